@@ -1,0 +1,33 @@
+// Package analyzers lists the passes, for every host.
+package analyzers
+
+import (
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/perflint/perflint/passes/boxing"
+	"github.com/perflint/perflint/passes/calls"
+	"github.com/perflint/perflint/passes/convert"
+	"github.com/perflint/perflint/passes/copies"
+	"github.com/perflint/perflint/passes/dispatch"
+	"github.com/perflint/perflint/passes/escape"
+	"github.com/perflint/perflint/passes/format"
+	"github.com/perflint/perflint/passes/hoist"
+	"github.com/perflint/perflint/passes/layout"
+	"github.com/perflint/perflint/passes/noalloc"
+	"github.com/perflint/perflint/passes/prealloc"
+)
+
+// All holds every check.
+var All = []*analysis.Analyzer{
+	dispatch.Analyzer,
+	escape.Analyzer,
+	boxing.Analyzer,
+	copies.Analyzer,
+	format.Analyzer,
+	prealloc.Analyzer,
+	convert.Analyzer,
+	hoist.Analyzer,
+	calls.Analyzer,
+	layout.Analyzer,
+	noalloc.Analyzer,
+}

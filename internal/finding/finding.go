@@ -1,0 +1,155 @@
+// Package finding defines the record that passes produce and everything after them consumes.
+//
+// A Finding is plain data that outlives syntax and types. Passes record every real cost, whatever
+// its heat, so the driver can cache findings once and the gate can choose among them under any
+// settings, profile or baseline.
+package finding
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// A Finding is one cost that the compiled program pays.
+type Finding struct {
+	Rule  Rule
+	Span  Span // the expression that pays, or a variable's declaration
+	Cause Span // of the findings that share a cause, the gate keeps one
+	Func  Func
+
+	What   string // "buf (512 B) moves to the heap"
+	Why    string // "it is passed to io.Writer.Write"; may be empty
+	Remedy string // "declare it before the loop"; may be empty
+
+	// Subject identifies the cost within Func, independently of position, layout and wording.
+	Subject string
+
+	Worth   Worth
+	Heat    Heat
+	Price   Price
+	Ignored bool // by a directive
+
+	Related []Step
+	Fix     *Fix
+
+	Measure Measure // set by the gate from a profile
+}
+
+// Worth says in which code a cost deserves a reader's time.
+type Worth uint8
+
+const (
+	Cost   Worth = iota // in hot code
+	Waste               // in warm code too: it goes away at no price in clarity
+	Minor               // true, but seldom acted on: shown by -hot=all or a profile
+	Breach              // always: it breaks what a directive promises, or is a fault in one
+)
+
+// A Level says how often code runs.
+type Level uint8
+
+const (
+	Cold Level = iota
+	Warm
+	Hot
+)
+
+// Heat says how often a site runs, and why.
+type Heat struct {
+	Level  Level
+	InLoop bool   // a loop that is on the screen repeats the site
+	Depth  int    // loops known to surround the site, those of callers included
+	Reason string // what the screen does not show: "called from the loop at scan.go:40"
+}
+
+// A Price estimates one execution of a site.
+type Price struct {
+	Nanos  float64 // time that the remedy would save
+	Allocs int     // heap objects that the remedy would save
+}
+
+// A Measure is what a profile shows of a finding.
+type Measure struct {
+	Share float64 // of the profile's total, from 0 to 1
+	Text  string  // "14% of allocated objects"
+}
+
+// Func is the top-level function around a finding. Name is empty outside functions.
+type Func struct {
+	Package string // import path
+	Name    string // as the runtime prints it, without type parameters: "F", "T.M" or "(*T).M"
+	Line    int    // of the func keyword
+	EndLine int
+}
+
+// A Span is a range of source, as //line directives present it.
+type Span struct {
+	File       string // absolute
+	Start, End Position
+}
+
+// A Position counts lines and byte columns from 1.
+type Position struct{ Line, Column int }
+
+func (s Span) String() string { return fmt.Sprintf("%s:%d:%d", s.File, s.Start.Line, s.Start.Column) }
+
+// A Step is one position on the path that explains a finding.
+type Step struct {
+	Span    Span
+	Message string
+}
+
+// A Fix is a set of edits that keeps behaviour and compiles when applied alone.
+type Fix struct {
+	Message string
+	Edits   []Edit
+}
+
+// An Edit replaces the bytes from Start to End of a file as it was analysed.
+type Edit struct {
+	File       string
+	Start, End int
+	New        string
+}
+
+// Message words the cost, its cause and its remedy. It ends with the rule, because go vet prints
+// no analyzer name.
+func (f *Finding) Message() string {
+	var b strings.Builder
+	part := func(before, text, after string) {
+		if text != "" {
+			b.WriteString(before + text + after)
+		}
+	}
+	b.WriteString(f.What)
+	part(" ", f.frequency(), "")
+	part(" (", cmp.Or(f.Measure.Text, f.Heat.Reason), ")")
+	part(" because ", f.Why, "")
+	part("; ", f.Remedy, "")
+	part(" (", string(f.Rule), ")")
+	return b.String()
+}
+
+func (f *Finding) frequency() string {
+	switch {
+	case f.Worth == Breach:
+		return ""
+	case f.Heat.InLoop:
+		return "on every iteration"
+	case f.Heat.Level == Cold:
+		return ""
+	}
+	return "on every call"
+}
+
+// Compare orders findings by position, then by rule.
+func Compare(a, b Finding) int {
+	return cmp.Or(
+		cmp.Compare(a.Span.File, b.Span.File),
+		cmp.Compare(a.Span.Start.Line, b.Span.Start.Line),
+		cmp.Compare(a.Span.Start.Column, b.Span.Start.Column),
+		cmp.Compare(a.Rule, b.Rule),
+		cmp.Compare(a.What, b.What),
+	)
+}

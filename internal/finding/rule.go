@@ -1,0 +1,39 @@
+package finding
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A Rule names one kind of finding as CHECK/RULE, such as "escape/variable".
+type Rule string
+
+// Check returns the name of the analyzer that owns r.
+func (r Rule) Check() string {
+	check, _, _ := strings.Cut(string(r), "/")
+	return check
+}
+
+// Name returns r without its check. It is the Category of a diagnostic.
+func (r Rule) Name() string {
+	_, name, _ := strings.Cut(string(r), "/")
+	return name
+}
+
+// Matches reports whether name, as users write it, selects r: its check, or r itself.
+func (r Rule) Matches(name string) bool { return name == string(r) || name == r.Check() }
+
+// Summary says in one line what r finds.
+func (r Rule) Summary() string { return summaries[r] }
+
+var summaries = map[Rule]string{}
+
+// Declare adds a rule to the catalogue. Passes call it from a package-level variable.
+func Declare(r Rule, summary string) Rule {
+	summaries[r] = summary
+	return r
+}
+
+// Rules returns the rules of all linked passes, sorted.
+func Rules() []Rule { return slices.Sorted(maps.Keys(summaries)) }
