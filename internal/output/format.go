@@ -1,0 +1,45 @@
+package output
+
+import (
+	"errors"
+	"io"
+	"slices"
+)
+
+// A Format is the value of -f. Its pointer is a flag.Value.
+type Format string
+
+const (
+	Text   Format = "text"
+	JSON   Format = "json"
+	SARIF  Format = "sarif"
+	GitHub Format = "github"
+	HTML   Format = "html"
+)
+
+func (f *Format) String() string { return string(*f) }
+
+// Set accepts the name of a format.
+func (f *Format) Set(name string) error {
+	if !slices.Contains([]Format{Text, JSON, SARIF, GitHub, HTML}, Format(name)) {
+		return errors.New("want text, json, sarif, github or html")
+	}
+	*f = Format(name)
+	return nil
+}
+
+// A Style says how the Text format looks.
+type Style struct {
+	Context  int  // -c: lines of source around each position, or -1 for no source
+	Terminal bool // for a person: short paths, the source line and a closing summary
+	Color    bool
+}
+
+// Write writes r to w. Only Text and JSON include r.Errors.
+func (r *Report) Write(w io.Writer, format Format, style Style) error {
+	switch format {
+	case JSON:
+		return r.writeJSON(w)
+	}
+	return r.writePlain(w, style.Context)
+}
