@@ -17,6 +17,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/directive"
+	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/gate"
 	"github.com/perflint/perflint/internal/heat"
@@ -30,6 +31,7 @@ type Pass struct {
 	*analysis.Pass
 	Inspector  *inspector.Inspector
 	Model      *model.Model
+	Effects    *effects.Index
 	Paths      *paths.Paths
 	Heat       *heat.Map
 	Directives *directive.Set
@@ -54,6 +56,7 @@ func New(name, doc string, run func(*Pass)) *analysis.Analyzer {
 		URL:  "https://github.com/perflint/perflint/blob/main/docs/checks/" + name + ".md",
 		Requires: []*analysis.Analyzer{
 			inspect.Analyzer, model.Analyzer, paths.Analyzer, heat.Analyzer, directive.Analyzer, settings.Analyzer,
+			effects.Analyzer,
 		},
 		ResultType: reflect.TypeFor[[]finding.Finding](),
 		Run: func(pass *analysis.Pass) (any, error) {
@@ -61,6 +64,7 @@ func New(name, doc string, run func(*Pass)) *analysis.Analyzer {
 				Pass:        pass,
 				Inspector:   pass.ResultOf[inspect.Analyzer].(*inspector.Inspector),
 				Model:       pass.ResultOf[model.Analyzer].(*model.Model),
+				Effects:     pass.ResultOf[effects.Analyzer].(*effects.Index),
 				Paths:       pass.ResultOf[paths.Analyzer].(*paths.Paths),
 				Heat:        pass.ResultOf[heat.Analyzer].(*heat.Map),
 				Directives:  pass.ResultOf[directive.Analyzer].(*directive.Set),

@@ -1,0 +1,84 @@
+package effects
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// calculators are the standard packages that keep no pointer into the program and wait for nothing.
+// Their functions can write only through their arguments, or by calling them.
+var calculators = []string{
+	"bytes", "cmp", "encoding/base64", "encoding/binary", "encoding/hex", "errors", "fmt", "hash/crc32", "maps",
+	"math", "math/bits", "math/cmplx", "path", "regexp", "slices", "sort", "strconv", "strings", "unicode",
+	"unicode/utf16", "unicode/utf8",
+}
+
+// readers are the beginnings of the names of those functions that write through no argument.
+var readers = []string{
+	"BinarySearch", "Checksum", "Clone", "Compare", "Contains", "Count", "Cut", "DecodeLastRune", "DecodeRune",
+	"EncodeToString", "Equal", "Fields", "Find", "Has", "Index", "Join", "LastIndex", "Len", "Match", "Max", "Min",
+	"RuneCount", "Split", "String", "Trim", "Uint", "Valid", "Write",
+}
+
+// libraryWrites returns what a call of a function of another package can write.
+func (x *Index) libraryWrites(fn *types.Func, call *ast.CallExpr) summary {
+	path := fn.Pkg().Path()
+	if path == "time" && isClockless(fn) {
+		return summary{}
+	}
+	if !slices.Contains(calculators, path) || path == "fmt" && strings.Contains(strings.ToLower(fn.Name()), "scan") {
+		return summary{anything: true}
+	}
+	var s summary
+	if receiver := fn.Signature().Recv(); receiver != nil {
+		s = writesThrough(receiver.Type())
+	}
+	reader := slices.ContainsFunc(readers, func(prefix string) bool { return strings.HasPrefix(fn.Name(), prefix) })
+	for _, arg := range call.Args {
+		t := x.info.TypeOf(arg)
+		slice, isSlice := core(t).(*types.Slice)
+		switch {
+		case plain(t):
+		case isSlice && plain(slice.Elem()) && types.NewMethodSet(t).Len() == 0:
+			if !reader {
+				s.places = append(s.places, x.Elements(arg)...)
+			}
+		default:
+			through := writesThrough(t)
+			s.places, s.anything = append(s.places, through.places...), s.anything || through.anything
+		}
+	}
+	return s
+}
+
+// isClockless reports whether fn, of package time, only computes with times and durations.
+func isClockless(fn *types.Func) bool {
+	receiver := fn.Signature().Recv()
+	return receiver != nil && !hasPointerReceiver(fn) && !strings.HasPrefix(fn.Name(), "Append")
+}
+
+// plain reports whether t is a number, string or bool with no methods for a library to call.
+func plain(t types.Type) bool {
+	named, isNamed := types.Unalias(t).(*types.Named)
+	return is[*types.Basic](t.Underlying()) && (!isNamed || named.NumMethods() == 0)
+}
+
+// writesThrough returns what a standard function can write given a value of type t.
+func writesThrough(t types.Type) summary {
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	self := place{typ: t, within: t}
+	switch types.TypeString(t, nil) {
+	case "regexp.Regexp", "strings.Replacer", "encoding/base64.Encoding", "encoding/binary.bigEndian", "encoding/binary.littleEndian":
+		return summary{}
+	case "strings.Builder":
+		return summary{places: []place{self}}
+	case "bytes.Buffer":
+		octet := types.Typ[types.Byte] // the program may have supplied the buffer's memory
+		return summary{places: []place{self, {typ: octet, within: octet, element: true}}}
+	}
+	return summary{anything: true}
+}
