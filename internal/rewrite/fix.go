@@ -1,0 +1,263 @@
+package rewrite
+
+import (
+	"cmp"
+	"go/ast"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+// A Fix collects the edits of one suggested fix, all in one top-level declaration, or beside it.
+type Fix struct {
+	src     *Source
+	file    *file
+	at      inspector.Cursor
+	message string
+
+	edits   []edit
+	added   []string                 // import paths
+	kept    map[*ast.ImportSpec]bool // imports that the new text needs
+	refused bool
+}
+
+type edit struct {
+	pos, end token.Pos
+	text     string
+}
+
+// Fix starts a fix. Names in its new text are resolved at the node at; see At.
+func (s *Source) Fix(at inspector.Cursor, message string) *Fix {
+	return &Fix{src: s, file: s.file(at.Node().Pos()), at: at, message: message, kept: map[*ast.ImportSpec]bool{}}
+}
+
+// At moves the place where Qualified, Builtin, Type and Sees resolve names.
+func (f *Fix) At(c inspector.Cursor) *Fix {
+	f.at = c
+	return f
+}
+
+// Refuse makes Build return nil.
+func (f *Fix) Refuse() { f.refused = true }
+
+// Require refuses the fix unless the file may use what came with a release, such as "go1.21".
+func (f *Fix) Require(release string) {
+	if !f.src.Allows(f.file.Pos(), release) {
+		f.Refuse()
+	}
+}
+
+// ReplaceRange replaces the text from pos to end.
+func (f *Fix) ReplaceRange(pos, end token.Pos, text string) {
+	f.edits = append(f.edits, edit{pos, end, text})
+}
+
+// Replace replaces n by text, as it is.
+func (f *Fix) Replace(n analysis.Range, text string) { f.ReplaceRange(n.Pos(), n.End(), text) }
+
+// Insert inserts text at pos.
+func (f *Fix) Insert(pos token.Pos, text string) { f.ReplaceRange(pos, pos, text) }
+
+// ReplaceExpr replaces the expression at c by another, in parentheses if its place needs them.
+func (f *Fix) ReplaceExpr(c inspector.Cursor, text string) {
+	if NeedsParens(c, text) {
+		text = "(" + text + ")"
+	}
+	f.Replace(c.Node(), text)
+}
+
+// ReplaceStmt replaces the statement at c by one or more statements.
+func (f *Fix) ReplaceStmt(c inspector.Cursor, stmts ...string) {
+	if len(stmts) > 1 && !(InList(c) && f.file.startsLine(c.Node().Pos())) {
+		f.Refuse()
+	}
+	f.Replace(c.Node(), f.lines(c, stmts))
+}
+
+// InsertBefore puts statements before the statement at c, its labels and the comment above it.
+// Their inner lines are indented as if they stood at the margin.
+func (f *Fix) InsertBefore(c inspector.Cursor, stmts ...string) {
+	outer := withLabels(c)
+	pos := outer.Node().Pos()
+	if !InList(outer) || !f.file.startsLine(pos) || f.src.function(c).jumpsOver(c) {
+		f.Refuse()
+		return
+	}
+	pos = f.file.lineStart(pos)
+	for pos > f.file.FileStart {
+		above := f.file.lineStart(pos - 1)
+		if !strings.HasPrefix(f.file.rest(above), "//") || len(f.file.comments(above, pos)) == 0 {
+			break
+		}
+		pos = above
+	}
+	f.Insert(pos, f.src.Indent(c.Node().Pos())+f.lines(c, stmts)+"\n")
+}
+
+// InsertAfter puts statements after the statement at c and the comment on its last line.
+func (f *Fix) InsertAfter(c inspector.Cursor, stmts ...string) {
+	end := c.Node().End()
+	if !InList(withLabels(c)) || !f.file.endsLine(end) || f.src.function(c).jumpsOver(c) {
+		f.Refuse()
+		return
+	}
+	f.Insert(f.file.lineEnd(end), "\n"+f.src.Indent(c.Node().Pos())+f.lines(c, stmts))
+}
+
+// DeleteStmt removes the statement at c, and its lines if nothing else is on them.
+func (f *Fix) DeleteStmt(c inspector.Cursor) {
+	pos, end := c.Node().Pos(), c.Node().End()
+	switch {
+	case !InList(c) || !f.file.startsLine(pos) || !f.file.endsLine(end):
+		f.Refuse()
+	case f.file.rest(end) == "":
+		f.ReplaceRange(f.file.lineStart(pos), f.file.nextLine(end), "")
+	default:
+		f.ReplaceRange(pos, f.file.comments(end, f.file.nextLine(end))[0].Pos(), "")
+	}
+}
+
+// lines joins statements at the indentation of c. Line breaks in raw strings stay as they are.
+func (f *Fix) lines(c inspector.Cursor, stmts []string) string {
+	text := strings.Join(stmts, "\n")
+	margin := "\n" + f.src.Indent(c.Node().Pos())
+	var b strings.Builder
+	done := 0
+	scan(text, func(offset int, tok token.Token, literal string) {
+		if tok == token.STRING {
+			b.WriteString(strings.ReplaceAll(text[done:offset], "\n", margin) + literal)
+			done = offset + len(literal)
+		}
+	})
+	return b.String() + strings.ReplaceAll(text[done:], "\n", margin)
+}
+
+// InList reports whether c is a statement of a block or a clause, where others may join it.
+func InList(c inspector.Cursor) bool {
+	switch c.Node().(type) {
+	case *ast.CaseClause, *ast.CommClause:
+		return false
+	}
+	kind := c.ParentEdgeKind()
+	return kind == edge.BlockStmt_List || kind == edge.CaseClause_Body || kind == edge.CommClause_Body
+}
+
+func withLabels(c inspector.Cursor) inspector.Cursor {
+	for c.ParentEdgeKind() == edge.LabeledStmt_Stmt {
+		c = c.Parent()
+	}
+	return c
+}
+
+// Build returns the fix with its imports put right and its operators spaced as by gofmt. It returns
+// nil if the fix was refused, if its edits overlap, or if it would lose a comment or leave a
+// variable unused.
+func (f *Fix) Build() *analysis.SuggestedFix {
+	if f.refused || f.file.text == nil || len(f.edits) == 0 || !f.sortEdits() || f.losesComment() {
+		return nil
+	}
+	dropped := f.droppedIdents()
+	if slices.ContainsFunc(dropped, f.orphans) {
+		return nil
+	}
+	f.respace()
+	f.sortEdits()
+	f.editImports(dropped)
+	if f.refused || !f.sortEdits() {
+		return nil
+	}
+	fix := &analysis.SuggestedFix{Message: f.message}
+	for _, e := range f.edits {
+		if f.file.crlf() {
+			e.text = strings.ReplaceAll(e.text, "\n", "\r\n")
+		}
+		fix.TextEdits = append(fix.TextEdits, analysis.TextEdit{Pos: e.pos, End: e.end, NewText: []byte(e.text)})
+	}
+	return fix
+}
+
+// sortEdits orders the edits and reports whether they are disjoint.
+func (f *Fix) sortEdits() bool {
+	slices.SortStableFunc(f.edits, func(a, b edit) int { return cmp.Or(cmp.Compare(a.pos, b.pos), cmp.Compare(a.end, b.end)) })
+	for i := 1; i < len(f.edits); i++ {
+		if f.edits[i].pos < f.edits[i-1].end {
+			return false
+		}
+	}
+	return true
+}
+
+// replaces reports whether an edit covers pos. The edits are sorted.
+func (f *Fix) replaces(pos token.Pos) bool {
+	i, _ := slices.BinarySearchFunc(f.edits, pos+1, func(e edit, pos token.Pos) int { return cmp.Compare(e.end, pos) })
+	return i < len(f.edits) && f.edits[i].pos <= pos
+}
+
+func (f *Fix) losesComment() bool {
+	for _, e := range f.edits {
+		for _, c := range f.file.comments(e.pos, e.end) {
+			if !slices.ContainsFunc(f.edits, func(e edit) bool { return strings.Contains(e.text, c.Text) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// around returns the smallest node around f.at that holds all edits.
+func (f *Fix) around() inspector.Cursor {
+	c := f.at
+	for c.Parent().Node() != nil && (c.Node().Pos() > f.edits[0].pos || c.Node().End() < f.edits[len(f.edits)-1].end) {
+		c = c.Parent()
+	}
+	return c
+}
+
+// droppedIdents returns the identifiers that the edits remove and that no new text repeats.
+func (f *Fix) droppedIdents() (dropped []*ast.Ident) {
+	mentioned := map[string]bool{}
+	for _, e := range f.edits {
+		previous := token.ILLEGAL
+		scan(e.text, func(_ int, tok token.Token, literal string) {
+			if tok == token.IDENT && previous != token.PERIOD {
+				mentioned[literal] = true
+			}
+			previous = tok
+		})
+	}
+	idents := f.src.function(f.at).idents
+	for _, e := range f.edits {
+		i, _ := slices.BinarySearchFunc(idents, e.pos, func(id *ast.Ident, pos token.Pos) int { return cmp.Compare(id.Pos(), pos) })
+		for ; i < len(idents) && idents[i].Pos() < e.end; i++ {
+			if !mentioned[idents[i].Name] {
+				dropped = append(dropped, idents[i])
+			}
+		}
+	}
+	return dropped
+}
+
+// orphans reports whether removing id leaves a local variable that nothing reads.
+func (f *Fix) orphans(id *ast.Ident) bool {
+	v, ok := f.src.pass.TypesInfo.Uses[id].(*types.Var)
+	if !ok || v.Kind() != types.LocalVar || f.replaces(v.Pos()) {
+		return false
+	}
+	return !slices.ContainsFunc(f.src.function(f.at).reads[v], func(pos token.Pos) bool { return !f.replaces(pos) })
+}
+
+// scan calls visit for each token of text.
+func scan(text string, visit func(offset int, tok token.Token, literal string)) {
+	var s scanner.Scanner
+	file := token.NewFileSet().AddFile("", -1, len(text))
+	s.Init(file, []byte(text), nil, 0)
+	for pos, tok, literal := s.Scan(); tok != token.EOF; pos, tok, literal = s.Scan() {
+		visit(file.Offset(pos), tok, literal)
+	}
+}

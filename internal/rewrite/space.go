@@ -1,0 +1,84 @@
+package rewrite
+
+import (
+	"go/format"
+	"go/token"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+)
+
+// maxRespaced bounds the statement that is formatted for one fix, which keeps the fixes of a huge
+// statement linear.
+const maxRespaced = 4096
+
+// respace gives the new text gofmt's spaces around operators, which depend on how deeply an
+// expression is nested: f(a + b), but f(a+b, c). The alignment of neighbouring lines is left alone,
+// because fixes that changed it would conflict with each other.
+func (f *Fix) respace() {
+	unit := f.around()
+	for !InList(unit) && unit.ParentEdgeKind() != edge.File_Decls && unit.Parent().Node() != nil {
+		unit = unit.Parent()
+	}
+	pos, end := unit.Node().Pos(), unit.Node().End()
+	if end-pos > maxRespaced || pos > f.edits[0].pos || end < f.edits[len(f.edits)-1].end {
+		return
+	}
+	var raw strings.Builder
+	starts := make([]int, len(f.edits))
+	for i, e := range f.edits {
+		raw.WriteString(f.file.between(pos, e.pos))
+		starts[i] = raw.Len()
+		raw.WriteString(e.text)
+		pos = e.end
+	}
+	raw.WriteString(f.file.between(pos, end))
+	formatted, err := format.Source([]byte(raw.String()))
+	if err != nil {
+		return
+	}
+	changes := spaceChanges(raw.String(), string(formatted))
+	for i := len(changes) - 1; i >= 0; i-- {
+		f.changeSpace(changes[i], starts)
+	}
+}
+
+// A spaceChange adds or removes one space at an offset.
+type spaceChange struct {
+	offset, remove int
+	text           string
+}
+
+// changeSpace applies c to the edit whose text it falls in. Between two edits it makes a new one.
+func (f *Fix) changeSpace(c spaceChange, starts []int) {
+	for i := len(starts) - 1; i >= 0; i-- {
+		e, offset := &f.edits[i], c.offset-starts[i]
+		switch {
+		case offset < 0:
+			continue
+		case offset+c.remove <= len(e.text):
+			e.text = e.text[:offset] + c.text + e.text[offset+c.remove:]
+		case i < len(starts)-1:
+			pos := e.end + token.Pos(offset-len(e.text))
+			f.ReplaceRange(pos, pos+token.Pos(c.remove), c.text)
+		}
+		return
+	}
+}
+
+// spaceChanges lists where one text has a single space and the other none.
+// It returns nil if they differ in more than white space.
+func spaceChanges(from, to string) (changes []spaceChange) {
+	blank := func(s string) string { return s[:len(s)-len(strings.TrimLeft(s, " \t\r\n"))] }
+	for i, j := 0, 0; i < len(from) && j < len(to); i, j = i+1, j+1 {
+		have, want := blank(from[i:]), blank(to[j:])
+		if have+want == " " {
+			changes = append(changes, spaceChange{i, len(have), want})
+		}
+		i, j = i+len(have), j+len(want)
+		if i < len(from) && j < len(to) && from[i] != to[j] {
+			return nil
+		}
+	}
+	return changes
+}
