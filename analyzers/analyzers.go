@@ -31,3 +31,12 @@ var All = []*analysis.Analyzer{
 	layout.Analyzer,
 	noalloc.Analyzer,
 }
+
+// Names returns the names of All, in its order.
+func Names() []string {
+	names := make([]string, len(All))
+	for i, check := range All {
+		names[i] = check.Name
+	}
+	return names
+}

@@ -1,16 +1,10 @@
-// Perflint is a performance linter for Go.
+// Perflint is a performance linter for Go. Run "perflint help" for its checks and flags.
 package main
 
 import (
-	"flag"
+	"os"
 
-	"golang.org/x/tools/go/analysis/multichecker"
-
-	"github.com/perflint/perflint/analyzers"
-	"github.com/perflint/perflint/internal/settings"
+	"github.com/perflint/perflint/internal/cli"
 )
 
-func main() {
-	settings.RegisterFlags(flag.CommandLine)
-	multichecker.Main(analyzers.All...)
-}
+func main() { os.Exit(cli.Main()) }
