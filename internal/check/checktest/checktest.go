@@ -22,10 +22,14 @@ func Testdata() string {
 // Run checks "// want" comments and .golden files with -hot set to mode.
 func Run(t *testing.T, a *analysis.Analyzer, mode settings.Mode, packages ...string) {
 	t.Helper()
+	setMode(t, mode)
+	analysistest.RunWithSuggestedFixes(t, Testdata(), a, packages...)
+}
+
+func setMode(t testing.TB, mode settings.Mode) {
 	flags := flag.NewFlagSet("", flag.PanicOnError)
 	settings.RegisterFlags(flags)
 	if err := flags.Set("hot", string(mode)); err != nil {
 		t.Fatal(err)
 	}
-	analysistest.RunWithSuggestedFixes(t, Testdata(), a, packages...)
 }

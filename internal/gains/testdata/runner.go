@@ -1,0 +1,64 @@
+// The runner measures both sides of each case and prints the results as JSON.
+// A generated file lists the cases.
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+)
+
+var rounds = flag.Int("rounds", 0, "how often to time each side")
+
+type side struct{ Nanos, Allocs float64 }
+
+type result struct {
+	Rule, Case    string
+	Same          bool
+	Before, After side
+}
+
+func measure[T any](rule, name string, before, after func() T) result {
+	r := result{Rule: rule, Case: name, Same: reflect.DeepEqual(before(), after())}
+	r.Before.Allocs = testing.AllocsPerRun(10, func() { before() })
+	r.After.Allocs = testing.AllocsPerRun(10, func() { after() })
+	if *rounds == 0 {
+		return r
+	}
+	// The sides take turns, so that noise hits both.
+	var befores, afters []float64
+	for range *rounds {
+		befores, afters = append(befores, nanos(before)), append(afters, nanos(after))
+	}
+	r.Before.Nanos, r.After.Nanos = median(befores), median(afters)
+	return r
+}
+
+// nanos returns the time of one call, from a run of at least 5 ms.
+func nanos[T any](f func() T) float64 {
+	for n := 1; ; n *= 4 {
+		start := time.Now()
+		for range n {
+			f()
+		}
+		if elapsed := time.Since(start); elapsed >= 5*time.Millisecond {
+			return float64(elapsed) / float64(n)
+		}
+	}
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+func main() {
+	flag.Parse()
+	if err := json.NewEncoder(os.Stdout).Encode(cases()); err != nil {
+		panic(err)
+	}
+}
