@@ -2,28 +2,108 @@
 package gate
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/perflint/perflint/internal/baseline"
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/settings"
 )
 
-// A Gate applies one module's settings, profiles and baseline.
-type Gate struct{ settings *settings.Settings }
+// A Gate applies one module's settings, profiles and baseline. It is safe for concurrent use.
+type Gate struct {
+	settings *settings.Settings
+	accepted baseline.Baseline
+}
 
-// For returns the gate that s describes.
-func For(s *settings.Settings) (*Gate, error) { return &Gate{s}, nil }
+// For returns the gate that s describes, with the files that s names as they are now. It is cheap
+// while they do not change.
+func For(s *settings.Settings) (*Gate, error) {
+	g := &Gate{settings: s}
+	if s.Baseline != "" {
+		var err error
+		if g.accepted, err = baseline.Load(s.Baseline); errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("baseline %s does not exist; perflint -write-baseline creates one", s.Baseline)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return g, nil
+}
 
-// Select returns the findings to show, given all those of one package.
+// Select returns the findings to show, in their order, given all those of one package.
 func (g *Gate) Select(all []finding.Finding) []finding.Finding {
 	var shown []finding.Finding
-	for _, f := range all {
-		if !f.Ignored && admits(g.settings.Hot, &f) {
-			shown = append(shown, f)
-		}
+	for _, c := range g.show(all, g.settings.Hot) {
+		shown = append(shown, c.Finding)
 	}
 	return shown
 }
 
-func admits(mode settings.Mode, f *finding.Finding) bool {
+// MoreWarm counts the findings that -hot=warm would add to those of Select.
+func (g *Gate) MoreWarm(all []finding.Finding) int {
+	if g.settings.Hot != settings.Auto {
+		return 0
+	}
+	shown := indexes(g.show(all, settings.Auto), len(all))
+	return len(slices.DeleteFunc(g.show(all, settings.Warm), func(c candidate) bool { return shown[c.index] }))
+}
+
+// A candidate is a finding as it would be shown, and its place among the recorded ones.
+type candidate struct {
+	finding.Finding
+	index int
+}
+
+func indexes(candidates []candidate, n int) []bool {
+	set := make([]bool, n)
+	for _, c := range candidates {
+		set[c.index] = true
+	}
+	return set
+}
+
+func (g *Gate) show(all []finding.Finding, mode settings.Mode) []candidate {
+	wanted := g.wanted(all, mode)
+	if len(wanted) == 0 {
+		return nil
+	}
+	return g.unaccepted(all, wanted)
+}
+
+// wanted returns the findings that would be shown without a baseline.
+func (g *Gate) wanted(all []finding.Finding, mode settings.Mode) []candidate {
+	var admitted []candidate
+	explained := map[finding.Span]bool{}
+	for i, f := range all {
+		if !g.admits(mode, &f) || !g.settings.Enabled(f.Rule) {
+			continue
+		}
+		admitted = append(admitted, candidate{f, i})
+		// An ignored or accepted finding still stands for its cause. Otherwise silencing it would
+		// only bring out the same cost under another name.
+		if !symptom(f.Rule) {
+			explained[f.Cause] = true
+		}
+	}
+	return slices.DeleteFunc(admitted, func(c candidate) bool {
+		return c.Ignored || symptom(c.Rule) && explained[c.Cause] || g.settings.Excluded(c.Span.File)
+	})
+}
+
+// symptom reports whether rule finds allocations whatever their cause, so that another check's
+// finding on the same cause has the better advice.
+func symptom(rule finding.Rule) bool { return rule.Matches("boxing") || rule.Matches("escape") }
+
+// admits reports whether f runs often enough for its worth. f is the gate's own copy, so this is
+// the place for a profile to measure it and correct its heat.
+func (g *Gate) admits(mode settings.Mode, f *finding.Finding) bool {
+	return admitsByHeat(mode, f)
+}
+
+func admitsByHeat(mode settings.Mode, f *finding.Finding) bool {
 	switch {
 	case mode == settings.All || f.Worth == finding.Breach:
 		return true

@@ -1,0 +1,65 @@
+package gate
+
+import (
+	"github.com/perflint/perflint/internal/baseline"
+	"github.com/perflint/perflint/internal/finding"
+)
+
+// An Audit compares the baseline entries of a package with its findings.
+type Audit struct {
+	Matched []baseline.Entry // entries that stand for a recorded cost, shown at this heat or not
+	Stale   []baseline.Entry // the other entries
+	New     []baseline.Entry // for the findings to show that no entry stands for
+}
+
+// Audit compares accepted, whatever the gate's own baseline is, with all the findings of a package.
+func (g *Gate) Audit(accepted []baseline.Entry, all []finding.Finding) Audit {
+	wanted := g.wanted(all, g.settings.Hot)
+	current := entries(all, wanted)
+	used, known := baseline.Match(accepted, current)
+	var audit Audit
+	for i, e := range accepted {
+		if used[i] || !g.settings.Enabled(e.Rule) { // a check that is off need not have run
+			audit.Matched = append(audit.Matched, e)
+		} else {
+			audit.Stale = append(audit.Stale, e)
+		}
+	}
+	for i := range wanted {
+		if !known[i] {
+			audit.New = append(audit.New, current[i])
+		}
+	}
+	return audit
+}
+
+// unaccepted removes from wanted the findings that the baseline stands for.
+func (g *Gate) unaccepted(all []finding.Finding, wanted []candidate) []candidate {
+	accepted := g.accepted.Of(all[0].Func.Package)
+	if len(accepted) == 0 {
+		return wanted
+	}
+	_, known := baseline.Match(accepted, entries(all, wanted))
+	var rest []candidate
+	for i, c := range wanted {
+		if !known[i] {
+			rest = append(rest, c)
+		}
+	}
+	return rest
+}
+
+// entries describes the wanted findings and, after them, those that another run might show. Their
+// heat is the recorded one, which no flag or profile changes.
+func entries(all []finding.Finding, wanted []candidate) []baseline.Entry {
+	result := make([]baseline.Entry, 0, len(all))
+	for _, c := range wanted {
+		result = append(result, baseline.EntryOf(&all[c.index]))
+	}
+	for i, isWanted := range indexes(wanted, len(all)) {
+		if !isWanted && !all[i].Ignored {
+			result = append(result, baseline.EntryOf(&all[i]))
+		}
+	}
+	return result
+}
