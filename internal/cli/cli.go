@@ -46,10 +46,10 @@ type command struct {
 // Main runs the command that os.Args describes and returns its exit code.
 func Main() int {
 	args := os.Args[1:]
-	if vet.Invoked(args) {
-		return vet.Main(args)
-	}
 	c := &command{stdout: os.Stdout, stderr: os.Stderr}
+	if vet.Invoked(args) {
+		return c.exitCode(vet.Main(args))
+	}
 	return c.exitCode(c.run(args))
 }
 
@@ -86,6 +86,9 @@ func (c *command) run(args []string) error {
 // check does the work that the flags ask for. Steps that come before the analysis, or replace the
 // report, branch off here.
 func (c *command) check(ctx context.Context) error {
+	if c.fix {
+		return c.applyFixes(ctx)
+	}
 	return c.lint(ctx)
 }
 

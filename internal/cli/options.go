@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/perflint/perflint/analyzers"
 	"github.com/perflint/perflint/internal/nearest"
 	"github.com/perflint/perflint/internal/output"
 	"github.com/perflint/perflint/internal/settings"
@@ -35,6 +36,7 @@ const noEffect = "no effect"
 
 func (o *options) register(fs *flag.FlagSet) {
 	settings.RegisterFlags(fs)
+	analyzers.RegisterFlags(fs)
 	o.debug.register(fs)
 
 	fs.BoolVar(&o.tests, "test", true, "check test files too")

@@ -1,0 +1,105 @@
+package vet
+
+import (
+	"encoding/json"
+	"fmt"
+	"go/parser"
+	"go/token"
+	"go/version"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis/unitchecker"
+)
+
+// A unit is one package, as the go command describes it.
+type unit struct {
+	unitchecker.Config
+	file string // holds the Config
+}
+
+func readUnit(file string) (*unit, error) {
+	u := &unit{file: file}
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(data, &u.Config); err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	return u, nil
+}
+
+// factsName is the file inside a VetxOutput that guardCache made a folder.
+const factsName = "facts"
+
+// guardCache keeps the unit out of the go command's cache if its key would not tell it from a run
+// with other findings.
+//
+// The go command stores a unit's results only if it can read VetxOutput, and passes that name on to
+// importers whether or not it can. So we make it a folder, with the real file inside. An importer's
+// key then lacks these facts, so importers stay out of the cache as well.
+func (u *unit) guardCache(flagsNameFiles bool) error {
+	uncached := flagsNameFiles && !u.VetxOnly || u.wouldHideFindings()
+	for path, name := range u.PackageVetx {
+		if info, err := os.Stat(name); err == nil && info.IsDir() {
+			u.PackageVetx[path], uncached = filepath.Join(name, factsName), true
+		}
+	}
+	if !uncached {
+		return nil
+	}
+	if err := os.Mkdir(u.VetxOutput, 0o777); err != nil {
+		return err
+	}
+	u.file, u.VetxOutput = filepath.Join(u.VetxOutput, "vet.cfg"), filepath.Join(u.VetxOutput, factsName)
+	if u.VetxOnly {
+		u.Stdout = "" // is cached apart, and could replace that of a concurrent go vet
+	}
+	data, err := json.Marshal(u.Config)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(u.file, data, 0o666)
+}
+
+// wouldHideFindings reports whether a later go vet of this package would replay the silence of this
+// run for facts. A package with tests of its own is vetted together with them, under another key.
+// For packages outside the workspace, see foreignPatterns.
+func (u *unit) wouldHideFindings() bool {
+	return u.VetxOnly && keyLacksVetxOnly() && !u.foreign() && !u.hasInternalTests()
+}
+
+// keyLacksVetxOnly reports whether the go command that runs us gives a run for facts the cache key
+// of a run for findings.
+func keyLacksVetxOnly() bool { return version.Compare(goVersion(), "go1.27") < 0 }
+
+// goVersion returns the language version of the go command that runs us, or "" if it is unknown.
+func goVersion() string {
+	release, _, _ := strings.Cut(os.Getenv("GOVERSION"), " ")
+	return version.Lang(release)
+}
+
+// foreign reports whether the package belongs to the toolchain or to a required module.
+func (u *unit) foreign() bool {
+	return u.ModuleVersion != "" || u.Module != nil && u.Module.Version != "" || inGOROOT(u.Dir)
+}
+
+func inGOROOT(dir string) bool {
+	rel, err := filepath.Rel(filepath.Join(os.Getenv("GOROOT"), "src"), dir)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+func (u *unit) hasInternalTests() bool {
+	entries, _ := os.ReadDir(u.Dir) // assuming that there are none costs only time
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		name, path := entry.Name(), filepath.Join(u.Dir, entry.Name())
+		if !strings.HasSuffix(name, "_test.go") || name[0] == '_' || name[0] == '.' || slices.Contains(u.IgnoredFiles, path) {
+			return false
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly)
+		return err == nil && !strings.HasSuffix(file.Name.Name, "_test")
+	})
+}
