@@ -1,0 +1,220 @@
+package profile
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	pprof "github.com/google/pprof/profile"
+)
+
+// work is a set of kinds of work that a line can cause.
+type work uint16
+
+const (
+	executing     work = 1 << iota // the line's own instructions
+	allocating                     // new, make, literals, variables and closures
+	boxing                         // convT and its variants
+	growing                        // growslice
+	mapping                        // map assignment, growth included
+	concatenating                  // + on strings
+	converting                     // between strings, bytes and runes
+	copying                        // memmove and its variants
+
+	// The following kinds happen in a function that the line calls.
+	inInlined // allocation in a callee that was inlined
+	inCallee  // allocation in the body of a callee that was not
+	inLibrary // anything in the standard library, short of calls back out of it
+	entering  // a method's first line, where an indirect call lands
+	inMethod  // anything at all below a method
+
+	// A heap profile hides the runtime's frames, so it cannot tell these apart.
+	anyAllocation = allocating | boxing | growing | mapping | concatenating | converting
+)
+
+// runtimeWork classifies the runtime's entry points by prefix. The first match decides.
+var runtimeWork = []struct {
+	work     work
+	prefixes []string
+}{
+	{executing, []string{"asyncPreempt"}}, // a signal's frame, on top of whatever ran
+	{allocating, []string{"newobject", "newarray", "malloc", "makeslice", "makechan"}},
+	{boxing, []string{"convT"}},
+	{growing, []string{"growslice", "moveSlice"}},
+	{mapping, []string{"mapassign", "makemap"}},
+	{concatenating, []string{"concat"}},
+	{converting, []string{"slicebytetostring", "slicerunetostring", "stringtoslice", "intstring"}},
+	{copying, []string{"memmove", "typedmemmove", "duffcopy", "wbMove"}},
+}
+
+// A function holds what one profile charges to the lines of one function.
+type function struct {
+	symbol
+	file    string // as the build saw it, with forward slashes
+	start   int    // first line, or 0 if the profile does not say
+	std     bool
+	runtime bool
+	does    work // if it is an entry point of the runtime
+
+	lines map[int]*line
+}
+
+// A line holds the charges of one source line.
+type line struct {
+	fn      *function
+	number  int
+	charges map[cause]*values
+}
+
+// A cause is work, and the function that the line called to have it done, if any.
+type cause struct {
+	work   work
+	callee *function
+}
+
+func (l *line) charge(c cause, v values) {
+	total := l.charges[c]
+	if total == nil {
+		if l.charges == nil {
+			l.charges = map[cause]*values{}
+		}
+		total = &values{}
+		l.charges[c] = total
+	}
+	total.add(v)
+}
+
+// A frame is one step of a stack.
+type frame struct {
+	*line
+	inlined bool // into the next frame
+}
+
+// A trace is a sample without its lines.
+type trace struct {
+	funcs  []*function
+	values values
+}
+
+// charge distributes the samples of p over the lines that caused them.
+func charge(name string, p *pprof.Profile, c columns) *file {
+	f := &file{name: name, tick: float64(p.Period), funcs: map[string][]*function{}}
+	if c[cpuTime] < 0 {
+		f.metric = objects
+	}
+	frames := f.index(p)
+	var stack []frame
+	for _, sample := range p.Sample {
+		v := c.values(sample)
+		if v == (values{}) {
+			continue
+		}
+		stack = stack[:0]
+		for _, location := range sample.Location {
+			stack = append(stack, frames[location]...)
+		}
+		funcs := make([]*function, len(stack))
+		for i, frame := range stack {
+			funcs[i] = frame.fn
+		}
+		f.total.add(v)
+		f.traces = append(f.traces, trace{funcs, v})
+		chargeStack(stack, v)
+	}
+	return f
+}
+
+// index creates the functions of p and returns each location's frames, innermost first.
+func (f *file) index(p *pprof.Profile) map[*pprof.Location][]frame {
+	funcs := make(map[*pprof.Function]*function, len(p.Function))
+	for _, from := range p.Function {
+		fn := newFunction(from)
+		funcs[from] = fn
+		f.funcs[key(fn.name)] = append(f.funcs[key(fn.name)], fn)
+	}
+	frames := make(map[*pprof.Location][]frame, len(p.Location))
+	for _, location := range p.Location {
+		for i, at := range location.Line {
+			fn, number := funcs[at.Function], int(at.Line)
+			if fn.lines[number] == nil {
+				fn.lines[number] = &line{fn: fn, number: number}
+			}
+			frames[location] = append(frames[location], frame{fn.lines[number], i+1 < len(location.Line)})
+		}
+	}
+	return frames
+}
+
+func newFunction(from *pprof.Function) *function {
+	s := parseSymbol(from.Name)
+	fn := &function{
+		symbol: s, file: strings.ReplaceAll(from.Filename, `\`, "/"), start: int(from.StartLine),
+		std: isStd(s.pkg), lines: map[int]*line{},
+		runtime: isRuntime(s.pkg) || s.name == "", // assembly bodies such as aeshashbody have no package
+	}
+	if s.pkg == "runtime" {
+		for _, r := range runtimeWork {
+			if slices.ContainsFunc(r.prefixes, func(p string) bool { return strings.HasPrefix(s.name, p) }) {
+				fn.does = cmp.Or(fn.does, r.work)
+			}
+		}
+	}
+	return fn
+}
+
+// chargeStack charges one sample, whose innermost frame comes first.
+func chargeStack(stack []frame, v values) {
+	own := executing
+	for len(stack) > 0 && stack[0].fn.runtime {
+		// The outermost of the runtime's frames is the one that compiled code called.
+		own = stack[0].fn.does
+		stack = stack[1:]
+	}
+	if len(stack) == 0 {
+		return
+	}
+	if v[cpuTime] == 0 {
+		own = anyAllocation
+	}
+	if own != 0 {
+		stack[0].charge(cause{work: own}, v)
+	}
+	chargeCallers(stack, own, v)
+}
+
+// chargeCallers charges the outer frames of a stack whose innermost one did own.
+func chargeCallers(stack []frame, own work, v values) {
+	calls := 0                      // so far, inlined ones aside
+	library := make([]string, 0, 8) // the packages so far, while all are in the standard library
+	allStd := true
+	for i := 1; i < len(stack); i++ {
+		caller, callee := stack[i], stack[i-1]
+		if !callee.inlined {
+			calls++
+		}
+		if allStd = allStd && (callee.fn.std || callee.fn.runtime); allStd && !slices.Contains(library, callee.fn.pkg) {
+			library = append(library, callee.fn.pkg)
+		}
+		var w work
+		if own&anyAllocation != 0 && calls == 0 {
+			w |= inInlined
+		}
+		if own&anyAllocation != 0 && calls == 1 && !callee.inlined {
+			w |= inCallee
+		}
+		if allStd && !slices.Contains(library, caller.fn.pkg) {
+			w |= inLibrary
+		}
+		if v[cpuTime] > 0 && callee.fn.isMethod() {
+			w |= inMethod
+			if i == 1 && own == executing && callee.number == callee.fn.start {
+				w |= entering
+			}
+		}
+		if w != 0 {
+			caller.charge(cause{w, callee.fn}, v)
+		}
+	}
+}
+
+func (s symbol) isMethod() bool { return s.literal == "" && strings.Contains(s.name, ".") }

@@ -1,0 +1,173 @@
+package profile
+
+import (
+	"cmp"
+	"iter"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/perflint/perflint/internal/finding"
+)
+
+// A Module says where the packages with an import path, and those below it, have their source.
+type Module struct{ Path, Dir string }
+
+// initName stands for the code that runs at initialisation, and for the literals it creates.
+const initName = "init"
+
+// A place is some lines of today's source.
+type place struct {
+	fn          finding.Func // named initName outside functions
+	file        string
+	first, last int
+}
+
+// charges yields what the profiles charge to a place.
+func (s *Set) charges(at place) iter.Seq2[cause, values] {
+	return func(yield func(cause, values) bool) {
+		for _, f := range s.files {
+			for _, fn := range f.funcs[key(at.fn.Name)] {
+				if !s.isPartOf(fn, at) {
+					continue
+				}
+				shift := f.shift(fn, at)
+				for number := at.first; number <= at.last; number++ {
+					if l := fn.lines[number-shift]; l != nil {
+						for c, v := range l.charges {
+							if !yield(c, *v) {
+								return
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+// isPartOf reports whether fn is the function around at, or a literal within it.
+func (s *Set) isPartOf(fn *function, at place) bool {
+	sameName := path.Base(fn.file) == filepath.Base(at.file)
+	switch {
+	case fn.name != at.fn.Name:
+		// A literal that was created in an inlined call is named after the caller, whose package
+		// it takes too. Only its file is its own.
+		return fn.literal != "" && strings.HasSuffix(fn.name, "."+at.fn.Name) && sameName && s.builtIn(fn, filepath.Dir(at.file))
+	case fn.name == initName && !sameName:
+		return false
+	case fn.pkg == "main":
+		return s.builtIn(fn, filepath.Dir(at.file)) && sourceOf(at.file).pkgName == "main"
+	}
+	return fn.pkg == at.fn.Package
+}
+
+// shift returns how far the lines of fn have moved since it was profiled.
+func (f *file) shift(fn *function, at place) int {
+	switch {
+	case fn.start == 0, fn.name == initName && fn.literal == "":
+		return 0
+	case fn.literal == "":
+		return at.fn.Line - fn.start
+	}
+	for _, outer := range f.funcs[key(at.fn.Name)] {
+		if outer.literal == "" && outer.name == at.fn.Name && outer.file == fn.file && outer.name != initName {
+			return at.fn.Line - outer.start
+		}
+	}
+	return f.literalLine(fn, at) - fn.start
+}
+
+// literalLine returns today's first line of a literal whose outer function has no samples.
+func (f *file) literalLine(fn *function, at place) int {
+	src := sourceOf(at.file)
+	outer := src.named(at.fn.Name)
+	if at.fn.Name == initName {
+		outer = cmp.Or(src.around(at.first), outer)
+	}
+	if outer == nil {
+		return fn.start
+	}
+	unsaved := at.fn.Line - outer.first // an editor's text may differ from the file
+	if literal := outer.numbered(fn.literal); literal != nil && fn.name == at.fn.Name && fn.name != initName {
+		return literal.first + unsaved
+	}
+	starts := outer.all
+	if strings.HasPrefix(fn.literal[max(strings.LastIndexAny(fn.literal, ".-"), 0):], "-range") {
+		starts = outer.loops
+	}
+	guess := fn.start + f.drift(fn, src)
+	if len(starts) == 0 || fn.name == initName && !slices.Contains(starts, guess) && outer != &src.global {
+		return guess
+	}
+	return slices.MinFunc(starts, func(a, b int) int { return distance(a, guess) - distance(b, guess) }) + unsaved
+}
+
+// drift returns how far the nearest function in the same file as fn has moved.
+func (f *file) drift(fn *function, src *source) int {
+	drift, nearest := 0, 1<<30
+	for _, d := range src.decls {
+		for _, other := range f.funcs[key(d.name)] {
+			sameFunc := other.file == fn.file && other.name == d.name && other.literal == "" && d.name != initName
+			if gap := distance(other.start, fn.start); sameFunc && gap < nearest {
+				drift, nearest = d.first-other.start, gap
+			}
+		}
+	}
+	return drift
+}
+
+func distance(a, b int) int { return max(a-b, b-a) }
+
+// dirOf returns the folder that has the source of fn today, or "" if no module has.
+func (s *Set) dirOf(fn *function) string {
+	if fn.pkg == "main" || fn.literal != "" {
+		for _, m := range s.modules {
+			if dir := m.dirOfFile(fn.file); dir != "" {
+				return dir
+			}
+		}
+	}
+	dir, shortest := "", len(fn.pkg)+2
+	for _, m := range s.modules {
+		below, ok := strings.CutPrefix(fn.pkg+"/", m.Path+"/")
+		if m.Path == "std" {
+			below, ok = fn.pkg+"/", fn.std
+		}
+		if ok && len(below) < shortest {
+			dir, shortest = filepath.Join(m.Dir, filepath.FromSlash(below)), len(below)
+		}
+	}
+	return dir
+}
+
+// builtIn reports whether the file of fn, as the build named it, is one of those in dir.
+func (s *Set) builtIn(fn *function, dir string) bool {
+	if path.Dir(fn.file) == "." { // go build -trimpath main.go
+		return true
+	}
+	return slices.ContainsFunc(s.modules, func(m Module) bool { return m.dirOfFile(fn.file) == dir })
+}
+
+// dirOfFile returns the folder of m that holds a file of some build, or "". The build may have had
+// m anywhere, so the longest end of the name that exists in m decides.
+func (m Module) dirOfFile(name string) string {
+	absolute := path.IsAbs(name) || strings.Contains(name, ":/")
+	for start := 0; ; {
+		root, _, _ := strings.Cut(name[:start], "@")
+		root = strings.TrimSuffix(root, "/")
+		// Only -trimpath gives relative names, and it starts them with the module's path.
+		if rest := filepath.FromSlash(name[start:]); filepath.IsLocal(rest) && (absolute || root == "" || root == m.Path) {
+			if _, err := os.Stat(filepath.Join(m.Dir, rest)); err == nil {
+				return filepath.Dir(filepath.Join(m.Dir, rest))
+			}
+		}
+		next := strings.IndexByte(name[start:], '/')
+		if next < 0 {
+			return ""
+		}
+		start += next + 1
+	}
+}
