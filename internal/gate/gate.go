@@ -16,14 +16,18 @@ import (
 type Gate struct {
 	settings *settings.Settings
 	accepted baseline.Baseline
+	profiles profiles
 }
 
 // For returns the gate that s describes, with the files that s names as they are now. It is cheap
 // while they do not change.
 func For(s *settings.Settings) (*Gate, error) {
-	g := &Gate{settings: s}
+	profiles, err := loadProfiles(s)
+	if err != nil {
+		return nil, err
+	}
+	g := &Gate{settings: s, profiles: profiles}
 	if s.Baseline != "" {
-		var err error
 		if g.accepted, err = baseline.Load(s.Baseline); errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("baseline %s does not exist; perflint -write-baseline creates one", s.Baseline)
 		} else if err != nil {
@@ -97,9 +101,10 @@ func (g *Gate) wanted(all []finding.Finding, mode settings.Mode) []candidate {
 // finding on the same cause has the better advice.
 func symptom(rule finding.Rule) bool { return rule.Matches("boxing") || rule.Matches("escape") }
 
-// admits reports whether f runs often enough for its worth. f is the gate's own copy, so this is
-// the place for a profile to measure it and correct its heat.
+// admits reports whether f runs often enough for its worth. f is the gate's own copy, which
+// profiles may change.
 func (g *Gate) admits(mode settings.Mode, f *finding.Finding) bool {
+	g.profiles.reheat(f)
 	return admitsByHeat(mode, f)
 }
 

@@ -10,10 +10,8 @@ import (
 	"strings"
 
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/settings"
 )
-
-// A Module says where the packages with an import path, and those below it, have their source.
-type Module struct{ Path, Dir string }
 
 // initName stands for the code that runs at initialisation, and for the literals it creates.
 const initName = "init"
@@ -125,7 +123,7 @@ func distance(a, b int) int { return max(a-b, b-a) }
 func (s *Set) dirOf(fn *function) string {
 	if fn.pkg == "main" || fn.literal != "" {
 		for _, m := range s.modules {
-			if dir := m.dirOfFile(fn.file); dir != "" {
+			if dir := dirOfFile(m, fn.file); dir != "" {
 				return dir
 			}
 		}
@@ -148,12 +146,12 @@ func (s *Set) builtIn(fn *function, dir string) bool {
 	if path.Dir(fn.file) == "." { // go build -trimpath main.go
 		return true
 	}
-	return slices.ContainsFunc(s.modules, func(m Module) bool { return m.dirOfFile(fn.file) == dir })
+	return slices.ContainsFunc(s.modules, func(m settings.Module) bool { return dirOfFile(m, fn.file) == dir })
 }
 
 // dirOfFile returns the folder of m that holds a file of some build, or "". The build may have had
 // m anywhere, so the longest end of the name that exists in m decides.
-func (m Module) dirOfFile(name string) string {
+func dirOfFile(m settings.Module, name string) string {
 	absolute := path.IsAbs(name) || strings.Contains(name, ":/")
 	for start := 0; ; {
 		root, _, _ := strings.Cut(name[:start], "@")

@@ -6,11 +6,13 @@
 // function's first line, as the compiler does for PGO, so paths and edits elsewhere do not matter.
 package profile
 
+import "github.com/perflint/perflint/internal/settings"
+
 // A Set is the sum of some profiles. It is safe for concurrent use.
 type Set struct {
 	files   []*file
 	total   values
-	modules []Module
+	modules []settings.Module
 }
 
 // A file is one profile. Each keeps its own lines, because they may come from different commits.
@@ -56,7 +58,7 @@ func (v values) share(m metric, total values) float64 {
 
 // Load reads CPU, heap and allocs profiles, to be matched with the source of modules. A process
 // parses a file again only after it has changed.
-func Load(modules []Module, names ...string) (*Set, error) {
+func Load(modules []settings.Module, names ...string) (*Set, error) {
 	set := &Set{modules: modules}
 	for _, name := range names {
 		f, err := load(name)

@@ -17,6 +17,7 @@ type overrides struct {
 	changes  []change
 	checks   map[string]bool
 	profiles []string // from flags, as typed
+	mains    []string // folders with a default.pgo
 	baseline *string
 	underVet bool
 }
@@ -115,7 +116,7 @@ func (o *overrides) apply(s *Settings, at location) (err error) {
 	}
 	s.checks = o.checks
 	if o.profiles != nil {
-		s.Profiles = nil
+		s.Profiles, s.HostChecksProfiles = nil, !o.underVet
 	}
 	for _, name := range o.profiles {
 		if name, err = o.find("profile", name, at); err != nil {

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/tools/go/analysis"
@@ -50,6 +51,7 @@ func PackageDir(pass *analysis.Pass) string {
 type resolution struct {
 	root, modulePath string
 	file             *file
+	pgo              string // the names of Settings.PGO
 	settings         *Settings
 }
 
@@ -76,11 +78,14 @@ func For(dir string) (*Settings, error) {
 
 	host.Lock()
 	defer host.Unlock()
+	pgo := pgoFiles(dir, at, host.mains)
+	now.pgo = strings.Join(pgo, "\n")
 	old := host.resolved[at.module]
 	if now.settings = old.settings; now == old {
 		return old.settings, nil
 	}
 	s := defaults
+	s.PGO = pgo
 	s.Root, s.modulePath, s.moduleDir = now.root, now.modulePath, "."
 	if rel, err := filepath.Rel(now.root, at.module); err == nil && rel != "." {
 		s.moduleDir = "./" + filepath.ToSlash(rel)
@@ -106,7 +111,7 @@ func For(dir string) (*Settings, error) {
 func Files(dir string) []string {
 	files := locate(dir).candidates()
 	if s, err := For(dir); err == nil {
-		files = append(files, s.Profiles...)
+		files = slices.Concat(files, s.Profiles, s.PGO)
 		if s.Baseline != "" {
 			files = append(files, s.Baseline)
 		}
@@ -119,7 +124,7 @@ func Files(dir string) []string {
 func Digest(dir string) string {
 	var files []string
 	for _, module := range locate(dir).modules() {
-		files = append(files, Files(module)...)
+		files = slices.Concat(files, Files(module), pgoFilesBelow(module))
 	}
 	slices.Sort(files)
 	hash := sha256.New()

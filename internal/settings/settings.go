@@ -35,7 +35,12 @@ type Settings struct {
 	CopySize   int64    // smallest copy that is reported, in bytes
 	Profiles   []string // absolute
 	ProfileMin float64  // smallest share of a profile that is hot, from 0 to 1
+	PGO        []string // the default.pgo files that apply, absolute
 	Baseline   string   // absolute, or empty for none
+
+	// HostChecksProfiles is set if Profiles come from the command line of a whole run, which may
+	// span modules that they know nothing of.
+	HostChecksProfiles bool
 
 	disabled  []string        // checks and rules
 	checks    map[string]bool // from -CHECK and -CHECK=false

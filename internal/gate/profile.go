@@ -1,0 +1,86 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/profile"
+	"github.com/perflint/perflint/internal/settings"
+)
+
+// profiles measure findings and correct their heat.
+type profiles struct {
+	explicit *profile.Set   // replaces static heat; nil if the user named none
+	pgo      []*profile.Set // add to static heat; one for each program
+	min      float64
+}
+
+func loadProfiles(s *settings.Settings) (profiles, error) {
+	p := profiles{min: s.ProfileMin}
+	if len(s.Profiles)+len(s.PGO) == 0 {
+		return p, nil
+	}
+	modules := s.Modules()
+	if len(s.Profiles) > 0 {
+		var err error
+		if p.explicit, err = profile.Load(modules, s.Profiles...); err == nil && !s.HostChecksProfiles {
+			err = p.explicit.Check()
+		}
+		if err != nil {
+			return p, err
+		}
+	}
+	for _, name := range s.PGO {
+		set, err := profile.Load(modules, name)
+		if err != nil {
+			return p, err
+		}
+		p.pgo = append(p.pgo, set)
+	}
+	return p, nil
+}
+
+// reheat gives f its measure, and the heat and worth that follow from it.
+func (p *profiles) reheat(f *finding.Finding) {
+	best := p.explicit
+	if best != nil {
+		f.Measure = best.Measure(f)
+	} else {
+		for _, set := range p.pgo {
+			if m := set.Measure(f); m.Share > f.Measure.Share {
+				best, f.Measure = set, m
+			}
+		}
+	}
+	if best == nil || f.Worth == finding.Breach {
+		return
+	}
+	// A benchmark's own code is in its profile, but is not what it measures.
+	hot := f.Measure.Share > 0 && f.Measure.Share >= p.min && !strings.HasSuffix(f.Span.File, "_test.go")
+	switch {
+	case hot:
+		f.Heat.Level = finding.Hot
+		if p.explicit != nil {
+			f.Worth = finding.Cost
+		}
+	case p.explicit != nil:
+		f.Heat.Level, f.Heat.Reason = min(f.Heat.Level, finding.Warm), ""
+		if f.Worth == finding.Waste {
+			f.Worth = finding.Cost
+		}
+	}
+	if f.Rule.Matches("dispatch") {
+		p.advise(f, best.Targets(f))
+	}
+}
+
+// advise replaces the remedy for an indirect call by one that knows its targets.
+func (p *profiles) advise(f *finding.Finding, targets profile.Targets) {
+	if targets.Count > 0 {
+		f.Remedy = targets.Advice(slices.ContainsFunc(p.pgo, func(set *profile.Set) bool {
+			built := set.Targets(f)
+			return built.Single() && built.Top == targets.Top
+		}))
+	}
+}

@@ -1,0 +1,83 @@
+package settings
+
+import (
+	"go/build"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// PGOName is the name of the profile that go build takes from a main package's folder.
+const PGOName = "default.pgo"
+
+// A Module is a module of the workspace. Outside modules, Path is empty.
+type Module struct{ Path, Dir string }
+
+// Modules returns the module that s applies to, and the others in its workspace.
+func (s *Settings) Modules() []Module {
+	var modules []Module
+	for _, dir := range locate(filepath.Join(s.Root, s.moduleDir)).modules() {
+		path, _ := modulePaths.Load(filepath.Join(dir, "go.mod"))
+		if m := (Module{path, dir}); !slices.Contains(modules, m) {
+			modules = append(modules, m)
+		}
+	}
+	return modules
+}
+
+// SetMains names the folders of the main packages in a run, for a host that knows them. Their
+// default.pgo files then apply to every package, wherever they lie.
+func SetMains(dirs []string) {
+	dirs = slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return !hasPGO(dir) })
+	override(func(o *overrides) { o.mains = dirs })
+}
+
+// pgoFiles returns the default.pgo files that may know of the package in dir. A host that sees one
+// package at a time cannot tell who imports it, so we look where commands usually are. A profile
+// of a program that does not import the package has nothing to say of it.
+func pgoFiles(dir string, at location, mains []string) []string {
+	dir, _ = filepath.Abs(dir)
+	dirs := []string{dir, at.module}
+	if commands := filepath.Join(at.module, "cmd"); !exists(filepath.Join(commands, "go.mod")) {
+		dirs = append(dirs, commands)
+		entries, _ := os.ReadDir(commands) // most modules have none
+		for _, entry := range entries {
+			dirs = append(dirs, filepath.Join(commands, entry.Name()))
+		}
+	}
+	var files []string
+	for _, dir := range append(slices.DeleteFunc(dirs, func(dir string) bool { return !hasPGO(dir) }), mains...) {
+		files = append(files, filepath.Join(dir, PGOName))
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// hasPGO reports whether dir holds a main package and its profile. For go build, an empty file is
+// no profile.
+func hasPGO(dir string) bool {
+	if info, err := os.Stat(filepath.Join(dir, PGOName)); err != nil || info.Size() == 0 {
+		return false
+	}
+	pkg, _ := build.ImportDir(dir, 0) // faults in the package are for the host to report
+	return pkg.IsCommand()
+}
+
+// pgoFilesBelow returns every default.pgo in the packages below dir.
+func pgoFilesBelow(dir string) (files []string) {
+	// The separator makes the walk enter dir even if it is a symbolic link.
+	root := dir + string(filepath.Separator)
+	_ = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || name == root:
+		case entry.Name() == PGOName:
+			files = append(files, name)
+		case entry.IsDir() && (strings.IndexAny(entry.Name(), "._") == 0 || entry.Name() == "vendor" || entry.Name() == "node_modules"):
+			return filepath.SkipDir
+		}
+		return nil
+	})
+	return files
+}
