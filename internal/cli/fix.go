@@ -7,7 +7,6 @@ import (
 
 	"github.com/perflint/perflint/internal/driver"
 	"github.com/perflint/perflint/internal/fix"
-	"github.com/perflint/perflint/internal/output"
 )
 
 // applyFixes fixes what the gate selects. As in multichecker, findings are neither printed nor a
@@ -40,7 +39,7 @@ func (c *command) applyFixes(ctx context.Context) error {
 	if c.printErrors(plan.Packages) || len(problems) > 0 {
 		return errReported
 	}
-	if !c.diff && output.StyleFor(c.stderr, c.context).Terminal {
+	if !c.diff && c.onTerminal() {
 		c.note(summary(plan))
 	}
 	return nil

@@ -44,6 +44,7 @@ func (c *command) help(topics []string) error {
 			return usageError(fmt.Sprintf("there is no check %q; the nearest is %s", name, nearest.Name(name, analyzers.Names())))
 		}
 		fmt.Fprintf(&page, "%s: %s\n", name, strings.TrimSpace(analyzers.All[i].Doc))
+		writeRules(&page, name)
 		c.writeFlags(&page, func(f *flag.Flag) bool { return strings.HasPrefix(f.Name, name+".") })
 	}
 	_, err := page.WriteTo(c.stdout)
@@ -61,6 +62,17 @@ func (c *command) writeOverview(w io.Writer) {
 	c.writeFlags(w, func(f *flag.Flag) bool {
 		return f.Usage != noEffect && !slices.Contains(analyzers.Names(), f.Name)
 	})
+}
+
+func writeRules(w io.Writer, check string) {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	io.WriteString(w, "\nRules:\n\n")
+	for _, rule := range finding.Rules() {
+		if rule.Check() == check {
+			fmt.Fprintf(table, "  %s\t%s\n", rule, rule.Summary())
+		}
+	}
+	table.Flush()
 }
 
 // writeFlags lists the flags that include accepts, if there are any.

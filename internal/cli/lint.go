@@ -45,7 +45,7 @@ func (c *command) request() driver.Request {
 
 // analyse runs the driver. The packages hold every recorded finding.
 func (c *command) analyse(ctx context.Context, request driver.Request) ([]driver.Package, error) {
-	if output.StyleFor(c.stderr, c.context).Terminal {
+	if c.onTerminal() {
 		p := startProgress(c.stderr)
 		defer p.stop()
 		request.Progress = p.update
@@ -79,11 +79,14 @@ func (c *command) report(packages []driver.Package) (*output.Report, error) {
 	report := &output.Report{Dir: dir}
 	for i := range packages {
 		pkg := &packages[i]
-		findings, err := c.selected(pkg)
+		g, err := gateFor(pkg)
 		if err != nil {
 			return nil, err
 		}
-		for _, f := range findings {
+		if c.format == output.HTML || c.onTerminal() {
+			report.MoreWarm += g.MoreWarm(pkg.Findings)
+		}
+		for _, f := range g.Select(pkg.Findings) {
 			report.Entries = append(report.Entries, output.Entry{Package: pkg.ID, Finding: f})
 		}
 		if c.format == output.JSON { // so that a reader of the tree alone cannot take pkg for clean
@@ -114,3 +117,6 @@ func (c *command) write(report *output.Report) error {
 	}
 	return report.Write(w, c.format, output.StyleFor(w, c.context))
 }
+
+// onTerminal reports whether a person is watching standard error.
+func (c *command) onTerminal() bool { return output.StyleFor(c.stderr, c.context).Terminal }
