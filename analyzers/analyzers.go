@@ -2,6 +2,8 @@
 package analyzers
 
 import (
+	"slices"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/passes/boxing"
@@ -30,6 +32,20 @@ var All = []*analysis.Analyzer{
 	calls.Analyzer,
 	layout.Analyzer,
 	noalloc.Analyzer,
+}
+
+// Under go vet and golangci-lint the gate sees the findings of one check and of those that it
+// requires. Any other check's finding can stand for an allocation that boxing or escape finds, so
+// these two require the rest. A pass cannot say so itself, because it imports no other pass.
+func init() {
+	symptoms := []*analysis.Analyzer{boxing.Analyzer, escape.Analyzer}
+	for _, check := range All {
+		if !slices.Contains(symptoms, check) {
+			for _, symptom := range symptoms {
+				symptom.Requires = append(symptom.Requires, check)
+			}
+		}
+	}
 }
 
 // Names returns the names of All, in its order.

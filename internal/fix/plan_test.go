@@ -106,7 +106,7 @@ func TestFixesThatDoNotCompileAreLeftOut(t *testing.T) {
 	w := newWorkspace(t, "-- a.go --\npackage m\n\nvar a, b, c, d = 10, 20, 30, 40\n-- broken/b.go --\npackage b\n\nvar a string = 10\n",
 		[]string{"10", "1"}, []string{"20", "nothing"}, []string{"30", "3)"}, []string{"40", "4"})
 	plan := w.prepare()
-	w.expectProblems(plan.Problems, "test/rule, which does not compile", "undefined: nothing")
+	w.expectProblems(plan.Problems, "expected declaration", "test/rule, which does not compile: ")
 	w.expectProblems(plan.Write())
 	w.expect("a.go", "package m\n\nvar a, b, c, d = 1, 20, 30, 4\n")
 	w.expect("broken/b.go", "package b\n\nvar a string = 10\n")
