@@ -24,15 +24,32 @@ var heats = []string{finding.Cold: "cold", finding.Warm: "warm", finding.Hot: "h
 // branches that change a count would conflict, or merge to a wrong one.
 type Baseline map[string][]Entry
 
-// Add adds entries.
-func (b Baseline) Add(entries ...Entry) {
-	for _, e := range entries {
-		b[e.Package] = append(b[e.Package], e)
-	}
-}
+func (b Baseline) add(e Entry) { b[e.Package] = append(b[e.Package], e) }
 
 // Of returns the entries of the package with the given import path.
 func (b Baseline) Of(pkgPath string) []Entry { return b[PackageKey(pkgPath)] }
+
+// Update returns a copy of b with entries added and removed.
+func (b Baseline) Update(added, removed []Entry) Baseline {
+	surplus := map[Entry]int{}
+	for _, e := range removed {
+		surplus[e]++
+	}
+	updated := Baseline{}
+	for _, entries := range b {
+		for _, e := range entries {
+			if surplus[e] > 0 {
+				surplus[e]--
+			} else {
+				updated.add(e)
+			}
+		}
+	}
+	for _, e := range added {
+		updated.add(e)
+	}
+	return updated
+}
 
 // Len counts the entries.
 func (b Baseline) Len() int {
@@ -68,7 +85,7 @@ func Parse(name string, content []byte) (Baseline, error) {
 		default:
 			var e Entry
 			e, err = parseEntry(line)
-			b.Add(e)
+			b.add(e)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, number, err)

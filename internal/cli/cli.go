@@ -86,6 +86,12 @@ func (c *command) run(args []string) error {
 // check does the work that the flags ask for. Steps that come before the analysis, or replace the
 // report, branch off here.
 func (c *command) check(ctx context.Context) error {
+	if err := c.openRevision(ctx); err != nil {
+		return err
+	}
+	if c.adopt.writeBaseline != "" {
+		return c.writeBaseline(ctx)
+	}
 	if c.fix {
 		return c.applyFixes(ctx)
 	}

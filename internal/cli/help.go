@@ -95,9 +95,12 @@ func (c *command) writeFlags(w io.Writer, include func(*flag.Flag) bool) {
 
 // version names this build. The go command derives the module's version from its tag or commit.
 func version() string {
-	module := "(devel)"
+	return fmt.Sprintf("perflint %s built with %s for %s/%s", moduleVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
+
+func moduleVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		module = info.Main.Version
+		return info.Main.Version
 	}
-	return fmt.Sprintf("perflint %s built with %s for %s/%s", module, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return "(devel)"
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/perflint/perflint/analyzers"
 	"github.com/perflint/perflint/internal/driver"
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/gate"
@@ -29,6 +30,9 @@ func (c *command) lint(ctx context.Context) error {
 	if err := c.write(report); err != nil {
 		return err
 	}
+	if err := c.noteStale(packages); err != nil {
+		return err
+	}
 	switch {
 	case failed:
 		return errReported
@@ -50,7 +54,7 @@ func (c *command) analyse(ctx context.Context, request driver.Request) ([]driver
 		defer p.stop()
 		request.Progress = p.update
 	}
-	return c.driver.Run(ctx, request)
+	return c.runDriver(ctx, request)
 }
 
 // gateFor returns the gate that applies to pkg.
@@ -76,7 +80,7 @@ func (c *command) report(packages []driver.Package) (*output.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := &output.Report{Dir: dir}
+	report := &output.Report{Dir: dir, Checks: analyzers.All, Version: moduleVersion()}
 	for i := range packages {
 		pkg := &packages[i]
 		g, err := gateFor(pkg)
@@ -89,7 +93,7 @@ func (c *command) report(packages []driver.Package) (*output.Report, error) {
 		for _, f := range g.Select(pkg.Findings) {
 			report.Entries = append(report.Entries, output.Entry{Package: pkg.ID, Finding: f})
 		}
-		if c.format == output.JSON { // so that a reader of the tree alone cannot take pkg for clean
+		if c.format == output.JSON || c.format == output.SARIF { // so that a reader of the tree alone cannot take pkg for clean
 			for _, e := range pkg.Errors {
 				report.Errors = append(report.Errors, output.Error{Package: pkg.ID, Analyzer: "perflint", Message: e.Error()})
 			}

@@ -29,6 +29,7 @@ type options struct {
 	fix, diff bool
 	version   bool
 	debug     debugOptions
+	adopt     adoptOptions
 }
 
 // noEffect is the usage of the flags that multichecker accepts and our driver has no use for.
@@ -38,6 +39,7 @@ func (o *options) register(fs *flag.FlagSet) {
 	settings.RegisterFlags(fs)
 	analyzers.RegisterFlags(fs)
 	o.debug.register(fs)
+	o.adopt.register(fs)
 
 	fs.BoolVar(&o.tests, "test", true, "check test files too")
 	fs.StringVar(&o.tags, "tags", "", "comma-separated `list` of build tags")
@@ -105,5 +107,5 @@ func (o *options) validate() error {
 	case o.fix && o.top > 0:
 		return usageError("-fix applies all fixes and cannot be used with -top")
 	}
-	return nil
+	return o.validateAdopt()
 }

@@ -5,32 +5,24 @@ import (
 	"github.com/perflint/perflint/internal/finding"
 )
 
-// An Audit compares the baseline entries of a package with its findings.
-type Audit struct {
-	Matched []baseline.Entry // entries that stand for a recorded cost, shown at this heat or not
-	Stale   []baseline.Entry // the other entries
-	New     []baseline.Entry // for the findings to show that no entry stands for
-}
-
-// Audit compares accepted, whatever the gate's own baseline is, with all the findings of a package.
-func (g *Gate) Audit(accepted []baseline.Entry, all []finding.Finding) Audit {
+// Audit compares the entries of one package, whatever the gate's own baseline is, with all its
+// findings. It returns entries for the findings to show that have none, and the entries that match
+// no recorded cost. An entry whose cost this run's heat happens to hide still matches.
+func (g *Gate) Audit(accepted []baseline.Entry, all []finding.Finding) (missing, unmatched []baseline.Entry) {
 	wanted := g.wanted(all, g.settings.Hot)
 	current := entries(all, wanted)
 	used, known := baseline.Match(accepted, current)
-	var audit Audit
-	for i, e := range accepted {
-		if used[i] || !g.settings.Enabled(e.Rule) { // a check that is off need not have run
-			audit.Matched = append(audit.Matched, e)
-		} else {
-			audit.Stale = append(audit.Stale, e)
-		}
-	}
 	for i := range wanted {
 		if !known[i] {
-			audit.New = append(audit.New, current[i])
+			missing = append(missing, current[i])
 		}
 	}
-	return audit
+	for i, e := range accepted {
+		if !used[i] && g.settings.Enabled(e.Rule) { // a check that is off need not have run
+			unmatched = append(unmatched, e)
+		}
+	}
+	return missing, unmatched
 }
 
 // unaccepted removes from wanted the findings that the baseline stands for.

@@ -35,11 +35,15 @@ type Style struct {
 	Color    bool
 }
 
-// Write writes r to w. Only Text and JSON include r.Errors.
+// Write writes r to w. Only Text, JSON and SARIF include r.Errors.
 func (r *Report) Write(w io.Writer, format Format, style Style) error {
 	switch format {
 	case JSON:
 		return r.writeJSON(w)
+	case SARIF:
+		return r.writeSARIF(w)
+	case GitHub:
+		return r.writeGitHub(w)
 	}
 	return r.writePlain(w, style.Context)
 }

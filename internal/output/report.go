@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/perflint/perflint/internal/finding"
 )
 
@@ -17,6 +19,10 @@ type Report struct {
 	MoreWarm int      // findings that -hot=warm would add
 	Dir      string   // the working directory
 	Notes    []string // for the HTML page, such as how much of a profile matched
+
+	// For SARIF:
+	Checks  []*analysis.Analyzer
+	Version string // of perflint
 }
 
 // An Entry is a finding that the gate selected.

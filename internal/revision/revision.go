@@ -40,10 +40,19 @@ type Comparison struct {
 	Select  func(*driver.Package) ([]finding.Finding, error)
 }
 
-// IgnoreOld marks as Ignored those of the selected findings of packages that were selected at the
-// revision too. It returns the errors of packages that the revision could not build. All their
-// findings count as new.
-func (r *Revision) IgnoreOld(ctx context.Context, c Comparison, packages []driver.Package) ([]driver.Error, error) {
+// IgnoreOld returns a copy of packages in which the selected findings are Ignored if they were
+// selected at the revision too. It also returns the errors of the packages that do not build at
+// the revision. All their findings count as new.
+func (r *Revision) IgnoreOld(ctx context.Context, c Comparison, packages []driver.Package) ([]driver.Package, []driver.Error, error) {
+	packages = slices.Clone(packages)
+	for i := range packages {
+		packages[i].Findings = slices.Clone(packages[i].Findings)
+	}
+	faults, err := r.markOld(ctx, c, packages)
+	return packages, faults, err
+}
+
+func (r *Revision) markOld(ctx context.Context, c Comparison, packages []driver.Package) ([]driver.Error, error) {
 	past, err := takeSnapshot(ctx, r.repo, r.commit)
 	if err != nil {
 		return nil, err
@@ -144,6 +153,9 @@ func sitesOf(c Comparison, packages []driver.Package, source *texts) ([]site, er
 		}
 		for _, f := range selected {
 			at, _ := slices.BinarySearchFunc(pkg.Findings, f, finding.Compare)
+			for pkg.Findings[at].Span != f.Span { // Compare does not look at ends
+				at++
+			}
 			s := newSite(pkg, &pkg.Findings[at], source)
 			s.measured = f.Measure != finding.Measure{}
 			sites = append(sites, s)

@@ -1,0 +1,34 @@
+package output
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// The runner of GitHub Actions undoes exactly these escapes.
+var (
+	escapeCommandData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A").Replace
+	escapeCommandProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C").Replace
+)
+
+// writeGitHub writes one workflow command for each finding.
+func (r *Report) writeGitHub(w io.Writer) error {
+	out, repo := bufio.NewWriter(w), r.repository()
+	for _, e := range r.Entries {
+		file, _ := repo.path(e.Span.File)
+		at := repo.region(e.Span)
+		fmt.Fprintf(out, "::warning file=%s,line=%d,endLine=%d", escapeCommandProperty(file), at.StartLine, at.EndLine)
+		if at.StartLine == at.EndLine && at.StartColumn > 0 { // GitHub takes columns only within a line
+			fmt.Fprintf(out, ",col=%d,endColumn=%d", at.StartColumn, at.EndColumn)
+		}
+		message := e.Message()
+		for _, step := range e.Related {
+			file, _ := repo.path(step.Span.File)
+			message += fmt.Sprintf("\n%s:%d: %s", file, step.Span.Start.Line, step.Message)
+		}
+		fmt.Fprintf(out, ",title=%s::%s\n", escapeCommandProperty("perflint "+string(e.Rule)), escapeCommandData(message))
+	}
+	return out.Flush()
+}
