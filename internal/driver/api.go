@@ -31,7 +31,7 @@ type Package struct {
 	Path  string // import path
 	Name  string
 	Dir   string
-	Files []File
+	Files []File // if the request names files, only those
 
 	// Findings holds all that the checks recorded, sorted by finding.Compare. Callers apply the gate.
 	Findings []finding.Finding
@@ -39,6 +39,9 @@ type Package struct {
 	// Errors says why the package could not be analysed. An error that several packages share,
 	// such as one in a common dependency, appears in only one of them.
 	Errors []Error
+
+	// Incomplete says that findings may be missing, because of an error here or in a dependency.
+	Incomplete bool
 }
 
 // A File is a source file as it was analysed.

@@ -1,80 +1,95 @@
-// Package driver runs checks on packages without compiling anything.
+// Package driver runs checks on packages. It compiles nothing and repeats nothing.
+//
+// The go command lists the packages. Each is then parsed, type-checked and analysed once its
+// imports are done, and leaves two things behind in a content-addressed cache: a summary for its
+// importers, which holds its types and facts, and, if it was asked for, its findings. Both are
+// keyed by the package's source and the digests of its imports' summaries, so work stops at the
+// first package whose summary an edit leaves alone.
+//
+// Importers only ever see a package as decoded from its summary, so results cannot depend on what
+// was cached. Imported objects have no positions.
 package driver
 
 import (
+	"cmp"
 	"context"
-	"os"
-	"path/filepath"
+	"runtime"
 	"slices"
-	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/analysis/checker"
-	"golang.org/x/tools/go/packages"
-
-	"github.com/perflint/perflint/internal/finding"
 )
 
 // A Driver runs a fixed set of checks. It is safe for concurrent use, and a long-lived one gets
 // faster because it remembers what it loaded.
-type Driver struct{ checks []*analysis.Analyzer }
+type Driver struct {
+	suite   *suite
+	store   *store
+	decoded *memo[string, *exports] // by folder and package ID
+	workers chan struct{}           // one token for each package whose syntax is in memory
+}
 
 // New returns a driver for checks whose result is a []finding.Finding.
-func New(checks []*analysis.Analyzer) *Driver { return &Driver{checks} }
+// Its cache is in $PERFLINT_CACHE, or else under the user's cache directory.
+func New(checks []*analysis.Analyzer) *Driver {
+	return &Driver{
+		suite:   newSuite(checks),
+		store:   openStore(),
+		decoded: newMemo[string, *exports](maxDecodedBytes),
+		workers: make(chan struct{}, runtime.GOMAXPROCS(0)),
+	}
+}
 
 // Run analyses the requested packages and returns them sorted by ID. Faults in single packages
 // are in their Errors; the error is for a request that cannot be served at all.
 func (d *Driver) Run(ctx context.Context, req Request) ([]Package, error) {
-	patterns := slices.Clone(req.Patterns)
-	for i, p := range patterns {
-		if strings.HasSuffix(p, ".go") {
-			patterns[i] = "file=" + p
-		}
-	}
-	loaded, err := packages.Load(&packages.Config{
-		Context: ctx, Mode: packages.LoadAllSyntax | packages.NeedModule | packages.NeedForTest, Dir: req.Dir, Tests: req.Tests,
-		Env: append(os.Environ(), req.Env...), BuildFlags: []string{"-tags=" + req.Tags}, Overlay: req.Overlay,
-	}, patterns...)
+	queries, err := splitRequest(&req)
 	if err != nil {
 		return nil, err
 	}
-	tested := map[string]bool{}
-	for _, p := range loaded {
-		tested[p.PkgPath] = tested[p.PkgPath] || p.ForTest != ""
+	progress := &progress{report: req.Progress}
+	var runs []*run
+	for _, q := range queries {
+		r, err := d.plan(ctx, &req, q)
+		if err != nil {
+			return nil, cmp.Or(ctx.Err(), err)
+		}
+		progress.total += len(r.nodes)
+		runs = append(runs, r)
 	}
-	loaded = slices.DeleteFunc(loaded, func(p *packages.Package) bool {
-		return strings.HasSuffix(p.ID, ".test") || p.ForTest == "" && tested[p.PkgPath]
+	for _, r := range runs {
+		r.execute(progress.advance)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	d.store.trim()
+	packages := collect(runs)
+	slices.SortFunc(packages, func(a, b Package) int {
+		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Dir, b.Dir))
 	})
-	graph, err := checker.Analyze(d.checks, loaded, nil)
-	if err != nil {
-		return nil, err
-	}
-	var result []Package
-	for _, p := range loaded {
-		out := Package{ID: p.ID, Path: p.PkgPath, Name: p.Name, Dir: p.Dir}
-		for _, name := range p.GoFiles {
-			content, ok := req.Overlay[name]
-			if !ok {
-				content, _ = os.ReadFile(name)
-			}
-			out.Files = append(out.Files, File{filepath.Clean(name), Sum(content)})
-		}
-		for _, e := range p.Errors {
-			out.Errors = append(out.Errors, Error{Message: e.Error()})
-		}
-		for _, act := range graph.Roots {
-			if act.Package != p {
-				continue
-			}
-			if act.Err != nil && len(out.Errors) == 0 {
-				out.Errors = append(out.Errors, Error{Message: act.Err.Error()})
-			}
-			findings, _ := act.Result.([]finding.Finding)
-			out.Findings = append(out.Findings, findings...)
-		}
-		slices.SortFunc(out.Findings, finding.Compare)
-		result = append(result, out)
-	}
-	slices.SortFunc(result, func(a, b Package) int { return strings.Compare(a.ID, b.ID) })
-	return result, nil
+	return packages, nil
 }
+
+type progress struct {
+	report      func(done, total int)
+	mu          sync.Mutex
+	done, total int
+}
+
+func (p *progress) advance() {
+	if p.report == nil {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.done++
+	p.report(p.done, p.total)
+}
+
+// ballast counts as live heap, but is never touched and so occupies no memory.
+var ballast []byte
+
+// DeferCollection lets the process gather a fixed amount of garbage on top of what GOGC allows.
+// A run keeps little and discards much, so a short-lived command saves most collections this way.
+func DeferCollection() { ballast = make([]byte, 192<<20) }

@@ -1,0 +1,82 @@
+package driver
+
+import (
+	"encoding/json"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// runsCgo reports whether n is analysed in the form that cgo gives it.
+//
+// For net and os/user that costs as much as a fifth of a whole cold run, and importers gain
+// nothing, as no C type is part of the library's API. So the library's cgo packages are checked
+// as written, unless they are asked for, and the declarations that touch C are left out.
+func (n *node) runsCgo() bool { return n.usesCgo() && (n.mutable || !n.Standard) }
+
+// runCgo returns the Go files that cgo generates for n. They are in the go command's cache.
+func (r *run) runCgo(n *node) ([]string, error) {
+	patterns := []string{n.path()}
+	if n.path() == "command-line-arguments" {
+		patterns = n.goFiles()
+	}
+	out, _, err := r.tool.list(r.ctx, []string{"-find", "-compiled", "-json=GoFiles,CompiledGoFiles"}, patterns)
+	if err != nil {
+		return nil, fmt.Errorf("running cgo on %s: %w", n.path(), err)
+	}
+	var p struct{ GoFiles, CompiledGoFiles []string }
+	if err := json.Unmarshal(out, &p); err != nil {
+		return nil, fmt.Errorf("reading the output of go list: %w", err)
+	}
+	return slices.DeleteFunc(p.CompiledGoFiles, func(name string) bool { return slices.Contains(p.GoFiles, name) }), nil
+}
+
+// usesOfC returns the names that lack a type because cgo did not run.
+func usesOfC(info *types.Info) []token.Pos {
+	var positions []token.Pos
+	for _, names := range []map[*ast.Ident]types.Object{info.Defs, info.Uses} {
+		for name, obj := range names {
+			if touchesC(obj) {
+				positions = append(positions, name.Pos())
+			}
+		}
+	}
+	return positions
+}
+
+func touchesC(obj types.Object) bool {
+	switch obj := obj.(type) {
+	case *types.PkgName:
+		return obj.Imported().Path() == "C"
+	case *types.Var, *types.Const, *types.TypeName, *types.Func:
+		return invalid(obj.Type())
+	}
+	return false
+}
+
+func invalid(t types.Type) bool {
+	switch t := types.Unalias(t).(type) {
+	case interface{ Elem() types.Type }:
+		return invalid(t.Elem())
+	case *types.Signature:
+		return invalid(t.Params()) || invalid(t.Results())
+	case *types.Tuple:
+		for v := range t.Variables() {
+			if invalid(v.Type()) {
+				return true
+			}
+		}
+		return false
+	}
+	return t.Underlying() == types.Typ[types.Invalid]
+}
+
+// cgoOnly reports whether a position names a file that cgo made up, and no source of the user's.
+func (u *unit) cgoOnly(file string) bool {
+	base := filepath.Base(file)
+	return slices.Contains(u.generated, file) || u.generated != nil && strings.HasPrefix(base, "_cgo_")
+}

@@ -1,0 +1,175 @@
+package driver
+
+import (
+	"context"
+	"fmt"
+	"go/types"
+	"reflect"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/perflint/perflint/internal/finding"
+)
+
+// A run answers one query.
+type run struct {
+	*Driver
+	ctx     context.Context
+	query   *query
+	tests   bool
+	tool    *toolchain
+	sources *sources
+	sizes   types.Sizes
+	config  Hash // of the binary and the build configuration
+
+	byID    map[string]*node
+	nodes   []*node // those that the roots need, imports first
+	roots   []*node
+	linking []*node // the path of imports that link is on
+
+	summaries onceMap[*node, outcome[*summary]]
+	loaded    onceMap[*node, outcome[*exports]]
+
+	// unsteady is set once something differs from what was hashed for it, as when a file is saved
+	// during the run. Keys no longer describe results then, so nothing more is cached.
+	unsteady atomic.Bool
+}
+
+type outcome[T any] struct {
+	value T
+	err   error
+}
+
+var findingsCodec = newCodec(reflect.TypeFor[*[]finding.Finding]())
+
+func (r *run) execute(advance func()) {
+	var wg sync.WaitGroup
+	for _, n := range r.nodes {
+		wg.Go(func() {
+			r.visit(n)
+			advance()
+		})
+	}
+	wg.Wait()
+}
+
+// visit gets what is wanted of n, from the cache if it can. It lets importers go on as soon as the
+// digest is known.
+func (r *run) visit(n *node) {
+	n.broken = true
+	publish := sync.OnceFunc(func() { close(n.ready) })
+	defer publish()
+	r.hashFiles(n)
+	below, ok := await(n.imports)
+	if !ok || n.errors != nil || r.ctx.Err() != nil {
+		return
+	}
+	if n.twin != nil {
+		plain, ok := await([]*node{n.twin})
+		n.digest, n.broken = keyOf(plain, below), !ok
+		return
+	}
+	n.key = r.keyOf(n, below)
+	needSummary := n.imported
+	if needSummary {
+		if n.digest, ok = r.store.digest(n.key); ok {
+			n.broken, needSummary = false, false
+			publish()
+		}
+	}
+	findingsKey := keyOf("findings", n.key, r.suite.names, n.settingsKey)
+	n.analysed = n.root && r.store.load(findingsKey, findingsCodec, &n.findings)
+	needFindings := n.root && !n.analysed
+	if !needSummary && !needFindings {
+		return
+	}
+
+	r.workers <- struct{}{}
+	defer func() { <-r.workers }()
+	u := r.check(n)
+	n.files = u.files
+	if needSummary {
+		if s := r.summarise(n, u); s != nil {
+			n.fresh, n.digest, n.broken = s, s.digest, false
+		}
+	}
+	publish()
+	if needFindings && !u.illTyped {
+		n.findings = u.runChecks(r.ctx)
+		n.analysed = u.errors == nil
+		// The checks read the settings on their own, and these may have changed meanwhile.
+		if now, err := settingsKey(n.Dir); n.analysed && err == nil && now == n.settingsKey {
+			r.save(n, findingsKey, findingsCodec.encode(&n.findings))
+		}
+	}
+	n.errors = u.errors
+}
+
+// await returns the digests of nodes, and whether they all have one.
+func await(nodes []*node) (digests []Hash, ok bool) {
+	for _, n := range nodes {
+		if <-n.ready; n.broken {
+			return nil, false
+		}
+		digests = append(digests, n.digest)
+	}
+	return digests, true
+}
+
+func (r *run) hashFiles(n *node) {
+	if n.mutable && n.twin == nil {
+		for _, name := range n.goFiles() {
+			n.files = append(n.files, File{name, r.sources.file(name).content})
+		}
+	}
+}
+
+// keyOf covers all that the analysis of n can see, but for settings.
+func (r *run) keyOf(n *node, imports []Hash) Hash {
+	names := slices.Concat(n.goFiles(), n.otherFiles())
+	var contents []Hash
+	if n.mutable {
+		for _, name := range names {
+			contents = append(contents, r.sources.file(name).content)
+		}
+	}
+	var module listedModule
+	if n.Module != nil {
+		module = *n.Module
+	}
+	key := keyOf(r.config, n.path(), module, names, contents, imports)
+	if n.runsCgo() {
+		key = keyOf(key, r.tool.vars, r.tool.tags)
+	}
+	return key
+}
+
+// save caches a result of n. What comes of unsaved text is soon outdated, and gets no file.
+func (r *run) save(n *node, key Hash, data []byte) {
+	if !r.unsteady.Load() && r.ctx.Err() == nil {
+		r.store.put(key, data, !slices.ContainsFunc(n.goFiles(), r.sources.overlaid))
+	}
+}
+
+// summaryOf returns the summary of a ready node. If its entry in the cache turns out to be damaged,
+// the package is analysed again. That takes no worker, because the caller waits with one.
+func (r *run) summaryOf(n *node) (*summary, error) {
+	o := r.summaries.get(n, func() outcome[*summary] {
+		s := n.fresh
+		if s == nil {
+			s = r.readSummary(n.key)
+		}
+		if s == nil {
+			u := r.check(n)
+			if s = r.summarise(n, u); s == nil {
+				return outcome[*summary]{err: fmt.Errorf("%s: %w", n.ImportPath, u.errors[0])}
+			}
+		}
+		if s.digest != n.digest {
+			r.unsteady.Store(true)
+		}
+		return outcome[*summary]{value: s}
+	})
+	return o.value, o.err
+}

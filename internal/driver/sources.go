@@ -1,0 +1,154 @@
+package driver
+
+import (
+	"crypto/sha256"
+	"go/parser"
+	"go/token"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// sources is what one run has seen of the file system, through its overlay.
+// It keeps hashes, not content, and is safe for concurrent use.
+type sources struct {
+	overlay map[string][]byte
+	unsaved map[string][]string // for each folder, the paths in it that lead to overlaid files
+	started time.Time
+
+	files   onceMap[string, fileState]
+	folders onceMap[string, folderState]
+	marks   onceMap[string, bool]
+}
+
+// A fileState is zero for a file that cannot be read.
+type fileState struct {
+	content Hash
+	header  Hash // of the part that go list reads
+}
+
+type folderState struct {
+	stamp      Hash // of the names and headers of its source files; zero if it has none
+	subfolders []string
+}
+
+func newSources(overlay map[string][]byte) *sources {
+	s := &sources{overlay: overlay, unsaved: map[string][]string{}, started: time.Now()}
+	for name := range overlay {
+		for dir := filepath.Dir(name); dir != name; name, dir = dir, filepath.Dir(dir) {
+			s.unsaved[dir] = append(s.unsaved[dir], name)
+		}
+	}
+	return s
+}
+
+func readSource(overlay map[string][]byte, name string) ([]byte, error) {
+	if content, ok := overlay[name]; ok {
+		return content, nil
+	}
+	return os.ReadFile(name)
+}
+
+func (s *sources) overlaid(name string) bool {
+	_, ok := s.overlay[name]
+	return ok
+}
+
+func (s *sources) exists(name string) bool {
+	return s.marks.get(name, func() bool { return s.overlaid(name) || exists(name) })
+}
+
+func (s *sources) file(name string) fileState {
+	return s.files.get(name, func() fileState {
+		content, err := readSource(s.overlay, name)
+		if err != nil {
+			return fileState{}
+		}
+		return fileState{Sum(content), Sum(header(name, content))}
+	})
+}
+
+// header returns a Go file up to the end of its imports, and any other file whole.
+func header(name string, content []byte) []byte {
+	if filepath.Ext(name) != ".go" || len(content) == 0 {
+		return content
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), name, content, parser.ImportsOnly|parser.SkipObjectResolution)
+	if err != nil {
+		return content
+	}
+	return content[:file.End()-file.FileStart]
+}
+
+// sourceExtensions are those of the files that the go command assigns to a package.
+var sourceExtensions = strings.Fields(".go .s .S .sx .c .cc .cpp .cxx .m .h .hh .hpp .hxx .f .F .for .f90 .swig .swigcxx .syso")
+
+func (s *sources) folder(dir string) folderState {
+	return s.folders.get(dir, func() (state folderState) {
+		files, subfolders := s.entries(dir)
+		state.subfolders = subfolders
+		if len(files) == 0 {
+			return state
+		}
+		h := sha256.New()
+		for _, name := range files {
+			header := s.file(filepath.Join(dir, name)).header
+			io.WriteString(h, name+"\x00")
+			h.Write(header[:])
+		}
+		state.stamp = Hash(h.Sum(nil))
+		return state
+	})
+}
+
+// entries returns the sorted names in dir that the go command heeds.
+func (s *sources) entries(dir string) (files, subfolders []string) {
+	add := func(name string, isDir bool) {
+		switch {
+		case hidden(name):
+		case isDir:
+			subfolders = append(subfolders, name)
+		case slices.Contains(sourceExtensions, filepath.Ext(name)):
+			files = append(files, name)
+		}
+	}
+	entries, _ := os.ReadDir(dir) // a folder that cannot be read holds no package
+	for _, entry := range entries {
+		add(entry.Name(), entry.IsDir())
+	}
+	for _, name := range s.unsaved[dir] {
+		add(filepath.Base(name), !s.overlaid(name))
+	}
+	slices.Sort(files)
+	slices.Sort(subfolders)
+	return slices.Compact(files), slices.Compact(subfolders)
+}
+
+// settled reports whether all that s has seen was last changed before the run began. If so, a go
+// command that ran meanwhile saw the same.
+func (s *sources) settled() bool {
+	names := slices.Concat(s.files.keys(), s.folders.keys(), s.marks.keys())
+	return !slices.ContainsFunc(names, func(name string) bool {
+		return !s.overlaid(name) && !changedBy(name).Before(s.started)
+	})
+}
+
+// changedBy returns the latest time at which name can have been changed or removed.
+func changedBy(name string) time.Time {
+	info, err := os.Stat(name)
+	switch {
+	case err != nil && name != filepath.Dir(name):
+		return changedBy(filepath.Dir(name))
+	case err != nil:
+		return time.Now()
+	case info.ModTime().Nanosecond()%1e7 == 0: // some file systems round down to two seconds
+		return info.ModTime().Add(2 * time.Second)
+	}
+	return info.ModTime().Add(clockTick)
+}
+
+// clockTick bounds how far the clock that stamps files lags behind the real one.
+const clockTick = 20 * time.Millisecond

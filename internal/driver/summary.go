@@ -1,0 +1,181 @@
+package driver
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"go/token"
+	"go/types"
+	"reflect"
+	"slices"
+
+	"golang.org/x/tools/go/gcexportdata"
+)
+
+// maxDecodedBytes bounds the summaries whose types are kept between runs.
+const maxDecodedBytes = 32 << 20
+
+// A summary is all that importers can learn of a package. It holds no positions, so it outlasts
+// any edit that they cannot observe.
+type summary struct {
+	Path  string
+	Types []byte // export data
+
+	// Mentions are the packages that Types refers to. Importers meet their objects and may ask for
+	// facts about them, so their digests are part of this one.
+	Mentions []string
+	Digests  []Hash
+
+	FactNames []string // sorted
+	Facts     [][]byte
+
+	digest  Hash
+	size    int
+	decoded *types.Package // if the summary was made in this run
+}
+
+var summaryCodec = newCodec(reflect.TypeFor[*summary]())
+
+// exports is a package as decoded from its summary. It is shared, and never changes.
+type exports struct {
+	pkg      *types.Package
+	summary  *summary
+	digest   Hash
+	mentions []*exports
+	forTest  bool
+}
+
+// summarise runs the analyzers that have facts, and returns nil if importers cannot use u.
+// If one of them fails, importers go on without facts.
+func (r *run) summarise(n *node, u *unit) *summary {
+	if !u.usable {
+		return nil
+	}
+	s, err := u.exportTypes()
+	if err != nil {
+		u.fail(fmt.Errorf("internal error: exporting %s: %w", n.path(), err))
+		return nil
+	}
+	if _, ok := u.runAll(r.ctx, r.suite.withFacts); ok {
+		u.encodeFacts(s, s.decoded.Scope())
+	}
+	data := summaryCodec.encode(s)
+	s.digest, s.size = Sum(data), len(data)
+	if u.errors == nil {
+		r.save(n, n.key, data)
+	}
+	return s
+}
+
+// exportTypes also decodes what it wrote, which shows what importers can reach and leaves behind
+// the types of everything else.
+func (u *unit) exportTypes() (*summary, error) {
+	var data bytes.Buffer
+	if err := gcexportdata.Write(&data, nil, u.base.Pkg); err != nil {
+		return nil, err
+	}
+	s := &summary{Path: u.base.Pkg.Path(), Types: data.Bytes()}
+	known := make(map[string]*types.Package, len(u.visible)+1)
+	for path, e := range u.visible {
+		known[path] = e.pkg
+	}
+	var err error
+	if s.decoded, err = s.decode(known); err != nil {
+		return nil, err
+	}
+	for _, pkg := range s.decoded.Imports() {
+		s.Mentions = append(s.Mentions, pkg.Path())
+		s.Digests = append(s.Digests, u.visible[pkg.Path()].digest)
+	}
+	return s, nil
+}
+
+// decode reads the types. Those of the mentioned packages are in known already.
+func (s *summary) decode(known map[string]*types.Package) (*types.Package, error) {
+	return gcexportdata.Read(bytes.NewReader(s.Types), token.NewFileSet(), known, s.Path)
+}
+
+func (r *run) readSummary(key Hash) *summary {
+	s := new(summary)
+	data, ok := r.store.get(key)
+	if !ok || summaryCodec.decode(data, s) != nil {
+		return nil
+	}
+	s.digest, s.size = Sum(data), len(data)
+	return s
+}
+
+// visibleTo loads the imports of n and the packages that they mention.
+func (r *run) visibleTo(n *node) (map[string]*exports, error) {
+	visible := map[string]*exports{}
+	var add func(e *exports, direct bool)
+	add = func(e *exports, direct bool) {
+		known := visible[e.pkg.Path()] != nil
+		visible[e.pkg.Path()] = e
+		// Mentions include the indirect ones, but for those that test files bring in.
+		if direct || e.forTest && !known {
+			for _, mentioned := range e.mentions {
+				add(mentioned, false)
+			}
+		}
+	}
+	for _, o := range inParallel(n.imports, r.load) {
+		if o.err != nil {
+			return nil, o.err
+		}
+		add(o.value, true)
+	}
+	return visible, nil
+}
+
+// load returns the types of a ready node.
+func (r *run) load(n *node) outcome[*exports] {
+	return r.loaded.get(n, func() outcome[*exports] {
+		slot := n.Dir + " " + n.ImportPath
+		if e, ok := r.decoded.get(slot); ok && e.digest == n.digest {
+			// Types are compared by identity, so the mentioned ones must be the very same.
+			if mentions, err := r.loadMentions(n, e.summary); err == nil && slices.Equal(mentions, e.mentions) {
+				return outcome[*exports]{value: e}
+			}
+		}
+		e, err := r.decode(n)
+		if err == nil && !r.unsteady.Load() {
+			r.decoded.put(slot, e, e.summary.size)
+		}
+		return outcome[*exports]{e, err}
+	})
+}
+
+// decode reads the summary of n. A package that is only rebuilt against another's test files needs
+// no analysis of its own: its twin's summary, read among other types, serves.
+func (r *run) decode(n *node) (*exports, error) {
+	s, err := r.summaryOf(cmp.Or(n.twin, n))
+	if err != nil {
+		return nil, err
+	}
+	e := &exports{summary: s, digest: n.digest, forTest: n.ForTest != ""}
+	if e.mentions, err = r.loadMentions(n, s); err != nil {
+		return nil, err
+	}
+	if e.pkg = s.decoded; e.pkg != nil && n.twin == nil {
+		return e, nil
+	}
+	known := make(map[string]*types.Package, len(e.mentions)+1)
+	for _, mentioned := range e.mentions {
+		known[mentioned.pkg.Path()] = mentioned.pkg
+	}
+	e.pkg, err = s.decode(known)
+	return e, err
+}
+
+func (r *run) loadMentions(n *node, s *summary) ([]*exports, error) {
+	mentions := make([]*exports, len(s.Mentions))
+	for i, path := range s.Mentions {
+		o := r.load(r.resolve(n, path))
+		if o.err != nil {
+			return nil, o.err
+		}
+		mentions[i] = o.value
+	}
+	return mentions, nil
+}
