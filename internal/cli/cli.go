@@ -75,6 +75,7 @@ func (c *command) run(args []string) error {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills at once
 
+	driver.DeferCollection()
 	c.driver = driver.New(analyzers.All)
 	err := c.debug.record(func() error { return c.check(ctx) })
 	if err != nil && ctx.Err() != nil {
