@@ -69,7 +69,7 @@ func (c *command) run(args []string) error {
 	case c.patterns[0] == "lsp" && len(c.patterns) > 1:
 		return usageError("lsp takes no arguments")
 	case c.patterns[0] == "lsp":
-		return lsp.Serve(context.Background(), os.Stdin, c.stdout)
+		return lsp.Serve(context.Background(), os.Stdin, c.stdout, c.request())
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

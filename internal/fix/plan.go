@@ -64,12 +64,17 @@ func siteOf(f *finding.Finding) site { return site{f.Rule, f.Span.File, f.Func.N
 // Prepare applies fixes round after round, until none is left. It writes nothing. Every package that
 // type-checked before does so with the plan's changes, and only editable files are changed.
 func Prepare(analyse Analyser, editable func(file string) bool) (*Plan, error) {
-	p := planner{analyse, editable, map[string][]byte{}, map[string]error{}, map[site]error{}}
-	packages, err := analyse(nil)
+	return PrepareUnsaved(map[string][]byte{}, analyse, editable)
+}
+
+// PrepareUnsaved is Prepare for an editor, whose text of some files is not the one on disk.
+func PrepareUnsaved(unsaved map[string][]byte, analyse Analyser, editable func(file string) bool) (*Plan, error) {
+	p := planner{analyse, editable, maps.Clone(unsaved), map[string]error{}, map[site]error{}}
+	packages, err := analyse(unsaved)
 	if err != nil {
 		return nil, err
 	}
-	now := state{overlay: map[string][]byte{}, packages: packages}
+	now := state{overlay: unsaved, packages: packages}
 	for range maxRounds {
 		r := p.newRound(now)
 		if len(r.fixes) == 0 {
