@@ -1,0 +1,339 @@
+package paths
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// nearby bounds searches among neighbouring statements, to keep the work linear.
+const nearby = 16
+
+var (
+	errorType      = types.Universe.Lookup("error").Type()
+	errorInterface = errorType.Underlying().(*types.Interface)
+
+	// Names say what an interface or a table of status codes hides from the analysis.
+	buildsError  = regexp.MustCompile(`^(?i:(new|make).*err(or)?f?|.*errorf|error)$`)
+	reportsError = regexp.MustCompile(`^(?i:(report|add|set|save|record|log|write|handle|syntax|soft)?` +
+		`(err|error|fail|fatal|panic|throw|warn|warning)(f|ln|w|at|atf|now|context)?)$`)
+)
+
+// isError reports whether t is meant as an error. A concrete type must say so in its name, since
+// results and values of all kinds have an Error method too.
+func isError(t types.Type) bool {
+	if t == nil || t == errorType {
+		return t != nil
+	}
+	name := typeName(t)
+	return (strings.Contains(name, "Err") || strings.HasPrefix(name, "err")) && types.Implements(t, errorInterface)
+}
+
+// errorResult returns the last result of a function if it is an error.
+func errorResult(signature *types.Signature) *types.Var {
+	if results := signature.Results(); results.Len() > 0 && isError(results.At(results.Len()-1).Type()) {
+		return results.At(results.Len() - 1)
+	}
+	return nil
+}
+
+// object returns what e names, if it is a name or a selection.
+func (p *Paths) object(e ast.Expr) types.Object {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return p.info.ObjectOf(e)
+	case *ast.SelectorExpr:
+		return p.info.Uses[e.Sel]
+	}
+	return nil
+}
+
+func isGlobal(obj types.Object) bool {
+	return obj != nil && obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope()
+}
+
+func (p *Paths) isNil(e ast.Expr) bool {
+	id, ok := ast.Unparen(e).(*ast.Ident)
+	return ok && id.Name == "nil" && p.info.Types[e].IsNil()
+}
+
+func (p *Paths) callsBuiltin(e ast.Expr, name string) bool {
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	id, ok := ast.Unparen(call.Fun).(*ast.Ident)
+	return ok && id.Name == name && p.info.Uses[id] == types.Universe.Lookup(name)
+}
+
+// isSignal reports whether e is an error that announces a normal event.
+func (p *Paths) isSignal(e ast.Expr) bool {
+	obj := p.object(e)
+	return isGlobal(obj) && (obj.Name() == "EOF" || obj.Name() == "SkipDir" || obj.Name() == "SkipAll")
+}
+
+// isFailure reports whether e, which is used as an error, is sure not to be nil or a signal.
+func (p *Paths) isFailure(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.CompositeLit:
+		return true
+	case *ast.UnaryExpr:
+		return e.Op == token.AND
+	case *ast.CallExpr:
+		return p.callFails(e)
+	}
+	switch obj := p.object(e).(type) {
+	case *types.Const:
+		return true
+	case *types.Var:
+		return isGlobal(obj) && !p.isSignal(e) && (obj.Exported() || len(obj.Name()) > 3 && strings.HasPrefix(obj.Name(), "err"))
+	}
+	return false
+}
+
+func (p *Paths) callFails(call *ast.CallExpr) bool {
+	if fun := p.info.Types[call.Fun]; fun.IsType() {
+		operand := call.Args[0]
+		return p.info.Types[operand].Value != nil && !p.isZero(operand) || typeName(fun.Type) != "Errno" && !p.isNil(operand) && !types.IsInterface(fun.Type)
+	}
+	fn, _ := typeutil.Callee(p.info, call).(*types.Func)
+	if p.Of(fn).Fails || p.callsBuiltin(call, "new") {
+		return true
+	}
+	if !isError(p.info.TypeOf(call)) {
+		return false
+	}
+	// A wrapper passes on whatever it is given.
+	if i := slices.IndexFunc(call.Args, p.isErrorValue); i >= 0 {
+		return p.isFailure(call.Args[i])
+	}
+	return fn != nil && len(call.Args) > 0 && buildsError.MatchString(fn.Name())
+}
+
+func (p *Paths) isErrorValue(e ast.Expr) bool { return isError(p.info.TypeOf(e)) }
+
+func (p *Paths) isZero(e ast.Expr) bool {
+	if literal, ok := e.(*ast.CompositeLit); ok {
+		return len(literal.Elts) == 0
+	}
+	if value := p.info.Types[e].Value; value != nil {
+		return slices.Contains([]string{"0", "-1", `""`, "false"}, value.ExactString())
+	}
+	return p.isNil(e)
+}
+
+// returnFails reports whether ret, the last statement of list, gives a non-nil error.
+func (p *Paths) returnFails(ret *ast.ReturnStmt, list []ast.Stmt, signature *types.Signature, inBranch bool) bool {
+	result := errorResult(signature)
+	if result == nil {
+		return false
+	}
+	before := list[max(0, len(list)-1-nearby) : len(list)-1]
+	if len(ret.Results) == 0 {
+		return p.holdsFailure(result, before)
+	}
+	others, err := ret.Results[:len(ret.Results)-1], ret.Results[len(ret.Results)-1]
+	if p.isNil(err) || p.isSignal(err) {
+		return false
+	}
+	if p.isFailure(err) || p.holdsFailure(p.object(err), before) {
+		return true
+	}
+	if !inBranch {
+		return false
+	}
+	if call, ok := err.(*ast.CallExpr); ok {
+		fn, _ := typeutil.Callee(p.info, call).(*types.Func)
+		if fn != nil && fn.Name() == "Err" && fn.Pkg() != nil && fn.Pkg().Path() == "context" {
+			return true
+		}
+		if !slices.ContainsFunc(call.Args, p.isErrorValue) {
+			return false
+		}
+	}
+	// A branch that returns nothing but an error has one to return.
+	return len(others) > 0 && !slices.ContainsFunc(others, func(e ast.Expr) bool { return !p.isZero(e) })
+}
+
+// holdsFailure reports whether the statements leave a non-nil error in v.
+func (p *Paths) holdsFailure(v types.Object, before []ast.Stmt) bool {
+	if v == nil {
+		return false
+	}
+	for _, s := range slices.Backward(before) {
+		switch s := s.(type) {
+		case *ast.ExprStmt, *ast.IncDecStmt:
+		case *ast.AssignStmt:
+			if i := slices.IndexFunc(s.Lhs, func(e ast.Expr) bool { return p.object(e) == v }); i >= 0 {
+				return len(s.Lhs) == len(s.Rhs) && p.isFailure(s.Rhs[i])
+			}
+		case *ast.IfStmt:
+			operand, op := p.nilTest(s.Cond)
+			return op == token.EQL && p.object(operand) == v && s.Else == nil && jumps(s.Body)
+		default:
+			return false
+		}
+	}
+	return false
+}
+
+// jumps reports whether block ends in a return or a jump.
+func jumps(block *ast.BlockStmt) bool {
+	if len(block.List) == 0 {
+		return false
+	}
+	switch block.List[len(block.List)-1].(type) {
+	case *ast.ReturnStmt, *ast.BranchStmt:
+		return true
+	}
+	return false
+}
+
+// nilTest takes apart x == nil and x != nil.
+func (p *Paths) nilTest(cond ast.Expr) (ast.Expr, token.Token) {
+	if test, ok := ast.Unparen(cond).(*ast.BinaryExpr); ok {
+		if p.isNil(test.Y) {
+			return test.X, test.Op
+		}
+		if p.isNil(test.X) {
+			return test.Y, test.Op
+		}
+	}
+	return nil, token.ILLEGAL
+}
+
+// notesFailure reports whether s stores, collects or reports an error.
+func (p *Paths) notesFailure(s ast.Stmt) bool {
+	fails := func(e ast.Expr) bool { return p.isErrorValue(e) && p.isFailure(e) }
+	switch s := s.(type) {
+	case *ast.AssignStmt:
+		last := s.Rhs[len(s.Rhs)-1]
+		if p.callsBuiltin(last, "append") {
+			return slices.ContainsFunc(ast.Unparen(last).(*ast.CallExpr).Args[1:], fails)
+		}
+		return fails(last)
+	case *ast.SendStmt:
+		return fails(s.Value)
+	case *ast.ExprStmt:
+		if call, ok := s.X.(*ast.CallExpr); ok {
+			callee := p.object(call.Fun)
+			return slices.ContainsFunc(call.Args, fails) || callee != nil && reportsError.MatchString(callee.Name())
+		}
+	}
+	return false
+}
+
+// A verdict says what the outcome of a test shows.
+type verdict uint8
+
+const (
+	neutral  verdict = iota
+	failed           // an error has occurred, or the outcome is impossible
+	signaled         // the error at hand is a normal event such as io.EOF
+)
+
+// judge says what it shows that cond has the given outcome.
+func (r *reacher) judge(cond ast.Expr, outcome bool) verdict {
+	if value := r.info.Types[cond].Value; value != nil && value.Kind() == constant.Bool {
+		if constant.BoolVal(value) != outcome {
+			return failed
+		}
+		return neutral
+	}
+	switch cond := ast.Unparen(cond).(type) {
+	case *ast.UnaryExpr:
+		if cond.Op == token.NOT {
+			return r.judge(cond.X, !outcome)
+		}
+	case *ast.BinaryExpr:
+		switch cond.Op {
+		case token.LAND, token.LOR:
+			x, y := r.judge(cond.X, outcome), r.judge(cond.Y, outcome)
+			if bothHold := outcome == (cond.Op == token.LAND); bothHold || x == y || max(x, y) == signaled {
+				return max(x, y)
+			}
+		case token.EQL, token.NEQ:
+			equal := outcome == (cond.Op == token.EQL)
+			return max(r.judgeComparison(cond.X, cond.Y, equal), r.judgeComparison(cond.Y, cond.X, equal))
+		}
+	case *ast.CallExpr:
+		// errors.Is, errors.As, os.IsNotExist and their like
+		if outcome && len(cond.Args) > 0 && r.isErrorValue(cond.Args[0]) && r.asksKind(cond) {
+			if slices.ContainsFunc(cond.Args, r.isSignal) {
+				return signaled
+			}
+			return failed
+		}
+	}
+	return neutral
+}
+
+func (p *Paths) asksKind(call *ast.CallExpr) bool {
+	fn := typeutil.StaticCallee(p.info, call)
+	return fn != nil && (strings.HasPrefix(fn.Name(), "Is") || fn.Name() == "As")
+}
+
+// judgeComparison says what it shows that subject is, or is not, equal to value.
+func (r *reacher) judgeComparison(subject, value ast.Expr, equal bool) verdict {
+	switch {
+	case r.isNil(value):
+		if !equal && (r.isErrorValue(subject) || r.isRecovered(subject)) {
+			return failed
+		}
+	case !equal || !r.isErrorValue(subject):
+	case r.isSignal(value):
+		return signaled
+	case r.isFailure(value):
+		return failed
+	}
+	return neutral
+}
+
+func (r *reacher) isRecovered(e ast.Expr) bool {
+	return r.callsBuiltin(e, "recover") || r.recovered != nil && r.object(e) == r.recovered
+}
+
+// noteRecover remembers the variable in which s keeps the result of recover.
+func (r *reacher) noteRecover(s ast.Stmt) {
+	if assign, ok := s.(*ast.AssignStmt); ok && r.callsBuiltin(assign.Rhs[0], "recover") {
+		r.recovered = r.object(assign.Lhs[0])
+	}
+}
+
+// judgeClause says what it shows that s takes clause.
+func (r *reacher) judgeClause(s ast.Stmt, clause *ast.CaseClause) verdict {
+	expression, ok := s.(*ast.SwitchStmt)
+	if !ok || len(clause.List) == 0 {
+		return neutral
+	}
+	result := failed
+	for _, e := range clause.List {
+		var v verdict
+		if expression.Tag == nil {
+			v = r.judge(e, true)
+		} else {
+			v = r.judgeComparison(expression.Tag, e, true)
+		}
+		if v != failed {
+			result = v
+		}
+	}
+	return result
+}
+
+// excludesSuccess reports whether the clauses after this one are reached only with an error.
+func (r *reacher) excludesSuccess(s ast.Stmt, clause *ast.CaseClause) bool {
+	expression, ok := s.(*ast.SwitchStmt)
+	return ok && slices.ContainsFunc(clause.List, func(e ast.Expr) bool {
+		if expression.Tag == nil {
+			return r.judge(e, false) == failed
+		}
+		return r.judgeComparison(expression.Tag, e, false) == failed
+	})
+}
