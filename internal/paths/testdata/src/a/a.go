@@ -1,0 +1,363 @@
+package a
+
+import (
+	"context"
+	"dep"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"log"
+	"os"
+	"sync"
+	"time"
+)
+
+func is(string) bool { return flag }
+func try() error     { return pending }
+func count(bool) int { return 0 }
+
+var (
+	flag    bool
+	pending error
+	ErrFoo  = errors.New("foo")
+	table   map[string]int
+	once    sync.Once
+)
+
+type parser struct {
+	err   error
+	errs  []error
+	cache map[int]int
+	next  *parser
+}
+
+func (p *parser) errorf(string) {}
+
+func (p *parser) Error() string { is("cold"); return "" }
+
+func exits(n int) {
+	if is("always") {
+		is("cold")
+		panic(n)
+	}
+	switch n {
+	case 1:
+		log.Fatal(is("cold"))
+	case 2:
+		is("cold")
+		os.Exit(2)
+	case 3:
+		is("cold")
+		dep.Die("")
+	}
+	is("always")
+}
+
+func alwaysPanics()      { is("cold"); panic(0) }
+func buildsError() error { is("cold"); return ErrFoo }
+
+func failures(ctx context.Context, n int) (int, error) {
+	err := try()
+	if err != nil && is("") {
+		is("cold")
+	}
+	switch n {
+	case 0:
+		return 0, fmt.Errorf("%t", is("cold"))
+	case 1:
+		is("cold")
+		return n, &dep.Error{}
+	case 2:
+		is("cold")
+		return n, ErrFoo
+	case 3:
+		is("cold")
+		return n, dep.Bad(n)
+	case 4:
+		is("cold")
+		return n, dep.Wrap(ErrFoo)
+	case 5:
+		is("cold")
+		return 0, err
+	case 6:
+		is("cold")
+		return n, ctx.Err()
+	case 7:
+		is("cold")
+		err := buildsError()
+		return n, err
+	}
+	is("always")
+	return n, dep.Wrap(err)
+}
+
+func successes(n int) (int, error) {
+	err := try()
+	switch {
+	case err == io.EOF:
+		is("")
+	case n == 1:
+		is("")
+		return n, err
+	case n == 2:
+		is("")
+		return successes(n - 1)
+	case n == 3:
+		is("")
+		return 0, io.EOF
+	case err != nil || n == 4:
+		is("")
+	}
+	if err != nil {
+		if errors.Is(err, io.EOF) {
+			is("")
+			return n, nil
+		}
+		is("cold")
+	}
+	return n, nil
+}
+
+func switchesOnError() {
+	switch try() {
+	case nil:
+		is("")
+	case io.EOF:
+		is("")
+	default:
+		is("cold")
+	}
+	if try() == nil {
+		is("always")
+	} else {
+		is("cold")
+	}
+}
+
+func afterSuccess() error {
+	err := try()
+	if err == nil {
+		return nil
+	}
+	is("cold")
+	return err
+}
+
+func fallback() int {
+	if try() == nil {
+		return 0
+	}
+	is("")
+	return 1
+}
+
+func named() (err error) {
+	if flag {
+		return
+	}
+	is("cold")
+	err = ErrFoo
+	return
+}
+
+func (p *parser) notes(n int) {
+	if n == 0 {
+		is("cold")
+		p.err = ErrFoo
+		return
+	}
+	if n == 1 {
+		p.errs = append(p.errs, fmt.Errorf("%t", is("cold")))
+	}
+	if n == 2 {
+		is("cold")
+		p.errorf("")
+	}
+	is("always")
+	p.err = ErrFoo // as Close does
+}
+
+func (p *parser) lazy() {
+	once.Do(func() { is("cold") })
+	dep.First(func() { is("cold") })
+	_ = sync.OnceValue(func() bool { return is("cold") })
+	if p.cache == nil {
+		p.cache = make(map[int]int, count(is("cold")))
+	}
+	if p.next == nil {
+		is("")
+		p.next = new(parser)
+	}
+	if table != nil {
+		return
+	}
+	is("cold")
+	table = map[string]int{}
+}
+
+func recovers() {
+	defer func() {
+		is("always")
+		if r := recover(); r != nil {
+			is("cold")
+		}
+	}()
+	defer func() {
+		r := recover()
+		if r == nil {
+			return
+		}
+		is("cold")
+	}()
+	go func() { is("") }()
+}
+
+func loops(n int, seq iter.Seq[int]) {
+	for i := count(is("always")); is("always loop"); i += count(is("loop")) {
+		for range count(is("loop")) {
+			is("loop loop")
+			if flag {
+				is("loop")
+				break
+			}
+		}
+		_ = func() { is("loop"); return }
+		if flag {
+			is("cold")
+			panic(i)
+		}
+	}
+	is("always")
+	for range n {
+		is("")
+		break
+	}
+outer:
+	for range seq {
+		for range n {
+			switch {
+			case flag:
+				is("loop loop")
+				break
+			case n == 1:
+				is("loop")
+				continue outer
+			case n == 2:
+				is("")
+				break outer
+			}
+		}
+	}
+	is("always")
+	for range n {
+		if flag {
+			is("")
+			return
+		}
+	}
+	is("")
+}
+
+func gotos(n int) {
+	if flag {
+		goto middle
+	}
+again:
+	is("loop")
+middle:
+	if n--; n > 0 {
+		goto again
+	}
+	is("")
+}
+
+func gotoFailure() error {
+	if flag {
+		is("cold")
+		goto fail
+	}
+	is("always")
+	return nil
+fail:
+	return ErrFoo
+}
+
+func serves() error {
+	for {
+		is("always loop")
+		if err := try(); err != nil {
+			return err
+		}
+	}
+}
+
+func worksThenExits(n int) {
+	for range n {
+		is("loop")
+	}
+	os.Exit(0)
+}
+
+func coldLoop(n int) {
+	if flag {
+		for range n {
+			is("cold loop")
+		}
+		panic(n)
+	}
+}
+
+func paces(names []string, events chan int, ticks chan time.Time) {
+	for range 3 {
+		is("brief")
+	}
+	for i := 8; i > 0; i-- {
+		is("brief")
+	}
+	for i := 0; i <= 8; i++ {
+		is("loop")
+	}
+	for range []int{1, 2} {
+		is("brief")
+	}
+	for range names {
+		is("brief")
+		if try() == nil {
+			break
+		}
+	}
+	for range names {
+		is("slow")
+		time.Sleep(1)
+	}
+	for range names {
+		is("loop")
+		if flag {
+			time.Sleep(1)
+		}
+	}
+	for _, name := range names {
+		is("slow")
+		if _, err := dep.Load(name); err != nil {
+			continue
+		}
+	}
+	for range events {
+		is("waiting")
+	}
+	for range names {
+		select {
+		case <-events:
+			is("loop")
+		default:
+		}
+	}
+	for {
+		select {
+		case <-events:
+			is("slow")
+		case <-ticks:
+		}
+	}
+}
