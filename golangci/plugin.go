@@ -1,0 +1,45 @@
+// Package golangci registers perflint as a module plugin of golangci-lint v2.
+// See docs/golangci-lint.md.
+package golangci
+
+import (
+	"fmt"
+
+	"github.com/golangci/plugin-module-register/register"
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/perflint/perflint/internal/settings"
+)
+
+func init() { register.Plugin("perflint", newPlugin) }
+
+type plugin struct{}
+
+// newPlugin takes the plugin's settings in golangci-lint's configuration, which has the keys of
+// perflint.toml and wins over it.
+func newPlugin(configuration any) (register.LinterPlugin, error) {
+	values, ok := configuration.(map[string]any)
+	if !ok && configuration != nil {
+		return nil, fmt.Errorf("settings: want the keys of %s, not %v", settings.FileName, configuration)
+	}
+	if err := settings.Override(values); err != nil {
+		return nil, fmt.Errorf("settings: %w", err)
+	}
+	return plugin{}, nil
+}
+
+func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
+
+func (plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
+	return []*analysis.Analyzer{reporter, cacheKey()}, nil
+}
+
+// cacheKey returns an analyzer that is there for its name. golangci-lint caches issues under the
+// names of the analyzers, and knows nothing of our settings file, baseline and profiles.
+func cacheKey() *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name: "perflint_" + settings.Digest("."),
+		Doc:  "tie cached issues to perflint's settings",
+		Run:  func(*analysis.Pass) (any, error) { return nil, nil },
+	}
+}
