@@ -30,9 +30,9 @@ func ForSubsets(name string, src []byte, fixes []*finding.Fix) (map[*finding.Fix
 	}
 	result := map[*finding.Fix][]finding.Edit{}
 	for _, fix := range placed {
-		result[fix] = fix.Edits
+		result[fix] = joinInsertions(fix.Edits)
 	}
-	bound := boundByImports(before, after, placed)
+	bound := boundFixes(before, after, placed)
 	if len(bound) == 0 {
 		return result, nil
 	}
@@ -44,34 +44,65 @@ func ForSubsets(name string, src []byte, fixes []*finding.Fix) (map[*finding.Fix
 	for _, fix := range bound {
 		shared = append(shared, slices.DeleteFunc(slices.Clone(fix.Edits), before.editsImports)...)
 	}
+	shared = joinInsertions(shared)
 	for _, fix := range bound {
 		result[fix] = shared
 	}
 	return result, nil
 }
 
-// boundByImports returns the fixes that must be applied together for the imports to be right.
-func boundByImports(before, after source, fixes []*finding.Fix) []*finding.Fix {
+// boundFixes returns the fixes that must be applied together: those that concern imports and those
+// that insert at the same place. There are none if the import edits are all the same and enough.
+func boundFixes(before, after source, fixes []*finding.Fix) []*finding.Fix {
 	removed := without(before.imports(), after.imports())
-	var bound []*finding.Fix
-	var first []finding.Edit
 	alike := len(removed) == 0
+	var first []finding.Edit
+	bound, inserter := map[*finding.Fix]bool{}, map[int]*finding.Fix{}
 	for _, fix := range fixes {
-		imports := slices.DeleteFunc(slices.Clone(fix.Edits), func(e finding.Edit) bool { return !before.editsImports(e) })
-		if len(imports) > 0 {
-			if first == nil {
-				first = imports
+		var imports []finding.Edit
+		for _, edit := range fix.Edits {
+			switch other := inserter[edit.Start]; {
+			case before.editsImports(edit):
+				imports = append(imports, edit)
+			case edit.Start < edit.End:
+			case other != nil && other != fix:
+				bound[other], bound[fix], alike = true, true, false
+			default:
+				inserter[edit.Start] = fix
 			}
-			alike = alike && slices.Equal(first, imports)
 		}
-		if len(imports) > 0 || mayDropUse(before, fix, removed) {
-			bound = append(bound, fix)
+		if first == nil {
+			first = imports
 		}
+		alike = alike && (imports == nil || slices.Equal(first, imports))
+		bound[fix] = bound[fix] || imports != nil || mayDropUse(before, fix, removed)
 	}
 	if alike {
 		return nil
 	}
-	return bound
+	return slices.DeleteFunc(slices.Clone(fixes), func(fix *finding.Fix) bool { return !bound[fix] })
+}
+
+// joinInsertions makes one edit of the insertions at each place. A host spots a repeated edit only
+// if no other lies between the two.
+func joinInsertions(edits []finding.Edit) []finding.Edit {
+	var joined []finding.Edit
+	seen, insertion := map[finding.Edit]bool{}, map[int]int{}
+	for _, edit := range edits {
+		i, exists := insertion[edit.Start]
+		switch {
+		case seen[edit]:
+		case edit.Start < edit.End:
+			joined = append(joined, edit)
+		case exists:
+			joined[i].New += edit.New
+		default:
+			insertion[edit.Start] = len(joined)
+			joined = append(joined, edit)
+		}
+		seen[edit] = true
+	}
+	return joined
 }
 
 // mayDropUse reports whether fix replaces text that names one of imports.
