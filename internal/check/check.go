@@ -71,6 +71,9 @@ func New(name, doc string, run func(*Pass)) *analysis.Analyzer {
 				Settings:    pass.ResultOf[settings.Analyzer].(*settings.Settings),
 				diagnostics: map[identity]analysis.Diagnostic{},
 			}
+			if err := p.Model.Complete(); err != nil {
+				return nil, err
+			}
 			if err := p.guard(run); err != nil {
 				return nil, err
 			}
@@ -89,6 +92,23 @@ func (p *Pass) Nodes(types ...ast.Node) iter.Seq[inspector.Cursor] {
 			}
 		}
 	}
+}
+
+// Functions visits the package's functions that have a body, and its initializers.
+func (p *Pass) Functions() iter.Seq[*model.Function] {
+	return func(yield func(*model.Function) bool) {
+		for _, f := range p.Model.Functions() {
+			if p.visiting = f.Syntax.Pos(); f.Graph != nil && !yield(f) {
+				return
+			}
+		}
+	}
+}
+
+// RunsEveryTurn reports whether a loop of the same function runs pos on each normal iteration.
+func (p *Pass) RunsEveryTurn(pos token.Pos) bool {
+	place := p.Paths.At(pos)
+	return place.Loop != nil && place.Within == place.Loop && place.Unconditional()
 }
 
 // Others returns the findings of the checks that this one requires.
@@ -121,7 +141,7 @@ func (p *Pass) publish() error {
 		return err
 	}
 	for _, f := range g.Select(append(p.Others(), p.findings...)) {
-		if d, own := p.diagnostics[identity{f.Rule, f.Span, f.What}]; own {
+		if d, own := p.diagnostics[identity{f.Rule, f.Span, f.What + f.Why}]; own {
 			d.Message = f.Message()
 			p.Report(d)
 		}

@@ -59,7 +59,7 @@ func (p *Pass) Record(c Cost) {
 		f.Fix = p.fix(c.Fix)
 		d.SuggestedFixes = []analysis.SuggestedFix{*c.Fix}
 	}
-	id := identity{f.Rule, f.Span, f.What}
+	id := identity{f.Rule, f.Span, f.What + f.Why}
 	if _, seen := p.diagnostics[id]; !seen {
 		p.diagnostics[id] = d
 		p.findings = append(p.findings, f)

@@ -1,0 +1,156 @@
+package flow
+
+import "slices"
+
+// Escapes reports whether a cell is on the heap.
+func (g *Graph) Escapes(id ID) Answer { return g.solution.escapes(g.global(id)) }
+
+func (g *Graph) global(id ID) ID { return shift{cells: g.offset}.cell(id) }
+
+func (s *Solution) escapes(id ID) Answer {
+	switch {
+	case s.heap.level[id] < 0:
+		return Yes
+	case s.exhausted || s.unsure.at(id) < 0:
+		return Unknown
+	}
+	return No
+}
+
+// Exhausted reports whether solving stopped at WorkLimit.
+func (g *Graph) Exhausted() bool { return g.solution.exhausted }
+
+// Written reports whether anything may be stored through a pointer to a cell.
+func (g *Graph) Written(id ID) bool {
+	return g.Escapes(id) != No || g.solution.written.at(g.global(id)) <= 0
+}
+
+// Trace returns the steps by which the address of a cell gets to what outlives it.
+func (g *Graph) Trace(id ID) []Step { return g.solution.trace(g.global(id)) }
+
+func (s *Solution) trace(id ID) []Step {
+	steps, end := s.follow(&s.heap, id)
+	return append(steps, s.traces[end]...)
+}
+
+// Without returns the graph as it would be solved without the steps for which skip is true.
+func (g *Graph) Without(skip func(Step) bool) *Graph {
+	body := g.solution.body
+	if !slices.ContainsFunc(body.Edges, func(e Edge) bool { return skip(e.Step) }) {
+		return g
+	}
+	other := *g
+	other.solution = solve(body, skip)
+	return &other
+}
+
+// Allocates reports whether a site calls the allocator.
+func (g *Graph) Allocates(site *Site) Answer {
+	if kind := g.static(site.Boxed).Kind; kind == Constant || kind == Nil {
+		return No
+	}
+	switch escapes := g.Escapes(site.Cell); {
+	case escapes == Yes || site.OnHeap == site.OnStack:
+		return site.OnHeap
+	case escapes == No:
+		return site.OnStack
+	}
+	return Unknown
+}
+
+// OwnSites returns the sites that the function's source holds.
+func (g *Graph) OwnSites() []Site { return g.Sites[:g.ownSites] }
+
+// OwnCalls returns the calls that the function's source holds.
+func (g *Graph) OwnCalls() []Call { return g.Calls[:g.ownCalls] }
+
+// Via returns the function's own call whose inlining brought a scope in, or nil.
+func (g *Graph) Via(scope ScopeID) *Call {
+	if via := g.Scopes[scope].via; via != 0 {
+		return &g.Calls[via-1]
+	}
+	return nil
+}
+
+// Chain returns the inlined functions around a scope, outermost first.
+func (g *Graph) Chain(scope ScopeID) []string {
+	var names []string
+	for ; g.Scopes[scope].via != 0; scope = g.Scopes[scope].Parent {
+		if f := g.Scopes[scope].copyOf; f != nil {
+			names = append(names, f.Name)
+		}
+	}
+	slices.Reverse(names)
+	return names
+}
+
+// Runs reports whether a call of the function may run the code of a scope. It does not if the scope
+// is a literal that is only stored or returned.
+func (g *Graph) Runs(scope ScopeID) bool {
+	for ; scope != 0; scope = g.Scopes[scope].Parent {
+		if s := &g.Scopes[scope]; !s.called && g.Escapes(s.Object) == Yes {
+			return false
+		}
+	}
+	return true
+}
+
+// Dissolved reports whether a scope lies in one of the function's own literals that is inlined, and
+// whether at more than one call.
+func (g *Graph) Dissolved(scope ScopeID) (dissolved, copied bool) {
+	for ; scope != 0; scope = g.Scopes[scope].Parent {
+		if s := &g.Scopes[scope]; s.inlined && s.via == 0 {
+			dissolved, copied = true, copied || !s.bound
+		}
+	}
+	return dissolved, copied
+}
+
+// DependsOnCaller reports whether inlining the function can change an answer, so that its summary
+// alone would mislead callers.
+func (g *Graph) DependsOnCaller() bool {
+	if len(g.solution.traces) > 0 && slices.ContainsFunc(g.Sites, func(s Site) bool { return g.Returned(s.Cell) }) {
+		return true
+	}
+	for i := range g.Sites {
+		if g.Sites[i].Kind == Box && g.Allocates(&g.Sites[i]) != No && g.fromParameter(g.Sites[i].Boxed) {
+			return true
+		}
+	}
+	for i := range g.Calls {
+		call := &g.Calls[i]
+		if call.Outcome == Indirect && (g.fromParameter(call.Callee.Value) || call.Method != "" && g.fromParameter(call.Args[0].Value)) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(g.Scopes[0].Results, func(id ID) bool {
+		c := &g.Cells[id]
+		return slices.ContainsFunc(c.Values, func(v Value) bool {
+			kind := g.static(v).Kind
+			_, typed := g.concrete(v)
+			return kind == Lambda || kind == Function || kind == Constant && !c.Rebound || typed == Yes || g.fromParameter(v)
+		})
+	})
+}
+
+// Returned reports whether a cell is on the heap only because the function returns it.
+func (g *Graph) Returned(id ID) bool { return g.Escapes(id) == Yes && g.Cause(id) == Returned }
+
+// Cause returns the last move in the trace of a cell.
+func (g *Graph) Cause(id ID) Move { return g.solution.cause(g.global(id)) }
+
+func (s *Solution) cause(id ID) Move {
+	if trace := s.trace(id); len(trace) > 0 {
+		return trace[len(trace)-1].Move
+	}
+	return Enclosed
+}
+
+func (g *Graph) fromParameter(v Value) bool {
+	v = g.static(v)
+	if v.Kind != Alias {
+		return false
+	}
+	c := &g.Cells[v.Ref]
+	return c.Role == Parameter && !c.Opaque
+}

@@ -1,0 +1,279 @@
+package flow
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// WorkLimit bounds the edges that solving one function, or one group of recursive functions, may
+// visit. Past it every answer about them is Unknown.
+const WorkLimit = 50_000_000
+
+// A Solution says which cells of a Body are on the heap.
+//
+// It searches backwards along edges from cells that live long, keeping for each cell the fewest
+// dereferences between it and them. A level of -1 means that the cell's own address gets there.
+// Cells that live equally long share one search, so the work is linear for each kind of lifetime.
+type Solution struct {
+	body     *Body
+	start    []int32 // incoming[start[id]:start[id+1]] are the edges into id
+	incoming []int32
+	objects  map[ID]ScopeID // closures whose results are still tracked
+
+	heap, unsure, written, called search
+	local                         search          // reused for each lifetime
+	traces                        map[ID][]Step   // for cells that a local search found
+	returned                      map[ID][]result // by parameter
+	work                          int
+	exhausted                     bool
+}
+
+// A result is a top-level result that a parameter reaches.
+type result struct {
+	scope ScopeID
+	index int
+	level int8
+}
+
+const unreached = math.MaxInt8
+
+type search struct {
+	level   []int8
+	via     []int32 // 1 + the edge that gave a cell its level
+	touched []ID
+}
+
+func (w *search) at(id ID) int8 {
+	if w.level == nil {
+		return unreached
+	}
+	return w.level[id]
+}
+
+func (w *search) reset(cells int) {
+	if w.level == nil {
+		w.level, w.via = slices.Repeat([]int8{unreached}, cells), make([]int32, cells)
+	}
+	for _, id := range w.touched {
+		w.level[id], w.via[id] = unreached, 0
+	}
+	w.touched = w.touched[:0]
+}
+
+// solve ignores the edges for which skip, if any, is true.
+func solve(b *Body, skip func(Step) bool) *Solution {
+	s := &Solution{body: b}
+	s.index(skip)
+	for id, scope := range b.Scopes {
+		if scope.Object != None && len(scope.Results) > 0 {
+			put(&s.objects, scope.Object, ScopeID(id))
+		}
+	}
+	s.heap.reset(len(b.Cells))
+	s.escape(Heap, 0)
+	for _, id := range s.from(&s.called, Called) {
+		if s.called.level[id] <= 0 {
+			s.loseResults(id)
+		}
+	}
+	s.searchResults()
+	s.searchLifetimes()
+	s.from(&s.unsure, Unsure)
+	s.from(&s.written, Written)
+	return s
+}
+
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}
+
+// index groups the edges by destination.
+func (s *Solution) index(skip func(Step) bool) {
+	edges := s.body.Edges
+	s.start = make([]int32, len(s.body.Cells)+2)
+	for i := range edges {
+		if skip == nil || !skip(edges[i].Step) {
+			s.start[edges[i].To+2]++
+		}
+	}
+	for i := 1; i < len(s.start); i++ {
+		s.start[i] += s.start[i-1]
+	}
+	s.incoming = make([]int32, len(edges))
+	for i := range edges {
+		if skip == nil || !skip(edges[i].Step) {
+			s.incoming[s.start[edges[i].To+1]] = int32(i)
+			s.start[edges[i].To+1]++
+		}
+	}
+}
+
+// from searches anew from roots and returns the cells reached.
+func (s *Solution) from(w *search, roots ...ID) []ID {
+	if len(roots) == 1 && s.start[roots[0]] == s.start[roots[0]+1] {
+		return nil
+	}
+	w.reset(len(s.body.Cells))
+	for _, root := range roots {
+		w.level[root] = 0
+	}
+	w.touched = append(w.touched, roots...)
+	s.spread(w, 0)
+	return w.touched
+}
+
+// spread continues a search from w.touched[next:], appending each cell whose level falls.
+func (s *Solution) spread(w *search, next int) {
+	for ; next < len(w.touched) && !s.exhausted; next++ {
+		id := w.touched[next]
+		// Holding a cell's address gives no way to the address of what the cell was assigned.
+		level := max(w.level[id], 0)
+		edges := s.incoming[s.start[id]:s.start[id+1]]
+		for _, i := range edges {
+			e := &s.body.Edges[i]
+			if l := min(level+e.Derefs, farthest); l < w.level[e.From] && s.heap.level[e.From] >= 0 {
+				w.level[e.From], w.via[e.From] = l, i+1
+				w.touched = append(w.touched, e.From)
+			}
+		}
+		s.work += len(edges)
+		s.exhausted = s.work > WorkLimit
+	}
+}
+
+// escape lets the heap reach a cell: its address at level -1, its contents at level 0.
+func (s *Solution) escape(id ID, level int8) {
+	w := &s.heap
+	if w.level[id] <= level {
+		return
+	}
+	w.level[id], w.via[id] = level, 0
+	next := len(w.touched)
+	w.touched = append(w.touched, id)
+	s.spread(w, next)
+	for _, reached := range w.touched[next:] {
+		if w.level[reached] <= 0 {
+			s.loseResults(reached)
+		}
+	}
+}
+
+// loseResults lets the results of a closure escape, once unknown code can call it.
+func (s *Solution) loseResults(object ID) {
+	if scope, ok := s.objects[object]; ok {
+		delete(s.objects, object)
+		for _, result := range s.body.Scopes[scope].Results {
+			s.escape(result, 0)
+		}
+	}
+}
+
+// searchResults moves what a function returns the address of. A literal may return the address of
+// what lives outside it.
+func (s *Solution) searchResults() {
+	b := s.body
+	for i := range b.Scopes {
+		scope, top := ScopeID(i), b.Scopes[i].Parent == ScopeID(i)
+		if b.Scopes[i].inlined {
+			continue
+		}
+		for index, root := range b.Scopes[i].Results {
+			reached := s.from(&s.local, root)
+			for _, id := range reached {
+				if c := &b.Cells[id]; top && c.Role == Parameter && b.Scopes[c.Scope].Parent == c.Scope {
+					if r := (result{scope, index, s.local.level[id]}); !slices.Contains(s.returned[id], r) {
+						put(&s.returned, id, append(s.returned[id], r))
+					}
+				}
+			}
+			s.moveAll(reached, func(id ID) (Move, bool) {
+				frame := b.frame(b.Cells[id].Scope)
+				return Returned, frame == scope || !b.encloses(frame, scope)
+			})
+		}
+	}
+}
+
+// A lifetime is a stack frame and a depth of loops within it.
+type lifetime struct {
+	frame ScopeID
+	depth int32
+}
+
+func (b *Body) lifetime(id ID) lifetime {
+	l := lifetime{b.Cells[id].Scope, b.Cells[id].Depth}
+	for s := &b.Scopes[l.frame]; s.inlined; s = &b.Scopes[l.frame] {
+		l = lifetime{s.host, l.depth + s.depth}
+	}
+	return l
+}
+
+// searchLifetimes moves what a variable outside its loop, or outside its literal, points to.
+func (s *Solution) searchLifetimes() {
+	b := s.body
+	shortLived := func(e Edge) bool {
+		if e.Derefs >= 0 || s.heap.level[e.From] < 0 {
+			return false
+		}
+		l := b.lifetime(e.From)
+		return l.depth > 0 || b.Scopes[l.frame].Parent != l.frame
+	}
+	if !slices.ContainsFunc(b.Edges, shortLived) {
+		return
+	}
+	groups := map[lifetime][]ID{}
+	var order []lifetime
+	for id := firstCell; int(id) < len(b.Cells); id++ {
+		if b.Cells[id].Role != Temporary && s.start[id] < s.start[id+1] {
+			l := b.lifetime(id)
+			if groups[l] == nil {
+				order = append(order, l)
+			}
+			groups[l] = append(groups[l], id)
+		}
+	}
+	slices.SortFunc(order, func(a, b lifetime) int { return cmp.Or(cmp.Compare(a.frame, b.frame), cmp.Compare(a.depth, b.depth)) })
+	for _, holder := range order {
+		s.moveAll(s.from(&s.local, groups[holder]...), func(id ID) (Move, bool) {
+			l := b.lifetime(id)
+			if l.frame == holder.frame {
+				return OutlivesLoop, holder.depth < l.depth
+			}
+			return OutlivesClosure, b.encloses(holder.frame, l.frame)
+		})
+	}
+}
+
+// moveAll moves to the heap the cells whose address the last local search reached and outlives.
+func (s *Solution) moveAll(reached []ID, outlives func(ID) (Move, bool)) {
+	for _, id := range reached {
+		if s.local.level[id] >= 0 || s.heap.level[id] < 0 {
+			continue
+		}
+		if move, ok := outlives(id); ok {
+			trace, _ := s.follow(&s.local, id)
+			if last := trace[len(trace)-1]; last.Move != move {
+				trace = append(trace, Step{move, last.Node})
+			}
+			put(&s.traces, id, trace)
+			s.escape(id, -1)
+		}
+	}
+}
+
+// traceLimit bounds a trace: chains can be long, and cyclic.
+const traceLimit = 32
+
+// follow returns the steps from a cell towards the root of a search, and the cell where they end.
+func (s *Solution) follow(w *search, id ID) ([]Step, ID) {
+	var steps []Step
+	for w.via[id] != 0 && len(steps) < traceLimit {
+		e := &s.body.Edges[w.via[id]-1]
+		steps, id = append(steps, e.Step), e.To
+	}
+	return steps, id
+}
