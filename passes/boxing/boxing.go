@@ -3,8 +3,17 @@ package boxing
 
 import (
 	_ "embed"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
 
 	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/model"
+	"github.com/perflint/perflint/internal/model/flow"
+	"github.com/perflint/perflint/internal/model/target"
 )
 
 //go:embed doc.md
@@ -13,4 +22,93 @@ var doc string
 // Analyzer is the boxing check.
 var Analyzer = check.New("boxing", doc, run)
 
-func run(p *check.Pass) {}
+var (
+	argument = finding.Declare("boxing/argument", "a value is allocated to be passed as an interface")
+	variadic = finding.Declare("boxing/variadic", "values are allocated to be passed as ...any")
+	result   = finding.Declare("boxing/result", "a value is allocated to be returned as an interface")
+	store    = finding.Declare("boxing/store", "a value is allocated to be stored or sent as an interface")
+)
+
+// A group holds the conversions that one call, literal or statement causes.
+type group struct {
+	*check.Pass
+	function *model.Function
+	owner    ast.Node
+	sites    []*flow.Site
+}
+
+func run(p *check.Pass) {
+	for f := range p.Functions() {
+		var groups []*group
+		byOwner := map[ast.Node]*group{}
+		for site := range f.Allocations(flow.Box) {
+			g := byOwner[site.Source.Owner]
+			if g == nil {
+				g = &group{Pass: p, function: f, owner: site.Source.Owner}
+				byOwner[g.owner], groups = g, append(groups, g)
+			}
+			g.sites = append(g.sites, site)
+		}
+		for _, g := range groups {
+			g.record()
+		}
+	}
+}
+
+func (g *group) record() {
+	first, last := g.sites[0], g.sites[len(g.sites)-1]
+	reason := g.function.Explain(first.Cell)
+	if reason.Text == "" {
+		reason.Text = fmt.Sprintf("it is over %d bytes", target.MaxStackBox)
+	}
+	var names []string
+	var bytes int64
+	for _, site := range g.sites {
+		names = append(names, model.Text(site.Source.Node))
+		bytes += g.Model.Layout.Shape(site.Source.Type).Size
+	}
+	names = slices.Compact(names)
+	cost := check.Cost{
+		Rule: g.rule(), Node: model.Span{From: first.Source.Node.Pos(), To: last.Source.Node.End()}, Cause: g.owner,
+		Subject: strings.Join(names, ", "), Why: reason.Text, Related: reason.Path,
+		Price: check.Allocating(len(g.sites), bytes),
+	}
+	if len(g.sites) == 1 {
+		cost.What = fmt.Sprintf("boxing %s (%s) allocates", names[0], g.describe(first.Source.Type))
+	} else {
+		cost.What = fmt.Sprintf("boxing %s allocates up to %d objects", check.List(names), len(g.sites))
+		cost.Why = strings.Replace(cost.Why, "it is", "they are", 1)
+	}
+	cost.Remedy, cost.Worth = g.advise(cost.Rule, reason)
+	g.Record(cost)
+}
+
+// describe names a type and says what decides whether boxing it allocates.
+func (g *group) describe(t types.Type) string {
+	name := g.Model.TypeName(t)
+	switch {
+	case g.Model.Layout.Boxing(t) == target.UnlessSmall && target.IsBasic(t, types.IsInteger):
+		return name + ", unless in 0..255"
+	case g.Model.Layout.Boxing(t) != target.Always:
+		return name
+	}
+	return fmt.Sprintf("%s, %d B", name, g.Model.Layout.Shape(t).Size)
+}
+
+func (g *group) rule() finding.Rule {
+	switch owner := g.owner.(type) {
+	case *ast.ReturnStmt:
+		return result
+	case *ast.CallExpr:
+		fun := g.TypesInfo.Types[owner.Fun]
+		sig, ok := target.Core(fun.Type).(*types.Signature)
+		if !ok || fun.IsType() || g.Effects.Builtin(owner) == "append" {
+			return store
+		}
+		if sig.Variadic() && len(owner.Args) >= sig.Params().Len() && g.sites[len(g.sites)-1].Source.Node.Pos() >= owner.Args[sig.Params().Len()-1].Pos() {
+			return variadic
+		}
+		return argument
+	}
+	return store
+}

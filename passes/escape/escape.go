@@ -5,6 +5,10 @@ import (
 	_ "embed"
 
 	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/model"
+	"github.com/perflint/perflint/internal/model/flow"
+	"github.com/perflint/perflint/internal/rewrite"
 )
 
 //go:embed doc.md
@@ -13,4 +17,41 @@ var doc string
 // Analyzer is the escape check.
 var Analyzer = check.New("escape", doc, run)
 
-func run(p *check.Pass) {}
+var (
+	closureRule  = finding.Declare("escape/closure", "a func literal or a method value is allocated on the heap")
+	variableRule = finding.Declare("escape/variable", "a local variable or a parameter is moved to the heap")
+	literalRule  = finding.Declare("escape/literal", "a temporary is allocated on the heap because of how it is passed")
+	callRule     = finding.Declare("escape/call", "a function of another package allocates on every normal call")
+	limitRule    = finding.Declare("escape/limit", "a function is too complex for the model, which is silent about it")
+)
+
+// A finder checks one function.
+type finder struct {
+	*check.Pass
+	*model.Function
+	source  *rewrite.Source
+	hoisted map[string]bool // names that a fix already declares before a loop
+}
+
+func run(p *check.Pass) {
+	source := rewrite.New(p.Pass)
+	for function := range p.Functions() {
+		f := finder{p, function, source, map[string]bool{}}
+		for site := range f.Allocations(flow.Closure, flow.MethodValue, flow.RangeBody, flow.Wrapper) {
+			f.closure(site)
+		}
+		for site := range f.Allocations(flow.Variable) {
+			f.variable(site)
+		}
+		for site := range f.Allocations(flow.Literal, flow.Variadic) {
+			f.literal(site)
+		}
+		f.calls()
+		if f.Graph.Exhausted() && f.Object != nil {
+			p.Record(check.Cost{
+				Rule: limitRule, Node: model.Span{From: f.Object.Pos(), To: f.Object.Pos() + 1}, Worth: finding.Breach,
+				What: "what escapes in " + f.Object.Name() + " is unknown", Why: "its pointers exceed the model's work limit", Remedy: "split it",
+			})
+		}
+	}
+}

@@ -1,0 +1,97 @@
+package boxing
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/types"
+	"regexp"
+	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/model"
+	"github.com/perflint/perflint/internal/model/flow"
+	"github.com/perflint/perflint/internal/model/target"
+)
+
+// remedies holds the ways out that a library offers.
+var remedies = map[string]string{
+	"sync.Pool.Put":      "put a pointer in the pool",
+	"atomic.Value.Store": "use atomic.Pointer or a typed atomic",
+	"context.WithValue":  "store a pointer that already exists",
+	"heap.Push":          "append the element and call heap.Fix",
+	"list.List.PushBack": "use a slice, or store a pointer that already exists",
+}
+
+// verbose matches the names of logging calls that are usually switched off.
+var verbose = regexp.MustCompile(`(?i)debug|trace|verbose|\bV\(|\bd(log|print)|\bv(log|print)|assert`)
+
+func (g *group) advise(rule finding.Rule, reason model.Reason) (string, finding.Worth) {
+	first := g.sites[0].Source
+	worth := finding.Cost
+	if g.seldomAllocates() || types.Implements(first.Type, errorType) || reason.Move == flow.Panicked {
+		worth = finding.Minor
+	}
+	var callee *types.Func
+	call, _ := g.owner.(*ast.CallExpr)
+	if call != nil {
+		callee, _ = typeutil.Callee(g.TypesInfo, call).(*types.Func)
+	}
+	if callee != nil {
+		if remedy, ok := remedies[model.QualifiedName(callee)]; ok {
+			return remedy, worth
+		}
+	}
+	direct := g.RunsEveryTurn(first.Node.Pos())
+	switch {
+	case rule == variadic && verbose.MatchString(types.ExprString(call.Fun)):
+		return "make the call only if its level is on", worth
+	case rule == variadic && callee != nil && callee.Pkg().Path() == "log/slog" && direct:
+		return "use LogAttrs", worth
+	case rule == variadic:
+		// Formatting and writing the values cost several times what boxing them does.
+		return "", finding.Minor
+	case g.invariant():
+		return "convert it once before the loop", worth
+	case !direct:
+		// The interface is part of a design that one site cannot change.
+		worth = finding.Minor
+	}
+	if rule == argument {
+		return "pass it as " + g.Model.TypeName(first.Type) + ", or pass a pointer to a value that is reused", worth
+	}
+	return "hold it as " + g.Model.TypeName(first.Type) + ", or point to a value that is reused", worth
+}
+
+var errorType = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
+
+// invariant reports whether the group boxes one variable that its loop does not change.
+func (g *group) invariant() bool {
+	node := g.sites[0].Source.Node
+	loop := g.Paths.At(node.Pos()).Loop
+	v := g.Effects.Var(node.(ast.Expr))
+	return len(g.sites) == 1 && loop != nil && v != nil && v.Pos() < loop.Pos() && g.Effects.Fixed(v)
+}
+
+// seldomAllocates reports whether all the values are of enumerations, whose boxes are preallocated.
+func (g *group) seldomAllocates() bool {
+	return !slices.ContainsFunc(g.sites, func(s *flow.Site) bool { return !isSmallEnum(s.Source.Type) })
+}
+
+func isSmallEnum(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || !target.IsBasic(t, types.IsInteger) {
+		return false
+	}
+	scope, members := named.Obj().Pkg().Scope(), 0
+	for _, name := range scope.Names() {
+		if c, ok := scope.Lookup(name).(*types.Const); ok && c.Type() == named {
+			if n, exact := constant.Uint64Val(c.Val()); !exact || n > 255 {
+				return false
+			}
+			members++
+		}
+	}
+	return members > 1
+}

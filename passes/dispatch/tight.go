@@ -1,0 +1,98 @@
+package dispatch
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/perflint/perflint/internal/model"
+	"github.com/perflint/perflint/internal/model/target"
+)
+
+// housekeeping matches methods that steer a loop or that do far more than a call costs.
+var housekeeping = regexp.MustCompile(`^(Next|Prev|Parent|Unwrap|Err|String|GoString|Close|Stop|Start|Flush|Reset|Wait|R?Lock|R?Unlock|Log|Print|Debug|Info|Warn|Fatal)`)
+
+// light reports whether the method that c calls may do so little that the call itself matters.
+func (f *finder) light(c call) bool {
+	sig := c.method.Signature()
+	if _, perElement := bulkMethods[c.method.Name()]; perElement {
+		return true
+	}
+	if housekeeping.MatchString(c.method.Name()) || c.method.Pkg() == nil || c.method.Pkg().Path() == "context" {
+		return false
+	}
+	// What can fail or be cancelled does real work.
+	for _, list := range []*types.Tuple{sig.Params(), sig.Results()} {
+		for v := range list.Variables() {
+			if name := v.Type().String(); name == "error" || name == "context.Context" {
+				return false
+			}
+		}
+	}
+	// Where the package has implementations, most of them must be small.
+	small, large := 0, 0
+	iface, _ := sig.Recv().Type().Underlying().(*types.Interface)
+	for _, m := range f.methods[c.method.Name()] {
+		receiver, _ := target.Pointee(m.Signature().Recv().Type())
+		switch {
+		case !types.Implements(types.NewPointer(receiver), iface):
+		case f.Model.Inlinable(m):
+			small++
+		default:
+			large++
+		}
+	}
+	return small >= large
+}
+
+// nodesPerCall is how much other code a tight loop may hold for each of its calls.
+const nodesPerCall = 40
+
+// tight reports whether calls are most of the work of a loop: it runs one of them every time, and
+// besides does only a little arithmetic.
+func (f *finder) tight(loop ast.Node, calls []call) bool {
+	if !slices.ContainsFunc(calls, func(c call) bool { return f.RunsEveryTurn(c.Lparen) }) {
+		return false
+	}
+	room := nodesPerCall * min(len(calls), 3)
+	ast.Inspect(loop, func(n ast.Node) bool {
+		if n == nil || room < 0 {
+			return false
+		}
+		if n != loop && f.Paths.At(n.Pos()).Loop == nil {
+			return false // it runs once, or on the way out
+		}
+		if room--; n != loop && f.heavy(n, calls) {
+			room = -1
+		}
+		return true
+	})
+	return room >= 0
+}
+
+// heavy reports whether n alone takes as long as several interface calls.
+func (f *finder) heavy(n ast.Node, calls []call) bool {
+	switch n := n.(type) {
+	case *ast.ForStmt, *ast.RangeStmt, *ast.SelectStmt, *ast.SendStmt, *ast.GoStmt, *ast.DeferStmt:
+		return true
+	case *ast.UnaryExpr:
+		return n.Op == token.ARROW || f.Model.Escapes(n) == model.Yes
+	case *ast.IndexExpr:
+		_, isMap := f.Effects.Core(n.X).(*types.Map)
+		return isMap
+	case *ast.CallExpr:
+		if fun := f.TypesInfo.Types[n.Fun]; fun.IsType() || fun.IsBuiltin() {
+			return f.Model.Escapes(n) == model.Yes || f.Effects.Builtin(n) == "append"
+		}
+		if callee := typeutil.StaticCallee(f.TypesInfo, n); callee != nil {
+			const leaf = 50 // an inlined function that costs more calls another
+			return f.Model.InliningCost(callee) > leaf
+		}
+		return !slices.ContainsFunc(calls, func(c call) bool { return c.CallExpr == n })
+	}
+	return false
+}

@@ -1,0 +1,53 @@
+package escape
+
+import (
+	"go/ast"
+
+	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/model"
+	"github.com/perflint/perflint/internal/model/flow"
+)
+
+// calls reports costs inside callees at the call, where the callee's own package cannot: it knows
+// neither how hot the call is nor what becomes of an inlined result.
+func (f *finder) calls() {
+	reported := map[ast.Node]bool{}
+	for cost := range f.Costs(model.Toll) {
+		if cost.Callee == nil || !cost.Sure || cost.Optional || reported[cost.Node] || !f.IsToll(cost) {
+			continue
+		}
+		callee, label := f.Model.Local(cost.Callee.Name), cost.Label
+		if cost.Site != nil {
+			label = f.Model.Label(cost.Site)
+		}
+		c := check.Cost{Rule: callRule, Node: cost.Node, Subject: callee, Price: check.Allocating(1, 16)}
+		switch {
+		case cost.Site != nil && cost.Kind == flow.Closure && f.escapesInCaller(cost.Site):
+			reason := f.Explain(cost.Site.Cell)
+			c.Rule, c.Why, c.Related = closureRule, reason.Text, reason.Path
+			c.What, c.Remedy = "the closure that "+callee+" returns is allocated on the heap", "create it once and reuse it"
+			if reason.Move != flow.PassedIndirect && !f.RunsEveryTurn(cost.Node.Pos()) {
+				c.Worth = finding.Minor
+			}
+		case cost.Callee.Workspace && f.Model.Declared(cost.Callee) == nil:
+			if c.What = callee + " allocates " + label; len(cost.Chain) > 1 {
+				c.What += " in " + cost.Chain[len(cost.Chain)-1]
+			}
+			c.Remedy = "remove that cost there, or call it less often"
+			if !f.RunsEveryTurn(cost.Node.Pos()) {
+				c.Worth = finding.Minor
+			}
+		default:
+			continue
+		}
+		reported[cost.Node] = true
+		f.Record(c)
+	}
+}
+
+// escapesInCaller reports whether what an inlined callee creates gets out of the call before it escapes.
+func (f *finder) escapesInCaller(site *flow.Site) bool {
+	trace := f.Graph.Trace(site.Cell)
+	return len(trace) > 0 && trace[len(trace)-1].Node != f.Graph.Via(site.Scope).Node
+}

@@ -1,0 +1,74 @@
+package escape
+
+import (
+	"go/ast"
+	"strings"
+
+	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/model"
+	"github.com/perflint/perflint/internal/model/flow"
+)
+
+func (f *finder) closure(site *flow.Site) {
+	node, reason := site.Source.Node, f.Explain(site.Cell)
+	var captures, dragged []string
+	for _, v := range site.Source.Captures {
+		if v.Name() == "" {
+			continue
+		}
+		captures = append(captures, v.Name())
+		if f.Model.VarEscapes(v) == model.Yes && f.sameLoop(v.Pos(), node.Pos()) {
+			dragged = append(dragged, v.Name())
+		}
+	}
+	cost := check.Cost{
+		Rule: closureRule, Node: model.Head(node), Why: reason.Text, Related: reason.Path,
+		Subject: strings.Join(captures, ","), Price: check.Allocating(1+len(dragged), 8*int64(1+len(captures))),
+		Remedy: "create it once and reuse it",
+	}
+	switch site.Kind {
+	case flow.MethodValue:
+		cost.What, cost.Subject = "the method value "+model.Text(node), model.Text(node)
+		cost.Remedy = "bind it once and reuse it, or use a method expression"
+	case flow.RangeBody:
+		cost.What = "the body of the loop over " + model.Text(node.(*ast.RangeStmt).X)
+		cost.Remedy = "range over an iterator that the compiler can see, or over a slice"
+	case flow.Wrapper:
+		cost.What, cost.Node = "the closure that binds the call's arguments", model.Span{From: node.Pos(), To: postponed(node).Lparen}
+	default:
+		if cost.What = "the closure"; len(captures) > 0 {
+			cost.What += " over " + check.List(captures)
+		}
+	}
+	if len(dragged) > 0 {
+		cost.What += ", and with it " + check.List(dragged) + ","
+	}
+	cost.What += " is allocated on the heap"
+
+	switch {
+	case reason.Move == flow.Started:
+		// Starting the goroutine costs far more than its closure.
+		cost.Remedy, cost.Worth = "", finding.Minor
+	case reason.Move == flow.Deferred:
+		cost.Remedy = "move the body of the loop into a function"
+	case f.dependsOnCaller(site):
+		cost.Remedy, cost.Worth = "it stays on the stack where "+f.Object.Name()+" is inlined and its caller lets it", finding.Minor
+	case reason.Move.Keeps() && !f.RunsEveryTurn(node.Pos()):
+		cost.Worth = finding.Minor
+	}
+	f.Record(cost)
+}
+
+func postponed(stmt ast.Node) *ast.CallExpr {
+	if s, ok := stmt.(*ast.GoStmt); ok {
+		return s.Call
+	}
+	return stmt.(*ast.DeferStmt).Call
+}
+
+// dependsOnCaller reports whether a site is on the heap only in the copy of its function that is
+// not inlined.
+func (f *finder) dependsOnCaller(site *flow.Site) bool {
+	return f.Object != nil && f.Model.Inlinable(f.Object) && f.Graph.Returned(site.Cell)
+}

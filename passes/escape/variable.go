@@ -1,0 +1,137 @@
+package escape
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/model"
+	"github.com/perflint/perflint/internal/model/flow"
+	"github.com/perflint/perflint/internal/model/lower"
+)
+
+func (f *finder) variable(site *flow.Site) {
+	v, reason := site.Source.Var, f.Explain(site.Cell)
+	shape := f.Model.Layout.Shape(v.Type())
+	cost := check.Cost{
+		Rule: variableRule, Node: site.Source.Node, Runs: f.runs(site), Why: reason.Text, Related: reason.Path,
+		What: fmt.Sprintf("%s (%d B) moves to the heap", v.Name(), shape.Size), Price: check.Allocating(1, shape.Size),
+	}
+	if shape.Generic {
+		cost.What = v.Name() + " moves to the heap"
+	}
+	place := f.Paths.At(cost.Runs)
+	switch {
+	case reason.Move == flow.TooLarge:
+		cost.Remedy = "reuse one, as from a sync.Pool"
+	case !place.Cold && f.onlyRarely(site, cost.Runs):
+		cost.Why += f.rarely(reason.Node.Pos(), place.Loop)
+		cost.Remedy, cost.Worth, cost.Fix = "copy it there, so that only that path allocates", finding.Waste, f.copyInBranch(v, cost.Runs)
+		if reason.Captured {
+			cost.Worth = finding.Cost // a copy changes what the closure shares
+		}
+	case reason.Captured:
+		// The closure's finding names it.
+		cost.Worth = finding.Minor
+	case reason.Move == flow.PassedIndirect && place.Loop != nil && site.Source.Loop == nil:
+		cost.Remedy, cost.Fix = "declare it before the loop", f.hoistBuffer(v, place.Loop)
+	case reason.Move == flow.PassedIndirect:
+		cost.Remedy = "reuse a variable that lives longer, such as a field"
+	case site.Source.Loop != nil:
+		cost.Remedy = "point to the element, not to the loop's copy of it"
+		if _, ranges := site.Source.Loop.(*ast.RangeStmt); !ranges {
+			cost.Remedy = "pass the value, not the address of the loop variable"
+		}
+	case f.RunsEveryTurn(cost.Runs):
+		cost.Remedy = "keep the value itself, or allocate many in one slice"
+	default:
+		// An object that the program means to keep has to be somewhere.
+		cost.Worth = finding.Minor
+	}
+	f.Record(cost)
+}
+
+// runs returns the position whose execution allocates a variable.
+func (f *finder) runs(site *flow.Site) token.Pos {
+	if loop := site.Source.Loop; loop != nil {
+		return lower.LoopBody(loop)
+	}
+	// One that a loop's clause declares, but not anew for each iteration, is allocated before the loop.
+	if def, ok := f.Effects.Def(site.Source.Var); ok {
+		if loop, ok := def.Parent().Node().(*ast.RangeStmt); ok && site.Scope == 0 {
+			return loop.X.Pos()
+		}
+	}
+	return site.Source.Node.Pos()
+}
+
+// onlyRarely reports whether a variable would stay on the stack but for cold paths, or but for paths
+// that leave its loop.
+func (f *finder) onlyRarely(site *flow.Site, declared token.Pos) bool {
+	if f.WithoutColdPaths().Escapes(site.Cell) == model.No {
+		return true
+	}
+	return f.Paths.At(declared).Loop != nil && !slices.ContainsFunc(f.Effects.Uses(site.Source.Var), func(use effects.Use) bool {
+		return use.Access.Has(effects.Addressed|effects.Captured) && !f.rare(use.Ident.Node().Pos(), declared)
+	})
+}
+
+// rare reports whether pos is on a cold path, or one that leaves the loop around declared.
+func (f *finder) rare(pos, declared token.Pos) bool {
+	place, loop := f.Paths.At(pos), f.Paths.At(declared).Loop
+	return place.Cold || loop != nil && (place.Loop == nil || place.Loop.Pos() < loop.Pos())
+}
+
+func (f *finder) rarely(pos token.Pos, loop ast.Node) string {
+	if line := f.Fset.Position(pos).Line; f.Paths.At(pos).Cold || loop == nil {
+		return fmt.Sprintf(" on the cold path at line %d", line)
+	} else {
+		return fmt.Sprintf(" on the way out of the loop at line %d", line)
+	}
+}
+
+func (f *finder) sameLoop(a, b token.Pos) bool { return f.Paths.At(a).Loop == f.Paths.At(b).Loop }
+
+// lentTo returns the call that is given the address which a use takes, and the index of that
+// argument counting the receiver.
+func (f *finder) lentTo(use effects.Use) (*ast.CallExpr, *types.Func, int) {
+	operand := use.Part.Parent()
+	call, ok := operand.Parent().Node().(*ast.CallExpr)
+	if !ok {
+		return nil, nil, 0
+	}
+	switch operand.Parent().Parent().Node().(type) {
+	case *ast.GoStmt, *ast.DeferStmt:
+		return nil, nil, 0
+	}
+	callee, _ := typeutil.Callee(f.TypesInfo, call).(*types.Func)
+	index := slices.Index(call.Args, operand.Node().(ast.Expr))
+	if callee == nil {
+		return call, nil, index
+	}
+	if selector, ok := call.Fun.(*ast.SelectorExpr); ok && f.TypesInfo.Selections[selector] != nil {
+		if f.TypesInfo.Selections[selector].Kind() == types.MethodVal {
+			index++
+		}
+	}
+	if callee.Signature().Variadic() && operand.Node() != call.Fun {
+		return nil, nil, 0
+	}
+	return call, callee, index
+}
+
+// borrowed reports whether the address that a use takes is dropped when the call given it returns.
+func (f *finder) borrowed(use effects.Use) bool {
+	call, callee, index := f.lentTo(use)
+	if callee == nil {
+		return call != nil && slices.Contains([]string{"copy", "len", "clear"}, f.Effects.Builtin(call))
+	}
+	return f.Model.Retains(callee, index) == model.No
+}
