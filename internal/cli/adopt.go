@@ -52,6 +52,9 @@ func (c *command) openRevision(ctx context.Context) (err error) {
 // runDriver runs the driver. With -new-from-rev, it marks the revision's findings as ignored.
 func (c *command) runDriver(ctx context.Context, request driver.Request) ([]driver.Package, error) {
 	packages, err := c.driver.Run(ctx, request)
+	if err == nil {
+		err = c.matchProfiles(packages)
+	}
 	if err != nil || c.adopt.revision == nil {
 		return packages, err
 	}

@@ -77,7 +77,7 @@ func (c *command) run(args []string) error {
 
 	driver.DeferCollection()
 	c.driver = driver.New(analyzers.All)
-	err := c.debug.record(func() error { return c.check(ctx) })
+	err := c.debug.record(func() error { return c.withProfiles(ctx, c.check) })
 	if err != nil && ctx.Err() != nil {
 		return errors.New("interrupted")
 	}

@@ -80,7 +80,7 @@ func (c *command) report(packages []driver.Package) (*output.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := &output.Report{Dir: dir, Checks: analyzers.All, Version: moduleVersion()}
+	report := &output.Report{Dir: dir, Checks: analyzers.All, Version: moduleVersion(), Notes: c.profiling.notes}
 	for i := range packages {
 		pkg := &packages[i]
 		g, err := gateFor(pkg)
@@ -93,7 +93,7 @@ func (c *command) report(packages []driver.Package) (*output.Report, error) {
 		for _, f := range g.Select(pkg.Findings) {
 			report.Entries = append(report.Entries, output.Entry{Package: pkg.ID, Finding: f})
 		}
-		if c.format == output.JSON || c.format == output.SARIF { // so that a reader of the tree alone cannot take pkg for clean
+		if c.format != output.Text && c.format != output.GitHub { // so that a reader of the tree alone cannot take pkg for clean
 			for _, e := range pkg.Errors {
 				report.Errors = append(report.Errors, output.Error{Package: pkg.ID, Analyzer: "perflint", Message: e.Error()})
 			}

@@ -29,6 +29,7 @@ type options struct {
 	fix, diff bool
 	version   bool
 	debug     debugOptions
+	profiling profiling
 	adopt     adoptOptions
 }
 
@@ -39,6 +40,7 @@ func (o *options) register(fs *flag.FlagSet) {
 	settings.RegisterFlags(fs)
 	analyzers.RegisterFlags(fs)
 	o.debug.register(fs)
+	o.profiling.register(fs)
 	o.adopt.register(fs)
 
 	fs.BoolVar(&o.tests, "test", true, "check test files too")

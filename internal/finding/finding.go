@@ -73,6 +73,8 @@ type Price struct {
 type Measure struct {
 	Share float64 // of the profile's total, from 0 to 1
 	Text  string  // "14% of allocated objects"
+
+	Objects, CPU float64 // shares of allocated objects and of CPU time
 }
 
 // Func is the top-level function around a finding. Name is empty outside functions.

@@ -35,7 +35,7 @@ type Style struct {
 	Color    bool
 }
 
-// Write writes r to w. Only Text, JSON and SARIF include r.Errors.
+// Write writes r to w. All formats but GitHub include r.Errors.
 func (r *Report) Write(w io.Writer, format Format, style Style) error {
 	switch format {
 	case JSON:
@@ -44,6 +44,11 @@ func (r *Report) Write(w io.Writer, format Format, style Style) error {
 		return r.writeSARIF(w)
 	case GitHub:
 		return r.writeGitHub(w)
+	case HTML:
+		return r.writeHTML(w)
+	}
+	if style.Terminal {
+		return r.writeTerminal(w, style)
 	}
 	return r.writePlain(w, style.Context)
 }

@@ -23,6 +23,8 @@ type Report struct {
 	// For SARIF:
 	Checks  []*analysis.Analyzer
 	Version string // of perflint
+
+	belowTop int // findings that Top dropped
 }
 
 // An Entry is a finding that the gate selected.
@@ -38,7 +40,8 @@ type Error struct {
 
 // Top keeps the n costliest findings, costliest first.
 func (r *Report) Top(n int) {
-	r.Entries = ranked(r.Entries)[:min(n, len(r.Entries))]
+	r.belowTop = max(len(r.Entries)-n, 0)
+	r.Entries = ranked(r.Entries)[:len(r.Entries)-r.belowTop]
 }
 
 // ranked orders entries by measured share, then by estimate.

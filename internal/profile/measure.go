@@ -61,7 +61,10 @@ func (v values) measure(total values) finding.Measure {
 			parts = append(parts, percent(share)+" of "+m.String())
 		}
 	}
-	return finding.Measure{Share: v.share(shown[0], total), Text: strings.Join(parts, ", ")}
+	return finding.Measure{
+		Share: v.share(shown[0], total), Text: strings.Join(parts, ", "),
+		Objects: v.share(objects, total), CPU: v.share(cpuTime, total),
+	}
 }
 
 func percent(share float64) string {
