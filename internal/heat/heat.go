@@ -1,25 +1,68 @@
 // Package heat says how often each site of a package runs, and why.
+//
+// A loop is hot, and passes heat on to the functions that it calls. Each call and each branch on the
+// way uses some of it up, so that the rare branches of distant callees stay warm.
 package heat
 
 import (
+	"go/ast"
 	"go/token"
 	"reflect"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/passes/inspect"
+	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/perflint/perflint/internal/directive"
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/paths"
+	"github.com/perflint/perflint/internal/settings"
 )
 
 // Analyzer provides a *Map.
 var Analyzer = &analysis.Analyzer{
 	Name:       "heat",
 	Doc:        "estimate how often code runs",
+	Requires:   []*analysis.Analyzer{inspect.Analyzer, paths.Analyzer, directive.Analyzer, settings.Analyzer},
 	ResultType: reflect.TypeFor[*Map](),
-	Run:        func(*analysis.Pass) (any, error) { return new(Map), nil },
+	Run: func(pass *analysis.Pass) (any, error) {
+		return &Map{
+			pass:       pass,
+			inspector:  pass.ResultOf[inspect.Analyzer].(*inspector.Inspector),
+			paths:      pass.ResultOf[paths.Analyzer].(*paths.Paths),
+			directives: pass.ResultOf[directive.Analyzer].(*directive.Set),
+			settings:   pass.ResultOf[settings.Analyzer].(*settings.Settings),
+		}, nil
+	},
 }
 
 // A Map holds the heat of one package. It is safe for concurrent use.
-type Map struct{}
+type Map struct {
+	pass       *analysis.Pass
+	inspector  *inspector.Inspector
+	paths      *paths.Paths
+	directives *directive.Set
+	settings   *settings.Settings
+
+	once   sync.Once
+	bodies map[ast.Node]*body // by top-level declaration or func literal
+}
 
 // At returns the heat of the code at pos.
-func (m *Map) At(pos token.Pos) finding.Heat { return finding.Heat{Level: finding.Hot} }
+func (m *Map) At(pos token.Pos) finding.Heat {
+	m.once.Do(m.build)
+	owner := m.bodies[m.paths.Decl(pos)]
+	if owner == nil {
+		return finding.Heat{Level: finding.Warm} // a type or a constant
+	}
+	r := m.rateAt(pos)
+	if (owner.test || owner.generated) && m.directives.Heat(pos) == nil {
+		r.level = finding.Cold
+	}
+	heat := finding.Heat{Level: r.level, InLoop: r.inLoop, Depth: r.depth}
+	if r.level == finding.Hot {
+		heat.Reason = r.reason(m.pass.Fset)
+	}
+	return heat
+}

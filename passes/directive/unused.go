@@ -1,0 +1,72 @@
+package directive
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/build"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/directive"
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/settings"
+)
+
+// A site is a line on which a finding of a check or rule was suppressed.
+type site struct {
+	name, file string
+	line       int
+}
+
+func compareSites(a, b site) int {
+	return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.file, b.file), cmp.Compare(a.line, b.line))
+}
+
+// checkUse reports the names in ignores that match no finding, whatever its heat or worth.
+func checkUse(p *check.Pass, ignores []*directive.Directive) {
+	if len(ignores) == 0 {
+		return
+	}
+	var sites []site
+	for _, f := range p.Others() {
+		if f.Ignored {
+			sites = append(sites, site{string(f.Rule), f.Span.File, f.Span.Start.Line}, site{f.Rule.Check(), f.Span.File, f.Span.Start.Line})
+		}
+	}
+	slices.SortFunc(sites, compareSites)
+	partial := sync.OnceValue(func() bool { return lacksTests(p) })
+	for _, d := range ignores {
+		// Code that this target discards may have the cost on another.
+		if d.Node != nil && p.Model.Dead(d.Node) {
+			continue
+		}
+		from, to := p.Fset.Position(d.From), p.Fset.Position(d.To-1)
+		for _, name := range d.Names {
+			i, _ := slices.BinarySearchFunc(sites, site{name, from.Filename, from.Line}, compareSites)
+			used := i < len(sites) && compareSites(sites[i], site{name, to.Filename, to.Line}) <= 0
+			if !used && exists(name) && hasRun(p, finding.Rule(name).Check()) && !partial() {
+				record(p, d, unused, fmt.Sprintf("%s %s suppresses nothing", d.Verb, name), "remove it")
+			}
+		}
+	}
+}
+
+func hasRun(p *check.Pass, name string) bool {
+	return slices.ContainsFunc(p.Analyzer.Requires, func(a *analysis.Analyzer) bool { return a.Name == name })
+}
+
+// lacksTests reports whether the package has tests that are not part of this pass. They can add
+// findings to its other files, so only the pass that includes them may call an ignore unused.
+func lacksTests(p *check.Pass) bool {
+	isTest := func(file *ast.File) bool { return strings.HasSuffix(p.Fset.File(file.FileStart).Name(), "_test.go") }
+	if slices.ContainsFunc(p.Files, isTest) {
+		return false
+	}
+	pkg, _ := build.ImportDir(settings.PackageDir(p.Pass), 0) // lists what it can despite errors
+	return len(pkg.TestGoFiles) > 0
+}
