@@ -10,6 +10,7 @@ import (
 	"github.com/perflint/perflint/passes/calls"
 	"github.com/perflint/perflint/passes/convert"
 	"github.com/perflint/perflint/passes/copies"
+	"github.com/perflint/perflint/passes/directive"
 	"github.com/perflint/perflint/passes/dispatch"
 	"github.com/perflint/perflint/passes/escape"
 	"github.com/perflint/perflint/passes/format"
@@ -19,8 +20,10 @@ import (
 	"github.com/perflint/perflint/passes/prealloc"
 )
 
-// All holds every check.
-var All = []*analysis.Analyzer{
+// All holds every check. The check of directives needs the findings of all others.
+var All = append(slices.Clip(costs), directive.New(costs...))
+
+var costs = []*analysis.Analyzer{
 	dispatch.Analyzer,
 	escape.Analyzer,
 	boxing.Analyzer,
@@ -39,7 +42,7 @@ var All = []*analysis.Analyzer{
 // these two require the rest. A pass cannot say so itself, because it imports no other pass.
 func init() {
 	symptoms := []*analysis.Analyzer{boxing.Analyzer, escape.Analyzer}
-	for _, check := range All {
+	for _, check := range costs {
 		if !slices.Contains(symptoms, check) {
 			for _, symptom := range symptoms {
 				symptom.Requires = append(symptom.Requires, check)

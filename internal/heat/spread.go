@@ -275,7 +275,7 @@ func (m *Map) rateThrough(user *body, u use) rate {
 		r.source.what = "called from the loop"
 	case !r.source.pos.IsValid():
 		r.source = source{what: "called from hot code", pos: u.pos}
-	case !r.firm:
+	case !r.firm || !r.inLoop:
 		r.source.via = user.name
 	}
 	r.firm, r.inLoop = false, false

@@ -1,0 +1,13 @@
+package marked
+
+func is(string) {}
+
+func Hot() { is("hot: marked hot in the settings") }
+
+func Cold(n int) {
+	for range n {
+		is("cold loop")
+	}
+}
+
+func Other() { is("warm") }

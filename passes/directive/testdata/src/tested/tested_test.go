@@ -1,0 +1,6 @@
+package tested
+
+func benchmark() {
+	// want +1 `suppresses nothing`
+	f() //perflint:ignore sample why
+}
