@@ -3,8 +3,6 @@ package driver
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"go/types"
 	"slices"
 	"strings"
 
@@ -39,24 +37,9 @@ type node struct {
 
 // plan lists the packages of q and links them.
 func (d *Driver) plan(ctx context.Context, req *Request, q *query) (*run, error) {
-	tool, err := newToolchain(ctx, req, q.dir)
+	r, err := d.newRun(ctx, req, q)
 	if err != nil {
 		return nil, err
-	}
-	if q.files != nil && outsideWorkspace(tool) {
-		if err := tool.leaveWorkspace(ctx); err != nil {
-			return nil, err
-		}
-	}
-	r := &run{
-		Driver: d, ctx: ctx, query: q, tests: req.Tests, tool: tool,
-		sources: newSources(tool.overlay),
-		sizes:   types.SizesFor("gc", tool.vars["GOARCH"]),
-		config:  keyOf(d.suite.salt, tool.vars["GOVERSION"], tool.vars["GOOS"], tool.vars["GOARCH"], tool.vars["GOEXPERIMENT"]),
-		byID:    map[string]*node{},
-	}
-	if r.sizes == nil {
-		return nil, fmt.Errorf("unknown GOARCH %q", tool.vars["GOARCH"])
 	}
 	packages, err := r.list()
 	if err != nil {

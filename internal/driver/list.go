@@ -78,10 +78,8 @@ var listingCodec = newCodec(reflect.TypeFor[*listing]())
 // list returns the packages of the query with all their dependencies. It spares the go command if
 // nothing that it would read has changed.
 func (r *run) list() ([]*listed, error) {
-	key := keyOf("listing", r.suite.salt, r.tool.dir, r.tool.vars, r.tool.tags, r.tests, r.query.patterns)
-	var saved listing
-	if r.store.load(key, listingCodec, &saved) && saved.Inputs.fingerprint(r.sources) == saved.Fingerprint {
-		return saved.Packages, nil
+	if packages, ok := r.savedListing(); ok {
+		return packages, nil
 	}
 	if err := r.checkModule(); err != nil {
 		return nil, err
@@ -93,10 +91,20 @@ func (r *run) list() ([]*listed, error) {
 	if in, ok := inputsOf(r.tool, r.query.patterns, packages); ok {
 		fresh := &listing{packages, in, in.fingerprint(r.sources)}
 		if r.sources.settled() {
-			r.store.put(key, listingCodec.encode(fresh), true)
+			r.store.put(r.listingKey(), listingCodec.encode(fresh), true)
 		}
 	}
 	return packages, nil
+}
+
+func (r *run) listingKey() Hash {
+	return keyOf("listing", r.suite.salt, r.tool.dir, r.tool.vars, r.tool.tags, r.tests, r.query.patterns)
+}
+
+func (r *run) savedListing() ([]*listed, bool) {
+	var saved listing
+	ok := r.store.load(r.listingKey(), listingCodec, &saved) && saved.Inputs.fingerprint(r.sources) == saved.Fingerprint
+	return saved.Packages, ok
 }
 
 // checkModule words what go list reports in several ways: that there is no module.

@@ -43,6 +43,29 @@ type outcome[T any] struct {
 
 var findingsCodec = newCodec(reflect.TypeFor[*[]finding.Finding]())
 
+func (d *Driver) newRun(ctx context.Context, req *Request, q *query) (*run, error) {
+	tool, err := newToolchain(ctx, req, q.dir)
+	if err != nil {
+		return nil, err
+	}
+	if q.files != nil && outsideWorkspace(tool) {
+		if err := tool.leaveWorkspace(ctx); err != nil {
+			return nil, err
+		}
+	}
+	r := &run{
+		Driver: d, ctx: ctx, query: q, tests: req.Tests, tool: tool,
+		sources: newSources(tool.overlay),
+		sizes:   types.SizesFor("gc", tool.vars["GOARCH"]),
+		config:  keyOf(d.suite.salt, tool.vars["GOVERSION"], tool.vars["GOOS"], tool.vars["GOARCH"], tool.vars["GOEXPERIMENT"]),
+		byID:    map[string]*node{},
+	}
+	if r.sizes == nil {
+		return nil, fmt.Errorf("unknown GOARCH %q", tool.vars["GOARCH"])
+	}
+	return r, nil
+}
+
 func (r *run) execute(advance func()) {
 	var wg sync.WaitGroup
 	for _, n := range r.nodes {
