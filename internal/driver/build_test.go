@@ -163,7 +163,7 @@ var sized int16
 	w.want(files("top/use.go"), "top/use.go:3 Top=1")
 	w.want(files("nested/n.go", w.path("top/top.go"), "low/low.go", "top/top.go"), chainFindings+"; nested/n.go:3 1B")
 	w.want(files("top/off.go", "gen/gen.go", "top/testdata/bad.go", "top/testdata/m/bad.go"), "")
-	w.want(files("top/use.go", "./top"), "top/use.go:3 Top=1; "+chainFindings)
+	w.want(files("top/use.go", "./top"), chainFindings+"; top/use.go:3 Top=1")
 	w.want(files("./nats.go"), "nats.go/n.go:3 2B")
 	w.want(files("top/gone.go"), "failed: top/gone.go: no such file")
 
