@@ -176,7 +176,8 @@ func (f *Function) Allocations(kinds ...flow.Kind) iter.Seq[*flow.Site] {
 	return func(yield func(*flow.Site) bool) {
 		sites := f.Graph.OwnSites()
 		for i := range sites {
-			if site := &sites[i]; slices.Contains(kinds, site.Kind) && f.Graph.Allocates(site) == Yes && !yield(site) {
+			site := &sites[i]
+			if slices.Contains(kinds, site.Kind) && f.Graph.Allocates(site) == Yes && !f.Graph.Blurred(site.Scope) && !yield(site) {
 				return
 			}
 		}

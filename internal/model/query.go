@@ -154,6 +154,3 @@ func (f *Function) without(cache **flow.Graph, skip func(flow.Step) bool) *flow.
 	}
 	return *cache
 }
-
-// Dispatches reports whether a call of f surely goes through a method table.
-func (f *Function) Dispatches(call *flow.Call) bool { return call.Outcome == flow.Indirect }

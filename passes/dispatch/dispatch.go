@@ -47,7 +47,7 @@ func run(p *check.Pass) {
 		var calls []call
 		inLoop := map[ast.Node][]call{}
 		for _, c := range function.Graph.OwnCalls() {
-			if c.Method == "" || !function.Dispatches(&c) {
+			if !function.Graph.Dispatches(&c) {
 				continue
 			}
 			selector := ast.Unparen(c.Node.(*ast.CallExpr).Fun).(*ast.SelectorExpr)

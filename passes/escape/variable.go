@@ -21,7 +21,7 @@ func (f *finder) variable(site *flow.Site) {
 	v, reason := site.Source.Var, f.Explain(site.Cell)
 	shape := f.Model.Layout.Shape(v.Type())
 	cost := check.Cost{
-		Rule: variableRule, Node: site.Source.Node, Runs: f.runs(site), Why: reason.Text, Related: reason.Path,
+		Rule: variableRule, Node: site.Source.Node, Runs: f.runs(site), Subject: v.Name(), Why: reason.Text, Related: reason.Path,
 		What: fmt.Sprintf("%s (%d B) moves to the heap", v.Name(), shape.Size), Price: check.Allocating(1, shape.Size),
 	}
 	if shape.Generic {
@@ -69,7 +69,7 @@ func (f *finder) runs(site *flow.Site) token.Pos {
 			return loop.X.Pos()
 		}
 	}
-	return site.Source.Node.Pos()
+	return site.Source.Node.End() - 1
 }
 
 // onlyRarely reports whether a variable would stay on the stack but for cold paths, or but for paths

@@ -85,13 +85,14 @@ type Scope struct {
 	Captures        bool // the literal uses variables of enclosing scopes
 	Big             bool // so large that only the cheapest calls are inlined into it
 
-	inlined bool
-	host    ScopeID // where an inlined scope's cells live
-	depth   int32   // loops around the call that was inlined
-	bound   bool    // its parameters hold the arguments of exactly one call
-	called  bool
-	copyOf  *Func // the function that the scope was copied from
-	via     int   // 1 + the index of the outermost call that brought it in
+	inlined   bool
+	host      ScopeID // where an inlined scope's cells live
+	depth     int32   // loops around the call that was inlined
+	bound     bool    // its parameters hold the arguments of exactly one call
+	called    bool
+	copyOf    *Func // the function that the scope was copied from
+	via       int   // 1 + the index of the outermost call that brought it in
+	firstCall int   // of those that were copied with it
 }
 
 // A Place says when a site or a call runs.
@@ -107,7 +108,7 @@ func (p Place) within(call Place) Place {
 
 // A Call is a call of a function or an interface method.
 type Call struct {
-	Callee   Operand   // unused if Method is set
+	Callee   Operand   // with Method, only what the optimizer may yet learn of the receiver
 	Method   string    // of the interface in Args[0]
 	Args     []Operand // the receiver first
 	Results  []ID      // empty if they are discarded

@@ -1,6 +1,10 @@
 package flow
 
-import "github.com/perflint/perflint/internal/model/inline"
+import (
+	"slices"
+
+	"github.com/perflint/perflint/internal/model/inline"
+)
 
 // A Graph is a Body after inlining and devirtualization.
 type Graph struct {
@@ -115,7 +119,7 @@ func (g *Graph) callFunc(i int, f *Func) {
 		g.Sites[j].Place = g.Sites[j].within(place)
 	}
 	for j := int(scope); j < len(g.Scopes); j++ {
-		g.Scopes[j].via = via
+		g.Scopes[j].via, g.Scopes[j].firstCall = via, calls
 	}
 	g.Scopes[scope].Parent, g.Scopes[scope].copyOf = caller, f
 	g.wire(&g.Calls[i], scope)
@@ -140,8 +144,26 @@ func (g *Graph) callLambda(scope ScopeID, calls []int) {
 			deepest = call
 		}
 	}
-	if all {
-		g.merge(scope, deepest, once)
+	if !all {
+		return
+	}
+	if s.via != 0 && s.via != g.Scopes[deepest.Scope].via {
+		g.keepOriginal(scope)
+	}
+	g.merge(scope, deepest, once)
+}
+
+// keepOriginal accounts for a literal that an inlined function returned, such as an iterator. The
+// compiler inlines a copy of it but still analyses the original, whose parameters are unknown callees.
+func (g *Graph) keepOriginal(scope ScopeID) {
+	via := g.Scopes[scope].via
+	for i := g.Scopes[scope].firstCall; i < len(g.Calls) && g.Scopes[g.Calls[i].Scope].via == via; i++ {
+		call := &g.Calls[i]
+		if v := call.Callee.Value; call.Method == "" && v.Kind == Alias && slices.Contains(g.Scopes[scope].Params, ID(v.Ref)) {
+			for _, arg := range call.Args {
+				g.Flow(Heap, arg, Step{PassedIndirect, call.Node})
+			}
+		}
 	}
 }
 

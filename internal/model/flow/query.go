@@ -95,15 +95,21 @@ func (g *Graph) Runs(scope ScopeID) bool {
 	return true
 }
 
-// Dissolved reports whether a scope lies in one of the function's own literals that is inlined, and
-// whether at more than one call.
-func (g *Graph) Dissolved(scope ScopeID) (dissolved, copied bool) {
+// Dispatches reports whether a call surely goes through the method table of an interface.
+func (g *Graph) Dispatches(call *Call) bool {
+	_, late := g.concrete(call.Callee.Value)
+	return call.Method != "" && call.Outcome == Indirect && late == No && !g.Blurred(call.Scope)
+}
+
+// Blurred reports whether a scope lies in a literal that is inlined at several calls. The answers
+// for one copy may differ from those for another, and the graph has only one.
+func (g *Graph) Blurred(scope ScopeID) bool {
 	for ; scope != 0; scope = g.Scopes[scope].Parent {
-		if s := &g.Scopes[scope]; s.inlined && s.via == 0 {
-			dissolved, copied = true, copied || !s.bound
+		if s := &g.Scopes[scope]; s.inlined && !s.bound {
+			return true
 		}
 	}
-	return dissolved, copied
+	return false
 }
 
 // DependsOnCaller reports whether inlining the function can change an answer, so that its summary
@@ -119,7 +125,7 @@ func (g *Graph) DependsOnCaller() bool {
 	}
 	for i := range g.Calls {
 		call := &g.Calls[i]
-		if call.Outcome == Indirect && (g.fromParameter(call.Callee.Value) || call.Method != "" && g.fromParameter(call.Args[0].Value)) {
+		if call.Outcome == Indirect && (call.Method == "" && g.fromParameter(call.Callee.Value) || call.Method != "" && g.fromParameter(call.Args[0].Value)) {
 			return true
 		}
 	}

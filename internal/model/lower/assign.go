@@ -27,6 +27,7 @@ func (l *lowerer) assign(lhs, rhs []ast.Expr, stmt ast.Node) {
 // store assigns a value to e.
 func (l *lowerer) store(e ast.Expr, value flow.Operand, stmt ast.Node) {
 	e = ast.Unparen(e)
+	l.remember(e, value.Value)
 	if name, ok := e.(*ast.Ident); ok {
 		switch v := l.lookup(name); {
 		case name.Name == "_":

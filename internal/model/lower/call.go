@@ -36,7 +36,7 @@ func (l *lowerer) call(e *ast.CallExpr, use resultUse) []flow.Operand {
 		call.Args = append(make([]flow.Operand, 0, 1+len(e.Args)), receiver)
 		// A method of a type parameter is neither: it is found in the dictionary.
 		if target.IsInterface(t) {
-			call.Method = selection.Obj().Id()
+			call.Method, call.Callee.Value = selection.Obj().Id(), l.forwarded(selector.X)
 		} else if !types.IsInterface(t) {
 			call.Callee = l.funcValue(selection.Obj().(*types.Func))
 		}

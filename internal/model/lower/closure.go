@@ -70,7 +70,7 @@ func (l *lowerer) postpone(stmt ast.Stmt, e *ast.CallExpr, keeper flow.ID, move 
 	call := &l.Calls[len(l.Calls)-1]
 	call.NoInline = true
 	if call.Method != "" {
-		call.Args[0].Value = flow.Value{} // not devirtualized
+		call.Callee.Value, call.Args[0].Value = call.Args[0].Value, flow.Value{} // only the optimizer devirtualizes it
 	}
 	value := call.Callee
 	if sig := target.Core(l.Info.TypeOf(e.Fun)).(*types.Signature); len(call.Args) > 0 || sig.Results().Len() > 0 {

@@ -51,13 +51,19 @@ const stackMapEntries = 8
 func (l *lowerer) aggregate(e *ast.CompositeLit, typeOf func(i int, key ast.Expr) types.Type) flow.Operand {
 	var parts []flow.Operand
 	static := true
+	t, _ := target.Pointee(l.Info.TypeOf(e))
+	fields, _ := target.Core(t).(*types.Struct)
 	for i, element := range e.Elts {
 		var key ast.Expr
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
 			key, element = pair.Key, pair.Value
 		}
 		static = static && l.isStatic(element)
-		if part := l.valueAs(element, typeOf(i, key), e); part.Cell != flow.None {
+		part := l.valueAs(element, typeOf(i, key), e)
+		if fields != nil {
+			l.rememberField(fields, i, key, part.Value)
+		}
+		if part.Cell != flow.None {
 			parts = append(parts, part)
 		}
 	}

@@ -45,6 +45,8 @@ type lowerer struct {
 	ordered []*variable
 	frames  []*frame
 	gotos   map[types.Object]token.Pos // the last goto of each label
+	latest  map[types.Object]store
+	stored  []types.Object // the keys of latest, oldest first
 }
 
 // A frame is the function or literal being lowered.

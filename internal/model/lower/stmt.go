@@ -11,7 +11,7 @@ import (
 )
 
 func (l *lowerer) block(list []ast.Stmt) {
-	depth := l.depth
+	depth, stores := l.depth, len(l.stored)
 	kept := live.Statements(l.Info, list)
 	for _, s := range kept {
 		l.stmt(s)
@@ -19,6 +19,7 @@ func (l *lowerer) block(list []ast.Stmt) {
 	if len(kept) < len(list) {
 		l.Discard(list[len(kept)].Pos(), list[len(list)-1].End())
 	}
+	l.forget(stores)
 	l.depth = depth // a loop made by goto ends with its block
 }
 
@@ -175,6 +176,7 @@ func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt) {
 	for _, clause := range s.Body.List {
 		if obj, ok := l.Info.Implicits[clause].(*types.Var); ok {
 			v, value := l.declare(obj, flow.Storage), l.pointersOf(l.unbox(operand, obj.Type()), obj.Type())
+			v.clause = clause.(*ast.CaseClause)
 			l.Cells[v.cell].Hold(value.Value)
 			l.Flow(v.cell, value, step(flow.Enclosed, clause))
 		}

@@ -11,10 +11,11 @@ import (
 
 // A variable is a local, a parameter or a result.
 type variable struct {
-	obj   *types.Var
-	cell  flow.ID
-	frame *frame
-	loop  ast.Stmt // whose clause declares it
+	obj    *types.Var
+	cell   flow.ID
+	frame  *frame
+	loop   ast.Stmt        // whose clause declares it
+	clause *ast.CaseClause // of the type switch that declares it
 
 	addressed bool
 	captured  bool
@@ -145,8 +146,11 @@ func (l *lowerer) settle(v *variable) {
 	if !v.addressed && !v.captured && shape.Size <= limit || v.obj.Name() == "" || v.obj.Name() == "_" {
 		return
 	}
-	name := &ast.Ident{NamePos: v.obj.Pos(), Name: v.obj.Name()}
-	site := l.site(flow.Variable, v.cell, name, v.obj.Type())
+	var declaration ast.Node = &ast.Ident{NamePos: v.obj.Pos(), Name: v.obj.Name()}
+	if v.clause != nil {
+		declaration = &ast.CaseClause{Case: v.clause.Case, Colon: v.clause.Colon}
+	}
+	site := l.site(flow.Variable, v.cell, declaration, v.obj.Type())
 	site.Scope, site.Source.Var, site.Source.Loop = v.frame.scope, v.obj, loop
 	if loop != nil {
 		site.Place = l.Place(LoopBody(loop))
