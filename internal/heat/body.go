@@ -53,7 +53,7 @@ func (m *Map) describe(b *body, decl *ast.FuncDecl) {
 	traits, isCommand := m.paths.Of(fn), m.pass.Pkg.Name() == "main"
 	b.test = b.test || slices.ContainsFunc(slices.Collect(fn.Signature().Params().Variables()), isTestState)
 	b.setsUp = traits.Slow || isCommand && b.name == "main"
-	b.doomed = (traits.Exits || traits.Fails) && m.paths.At(decl.Pos()).Cold
+	b.doomed = traits.Exits || traits.Fails
 	b.open = fn.Exported() && (decl.Recv != nil || !isCommand)
 	switch hot, cold := m.settings.Marked(m.pass.Pkg.Path(), b.name); {
 	case b.test:

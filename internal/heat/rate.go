@@ -98,7 +98,7 @@ func (m *Map) rateAt(pos token.Pos) rate {
 	case *ast.FuncLit:
 		r = m.bodies[within].rate
 	default:
-		r = m.turnRate(within)
+		r = m.turnRate(within, place.Guarded)
 	}
 	mark := m.directives.Heat(pos)
 	switch {
@@ -113,15 +113,15 @@ func (m *Map) rateAt(pos token.Pos) rate {
 	return r.after(place.Forks)
 }
 
-// turnRate returns the rate at the start of each turn of loop.
-func (m *Map) turnRate(loop ast.Node) rate {
+// turnRate returns the rate of each turn of loop, before or after the statements that can skip it.
+func (m *Map) turnRate(loop ast.Node, guarded bool) rate {
 	r, owner := m.rateAt(loop.Pos()), m.bodies[m.paths.Decl(loop.Pos())]
 	here := source{pos: loop.Pos()}
 	switch pace := m.paths.Pace(loop); {
 	case owner.test && m.isBenchmarkLoop(loop):
 		r = rate{depth: 1}.promised(source{what: "called from the benchmark", pos: loop.Pos()})
 	case pace == paths.Brief:
-	case pace == paths.Slow:
+	case pace == paths.Slow, pace == paths.Sifting && guarded:
 		r = rate{level: min(r.level, finding.Warm), depth: r.depth}
 	case pace == paths.Waiting || owner.setsUp:
 		r = r.repeated(reachOfService, here)

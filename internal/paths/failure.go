@@ -21,6 +21,7 @@ var (
 
 	// Names say what an interface or a table of status codes hides from the analysis.
 	buildsError  = regexp.MustCompile(`^(?i:(new|make).*err(or)?f?|.*errorf|error)$`)
+	soundsFatal  = regexp.MustCompile(`Err|^err|(?i:fatal|fail|panic|throw|crash|abort|^exit|usage|^die|^bad|invalid|unexpected)`)
 	reportsError = regexp.MustCompile(`^(?i:(report|add|set|save|record|log|write|handle|syntax|soft)?` +
 		`(err|error|fail|fatal|panic|throw|warn|warning)(f|ln|w|at|atf|now|context)?)$`)
 )

@@ -13,7 +13,8 @@ import (
 type layout struct {
 	regions  []region // in order of position
 	paces    map[ast.Node]Pace
-	onceOnly map[ast.Node]bool // func literals
+	onceOnly map[ast.Node]bool // func literals that their callee calls once for all time
+	repeated map[ast.Node]bool // func literals that their callee calls in a loop
 	entry    reach
 	slow     bool
 }
@@ -59,7 +60,7 @@ type walker struct {
 }
 
 func (p *Paths) lay(u *unit) *layout {
-	l := &layout{paces: map[ast.Node]Pace{}, onceOnly: map[ast.Node]bool{}}
+	l := &layout{paces: map[ast.Node]Pace{}, onceOnly: map[ast.Node]bool{}, repeated: map[ast.Node]bool{}}
 	decl, ok := u.decl.(*ast.FuncDecl)
 	if !ok {
 		l.mark(u.pos, Place{})
@@ -72,9 +73,9 @@ func (p *Paths) lay(u *unit) *layout {
 		return l
 	}
 	w := &walker{layout: l, file: u.file}
-	w.reacher, l.entry = p.reaches(decl.Body, fn.Signature(), decl.Recv == nil && fn.Name() == "main")
+	w.reacher, l.entry = p.reaches(fn.Name(), decl.Body, fn.Signature())
 	place := Place{Always: true}
-	if l.entry.cold() && w.finale == nil || isErrorMethod(fn) {
+	if l.entry.cold() || isErrorMethod(fn) {
 		place = place.chilled()
 	}
 	l.mark(u.pos, place)
@@ -275,8 +276,9 @@ func (w *walker) walkBody(loop ast.Stmt, body *ast.BlockStmt, entry, turn Place)
 	w.block(body.List, turn)
 	w.breakable, w.repeating, w.frames = breakable, repeating, w.frames[:len(w.frames)-1]
 	w.mark(loop.End(), entry)
-	if w.paces[loop] == Slow && entry.Unconditional() && entry.Loop != nil && entry.Loop == entry.Within {
-		w.paces[entry.Loop] = Slow
+	if w.paces[loop] == Slow && entry.Loop == entry.Within {
+		entry.Always = false // the loop may take no turn, so the function is not sure to be slow
+		w.paceBy(Slow, entry)
 	}
 }
 
@@ -358,12 +360,12 @@ func (w *walker) call(call *ast.CallExpr, place Place, awaited bool) {
 		w.node(call.Fun, place)
 	}
 	traits := w.OfCall(call)
-	if awaited && (traits.Slow || w.accepts(call)) {
+	if awaited && traits.Slow {
 		w.paceBy(Slow, place)
 	}
 	for i, arg := range call.Args {
-		if literal, ok := ast.Unparen(arg).(*ast.FuncLit); ok && traits.Once.Has(i) {
-			w.onceOnly[literal] = true
+		if literal, ok := ast.Unparen(arg).(*ast.FuncLit); ok {
+			w.onceOnly[literal], w.repeated[literal] = traits.Once.Has(i), traits.Repeats.Has(i)
 		}
 		w.node(arg, place)
 	}
@@ -375,7 +377,7 @@ func (w *walker) literal(literal *ast.FuncLit, outer Place, awaited bool) {
 		return
 	}
 	inner := &walker{layout: w.layout, file: w.file}
-	inner.reacher, _ = w.reaches(literal.Body, signature, len(literal.Body.List) > 1)
+	inner.reacher, _ = w.reaches("", literal.Body, signature)
 	place := Place{Cold: outer.Cold, Always: outer.Always && awaited, Loop: outer.Loop, Within: literal}
 	if w.onceOnly[literal] {
 		place = place.chilled()
@@ -395,7 +397,11 @@ func (w *walker) paceBy(pace Pace, place Place) {
 		return
 	}
 	w.slow = w.slow || pace == Slow && place.Always
-	if place.Within != nil && place.Unconditional() {
-		w.paces[place.Within] = max(w.paces[place.Within], pace)
+	if place.Within == nil || place.Cold || place.Forks > 0 || place.Guarded && pace != Slow {
+		return
 	}
+	if place.Guarded {
+		pace = Sifting
+	}
+	w.paces[place.Within] = max(w.paces[place.Within], pace)
 }

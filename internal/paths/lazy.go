@@ -50,7 +50,7 @@ func (w *walker) unset(cond ast.Expr, outcome bool) ast.Expr {
 
 func soundsFinal(name string) bool {
 	name = strings.ToLower(name)
-	return slices.ContainsFunc([]string{"init", "once", "loaded", "ready", "done", "setup"},
+	return slices.ContainsFunc([]string{"init", "once", "loaded", "setup"},
 		func(word string) bool { return strings.Contains(name, word) })
 }
 

@@ -144,12 +144,19 @@ func givesUp(list []ast.Stmt) bool {
 	return returns
 }
 
-// accepts reports whether call is net.Listener.Accept, which has no body to show that it is slow.
-func (p *Paths) accepts(call *ast.CallExpr) bool {
-	selector, ok := call.Fun.(*ast.SelectorExpr)
-	if !ok || selector.Sel.Name != "Accept" {
+// isSlowMethod recognises the set-up of files and connections behind an interface, which has no
+// body to show it. File system interfaces borrow the names of package os.
+func isSlowMethod(fn *types.Func) bool {
+	signature := fn.Signature()
+	if signature.Recv() == nil || !types.IsInterface(signature.Recv().Type()) || errorResult(signature) == nil {
 		return false
 	}
-	method := p.info.Uses[selector.Sel]
-	return method != nil && method.Pkg() != nil && method.Pkg().Path() == "net"
+	switch fn.Name() {
+	case "Open", "OpenFile", "Create", "ReadFile", "WriteFile", "ReadDir", "Stat", "Lstat", "Readlink",
+		"Mkdir", "MkdirAll", "RemoveAll", "Rename", "Symlink", "Chmod", "Dial":
+		return signature.Params().Len() > 0 && signature.Params().At(0).Type() == types.Typ[types.String]
+	case "Accept", "RoundTrip":
+		return fn.Pkg().Path() == "net" || fn.Pkg().Path() == "net/http"
+	}
+	return false
 }

@@ -76,6 +76,7 @@ type Pace uint8
 const (
 	Busy    Pace = iota // only its own work
 	Waiting             // every turn receives from a channel
+	Sifting             // it skips some items, and is Slow for the rest: in its Guarded part
 	Brief               // it runs a few constant times, or again only after a failure
 	Slow                // every turn sleeps, starts a process or does file or network set-up
 )

@@ -47,7 +47,7 @@ func describe(p *paths.Paths, place paths.Place) string {
 		words = append(words, "always")
 	}
 	for loop := place.Loop; loop != nil; loop = p.At(loop.Pos()).Loop {
-		words = append(words, [...]string{paths.Busy: "loop", paths.Waiting: "waiting", paths.Brief: "brief", paths.Slow: "slow"}[p.Pace(loop)])
+		words = append(words, [...]string{paths.Busy: "loop", paths.Waiting: "waiting", paths.Sifting: "sifting", paths.Brief: "brief", paths.Slow: "slow"}[p.Pace(loop)])
 	}
 	return strings.Join(words, " ")
 }

@@ -72,9 +72,9 @@ type reacher struct {
 	inBranch  bool
 }
 
-// reaches walks a body and returns the reach of its start. If the body can only fail but has work
-// to do first, its last statement counts as its normal end in all but that result.
-func (p *Paths) reaches(body *ast.BlockStmt, signature *types.Signature, works bool) (*reacher, reach) {
+// reaches walks the body of the function with the given name, and returns the reach of its start.
+// If the body can only fail but has work to do first, its last statement counts as its normal end.
+func (p *Paths) reaches(name string, body *ast.BlockStmt, signature *types.Signature) (*reacher, reach) {
 	r := &reacher{
 		Paths: p, body: body, signature: signature,
 		before: map[ast.Stmt]reach{}, verdicts: map[ast.Stmt]verdict{},
@@ -82,11 +82,20 @@ func (p *Paths) reaches(body *ast.BlockStmt, signature *types.Signature, works b
 	}
 	end := reach{normal: true, returns: true}
 	entry := r.list(body.List, end)
-	if entry.cold() && (works || len(r.turns) > 0) {
+	if entry.cold() && r.works(name) {
 		r.finale = body.List[len(body.List)-1]
-		r.list(body.List, end)
+		entry = r.list(body.List, end)
 	}
 	return r, entry
+}
+
+// works tells a command or server, which ends only in an exit or an error, from a helper that
+// exists to fail.
+func (r *reacher) works(name string) bool {
+	const helperSize = 8
+	starts := slices.ContainsFunc(r.body.List, func(s ast.Stmt) bool { _, ok := s.(*ast.GoStmt); return ok })
+	return name == "main" || name == "" && len(r.body.List) > 1 ||
+		(starts || len(r.turns) > 0 || len(r.body.List) > helperSize) && !soundsFatal.MatchString(name)
 }
 
 func (r *reacher) list(list []ast.Stmt, after reach) reach {

@@ -43,7 +43,7 @@ func (p *Paths) Of(fn *types.Func) Traits {
 		}
 		return u.traits
 	}
-	var traits Traits
+	traits := Traits{Slow: isSlowMethod(fn)}
 	if fn.Pkg() != p.pass.Pkg {
 		p.pass.ImportObjectFact(fn, &traits)
 	}
@@ -163,7 +163,7 @@ func (p *Paths) deriveCallbacks(fn *types.Func, u *unit, traits *Traits) {
 			traits.Once |= param
 		case place.Cold:
 			often |= param
-		case repeats || place.Loop != nil && l.paces[place.Loop] == Busy:
+		case repeats || l.repeated[place.Within] || place.Loop != nil && l.paces[place.Loop] == Busy:
 			traits.Repeats |= param
 		default:
 			often |= param

@@ -108,6 +108,13 @@ func Paces(names []string, jobs chan int) {
 			opens()
 		}
 	}
+	for range names {
+		if is("hot loop") {
+			continue
+		}
+		opens()
+		is("warm loop")
+	}
 	for range jobs {
 		is("hot loop")
 		job()

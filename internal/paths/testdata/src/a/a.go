@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
 	"log"
 	"os"
@@ -299,6 +300,31 @@ func worksThenExits(n int) {
 	os.Exit(0)
 }
 
+func runs(n int) error {
+	go try()
+	is("always")
+	return ErrFoo
+}
+
+func usage(n int) {
+	for range n {
+		is("cold loop")
+	}
+	os.Exit(2)
+}
+
+func command(n int) error {
+	if flag {
+		is("cold")
+		usage(n)
+	}
+	if flag {
+		is("")
+		return runs(n)
+	}
+	return nil
+}
+
 func coldLoop(n int) {
 	if flag {
 		for range n {
@@ -308,7 +334,7 @@ func coldLoop(n int) {
 	}
 }
 
-func paces(names []string, events chan int, ticks chan time.Time) {
+func paces(names []string, events chan int, ticks chan time.Time, files fs.FS) {
 	for range 3 {
 		is("brief")
 	}
@@ -342,6 +368,12 @@ func paces(names []string, events chan int, ticks chan time.Time) {
 		if _, err := dep.Load(name); err != nil {
 			continue
 		}
+	}
+	for _, name := range names {
+		if is("sifting") {
+			continue
+		}
+		files.Open(name)
 	}
 	for range events {
 		is("waiting")
