@@ -51,7 +51,7 @@ func (s *source) offset(line int) int {
 // lineAt returns the number of the line that holds offset.
 func (s *source) lineAt(offset int) int {
 	i, _ := slices.BinarySearch(s.starts, offset+1)
-	return i
+	return max(i, 1)
 }
 
 // line returns a line without its end, or "" if there is none.
