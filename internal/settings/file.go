@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -89,14 +88,14 @@ func (v *visitor) UnmarshalTOML(value any) error { return (*v)(value) }
 func lineOf(fault error, content []byte, keyLine int, key string) int {
 	var text string
 	if bad, ok := errors.AsType[elementError](fault); ok {
-		text = bad.element
+		text = `"` + bad.element + `"`
 	} else if keyLine == 0 {
 		text = key[strings.LastIndex(key, ".")+1:]
 	}
 	number := 0
-	for line := range bytes.Lines(content) {
-		code, _, _ := bytes.Cut(line, []byte("#"))
-		if number++; number >= keyLine && bytes.Contains(code, []byte(text)) {
+	for line := range strings.Lines(strings.ReplaceAll(string(content), "'", `"`)) {
+		code, _, _ := strings.Cut(line, "#")
+		if number++; number >= keyLine && strings.Contains(code, text) {
 			return number
 		}
 	}

@@ -91,7 +91,7 @@ func (s *Settings) Marked(pkgPath, funcName string) (hot, cold bool) {
 	}
 	names := []string{pkgPath}
 	if below, ok := within(pkgPath, s.modulePath); ok {
-		names = append(names, s.moduleDir+below)
+		names = append(names, s.moduleDir+below, s.moduleDir+below+"/") // the second for "./.F"
 	}
 	funcName = withoutPointer.Replace(funcName)
 	toHot, toCold := nearestMark(s.hot, names, funcName), nearestMark(s.cold, names, funcName)
