@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/model/target"
 )
 
 // A run answers one query.
@@ -66,7 +67,28 @@ func (d *Driver) newRun(ctx context.Context, req *Request, q *query) (*run, erro
 	return r, nil
 }
 
+// release guards the model's choice of Go release, which holds for the whole process.
+var release struct {
+	sync.RWMutex
+	name string
+}
+
+// holdRelease makes the model predict a release until done is called. Runs for another one wait.
+func holdRelease(name string) (done func()) {
+	for {
+		if release.RLock(); release.name == name {
+			return release.RUnlock
+		}
+		release.RUnlock()
+		release.Lock()
+		release.name = name
+		target.UseToolchain(name)
+		release.Unlock()
+	}
+}
+
 func (r *run) execute(advance func()) {
+	defer holdRelease(r.tool.vars["GOVERSION"])()
 	var wg sync.WaitGroup
 	for _, n := range r.nodes {
 		wg.Go(func() {

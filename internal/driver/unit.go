@@ -3,7 +3,6 @@ package driver
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
@@ -163,10 +162,14 @@ func (r *run) typeCheck(n *node, u *unit) {
 	if u.base.Module != nil {
 		config.GoVersion = u.base.Module.GoVersion
 	}
-	u.base.Pkg, u.base.TypesInfo = types.NewPackage(n.path(), n.Name), newInfo(u.base.Fset.Base(), n.root)
+	size := u.base.Fset.Base()
+	if !n.mutable {
+		size -= dropTables(u.base.Files)
+	}
+	u.base.Pkg, u.base.TypesInfo = types.NewPackage(n.path(), n.Name), newInfo(size, n.root)
 	_ = types.NewChecker(config, u.base.Fset, u.base.Pkg, u.base.TypesInfo).Files(u.base.Files) // Error has them all
 	if config.FakeImportC {
-		u.dropDecls(usesOfC(u.base.TypesInfo))
+		dropDecls(u.base.Files, usesOfC(u.base.TypesInfo))
 		u.usable = true
 		return
 	}
@@ -180,13 +183,13 @@ func (r *run) typeCheck(n *node, u *unit) {
 			continue
 		}
 		u.errors = append(u.errors, e)
-		if u.inBody(fault.Pos) {
+		if inBody(u.base.Files, fault.Pos) {
 			unsound = append(unsound, fault.Pos)
 		} else if !fault.Soft {
 			u.usable = false
 		}
 	}
-	u.dropDecls(unsound)
+	dropDecls(u.base.Files, unsound)
 }
 
 // newInfo sizes its maps for typical source of so many bytes, which spares most of their growth.
@@ -206,30 +209,6 @@ func newInfo(size int, scopes bool) *types.Info {
 	return info
 }
 
-func (u *unit) inBody(pos token.Pos) bool {
-	for _, file := range u.base.Files {
-		i, _ := slices.BinarySearchFunc(file.Decls, pos, func(d ast.Decl, pos token.Pos) int { return cmp.Compare(d.End(), pos) })
-		if i < len(file.Decls) {
-			if decl, ok := file.Decls[i].(*ast.FuncDecl); ok && decl.Body != nil && decl.Body.Pos() <= pos {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// dropDecls hides from analyzers the declarations around positions where types are missing.
-// Nothing is then known of those functions, and the rest still get their facts.
-func (u *unit) dropDecls(positions []token.Pos) {
-	slices.Sort(positions)
-	for _, file := range u.base.Files {
-		file.Decls = slices.DeleteFunc(file.Decls, func(d ast.Decl) bool {
-			i, _ := slices.BinarySearch(positions, d.Pos())
-			return i < len(positions) && positions[i] < d.End()
-		})
-	}
-}
-
 type importer struct {
 	from    *node
 	visible map[string]*exports
@@ -242,7 +221,7 @@ func (im importer) Import(path string) (*types.Package, error) {
 	if e := im.visible[withoutVariant(cmp.Or(im.from.ImportMap[path], path))]; e != nil {
 		return e.pkg, nil
 	}
-	return nil, fmt.Errorf("go list did not find it")
+	return nil, errors.New("go list did not find it")
 }
 
 func (n *node) module() *analysis.Module {
