@@ -136,3 +136,12 @@ func (x *Index) indexGotos() map[ast.Node]bool {
 	}
 	return gotos
 }
+
+// Following returns a block of the statements after stmt, in its list, that start at or before last.
+func Following(stmt inspector.Cursor, last token.Pos) *ast.BlockStmt {
+	block := &ast.BlockStmt{Lbrace: stmt.Node().End(), Rbrace: stmt.Node().End()}
+	for c, ok := stmt.NextSibling(); ok && c.Node().Pos() <= last; c, ok = c.NextSibling() {
+		block.List, block.Rbrace = append(block.List, c.Node().(ast.Stmt)), c.Node().End()-1
+	}
+	return block
+}

@@ -22,32 +22,45 @@ var readers = []string{
 	"RuneCount", "Split", "String", "Trim", "Uint", "Valid", "Write",
 }
 
-// libraryWrites returns what a call of a function of another package can write.
+// Calculates reports whether fn is a standard function that does no more than compute with its arguments.
+func Calculates(fn *types.Func) bool {
+	return fn.Pkg() != nil && slices.Contains(calculators, fn.Pkg().Path()) && !strings.Contains(strings.ToLower(fn.Name()), "scan")
+}
+
+func isReader(fn *types.Func) bool {
+	return Calculates(fn) && slices.ContainsFunc(readers, func(prefix string) bool { return strings.HasPrefix(fn.Name(), prefix) })
+}
+
+// libraryWrites returns what a call of a function or method of another package can write.
 func (x *Index) libraryWrites(fn *types.Func, call *ast.CallExpr) summary {
-	path := fn.Pkg().Path()
-	if path == "time" && isClockless(fn) {
+	switch {
+	case fn.Pkg() == nil: // error.Error
+		return summary{others: Remote}
+	case fn.Pkg().Path() == "time" && isClockless(fn):
 		return summary{}
-	}
-	if !slices.Contains(calculators, path) || path == "fmt" && strings.Contains(strings.ToLower(fn.Name()), "scan") {
-		return summary{anything: true}
+	case fn.Pkg().Path() == "sync", fn.Pkg().Path() == "sync/atomic":
+		return x.unknownWrites(call, Invited)
+	case !Calculates(fn):
+		s := x.unknownWrites(call, Remote)
+		if receiver := fn.Signature().Recv(); receiver != nil && hasPointerReceiver(fn) {
+			s.places = append(s.places, Pointees(core(receiver.Type()).(*types.Pointer).Elem())...)
+		}
+		return s
 	}
 	var s summary
 	if receiver := fn.Signature().Recv(); receiver != nil {
 		s = writesThrough(receiver.Type())
 	}
-	reader := slices.ContainsFunc(readers, func(prefix string) bool { return strings.HasPrefix(fn.Name(), prefix) })
 	for _, arg := range call.Args {
 		t := x.info.TypeOf(arg)
-		slice, isSlice := core(t).(*types.Slice)
-		switch {
-		case plain(t):
-		case isSlice && plain(slice.Elem()) && types.NewMethodSet(t).Len() == 0:
-			if !reader {
-				s.places = append(s.places, x.Elements(arg)...)
-			}
-		default:
-			through := writesThrough(t)
-			s.places, s.anything = append(s.places, through.places...), s.anything || through.anything
+		if !isReader(fn) && !(fn.Pkg().Path() == "fmt" && arg != call.Args[0]) {
+			s.places = append(s.places, x.referent(arg)...)
+		}
+		if slice, ok := types.Unalias(t).(*types.Slice); ok && (plain(slice.Elem()) || fn.Pkg().Path() == "slices") {
+			continue // there are no methods that fn would call
+		}
+		if !plain(t) {
+			s.add(writesThrough(t))
 		}
 	}
 	return s
@@ -67,7 +80,7 @@ func plain(t types.Type) bool {
 
 // writesThrough returns what a standard function can write given a value of type t.
 func writesThrough(t types.Type) summary {
-	if pointer, ok := t.(*types.Pointer); ok {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
 		t = pointer.Elem()
 	}
 	self := place{typ: t, within: t}
@@ -80,5 +93,8 @@ func writesThrough(t types.Type) summary {
 		octet := types.Typ[types.Byte] // the program may have supplied the buffer's memory
 		return summary{places: []place{self, {typ: octet, within: octet, element: true}}}
 	}
-	return summary{anything: true}
+	if is[*types.Signature](core(t)) {
+		return summary{others: Invited}
+	}
+	return summary{others: Remote}
 }

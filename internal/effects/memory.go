@@ -113,7 +113,7 @@ func (x *Index) overlap(a, b place, n ast.Node) bool {
 // exposed reports whether code that does not name p's variable can reach p while n runs.
 func (x *Index) exposed(p place, n ast.Node) bool {
 	if p.root != nil {
-		return !x.Private(p.root)
+		return !x.Private(p.root) && !x.Fixed(p.root)
 	}
 	return p.owner == nil || !x.owns(p.owner, n)
 }
@@ -148,7 +148,8 @@ func (p place) fitsIn(outer place) bool {
 	if outer.element && convertsFrom(p.within, types.NewSlice(outer.within)) {
 		return true
 	}
-	return holds(outer.within, isPart) && (holds(outer.typ, isPart) || holds(p.within, func(t types.Type) bool { return alike(t, outer.typ) }) || p.element && alike(p.within, outer.typ))
+	isOuter := func(t types.Type) bool { return alike(t, outer.typ) }
+	return holds(outer.within, isPart) && (holds(outer.typ, isPart) || holds(p.within, isOuter))
 }
 
 // convertsFrom reports whether a pointer to array can be made from a slice of the elements of t.

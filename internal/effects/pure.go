@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 )
 
 // Pure reports whether evaluating e changes nothing and waits for nothing: it calls no function,
@@ -131,4 +132,17 @@ func holdsInterface(t types.Type) bool {
 		}
 	}
 	return false
+}
+
+// Same reports whether a and b are written alike and their names mean the same.
+func (x *Index) Same(a, b ast.Expr) bool {
+	objects := func(e ast.Expr) (objects []types.Object) {
+		for n := range ast.Preorder(e) {
+			if id, ok := n.(*ast.Ident); ok {
+				objects = append(objects, x.info.ObjectOf(id))
+			}
+		}
+		return objects
+	}
+	return slices.Equal(objects(a), objects(b)) && types.ExprString(ast.Unparen(a)) == types.ExprString(ast.Unparen(b))
 }

@@ -10,107 +10,44 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-// A Region is memory that a rewrite needs unchanged.
-type Region []place
+// A Risk grades the evidence that code writes to some memory.
+type Risk uint8
 
-// Reads returns the memory on which the value of the pure expression e depends. For a slice, map
-// or pointer, that does not include what it refers to.
-func (x *Index) Reads(e ast.Expr) Region {
-	var region Region
-	var visit func(e ast.Expr, loaded bool)
-	visit = func(e ast.Expr, loaded bool) {
-		e = ast.Unparen(e)
-		if tv := x.info.Types[e]; tv.Value != nil || tv.IsType() || is[*ast.FuncLit](e) {
-			return
-		}
-		if p, ok := x.placeOf(e); ok && loaded {
-			region = append(region, p)
-		}
-		switch e := e.(type) {
-		case *ast.SelectorExpr:
-			if selection := x.info.Selections[e]; selection != nil {
-				visit(e.X, selection.Kind() != types.FieldVal || followsPointer(selection))
-				region = append(region, embeddedPointers(selection)...)
-			}
-			return
-		case *ast.IndexExpr:
-			visit(e.X, !is[*types.Array](x.Core(e.X)))
-			visit(e.Index, true)
-			return
-		case *ast.CallExpr:
-			for _, arg := range e.Args {
-				// The length of a map and the bytes of a string conversion lie behind the operand.
-				if x.Builtin(e) == "" || is[*types.Map](x.Core(arg)) || x.Core(arg) == nil {
-					region = append(region, x.Elements(arg)...)
-				}
-			}
-		}
-		ast.Inspect(e, func(n ast.Node) bool {
-			if operand, ok := n.(ast.Expr); ok && operand != e {
-				visit(operand, true)
-			}
-			return n == e
-		})
-	}
-	visit(e, true)
-	return region
-}
+const (
+	Safe    Risk = iota // it cannot
+	Remote              // it calls another package, which could do so only by calling back
+	Invited             // it runs a callback, or synchronizes with other goroutines
+	Seen                // it writes to memory that may be the same, or passes it to unknown code
+)
 
-// embeddedPointers returns the embedded fields that a selection loads on its way.
-func embeddedPointers(selection *types.Selection) Region {
-	var region Region
-	t, path := selection.Recv(), selection.Index()
-	for _, i := range path[:len(path)-1] {
-		if pointer, ok := core(t).(*types.Pointer); ok {
-			t = pointer.Elem()
-		}
-		field := core(t).(*types.Struct).Field(i)
-		if is[*types.Pointer](core(field.Type())) {
-			region = append(region, place{typ: field.Type(), field: field, within: t})
-		}
-		t = field.Type()
-	}
-	return region
-}
-
-// Elements returns the memory that the slice, map or pointer e refers to, or the array e itself.
-func (x *Index) Elements(e ast.Expr) Region {
-	if is[*types.Array](x.Core(e)) {
-		return x.Storage(e)
-	}
-	if p, ok := x.behind(e); ok {
-		return Region{p}
-	}
-	return nil
-}
-
-// Storage returns the memory that e denotes, without the variables that lead to it.
-func (x *Index) Storage(e ast.Expr) Region {
-	if p, ok := x.placeOf(e); ok {
-		return Region{p}
-	}
-	return nil
+// A Writer is an assignment, call or channel operation that can write to a region.
+type Writer struct {
+	ast.Node
+	Risk  Risk
+	until token.Pos // where a jump ends the code that can follow it; may be NoPos
 }
 
 // MayChange reports whether running n can change the value of the pure expression e.
 func (x *Index) MayChange(n ast.Node, e ast.Expr) bool { return len(x.Writers(n, x.Reads(e))) > 0 }
 
-// Writers returns the operations in n that can write to region: assignments, calls, and channel
-// operations, after which the writes of other goroutines show. The body of a func literal counts
+// Writers returns the operations in n that can write to region. The body of a func literal counts
 // where the literal is called.
-func (x *Index) Writers(n ast.Node, region Region) []ast.Node {
+func (x *Index) Writers(n ast.Node, region Region) []Writer {
 	if len(region) == 0 {
 		return nil
 	}
 	exposed := slices.ContainsFunc(region, func(p place) bool { return x.exposed(p, n) })
-	var writers []ast.Node
+	inRegion := func(written place) bool {
+		return slices.ContainsFunc(region, func(p place) bool { return x.overlap(written, p, n) })
+	}
+	var writers []Writer
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.operations(n, func(op ast.Node, s summary) {
-		if s.anything && exposed || slices.ContainsFunc(s.places, func(written place) bool {
-			return slices.ContainsFunc(region, func(p place) bool { return x.overlap(written, p, n) })
-		}) {
-			writers = append(writers, op)
+	x.operations(n, func(op ast.Node, stack []ast.Node, s summary) {
+		if slices.ContainsFunc(s.places, inRegion) {
+			writers = append(writers, Writer{op, Seen, deadEnd(stack)})
+		} else if exposed && s.others != Safe {
+			writers = append(writers, Writer{op, s.others, deadEnd(stack)})
 		}
 	})
 	return writers
@@ -118,13 +55,17 @@ func (x *Index) Writers(n ast.Node, region Region) []ast.Node {
 
 // A summary is the memory that an operation or a function can write.
 type summary struct {
-	places   []place
-	anything bool // that is exposed
+	places []place
+	others Risk // to any memory that is exposed
 }
 
-// operations reports what each operation in n writes.
-func (x *Index) operations(n ast.Node, report func(ast.Node, summary)) {
-	ast.Inspect(n, func(n ast.Node) bool {
+func (s *summary) add(other summary) {
+	s.places, s.others = append(s.places, other.places...), max(s.others, other.others)
+}
+
+// operations reports what each operation in n writes, with the nodes around it.
+func (x *Index) operations(n ast.Node, report func(op ast.Node, stack []ast.Node, s summary)) {
+	ast.PreorderStack(n, nil, func(n ast.Node, stack []ast.Node) bool {
 		var s summary
 		switch n := n.(type) {
 		case *ast.FuncLit:
@@ -135,17 +76,20 @@ func (x *Index) operations(n ast.Node, report func(ast.Node, summary)) {
 			s = x.assigns(n.X)
 		case *ast.RangeStmt:
 			s = x.assigns(n.Key, n.Value)
-			t := x.Core(n.X)
-			s.anything = t == nil || is[*types.Chan](t) || is[*types.Signature](t)
+			if t := x.Core(n.X); t == nil || is[*types.Chan](t) || is[*types.Signature](t) {
+				s.others = Invited
+			}
 		case *ast.SendStmt:
-			s.anything = true
+			s.others = Invited
 		case *ast.UnaryExpr:
-			s.anything = n.Op == token.ARROW
+			if n.Op == token.ARROW {
+				s.others = Invited
+			}
 		case *ast.CallExpr:
 			s = x.callWrites(n)
 		}
-		if s.anything || len(s.places) > 0 {
-			report(n, s)
+		if s.others != Safe || len(s.places) > 0 {
+			report(n, stack, s)
 		}
 		return true
 	})
@@ -167,18 +111,42 @@ func (x *Index) callWrites(call *ast.CallExpr) summary {
 		case "append", "copy", "clear", "delete":
 			return summary{places: x.Elements(call.Args[0])}
 		case "close":
-			return summary{anything: true}
+			return summary{others: Invited}
+		case "len":
+			if is[*types.Chan](x.Core(call.Args[0])) {
+				return summary{others: Invited}
+			}
 		}
 		return summary{}
 	}
-	fn := x.callee(call)
-	if fn == nil {
-		return summary{anything: true}
-	}
-	if fn.Pkg() == x.pkg {
-		return *x.summarize(fn.Origin())
+	fn, _ := typeutil.Callee(x.info, call).(*types.Func)
+	switch {
+	case fn == nil:
+		return x.unknownWrites(call, Invited)
+	case fn.Pkg() == x.pkg:
+		return x.summarize(fn.Origin())
 	}
 	return x.libraryWrites(fn, call)
+}
+
+// unknownWrites returns the summary of a call of code that cannot be seen.
+func (x *Index) unknownWrites(call *ast.CallExpr, risk Risk) summary {
+	s := summary{others: risk}
+	for _, arg := range call.Args {
+		s.places = append(s.places, x.referent(arg)...)
+		if is[*types.Signature](x.Core(arg)) {
+			s.others = Invited
+		}
+	}
+	return s
+}
+
+// referent returns what e refers to, if it is a pointer, slice or map.
+func (x *Index) referent(e ast.Expr) Region {
+	if is[*types.Array](x.Core(e)) {
+		return nil
+	}
+	return x.Elements(e)
 }
 
 func (x *Index) callee(call *ast.CallExpr) *types.Func { return typeutil.StaticCallee(x.info, call) }
@@ -187,23 +155,25 @@ func (x *Index) callee(call *ast.CallExpr) *types.Func { return typeutil.StaticC
 const maxPlaces = 32
 
 // summarize returns the memory outside its own frame that a function of the package can write.
-func (x *Index) summarize(fn *types.Func) *summary {
-	if s := x.callees[fn]; s != nil {
+func (x *Index) summarize(fn *types.Func) summary {
+	if s, ok := x.callees[fn]; ok {
 		return s
 	}
-	x.callees[fn] = &summary{anything: true} // the answer for recursion and for assembly
+	x.callees[fn] = summary{others: Invited} // the answer for recursion, assembly and interface methods
 	decl, ok := x.Decl(fn)
 	if !ok {
 		return x.callees[fn]
 	}
-	body, result := Body(decl).Node(), new(summary)
-	x.operations(body, func(op ast.Node, s summary) {
-		result.anything = result.anything || s.anything || len(result.places) > maxPlaces
+	var result summary
+	x.operations(Body(decl).Node(), func(op ast.Node, _ []ast.Node, s summary) {
+		result.others = max(result.others, s.others)
 		for _, p := range s.places {
-			if result.anything || p.root != nil && !Global(p.root) || p.owner != nil && x.owns(p.owner, op) {
+			if p.root != nil && !Global(p.root) || p.owner != nil && x.owns(p.owner, op) {
 				continue
 			}
-			if p.owner = nil; !slices.Contains(result.places, p) {
+			if p.owner = nil; len(result.places) == maxPlaces {
+				result.others = Invited
+			} else if !slices.Contains(result.places, p) {
 				result.places = append(result.places, p)
 			}
 		}

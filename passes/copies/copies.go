@@ -3,8 +3,13 @@ package copies
 
 import (
 	_ "embed"
+	"fmt"
+	"go/ast"
+	"go/types"
 
 	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/rewrite"
 )
 
 //go:embed doc.md
@@ -13,4 +18,65 @@ var doc string
 // Analyzer is the copies check.
 var Analyzer = check.New("copies", doc, run)
 
-func run(p *check.Pass) {}
+var (
+	ruleRange    = finding.Declare("copies/range", "a range variable copies a large element")
+	ruleArray    = finding.Declare("copies/array", "a range loop copies a large array before it starts")
+	ruleAssign   = finding.Declare("copies/assign", "a variable copies a large value only to read it")
+	ruleParam    = finding.Declare("copies/param", "a large parameter is passed by value")
+	ruleReceiver = finding.Declare("copies/receiver", "a large receiver is passed by value")
+)
+
+const (
+	wasteSize    = 1024  // from here on a copy costs as much as an allocation
+	nanosPerByte = 0.011 // of one copy between cached locations
+)
+
+type checker struct {
+	*check.Pass
+	src       *rewrite.Source
+	indexes   map[ast.Node]string // the index variables that fixes give to loops
+	contracts *contracts          // built on first use
+}
+
+func run(p *check.Pass) {
+	c := &checker{Pass: p, src: rewrite.New(p.Pass), indexes: map[ast.Node]string{}}
+	for cursor := range p.Nodes((*ast.RangeStmt)(nil), (*ast.AssignStmt)(nil), (*ast.DeclStmt)(nil), (*ast.FuncDecl)(nil)) {
+		switch cursor.Node().(type) {
+		case *ast.RangeStmt:
+			if fixed := c.rangeVariable(cursor); !fixed {
+				c.rangeArray(cursor)
+			}
+		case *ast.FuncDecl:
+			c.signature(cursor)
+		default:
+			c.assignment(cursor)
+		}
+	}
+}
+
+// large returns the size of t, if copying it is worth a finding.
+func (c *checker) large(t types.Type) (size int64, ok bool) {
+	if !is[*types.Struct](t.Underlying()) && !is[*types.Array](t.Underlying()) {
+		return 0, false
+	}
+	size, ok = c.Model.Sizeof(t)
+	const inRegisters = 4 // words; the compiler splits such a value and loads only what is read
+	return size, ok && size >= c.Settings.CopySize && size > inRegisters*c.TypesSizes.Sizeof(types.Typ[types.Uintptr])
+}
+
+// cost describes the copy of size bytes that n makes. A rule adds the cause and the remedy.
+func cost(rule finding.Rule, n ast.Node, name string, size int64) check.Cost {
+	worth := finding.Cost
+	if size >= wasteSize {
+		worth = finding.Waste
+	}
+	return check.Cost{
+		Rule: rule, Node: n, What: fmt.Sprintf("%s (%d B) is copied", name, size),
+		Worth: worth, Price: finding.Price{Nanos: float64(size) * nanosPerByte},
+	}
+}
+
+func is[T any](v any) bool {
+	_, ok := v.(T)
+	return ok
+}

@@ -1,0 +1,83 @@
+package copies
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/rewrite"
+)
+
+// maxScope bounds the source, in bytes, between a copy and its last use, so that a huge function
+// full of copies takes linear time.
+const maxScope = 32 << 10
+
+// assignment reports v := x, where v := &x would do.
+func (c *checker) assignment(stmt inspector.Cursor) {
+	name, value, typed := declared(stmt.Node())
+	if value == nil || !c.TypesInfo.Types[value].Addressable() {
+		return
+	}
+	r, ok := c.replicaOf(name)
+	if !ok || !types.Identical(r.Type(), c.TypesInfo.TypeOf(value)) ||
+		slices.ContainsFunc(r.reads, func(use effects.Use) bool { return c.moves(r, use) }) {
+		return
+	}
+	scope, ok := c.scopeOf(stmt, r)
+	if !ok || !c.survives(r, scope) {
+		return
+	}
+	risk := c.Effects.Overtaken(r.reads, c.Effects.Storage(value), scope)
+	if risk > effects.Remote {
+		return
+	}
+	cost := cost(ruleAssign, name, r.Name(), r.size)
+	cost.Why = "it is assigned by value, though only read"
+	if star, ok := ast.Unparen(value).(*ast.StarExpr); ok {
+		// No fix: without the copy, a nil pointer would panic later or never.
+		cost.Remedy = "read through " + types.ExprString(star.X)
+	} else {
+		cost.Remedy = "use " + r.Name() + " := &" + types.ExprString(value)
+		if risk == effects.Safe && !typed {
+			fix := c.src.Fix(stmt, "Take a pointer")
+			fix.Insert(value.Pos(), "&")
+			c.throughPointer(fix, r)
+			cost.Fix = fix.Build()
+		}
+	}
+	c.Record(cost)
+}
+
+// declared takes apart a statement that declares one variable with a value.
+func declared(stmt ast.Node) (name, value ast.Expr, typed bool) {
+	switch stmt := stmt.(type) {
+	case *ast.AssignStmt:
+		if stmt.Tok == token.DEFINE && len(stmt.Lhs) == 1 {
+			return stmt.Lhs[0], stmt.Rhs[0], false
+		}
+	case *ast.DeclStmt:
+		if specs := stmt.Decl.(*ast.GenDecl).Specs; len(specs) == 1 {
+			if spec, ok := specs[0].(*ast.ValueSpec); ok && len(spec.Names) == 1 && len(spec.Values) == 1 {
+				return spec.Names[0], spec.Values[0], spec.Type != nil
+			}
+		}
+	}
+	return nil, nil, false
+}
+
+// scopeOf returns the code from the declaration of r to its last use.
+func (c *checker) scopeOf(stmt inspector.Cursor, r replica) (ast.Node, bool) {
+	if stmt.ParentEdgeKind() == edge.IfStmt_Init {
+		return stmt.Parent().Node(), true
+	}
+	last := r.reads[len(r.reads)-1].Ident.Node().Pos()
+	if !rewrite.InList(stmt) || last-stmt.Node().Pos() > maxScope || c.Effects.HasGoto(stmt) {
+		return nil, false
+	}
+	return effects.Following(stmt, last), true
+}

@@ -1,0 +1,131 @@
+package copies
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/effects"
+)
+
+// signature reports the large receiver and parameters of a function. There is no fix, because
+// callers may be in files that this build does not see.
+func (c *checker) signature(function inspector.Cursor) {
+	decl := function.Node().(*ast.FuncDecl)
+	fn, ok := c.TypesInfo.Defs[decl.Name].(*types.Func)
+	if !ok || decl.Body == nil {
+		return
+	}
+	fields := decl.Type.Params.List
+	if decl.Recv != nil {
+		fields = slices.Concat(decl.Recv.List, fields)
+	}
+	for _, field := range fields {
+		for _, name := range field.Names {
+			if r, ok := c.replicaOf(name); ok && c.couldBePointer(r, fn, decl) {
+				pointer := "*" + types.ExprString(field.Type)
+				cost := cost(ruleParam, name, r.Name(), r.size)
+				cost.Why, cost.Remedy = "it is passed by value, though only read", "take a "+pointer
+				if r.Kind() == types.RecvVar {
+					cost.Rule, cost.Why, cost.Remedy = ruleReceiver, fn.Name()+" has a value receiver", "declare it on "+pointer
+				}
+				cost.Runs = decl.Body.Pos()
+				cost.Price.Nanos *= 2 // the caller goes through a temporary
+				c.Record(cost)
+			}
+		}
+	}
+}
+
+func (c *checker) couldBePointer(r replica, fn *types.Func, decl *ast.FuncDecl) bool {
+	keeps := func(use effects.Use) bool { return c.moves(r, use) && c.calleeOf(use.Part) == nil }
+	return !slices.ContainsFunc(r.reads, keeps) &&
+		(!c.Model.Inlinable(fn) || c.survives(r, decl.Body)) &&
+		!c.prescribed(fn, decl) &&
+		c.Effects.Overtaken(r.reads, effects.Pointees(r.Type()), decl.Body) < effects.Seen
+}
+
+// prescribed reports whether an interface, a func type or other code may fix the signature of fn.
+func (c *checker) prescribed(fn *types.Func, decl *ast.FuncDecl) bool {
+	if decl.Doc != nil && slices.ContainsFunc(decl.Doc.List, func(comment *ast.Comment) bool {
+		return strings.HasPrefix(comment.Text, "//export ") || strings.HasPrefix(comment.Text, "//go:linkname ")
+	}) {
+		return true
+	}
+	for _, use := range c.Effects.Uses(fn) {
+		callee := use.Part
+		for callee.ParentEdgeKind() == edge.IndexExpr_X || callee.ParentEdgeKind() == edge.IndexListExpr_X {
+			callee = callee.Parent()
+		}
+		// A goroutine or a deferred call needs the value as it was, and a pointer would escape.
+		if callee.ParentEdgeKind() != edge.CallExpr_Fun || !isPlainCall(callee.Parent()) {
+			return true
+		}
+	}
+	if c.contracts == nil {
+		c.contracts = findContracts(c.Pkg, c.TypesInfo)
+	}
+	return c.contracts.bind(fn)
+}
+
+func isPlainCall(call inspector.Cursor) bool {
+	return call.ParentEdgeKind() != edge.GoStmt_Call && call.ParentEdgeKind() != edge.DeferStmt_Call
+}
+
+// contracts are the interface methods and func types that a package can see.
+type contracts struct {
+	methods map[string][]*types.Signature
+	funcs   []*types.Signature
+}
+
+func findContracts(pkg *types.Package, info *types.Info) *contracts {
+	c := &contracts{methods: map[string][]*types.Signature{}}
+	for e, tv := range info.Types {
+		if is[*ast.InterfaceType](e) {
+			c.add(tv.Type)
+		}
+	}
+	// Only direct imports: every host loads those completely.
+	for _, pkg := range append([]*types.Package{pkg}, pkg.Imports()...) {
+		for _, name := range pkg.Scope().Names() {
+			if typeName, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok {
+				c.add(typeName.Type())
+			}
+		}
+	}
+	return c
+}
+
+func (c *contracts) add(t types.Type) {
+	switch t := t.Underlying().(type) {
+	case *types.Signature:
+		c.funcs = append(c.funcs, t)
+	case *types.Interface:
+		for method := range t.Methods() {
+			c.methods[method.Name()] = append(c.methods[method.Name()], method.Signature())
+		}
+	}
+}
+
+// conventional are the methods that libraries look for in values of any type. A value loses them
+// silently when their receiver becomes a pointer.
+var conventional = []string{
+	"Error", "Format", "GoString", "String", "Is", "As", "Unwrap", "LogValue", "Value", "IsZero", "Equal", "GobEncode",
+	"AppendText", "AppendBinary", "Read", "Write", "WriteTo", "Close", "ServeHTTP",
+}
+
+func (c *contracts) bind(fn *types.Func) bool {
+	signature := fn.Signature()
+	if signature.Recv() != nil {
+		// The arity is enough: a generic interface has other types until it is instantiated.
+		return slices.Contains(conventional, fn.Name()) || strings.HasPrefix(fn.Name(), "Marshal") ||
+			slices.ContainsFunc(c.methods[fn.Name()], func(s *types.Signature) bool {
+				return s.Params().Len() == signature.Params().Len() && s.Results().Len() == signature.Results().Len()
+			})
+	}
+	return fn.Exported() && slices.ContainsFunc(c.funcs, func(s *types.Signature) bool { return types.Identical(s, signature) })
+}
