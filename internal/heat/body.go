@@ -12,9 +12,13 @@ import (
 
 // A body is a function, a func literal or the initialiser of package variables.
 type body struct {
-	name string
-	rate rate
-	uses []use // of other bodies, by this one
+	syntax ast.Node
+	name   string
+	rate   rate
+	uses   []use // of other bodies, by this one
+
+	weight  int
+	weighed bool
 
 	fixed     bool // nothing changes its rate
 	test      bool
@@ -30,7 +34,7 @@ func (m *Map) declare(file *ast.File) {
 	test := strings.HasSuffix(m.pass.Fset.File(file.FileStart).Name(), "_test.go")
 	generated := m.isGenerated(file)
 	for _, decl := range file.Decls {
-		b := &body{test: test, generated: generated}
+		b := &body{syntax: decl, test: test, generated: generated}
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			m.describe(b, decl)

@@ -50,7 +50,7 @@ func TestAt(t *testing.T) {
 }
 
 // farLine matches lines that move when the test data is edited. Those under 20 are spelled out.
-var farLine = regexp.MustCompile(` at a\.go:([2-9]\d|\d{3})`)
+var farLine = regexp.MustCompile(` at a\.go:(\d{3}|[2-9]\d)`)
 
 func describe(h finding.Heat) string {
 	text := [...]string{finding.Cold: "cold", finding.Warm: "warm", finding.Hot: "hot"}[h.Level]

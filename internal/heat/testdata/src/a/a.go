@@ -121,6 +121,35 @@ func Paces(names []string, jobs chan int) {
 	}
 }
 
+func Heavy(n int) {
+	for range n {
+		large(n)
+		small(n)
+	}
+}
+
+func large(n int) {
+	is("warm")
+	for range n {
+		small(n)
+		medium(n)
+	}
+}
+
+func medium(n int) {
+	for range n {
+		small(n)
+		small(n)
+	}
+}
+
+func small(n int) {
+	is("hot 2: called from the loop")
+	for range n {
+		sort.Ints(nil)
+	}
+}
+
 func patient() { is("warm") }
 func opens()   { is("warm"); os.Open("") }
 func job()     { is("hot: called from the loop"); step() }
