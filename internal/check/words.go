@@ -21,5 +21,5 @@ func List(names []string) string {
 
 // Allocating prices heap objects that have the given size in all, by the figures in docs/model.md.
 func Allocating(objects int, bytes int64) finding.Price {
-	return finding.Price{Nanos: 14*float64(objects) + 0.4*float64(bytes), Allocs: objects}
+	return finding.Price{Nanos: 14*float64(objects) + 0.4*float64(bytes), Allocs: objects, Bytes: bytes}
 }

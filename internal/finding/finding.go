@@ -67,6 +67,7 @@ type Heat struct {
 type Price struct {
 	Nanos  float64 // time that the remedy would save
 	Allocs int     // heap objects that the remedy would save
+	Bytes  int64   // their size in all, or 0 if it is unknown
 }
 
 // A Measure is what a profile shows of a finding.

@@ -27,9 +27,11 @@ type Targets struct {
 // Targets returns what the call of a dispatch finding reached.
 func (s *Set) Targets(f *finding.Finding) Targets {
 	times := map[symbol]float64{}
-	for c, v := range s.charges(placesOf(f)[0]) {
-		if c.work&inMethod != 0 && mentions(f, c.callee) {
-			times[c.callee.symbol] += v[cpuTime]
+	for l := range s.lines(placeOf(f)) {
+		for c, v := range l.charges {
+			if c.work&inMethod != 0 && mentions(f, c.callee) {
+				times[c.callee.symbol] += v[cpuTime]
+			}
 		}
 	}
 	if len(times) == 0 {
@@ -44,20 +46,10 @@ func (s *Set) Targets(f *finding.Finding) Targets {
 			count, total = count+1, total+time
 		}
 	}
-	if total < enoughSamples*s.tick() {
+	if total < enoughSamples*s.tick {
 		return Targets{}
 	}
 	return Targets{count, top.relativeTo(f.Func.Package), times[top] / total}
-}
-
-// tick returns the CPU time of one sample.
-func (s *Set) tick() (tick float64) {
-	for _, f := range s.files {
-		if f.metric == cpuTime {
-			tick = max(tick, f.tick)
-		}
-	}
-	return tick
 }
 
 // Single reports whether the call as good as always has one target.

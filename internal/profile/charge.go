@@ -56,7 +56,8 @@ type function struct {
 	runtime bool
 	does    work // if it is an entry point of the runtime
 
-	lines map[int]*line
+	lines   map[int]*line
+	callers map[*line]bool // in CPU samples
 }
 
 // A line holds the charges of one source line.
@@ -70,6 +71,7 @@ type line struct {
 type cause struct {
 	work   work
 	callee *function
+	size   int64 // of the objects that the line itself allocates, if the profile says
 }
 
 func (l *line) charge(c cause, v values) {
@@ -100,7 +102,7 @@ type trace struct {
 func charge(name string, p *pprof.Profile, c columns) *file {
 	f := &file{name: name, tick: float64(p.Period), funcs: map[string][]*function{}}
 	if c[cpuTime] < 0 {
-		f.metric = objects
+		f.metric, f.tick = objects, 0
 	}
 	frames := f.index(p)
 	var stack []frame
@@ -108,6 +110,9 @@ func charge(name string, p *pprof.Profile, c columns) *file {
 		v := c.values(sample)
 		if v == (values{}) {
 			continue
+		}
+		if v[cpuTime] < f.tick { // the profile has been scaled
+			f.tick = 0
 		}
 		stack = stack[:0]
 		for _, location := range sample.Location {
@@ -119,9 +124,16 @@ func charge(name string, p *pprof.Profile, c columns) *file {
 		}
 		f.total.add(v)
 		f.traces = append(f.traces, trace{funcs, v})
-		chargeStack(stack, v)
+		chargeStack(stack, objectSize(sample), v)
 	}
 	return f
+}
+
+func objectSize(s *pprof.Sample) int64 {
+	if sizes := s.NumLabel["bytes"]; len(sizes) == 1 {
+		return sizes[0]
+	}
+	return 0
 }
 
 // index creates the functions of p and returns each location's frames, innermost first.
@@ -149,7 +161,7 @@ func newFunction(from *pprof.Function) *function {
 	s := parseSymbol(from.Name)
 	fn := &function{
 		symbol: s, file: strings.ReplaceAll(from.Filename, `\`, "/"), start: int(from.StartLine),
-		std: isStd(s.pkg), lines: map[int]*line{},
+		std: isStd(s.pkg), lines: map[int]*line{}, callers: map[*line]bool{},
 		runtime: isRuntime(s.pkg) || s.name == "", // assembly bodies such as aeshashbody have no package
 	}
 	if s.pkg == "runtime" {
@@ -163,7 +175,7 @@ func newFunction(from *pprof.Function) *function {
 }
 
 // chargeStack charges one sample, whose innermost frame comes first.
-func chargeStack(stack []frame, v values) {
+func chargeStack(stack []frame, size int64, v values) {
 	own := executing
 	for len(stack) > 0 && stack[0].fn.runtime {
 		// The outermost of the runtime's frames is the one that compiled code called.
@@ -177,7 +189,7 @@ func chargeStack(stack []frame, v values) {
 		own = anyAllocation
 	}
 	if own != 0 {
-		stack[0].charge(cause{work: own}, v)
+		stack[0].charge(cause{work: own, size: size}, v)
 	}
 	chargeCallers(stack, own, v)
 }
@@ -205,6 +217,9 @@ func chargeCallers(stack []frame, own work, v values) {
 		if allStd && !slices.Contains(library, caller.fn.pkg) {
 			w |= inLibrary
 		}
+		if v[cpuTime] > 0 {
+			callee.fn.callers[caller.line] = true
+		}
 		if v[cpuTime] > 0 && callee.fn.isMethod() {
 			w |= inMethod
 			if i == 1 && own == executing && callee.number == callee.fn.start {
@@ -212,7 +227,7 @@ func chargeCallers(stack []frame, own work, v values) {
 			}
 		}
 		if w != 0 {
-			caller.charge(cause{w, callee.fn}, v)
+			caller.charge(cause{work: w, callee: callee.fn}, v)
 		}
 	}
 }

@@ -21,25 +21,32 @@ type place struct {
 	fn          finding.Func // named initName outside functions
 	file        string
 	first, last int
+	literal     bool // a function literal starts here, and its body is not meant
 }
 
-// charges yields what the profiles charge to a place.
-func (s *Set) charges(at place) iter.Seq2[cause, values] {
-	return func(yield func(cause, values) bool) {
+// lines yields the lines of the profiles that stand for a place.
+func (s *Set) lines(at place) iter.Seq[*line] {
+	return func(yield func(*line) bool) {
+		for fn, shift := range s.functions(at) {
+			if start := fn.start + shift; fn.literal != "" && (start > at.first || start == at.first && at.literal) {
+				continue // it runs at another time than the expression that it is written in
+			}
+			for number := at.first; number <= at.last; number++ {
+				if l := fn.lines[number-shift]; l != nil && !yield(l) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// functions yields the function around a place and the literals in it, with how far each has moved.
+func (s *Set) functions(at place) iter.Seq2[*function, int] {
+	return func(yield func(*function, int) bool) {
 		for _, f := range s.files {
 			for _, fn := range f.funcs[key(at.fn.Name)] {
-				if !s.isPartOf(fn, at) {
-					continue
-				}
-				shift := f.shift(fn, at)
-				for number := at.first; number <= at.last; number++ {
-					if l := fn.lines[number-shift]; l != nil {
-						for c, v := range l.charges {
-							if !yield(c, *v) {
-								return
-							}
-						}
-					}
+				if s.isPartOf(fn, at) && !yield(fn, f.shift(fn, at)) {
+					return
 				}
 			}
 		}

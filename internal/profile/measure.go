@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,6 +17,7 @@ var workOf = map[string]work{
 	"escape":        allocating | inInlined,
 	"escape/call":   inCallee | inInlined,
 	"boxing":        boxing | allocating | inInlined, // large values are boxed with a plain allocation
+	"format/write":  boxing | allocating | concatenating | converting | inLibrary,
 	"format":        boxing | allocating | converting | inLibrary,
 	"format/concat": concatenating,
 	"prealloc":      growing | mapping,
@@ -28,21 +30,56 @@ var workOf = map[string]work{
 	"dispatch":      executing | entering,
 }
 
+// fewestSamples is the least that tells CPU time from chance. In a profile of one second, every
+// line that a sample happens to hit has a share of 1%.
+const fewestSamples = 3
+
 // Measure returns what the profiles show of f's cost.
 func (s *Set) Measure(f *finding.Finding) finding.Measure {
 	saves := cmp.Or(workOf[string(f.Rule)], workOf[f.Rule.Check()])
 	var sum values
-	for _, at := range placesOf(f) {
-		for c, v := range s.charges(at) {
-			if c.work&saves != 0 && (c.callee == nil || mentions(f, c.callee)) {
-				sum.add(v)
+	for l := range s.paying(f) {
+		for c, v := range l.charges {
+			if c.work&saves != 0 && (c.callee == nil || mentions(f, c.callee)) && fitsSize(f, c.size) {
+				sum.add(*v)
 			}
 		}
 	}
-	if saves&(anyAllocation|inCallee) == 0 {
-		sum[objects], sum[space] = 0, 0
+	if sum[cpuTime] < fewestSamples*s.tick {
+		sum[cpuTime] = 0
 	}
 	return sum.measure(s.total)
+}
+
+// paying returns the lines that pay f's cost.
+func (s *Set) paying(f *finding.Finding) map[*line]bool {
+	at, lines := placeOf(f), map[*line]bool{}
+	for l := range s.lines(at) {
+		lines[l] = true
+	}
+	if f.Rule == "copies/param" || f.Rule == "copies/receiver" { // the callers make the copy
+		for fn := range s.functions(at) {
+			if fn.literal == "" {
+				maps.Copy(lines, fn.callers)
+			}
+		}
+	}
+	return lines
+}
+
+func placeOf(f *finding.Finding) place {
+	at := place{f.Func, f.Span.File, f.Span.Start.Line, f.Span.End.Line, f.Rule == "escape/closure"}
+	at.fn.Name = cmp.Or(at.fn.Name, initName)
+	return at
+}
+
+// fitsSize reports whether objects of a size can be those that f speaks of, and not others from
+// the same line. It allows for size classes, and for a type that has changed since the profile.
+func fitsSize(f *finding.Finding, size int64) bool {
+	if size == 0 || f.Price.Bytes == 0 || f.Rule != "escape/variable" && !f.Rule.Matches("boxing") {
+		return true
+	}
+	return size <= 2*f.Price.Bytes+16 && (f.Price.Allocs > 1 || 2*size >= f.Price.Bytes)
 }
 
 // measure words v's shares of total, the largest first. Objects stand for bytes too, unless the
@@ -75,16 +112,6 @@ func percent(share float64) string {
 		return strings.TrimSuffix(fmt.Sprintf("%.1f", p), ".0") + "%"
 	}
 	return "under 0.1%"
-}
-
-// placesOf returns the lines that pay f's cost.
-func placesOf(f *finding.Finding) []place {
-	at := place{f.Func, f.Span.File, f.Span.Start.Line, f.Span.End.Line}
-	if f.Rule == "escape/closure" {
-		at.last = at.first // the other lines are its body
-	}
-	at.fn.Name = cmp.Or(at.fn.Name, initName)
-	return []place{at}
 }
 
 // mentions reports whether f speaks of callee, and not of some other call on its line.

@@ -12,6 +12,7 @@ import "github.com/perflint/perflint/internal/settings"
 type Set struct {
 	files   []*file
 	total   values
+	tick    float64 // the largest of the files'
 	modules []settings.Module
 }
 
@@ -19,7 +20,7 @@ type Set struct {
 type file struct {
 	name   string
 	metric metric  // the one that it is mainly about
-	tick   float64 // the CPU time of one sample
+	tick   float64 // the CPU time of one sample, or 0 if it is unknown
 	total  values
 	funcs  map[string][]*function // by symbol.key
 	traces []trace                // the samples, for telling how much matched
@@ -67,6 +68,7 @@ func Load(modules []settings.Module, names ...string) (*Set, error) {
 		}
 		set.files = append(set.files, f)
 		set.total.add(f.total)
+		set.tick = max(set.tick, f.tick)
 	}
 	return set, nil
 }

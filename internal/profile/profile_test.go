@@ -67,7 +67,8 @@ func TestKindsOfWork(t *testing.T) {
 		3 p.F+2 runtime.slicebytetostring runtime.mallocgc
 		5 p.F+2 runtime.concatstring2 runtime.memmove
 		30 p.F+2 p.T.M+4 runtime.newobject
-		11 p.F+3 runtime.newobject`)
+		6 p.F+2 p.T.Short
+		5 p.F+3 runtime.newobject`)
 	for _, c := range []struct {
 		rule          finding.Rule
 		subject, want string
@@ -78,7 +79,8 @@ func TestKindsOfWork(t *testing.T) {
 		{"format/sprintf", "fmt.Sprintf(f, x)", "23% of CPU time"},
 		{"format/concat", "", "5% of CPU time"},
 		{"convert/twin", "", "3% of CPU time"},
-		{"dispatch/loop", "x.M()", "1% of CPU time"},
+		{"dispatch/indirect", "x.M", ""}, // one sample
+		{"dispatch/indirect", "x.Short", "7% of CPU time"},
 		{"escape/call", "x.M()", "30% of CPU time"},
 		{"escape/variable", "x", ""},
 	} {
@@ -89,9 +91,17 @@ func TestKindsOfWork(t *testing.T) {
 	}
 }
 
+func TestCallersPayForParameters(t *testing.T) {
+	set := setOf(t, "cpu\n10 p.G+1 runtime.memmove\n5 p.G+1\n50 p.G+1 p.F+2\n35 p.G+2 runtime.memmove")
+	f := findingAt("copies/param", "/p/p.go", 100, "")
+	if got := set.Measure(&f).Text; got != "15% of CPU time" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestSeveralProfiles(t *testing.T) {
 	set := setOf(t,
-		"cpu\n1 p.F+1 runtime.newobject\n39 p.G",
+		"cpu\n3 p.F+1 runtime.newobject\n117 p.G",
 		"allocs\n10 p.F+1\n90 p.G",
 		"allocs\n18 p.F+1\n81 p.G\n1x64000 p.F+2",
 	)
@@ -113,7 +123,7 @@ func TestTargets(t *testing.T) {
 		30 p.F+2 p.C.Area
 		1 p.F+3 p.A.Area`)
 	for line, want := range map[int]Targets{101: {2, "shape.(*Circle).Area", 0.95}, 102: {3, "A.Area", 0.4}, 103: {}} {
-		f := findingAt("dispatch/loop", "/p/p.go", line, "s.Area()")
+		f := findingAt("dispatch/indirect", "/p/p.go", line, "s.Area()")
 		if got := set.Targets(&f); got != want || got.Single() != (line == 101) {
 			t.Errorf("line %d: got %+v, want %+v", line, got, want)
 		}

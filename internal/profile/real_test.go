@@ -71,6 +71,7 @@ func checkout(t *testing.T, gap int) (dir string, cases []measureCase) {
 			if m := expectation.FindStringSubmatch(line); m != nil {
 				f := findingAt(finding.Rule(m[1]), name, i+1, m[3])
 				f.Func = finding.Func{Package: path.Join("example.com/app", path.Dir(rel))}
+				f.Price = finding.Price{Allocs: 1, Bytes: 24} // of a boxed slice
 				if d := sourceOf(name).around(i + 1); d != nil {
 					f.Func.Name, f.Func.Line = d.name, d.first
 				}

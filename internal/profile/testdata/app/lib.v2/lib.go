@@ -9,6 +9,7 @@ import (
 var (
 	Sink any
 	Text string
+	keep func()
 )
 
 type Box[T any] struct{ v *[4]T }
@@ -77,8 +78,11 @@ func Run(i int) {
 	for range seq {
 		Sink = new([4]int) // escape/literal 1
 	}
-	Text = fmt.Sprintf("%s", loud{}) // format/sprintf 1 fmt.Sprintf
-	Text = strings.Repeat("ab", 20)  // format/sprintf 0 fmt.Sprintf
-	Text = strings.Repeat("ab", 20)  // calls/any 1 strings.Repeat
-	Sink = new([4]int)               // copies/assign 0
+	Text = fmt.Sprintf("%s", loud{})    // format/sprintf 1 fmt.Sprintf
+	Text = strings.Repeat("ab", 20)     // format/sprintf 0 fmt.Sprintf
+	Text = strings.Repeat("ab", 20)     // calls/any 1 strings.Repeat
+	Sink = new([4]int)                  // copies/assign 0
+	Sink = make([]byte, 500)            // boxing/store 1
+	keep = func() { Sink = &[4]int{i} } // escape/closure 1
+	keep()
 }
