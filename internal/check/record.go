@@ -47,6 +47,7 @@ func (p *Pass) Record(c Cost) {
 		Heat:    p.Heat.At(cmp.Or(c.Runs, pos)),
 		Ignored: p.Directives.Ignores(c.Rule, pos),
 	}
+	f.Heat.Branch = !p.Paths.At(cmp.Or(c.Runs, pos)).Unconditional()
 	f.Cause = f.Span
 	if c.Cause != nil {
 		f.Cause = p.span(c.Cause.Pos(), c.Cause.End())

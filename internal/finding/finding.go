@@ -59,6 +59,7 @@ const (
 type Heat struct {
 	Level  Level
 	InLoop bool   // a loop that is on the screen repeats the site
+	Branch bool   // some iterations, or outside loops some calls, skip the site
 	Depth  int    // loops known to surround the site, those of callers included
 	Reason string // what the screen does not show: "called from the loop at scan.go:40"
 }
@@ -138,9 +139,11 @@ func (f *Finding) frequency() string {
 	switch {
 	case f.Worth == Breach:
 		return ""
+	case f.Heat.InLoop && f.Heat.Branch:
+		return "in a loop"
 	case f.Heat.InLoop:
 		return "on every iteration"
-	case f.Heat.Level == Cold:
+	case f.Heat.Level == Cold || f.Heat.Branch:
 		return ""
 	}
 	return "on every call"
