@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/perflint/perflint/internal/model/target"
 )
 
 // goVariables are those of go env that decide what go list answers and what cgo generates.
@@ -42,6 +44,7 @@ func newToolchain(ctx context.Context, req *Request, dir string) (*toolchain, er
 	if err := supports(runtime.Version(), t.vars["GOVERSION"]); err != nil {
 		return nil, err
 	}
+	target.UseToolchain(t.vars["GOVERSION"])
 	t.overlay = map[string][]byte{}
 	if err := t.readOverlayFlag(); err != nil {
 		return nil, fmt.Errorf("-overlay in GOFLAGS: %w", err)

@@ -42,6 +42,7 @@ type Worth uint8
 const (
 	Cost   Worth = iota // in hot code
 	Waste               // in warm code too: it goes away at no price in clarity
+	Modest              // like Cost, but by default only where someone has said that the code matters
 	Minor               // true, but seldom acted on: shown by -hot=all or a profile
 	Breach              // always: it breaks what a directive promises, or is a fault in one
 )
@@ -57,11 +58,12 @@ const (
 
 // Heat says how often a site runs, and why.
 type Heat struct {
-	Level  Level
-	InLoop bool   // a loop that is on the screen repeats the site
-	Branch bool   // some iterations, or outside loops some calls, skip the site
-	Depth  int    // loops known to surround the site, those of callers included
-	Reason string // what the screen does not show: "called from the loop at scan.go:40"
+	Level   Level
+	Vouched bool   // by a directive, a setting or a benchmark, and not only by a loop
+	InLoop  bool   // a loop that is on the screen repeats the site
+	Branch  bool   // some iterations, or outside loops some calls, skip the site
+	Depth   int    // loops known to surround the site, those of callers included
+	Reason  string // what the screen does not show: "called from the loop at scan.go:40"
 }
 
 // A Price estimates one execution of a site.

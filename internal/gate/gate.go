@@ -114,6 +114,8 @@ func admitsByHeat(mode settings.Mode, f *finding.Finding) bool {
 		return true
 	case f.Worth == finding.Minor || f.Heat.Level == finding.Cold:
 		return false
+	case f.Worth == finding.Modest && mode == settings.Auto:
+		return f.Heat.Level == finding.Hot && f.Heat.Vouched
 	}
 	return mode == settings.Warm || f.Worth == finding.Waste || f.Heat.Level == finding.Hot
 }

@@ -60,7 +60,7 @@ func (p *profiles) reheat(f *finding.Finding) {
 	hot := f.Measure.Share > 0 && f.Measure.Share >= p.min && !strings.HasSuffix(f.Span.File, "_test.go")
 	switch {
 	case hot:
-		f.Heat.Level = finding.Hot
+		f.Heat.Level, f.Heat.Vouched = finding.Hot, true
 		if p.explicit != nil {
 			f.Worth = finding.Cost
 		}

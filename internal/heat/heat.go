@@ -60,7 +60,7 @@ func (m *Map) At(pos token.Pos) finding.Heat {
 	if (owner.test || owner.generated) && m.directives.Heat(pos) == nil {
 		r.level = finding.Cold
 	}
-	heat := finding.Heat{Level: r.level, InLoop: r.inLoop, Depth: r.depth}
+	heat := finding.Heat{Level: r.level, Vouched: r.vouched, InLoop: r.inLoop, Depth: r.depth}
 	if r.level == finding.Hot {
 		heat.Reason = r.reason(m.pass.Fset)
 	}

@@ -25,12 +25,13 @@ const maxDepth = 8
 
 // A rate is the heat of some code, with what is needed to pass it on.
 type rate struct {
-	level  finding.Level
-	reach  int  // calls and branches that the heat can still pass
-	firm   bool // branches leave the code itself hot, as they do inside a loop
-	inLoop bool
-	depth  int
-	source source
+	level   finding.Level
+	reach   int  // calls and branches that the heat can still pass
+	firm    bool // branches leave the code itself hot, as they do inside a loop
+	vouched bool
+	inLoop  bool
+	depth   int
+	source  source
 }
 
 // A source is where heat comes from. It needs no words while it is a loop on the screen.
@@ -76,7 +77,7 @@ func (r rate) repeated(reach int, from source) rate {
 	if r.level == finding.Hot {
 		reach++
 	}
-	return rate{level: finding.Hot, reach: max(reach, r.reach), firm: true, depth: min(r.depth+1, maxDepth), source: from}
+	return rate{level: finding.Hot, reach: max(reach, r.reach), firm: true, vouched: r.vouched, depth: min(r.depth+1, maxDepth), source: from}
 }
 
 // promised returns r as someone has declared it: hot.
@@ -84,7 +85,7 @@ func (r rate) promised(from source) rate {
 	if r.level != finding.Hot || r.source.what != "" {
 		r.source = from
 	}
-	r.level, r.reach, r.firm = finding.Hot, reachOfPromise, true
+	r.level, r.reach, r.firm, r.vouched = finding.Hot, reachOfPromise, true, true
 	return r
 }
 

@@ -78,7 +78,7 @@ func (m *Model) describe(s flow.Step) string {
 	case flow.TooLarge:
 		return "too large for the stack"
 	case flow.OutlivesLoop:
-		return "kept" + holder(s.Node) + " beyond its iteration"
+		return "kept" + holder(s.Node) + " after its iteration"
 	}
 	return "kept" + holder(s.Node) + " beyond the func literal"
 }

@@ -45,18 +45,21 @@ func (g *group) advise(rule finding.Rule, reason model.Reason) (string, finding.
 	}
 	direct := g.RunsEveryTurn(first.Node.Pos())
 	switch {
-	case rule == variadic && verbose.MatchString(types.ExprString(call.Fun)):
+	case rule == variadic && verbose.MatchString(types.ExprString(call.Fun)) && g.Paths.At(call.Pos()).Forks == 0:
 		return "make the call only if its level is on", worth
 	case rule == variadic && callee != nil && callee.Pkg().Path() == "log/slog" && direct:
 		return "use LogAttrs", worth
 	case rule == variadic:
 		// Formatting and writing the values cost several times what boxing them does.
-		return "", finding.Minor
+		if direct && callee != nil && callee.Pkg().Path() != "fmt" {
+			return "call it less often, or use a form with typed arguments", worth
+		}
+		return "", max(worth, finding.Modest)
 	case g.invariant():
 		return "convert it once before the loop", worth
 	case !direct:
 		// The interface is part of a design that one site cannot change.
-		worth = finding.Minor
+		worth = max(worth, finding.Modest)
 	}
 	if rule == argument {
 		return "pass it as " + g.Model.TypeName(first.Type) + ", or pass a pointer to a value that is reused", worth

@@ -25,8 +25,8 @@ const nanosPerCall = 1
 
 type finder struct {
 	*check.Pass
-	methods    map[string][]*types.Func // declared in the package, by name
-	positional map[*types.Var]bool      // fields that a literal without keys sets
+	methods    map[string][]*model.Function // declared in the package, by name
+	positional map[*types.Var]bool          // fields that a literal without keys sets
 }
 
 // A call is an indirect call of an interface method.
@@ -37,10 +37,10 @@ type call struct {
 }
 
 func run(p *check.Pass) {
-	f := &finder{Pass: p, methods: map[string][]*types.Func{}}
+	f := &finder{Pass: p, methods: map[string][]*model.Function{}}
 	for _, function := range p.Model.Functions() {
 		if m := function.Object; m != nil && m.Signature().Recv() != nil {
-			f.methods[m.Name()] = append(f.methods[m.Name()], m)
+			f.methods[m.Name()] = append(f.methods[m.Name()], function)
 		}
 	}
 	for function := range p.Functions() {
@@ -57,10 +57,13 @@ func run(p *check.Pass) {
 				inLoop[loop] = append(inLoop[loop], found)
 			}
 		}
+		advised := map[string]bool{} // receivers: one remedy serves all their loops
 		for _, c := range calls {
-			loop := p.Paths.At(c.Lparen).Loop
+			loop, receiver := p.Paths.At(c.Lparen).Loop, types.ExprString(c.receiver)
 			peers := inLoop[loop]
-			f.record(c, loop, len(peers), len(peers) > 0 && peers[0] == c && f.tight(loop, peers))
+			tight := len(peers) > 0 && peers[0] == c && !advised[receiver] && f.tight(loop, peers)
+			advised[receiver] = advised[receiver] || tight
+			f.record(c, loop, len(peers), tight)
 		}
 	}
 }
@@ -69,7 +72,7 @@ func run(p *check.Pass) {
 func (f *finder) record(c call, loop ast.Node, calls int, tight bool) {
 	name := model.Text(c.Fun)
 	cost := check.Cost{
-		Rule: indirect, Node: c.CallExpr, Runs: c.Lparen, Subject: name, Worth: finding.Minor, Price: finding.Price{Nanos: nanosPerCall},
+		Rule: indirect, Node: model.Span{From: c.Pos(), To: c.Lparen}, Runs: c.Lparen, Subject: name, Worth: finding.Minor, Price: finding.Price{Nanos: nanosPerCall},
 		What:   fmt.Sprintf("%s is called through the interface %s", name, f.Model.TypeName(f.TypesInfo.TypeOf(c.receiver))),
 		Remedy: "a profile-guided build can devirtualize it",
 	}
@@ -97,7 +100,7 @@ var bulkMethods = map[string]string{
 // bulkMethod returns a method of the same interface that does the call's work for a slice.
 func (f *finder) bulkMethod(c call) string {
 	name := c.method.Name()
-	for _, bulk := range []string{bulkMethods[name], name + "s", name + "All", name + "Many", name + "Batch", name + "Slice"} {
+	for _, bulk := range []string{bulkMethods[name], name + "All", name + "Many", name + "Batch", name + "Slice"} {
 		if obj, _, _ := types.LookupFieldOrMethod(f.TypesInfo.TypeOf(c.receiver), true, f.Pkg, bulk); bulk != "" && obj != nil {
 			if _, ok := obj.(*types.Func); ok {
 				return bulk

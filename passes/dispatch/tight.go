@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/model"
+	"github.com/perflint/perflint/internal/model/flow"
 	"github.com/perflint/perflint/internal/model/target"
 )
 
@@ -22,7 +23,7 @@ func (f *finder) light(c call) bool {
 	if _, perElement := bulkMethods[c.method.Name()]; perElement {
 		return true
 	}
-	if housekeeping.MatchString(c.method.Name()) || c.method.Pkg() == nil || c.method.Pkg().Path() == "context" {
+	if housekeeping.MatchString(c.method.Name()) || c.method.Pkg() == nil || c.method.Pkg().Path() == "context" || c.method.Pkg().Path() == "reflect" {
 		return false
 	}
 	// What can fail or be cancelled does real work.
@@ -37,16 +38,27 @@ func (f *finder) light(c call) bool {
 	small, large := 0, 0
 	iface, _ := sig.Recv().Type().Underlying().(*types.Interface)
 	for _, m := range f.methods[c.method.Name()] {
-		receiver, _ := target.Pointee(m.Signature().Recv().Type())
+		receiver, _ := target.Pointee(m.Object.Signature().Recv().Type())
 		switch {
 		case !types.Implements(types.NewPointer(receiver), iface):
-		case f.Model.Inlinable(m):
+		case m.Graph != nil && (f.Model.Inlinable(m.Object) || isLeaf(m)):
 			small++
 		default:
 			large++
 		}
 	}
+	if small+large == 0 {
+		// Otherwise a method that is given bytes probably works through them.
+		return !slices.ContainsFunc(slices.Collect(sig.Params().Variables()), func(v *types.Var) bool { return v.Type().String() == "[]byte" })
+	}
 	return small >= large
+}
+
+// isLeaf reports whether a function is short and calls nothing that is not inlined.
+func isLeaf(f *model.Function) bool {
+	const short = 500 // bytes of source
+	return f.Syntax.End()-f.Syntax.Pos() < short &&
+		!slices.ContainsFunc(f.Graph.Calls, func(c flow.Call) bool { return c.Outcome != flow.Inlined })
 }
 
 // nodesPerCall is how much other code a tight loop may hold for each of its calls.
@@ -56,6 +68,11 @@ const nodesPerCall = 40
 // besides does only a little arithmetic.
 func (f *finder) tight(loop ast.Node, calls []call) bool {
 	if !slices.ContainsFunc(calls, func(c call) bool { return f.RunsEveryTurn(c.Lparen) }) {
+		return false
+	}
+	// A search, or a walk that ends on a condition, is usually over after a few turns.
+	_, perElement := bulkMethods[calls[0].method.Name()]
+	if cursor, _ := f.Inspector.Root().FindNode(loop); !perElement && (!counted(loop) || f.Effects.ExitsEarly(cursor)) {
 		return false
 	}
 	room := nodesPerCall * min(len(calls), 3)
@@ -95,4 +112,14 @@ func (f *finder) heavy(n ast.Node, calls []call) bool {
 		return !slices.ContainsFunc(calls, func(c call) bool { return c.CallExpr == n })
 	}
 	return false
+}
+
+// counted reports whether a loop ranges over something or steps a counter.
+func counted(loop ast.Node) bool {
+	if loop, ok := loop.(*ast.ForStmt); ok {
+		assign, ok := loop.Post.(*ast.AssignStmt)
+		return loop.Post != nil && (!ok || assign.Tok != token.ASSIGN)
+	}
+	_, ranges := loop.(*ast.RangeStmt)
+	return ranges
 }

@@ -28,7 +28,7 @@ func (f *finder) calls() {
 			c.Rule, c.Why, c.Related = closureRule, reason.Text, reason.Path
 			c.What, c.Remedy = "the closure that "+callee+" returns is allocated on the heap", "create it once and reuse it"
 			if reason.Move != flow.PassedIndirect && !f.RunsEveryTurn(cost.Node.Pos()) {
-				c.Worth = finding.Minor
+				c.Worth = finding.Modest
 			}
 		case cost.Callee.Workspace && f.Model.Declared(cost.Callee) == nil:
 			if c.What = callee + " allocates " + label; len(cost.Chain) > 1 {
@@ -36,7 +36,7 @@ func (f *finder) calls() {
 			}
 			c.Remedy = "remove that cost there, or call it less often"
 			if !f.RunsEveryTurn(cost.Node.Pos()) {
-				c.Worth = finding.Minor
+				c.Worth = finding.Modest
 			}
 		default:
 			continue

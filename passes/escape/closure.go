@@ -25,7 +25,7 @@ func (f *finder) closure(site *flow.Site) {
 	cost := check.Cost{
 		Rule: closureRule, Node: model.Head(node), Why: reason.Text, Related: reason.Path,
 		Subject: strings.Join(captures, ","), Price: check.Allocating(1+len(dragged), 8*int64(1+len(captures))),
-		Remedy: "create it once and reuse it",
+		Remedy: "create one that is reused, and give it what changes as an argument or a field",
 	}
 	switch site.Kind {
 	case flow.MethodValue:
@@ -41,21 +41,20 @@ func (f *finder) closure(site *flow.Site) {
 			cost.What += " over " + check.List(captures)
 		}
 	}
-	if len(dragged) > 0 {
-		cost.What += ", and with it " + check.List(dragged) + ","
+	if cost.What += " is allocated on the heap"; len(dragged) > 0 {
+		cost.What += " together with " + check.List(dragged)
 	}
-	cost.What += " is allocated on the heap"
 
 	switch {
 	case reason.Move == flow.Started:
 		// Starting the goroutine costs far more than its closure.
-		cost.Remedy, cost.Worth = "", finding.Minor
+		cost.Remedy, cost.Worth = "", finding.Modest
 	case reason.Move == flow.Deferred:
 		cost.Remedy = "move the body of the loop into a function"
 	case f.dependsOnCaller(site):
 		cost.Remedy, cost.Worth = "it stays on the stack where "+f.Object.Name()+" is inlined and its caller lets it", finding.Minor
-	case reason.Move.Keeps() && !f.RunsEveryTurn(node.Pos()):
-		cost.Worth = finding.Minor
+	case reason.Move != flow.PassedIndirect && !f.RunsEveryTurn(node.Pos()):
+		cost.Worth = finding.Modest // the program means to keep it
 	}
 	f.Record(cost)
 }

@@ -33,10 +33,10 @@ func (f *finder) literal(site *flow.Site) {
 		Remedy: "reuse one that lives longer, or call the concrete type", Price: check.Allocating(1, f.Model.Layout.Shape(site.Source.Type).Size),
 	}
 	if site.Kind == flow.Variadic {
-		// It matters little beside the boxes of a ...any call, which boxing reports.
 		cost.Why, cost.Remedy = "the compiler does not know the callee", "pass a reused slice with ..."
-		if types.IsInterface(target.Core(site.Source.Type).(*types.Slice).Elem()) || !f.RunsEveryTurn(node.Pos()) {
-			cost.Worth = finding.Minor
+		cost.Worth = finding.Modest
+		if types.IsInterface(target.Core(site.Source.Type).(*types.Slice).Elem()) {
+			cost.Worth = finding.Minor // it matters little beside the boxes in it
 		}
 	}
 	f.Record(cost)

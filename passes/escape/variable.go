@@ -31,15 +31,14 @@ func (f *finder) variable(site *flow.Site) {
 	switch {
 	case reason.Move == flow.TooLarge:
 		cost.Remedy = "reuse one, as from a sync.Pool"
-	case !place.Cold && f.onlyRarely(site, cost.Runs):
-		cost.Why += f.rarely(reason.Node.Pos(), place.Loop)
-		cost.Remedy, cost.Worth, cost.Fix = "copy it there, so that only that path allocates", finding.Waste, f.copyInBranch(v, cost.Runs)
-		if reason.Captured {
-			cost.Worth = finding.Cost // a copy changes what the closure shares
-		}
 	case reason.Captured:
-		// The closure's finding names it.
-		cost.Worth = finding.Minor
+		// The closure's finding names it, unless the closure is cold.
+		if cost.Worth = finding.Minor; !place.Cold && f.WithoutColdPaths().Escapes(site.Cell) == model.No {
+			cost.Why, cost.Remedy, cost.Worth = cost.Why+f.rarely(reason, cost.Runs), "let the closure capture a copy made on that path", finding.Cost
+		}
+	case !place.Cold && f.onlyRarely(site, cost.Runs):
+		cost.Why += f.rarely(reason, cost.Runs)
+		cost.Remedy, cost.Worth, cost.Fix = "copy it there, so that only that path allocates", finding.Waste, f.copyInBranch(v, cost.Runs)
 	case reason.Move == flow.PassedIndirect && place.Loop != nil && site.Source.Loop == nil:
 		cost.Remedy, cost.Fix = "declare it before the loop", f.hoistBuffer(v, place.Loop)
 	case reason.Move == flow.PassedIndirect:
@@ -49,11 +48,14 @@ func (f *finder) variable(site *flow.Site) {
 		if _, ranges := site.Source.Loop.(*ast.RangeStmt); !ranges {
 			cost.Remedy = "pass the value, not the address of the loop variable"
 		}
-	case f.RunsEveryTurn(cost.Runs):
-		cost.Remedy = "keep the value itself, or allocate many in one slice"
-	default:
-		// An object that the program means to keep has to be somewhere.
+	case f.dependsOnCaller(site):
 		cost.Worth = finding.Minor
+	case !f.RunsEveryTurn(cost.Runs):
+		cost.Worth = finding.Modest // an object that the program means to keep has to be somewhere
+	case reason.Move == flow.Passed:
+		cost.Remedy = "declare it before the loop, if the callee does not need a new one"
+	default:
+		cost.Remedy = "keep the value itself, or allocate many in one slice"
 	}
 	f.Record(cost)
 }
@@ -89,12 +91,16 @@ func (f *finder) rare(pos, declared token.Pos) bool {
 	return place.Cold || loop != nil && (place.Loop == nil || place.Loop.Pos() < loop.Pos())
 }
 
-func (f *finder) rarely(pos token.Pos, loop ast.Node) string {
-	if line := f.Fset.Position(pos).Line; f.Paths.At(pos).Cold || loop == nil {
-		return fmt.Sprintf(" on the cold path at line %d", line)
-	} else {
-		return fmt.Sprintf(" on the way out of the loop at line %d", line)
+// rarely says where on the way to the heap a variable takes a rare path.
+func (f *finder) rarely(reason model.Reason, declared token.Pos) string {
+	for _, step := range reason.Path {
+		if line := f.Fset.Position(step.Pos).Line; f.Paths.At(step.Pos).Cold {
+			return fmt.Sprintf(" on the cold path at line %d", line)
+		} else if f.rare(step.Pos, declared) {
+			return fmt.Sprintf(" on the way out of the loop at line %d", line)
+		}
 	}
+	return " on a rare path"
 }
 
 func (f *finder) sameLoop(a, b token.Pos) bool { return f.Paths.At(a).Loop == f.Paths.At(b).Loop }
