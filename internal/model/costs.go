@@ -177,9 +177,20 @@ func (f *Function) Allocations(kinds ...flow.Kind) iter.Seq[*flow.Site] {
 		sites := f.Graph.OwnSites()
 		for i := range sites {
 			site := &sites[i]
-			if slices.Contains(kinds, site.Kind) && f.Graph.Allocates(site) == Yes && !f.Graph.Blurred(site.Scope) && !yield(site) {
+			if slices.Contains(kinds, site.Kind) && f.Graph.Allocates(site) == Yes && !f.differsByCopy(site) && !yield(site) {
 				return
 			}
 		}
 	}
+}
+
+// differsByCopy reports whether only some copies of an inlined literal may pay for a site: its
+// result or its depth decides, or the site is on a path that a constant argument often removes.
+func (f *Function) differsByCopy(site *flow.Site) bool {
+	if !f.Graph.Blurred(site.Scope) {
+		return false
+	}
+	place := f.model.places.At(site.Source.Node.Pos())
+	trace := f.Graph.Trace(site.Cell)
+	return !place.Unconditional() || slices.ContainsFunc(trace, func(s flow.Step) bool { return s.Move == flow.Returned || s.Move == flow.OutlivesLoop })
 }

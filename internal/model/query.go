@@ -132,7 +132,7 @@ func (m *Model) DropsRangeCopies() bool { return m.Toolchain.DropsRangeCopies }
 
 // WithoutColdPaths returns the graph of f as it would be solved if its cold paths were deleted.
 func (f *Function) WithoutColdPaths() *flow.Graph {
-	return f.without(&f.withoutCold, func(s flow.Step) bool { return s.Node != nil && f.model.lowerer.Place(s.Node.Pos()).Cold })
+	return f.without(&f.withoutCold, func(s flow.Step) bool { return s.Node != nil && f.model.places.At(s.Node.Pos()).Cold })
 }
 
 // WithoutSizeLimits returns the graph of f as it would be solved if stacks had room for anything.

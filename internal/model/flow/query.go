@@ -104,8 +104,8 @@ func (g *Graph) Dispatches(call *Call) bool {
 // Blurred reports whether a scope lies in a literal that is inlined at several calls. The answers
 // for one copy may differ from those for another, and the graph has only one.
 func (g *Graph) Blurred(scope ScopeID) bool {
-	for ; scope != 0; scope = g.Scopes[scope].Parent {
-		if s := &g.Scopes[scope]; s.inlined && !s.bound {
+	for ; g.Scopes[scope].inlined; scope = g.Scopes[scope].Parent {
+		if !g.Scopes[scope].bound {
 			return true
 		}
 	}
