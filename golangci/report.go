@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/analyzers"
+	"github.com/perflint/perflint/internal/directive"
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/fix"
 	"github.com/perflint/perflint/internal/gate"
@@ -19,7 +20,7 @@ import (
 var reporter = &analysis.Analyzer{
 	Name:     "perflint",
 	Doc:      "find where Go code pays for an abstraction",
-	Requires: append(slices.Clone(analyzers.All), settings.Analyzer),
+	Requires: append(slices.Clone(analyzers.All), settings.Analyzer, directive.Analyzer),
 	Run:      report,
 }
 
@@ -33,6 +34,7 @@ func report(pass *analysis.Pass) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	vouchForNoLint(pass, all)
 	shown := map[string][]finding.Finding{}
 	for _, f := range g.Select(all) {
 		shown[f.Span.File] = append(shown[f.Span.File], f)

@@ -87,7 +87,7 @@ func (c *command) report(packages []driver.Package) (*output.Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		if c.format == output.HTML || c.onTerminal() {
+		if (c.format == output.HTML || c.onTerminal()) && c.adopt.revision == nil { // which only knows what is shown
 			report.MoreWarm += g.MoreWarm(pkg.Findings)
 		}
 		for _, f := range g.Select(pkg.Findings) {
