@@ -219,7 +219,7 @@ func TestMemoIsBounded(t *testing.T) {
 }
 
 func TestBinaryIsIdentifiedByBuildID(t *testing.T) {
-	if !buildID.MatchString(binaryID()) {
-		t.Errorf("got %q", binaryID())
+	if !buildID.MatchString(BinaryID()) {
+		t.Errorf("got %q", BinaryID())
 	}
 }

@@ -73,7 +73,7 @@ func TestBinaryOlderThanToolchain(t *testing.T) {
 		{"go1.26.8-X:jsonv2", "go1.27.3 X:jsonv2", false},
 		{"go1.26.8", "go1.28-devel_abc Tue Jan 5", false},
 	} {
-		if err := supports(test.binary, test.toolchain); (err == nil) != test.ok || err != nil && !strings.Contains(err.Error(), "go install") {
+		if err := Supports(test.binary, test.toolchain); (err == nil) != test.ok || err != nil && !strings.Contains(err.Error(), "go install") {
 			t.Errorf("%v: got %v", test, err)
 		}
 	}

@@ -23,7 +23,7 @@ type suite struct {
 
 func newSuite(checks []*analysis.Analyzer) *suite {
 	s := &suite{checks: checks, codecs: map[reflect.Type]*codec{}}
-	salt := []string{binaryID(), listingCodec.preamble, summaryCodec.preamble, findingsCodec.preamble}
+	salt := []string{BinaryID(), listingCodec.preamble, summaryCodec.preamble, findingsCodec.preamble}
 	seen := map[*analysis.Analyzer]bool{}
 	var visit func(*analysis.Analyzer)
 	visit = func(a *analysis.Analyzer) {

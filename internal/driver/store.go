@@ -100,9 +100,9 @@ func keyOf(parts ...any) Hash {
 
 var buildID = regexp.MustCompile(`[\w-]{20}(/[\w-]{20}){3}`)
 
-// binaryID identifies the running program. The linker puts a hash of it near its start, unless
+// BinaryID identifies the running program. The linker puts a hash of it near its start, unless
 // told not to.
-var binaryID = sync.OnceValue(func() string {
+var BinaryID = sync.OnceValue(func() string {
 	name, _ := os.Executable()
 	file, err := os.Open(name)
 	if err != nil {

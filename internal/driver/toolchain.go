@@ -41,7 +41,7 @@ func newToolchain(ctx context.Context, req *Request, dir string) (*toolchain, er
 	if err := t.readVars(ctx); err != nil {
 		return nil, err
 	}
-	if err := supports(runtime.Version(), t.vars["GOVERSION"]); err != nil {
+	if err := Supports(runtime.Version(), t.vars["GOVERSION"]); err != nil {
 		return nil, err
 	}
 	target.UseToolchain(t.vars["GOVERSION"])
@@ -71,9 +71,9 @@ func (t *toolchain) leaveWorkspace(ctx context.Context) error {
 	return t.readVars(ctx)
 }
 
-// supports fails if a binary built by one Go release cannot read the library of another.
-func supports(binary, toolchain string) error {
-	built, wanted := language(binary), language(toolchain)
+// Supports fails if a binary built by one Go release cannot read the library of another.
+func Supports(binary, toolchain string) error {
+	built, wanted := Language(binary), Language(toolchain)
 	if built == "" || version.Compare(built, wanted) >= 0 {
 		return nil
 	}
@@ -81,8 +81,8 @@ func supports(binary, toolchain string) error {
 		"rebuild it with %[2]s or later: run \"go install ./cmd/...\" in perflint's source", built, wanted)
 }
 
-// language turns a release, such as "go1.26.8 X:jsonv2" or "devel go1.28-abc", into "go1.26".
-func language(release string) string {
+// Language turns a release, such as "go1.26.8 X:jsonv2" or "devel go1.28-abc", into "go1.26".
+func Language(release string) string {
 	release, _, _ = strings.Cut(strings.TrimPrefix(release, "devel "), " ")
 	return version.Lang(release)
 }

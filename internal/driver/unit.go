@@ -155,7 +155,7 @@ func (r *run) typeCheck(n *node, u *unit) {
 	config := &types.Config{
 		Importer:    importer{n, u.visible},
 		Sizes:       r.sizes,
-		GoVersion:   language(r.tool.vars["GOVERSION"]),
+		GoVersion:   Language(r.tool.vars["GOVERSION"]),
 		FakeImportC: n.usesCgo() && !n.runsCgo(),
 		Error:       func(err error) { faults = append(faults, err.(types.Error)) },
 	}

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/perflint/perflint/internal/driver"
 )
 
 // A unit is one package, as the go command describes it.
@@ -74,12 +76,8 @@ func (u *unit) wouldHideFindings() bool {
 
 // keyLacksVetxOnly reports whether the go command that runs us gives a run for facts the cache key
 // of a run for findings.
-func keyLacksVetxOnly() bool { return version.Compare(goVersion(), "go1.27") < 0 }
-
-// goVersion returns the language version of the go command that runs us, or "" if it is unknown.
-func goVersion() string {
-	release, _, _ := strings.Cut(os.Getenv("GOVERSION"), " ")
-	return version.Lang(release)
+func keyLacksVetxOnly() bool {
+	return version.Compare(driver.Language(os.Getenv("GOVERSION")), "go1.27") < 0
 }
 
 // foreign reports whether the package belongs to the toolchain or to a required module.

@@ -1,10 +1,7 @@
 package vet
 
 import (
-	"crypto/sha256"
 	"fmt"
-	"go/version"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/perflint/perflint/internal/driver"
 	"github.com/perflint/perflint/internal/settings"
 )
 
@@ -19,8 +17,8 @@ import (
 // the keys would otherwise lack. This call comes once, from the user's folder and without flags,
 // so it is also the place to refuse what would fail in every package.
 func printVersion() error {
-	if built := version.Lang(runtime.Version()); built != "" && version.Compare(built, goVersion()) < 0 {
-		return fmt.Errorf("built with %s, which cannot read the code of %s; rebuild it with that toolchain: go install ./cmd/perflint", built, goVersion())
+	if err := driver.Supports(runtime.Version(), os.Getenv("GOVERSION")); err != nil {
+		return err
 	}
 	dir, err := os.Getwd()
 	if err != nil {
@@ -29,26 +27,8 @@ func printVersion() error {
 	if _, err := settings.For(dir); err != nil {
 		return err
 	}
-	hash := sha256.New()
-	if err := hashExecutable(hash); err != nil {
-		return err
-	}
-	fmt.Fprintf(hash, "%s %q", settings.Digest(dir), foreignPatterns(dir))
-	_, err = fmt.Printf("perflint version devel buildID=%x\n", hash.Sum(nil))
-	return err
-}
-
-func hashExecutable(hash io.Writer) error {
-	name, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	_, err = io.Copy(hash, file)
+	inputs := fmt.Appendf(nil, "%s %s %q", driver.BinaryID(), settings.Digest(dir), foreignPatterns(dir))
+	_, err = fmt.Printf("perflint version devel buildID=%x\n", driver.Sum(inputs))
 	return err
 }
 

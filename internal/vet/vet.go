@@ -20,6 +20,7 @@ import (
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/perflint/perflint/analyzers"
+	"github.com/perflint/perflint/internal/driver"
 	"github.com/perflint/perflint/internal/settings"
 )
 
@@ -104,6 +105,7 @@ func (o *options) run(u *unit) error {
 	if err := u.guardCache(o.namesFiles()); err != nil {
 		return err
 	}
+	driver.DeferCollection()
 	os.Args = []string{"perflint", "-json=" + strconv.FormatBool(o.json), "-c=" + strconv.Itoa(o.context), u.file}
 	unitchecker.Main(roots...)
 	return nil
