@@ -61,7 +61,8 @@ func (p *profiles) reheat(f *finding.Finding) {
 	switch {
 	case hot:
 		f.Heat.Level, f.Heat.Vouched = finding.Hot, true
-		if p.explicit != nil {
+		// An indirect call that is hot in default.pgo is the compiler's to deal with.
+		if p.explicit != nil || !f.Rule.Matches("dispatch") {
 			f.Worth = finding.Cost
 		}
 	case p.explicit != nil:

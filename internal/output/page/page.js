@@ -23,21 +23,21 @@ let selected = 0; // index into shown
 
 function percent(share) {
   const p = share * 100;
-  return p >= 9.95 || p === 0 ? p.toFixed(0) + "%" : p >= 0.05 ? p.toFixed(1) + "%" : "<0.1%";
+  return p >= 9.95 || p === 0 ? p.toFixed(0) + "%" : p >= 0.05 ? Number(p.toFixed(1)) + "%" : "<0.1%";
 }
 
 function bar(fraction) {
   const fill = el("span");
-  fill.style.width = (100 * fraction || 0) + "%";
+  fill.style.width = fraction > 0 ? Math.max(100 * fraction, 2) + "%" : "0";
   return el("span.bar", fill);
 }
 
 function row(f, index) {
   const element = el("li.row",
     el("div", el("b", measured ? percent(f.share) : "#" + f.rank), bar(f.weight / findings[0].weight)),
-    el("div", el("p", f.what), el("p.where", el("span.place", f.place), f.fix && el("span.chip.fix", "fix"), el("span.chip", f.rule))));
+    el("div", el("p", f.what), el("p.where", el("span.place", f.place.split("/").slice(-2).join("/")), f.fix && el("span.chip.fix", "fix"), el("span.chip", f.rule))));
   return Object.assign(element, {
-    id: "row-" + f.rank, role: "option", title: f.what,
+    id: "row-" + f.rank, role: "option", title: `${f.place}: ${f.what}`,
     ariaSelected: index === selected, ariaPosInSet: index + 1, ariaSetSize: shown.length,
     onclick: () => select(index),
   });
