@@ -153,7 +153,8 @@ func (m *Model) summarizeCosts(f *Function) {
 		return &c.Alloc
 	}
 	for cost := range f.Costs(First) {
-		if f.summary.First == nil || cost.Sure {
+		// A branch of a callee may be one that a caller's arguments never take.
+		if cost.Sure = cost.Sure && cost.Always; f.summary.First == nil || cost.Sure {
 			f.summary.First = keep(cost)
 		}
 		if cost.Sure {

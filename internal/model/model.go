@@ -13,6 +13,7 @@ import (
 	"go/types"
 	"reflect"
 	"runtime/debug"
+	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
@@ -85,8 +86,7 @@ func run(pass *analysis.Pass) (any, error) {
 
 // declare lists the functions and the initializers of a file.
 func (m *Model) declare(file *ast.File) {
-	module := m.pass.Module
-	workspace := module != nil && module.Path != "" && module.Version == ""
+	workspace := inWorkspace(m.pass)
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
@@ -110,6 +110,15 @@ func (m *Model) declare(file *ast.File) {
 			}
 		}
 	}
+}
+
+// inWorkspace reports whether the package is neither standard nor from a downloaded module.
+func inWorkspace(pass *analysis.Pass) bool {
+	if pass.Module != nil && pass.Module.Path != "" {
+		return pass.Module.Version == ""
+	}
+	domain, _, _ := strings.Cut(pass.Pkg.Path(), "/")
+	return strings.Contains(domain, ".")
 }
 
 func (m *Model) exportFacts() {

@@ -89,7 +89,7 @@ func (a *audit) report(f *model.Function, cost model.Cost, r route) {
 		r.names[i] = a.Model.Local(name)
 	}
 	if len(r.names) > 0 {
-		where = " in " + strings.Join(r.names, " -> ")
+		where = " in " + strings.Join(slices.Compact(r.names), " -> ")
 	}
 	name := a.marked.Object.Name()
 	switch {

@@ -1,0 +1,11 @@
+package noalloc_test
+
+import (
+	"testing"
+
+	"github.com/perflint/perflint/internal/check/checktest"
+	"github.com/perflint/perflint/internal/settings"
+	"github.com/perflint/perflint/passes/noalloc"
+)
+
+func TestAnalyzer(t *testing.T) { checktest.Run(t, noalloc.Analyzer, settings.Auto, "noalloc") }

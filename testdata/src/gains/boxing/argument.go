@@ -1,0 +1,7 @@
+package boxing
+
+func PoolPut() bool {
+	pool.Put(buffer)
+	_, other := pool.Get().(int)
+	return other
+}
