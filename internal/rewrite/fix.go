@@ -74,7 +74,7 @@ func (f *Fix) ReplaceExpr(c inspector.Cursor, text string) {
 
 // ReplaceStmt replaces the statement at c by one or more statements.
 func (f *Fix) ReplaceStmt(c inspector.Cursor, stmts ...string) {
-	if len(stmts) > 1 && !(InList(c) && f.file.startsLine(c.Node().Pos())) {
+	if len(stmts) > 1 && !f.src.OwnsLine(c) {
 		f.Refuse()
 	}
 	f.Replace(c.Node(), f.lines(c, stmts))
@@ -85,7 +85,7 @@ func (f *Fix) ReplaceStmt(c inspector.Cursor, stmts ...string) {
 func (f *Fix) InsertBefore(c inspector.Cursor, stmts ...string) {
 	outer := withLabels(c)
 	pos := outer.Node().Pos()
-	if !InList(outer) || !f.file.startsLine(pos) || f.src.function(c).jumpsOver(c) {
+	if !f.src.OwnsLine(outer) || f.src.function(c).jumpsOver(c) {
 		f.Refuse()
 		return
 	}
@@ -114,7 +114,7 @@ func (f *Fix) InsertAfter(c inspector.Cursor, stmts ...string) {
 func (f *Fix) DeleteStmt(c inspector.Cursor) {
 	pos, end := c.Node().Pos(), c.Node().End()
 	switch {
-	case !InList(c) || !f.file.startsLine(pos) || !f.file.endsLine(end):
+	case !f.src.OwnsLine(c) || !f.file.endsLine(end):
 		f.Refuse()
 	case f.file.rest(end) == "":
 		f.ReplaceRange(f.file.lineStart(pos), f.file.nextLine(end), "")
@@ -146,6 +146,12 @@ func InList(c inspector.Cursor) bool {
 	}
 	kind := c.ParentEdgeKind()
 	return kind == edge.BlockStmt_List || kind == edge.CaseClause_Body || kind == edge.CommClause_Body
+}
+
+// OwnsLine reports whether c is a statement in a list that starts its line, so that several may
+// take its place.
+func (s *Source) OwnsLine(c inspector.Cursor) bool {
+	return InList(c) && s.file(c.Node().Pos()).startsLine(c.Node().Pos())
 }
 
 func withLabels(c inspector.Cursor) inspector.Cursor {

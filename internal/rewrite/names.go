@@ -165,3 +165,17 @@ func all[T any](seq func(func(T) bool), holds func(T) bool) bool {
 	}
 	return true
 }
+
+// Move replaces target by the text of e. It refuses the fix if a name in e means something else
+// where the fix resolves names.
+func (f *Fix) Move(e ast.Expr, target ast.Node) {
+	for n := range ast.Preorder(e) {
+		if id, ok := n.(*ast.Ident); ok {
+			obj := f.src.pass.TypesInfo.Uses[id]
+			if scoped := obj != nil && obj.Parent() != nil && (obj.Pkg() == nil || obj.Pkg() == f.src.pass.Pkg); scoped && !f.Sees(obj) {
+				f.Refuse()
+			}
+		}
+	}
+	f.Replace(target, f.src.Text(e))
+}

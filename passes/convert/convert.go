@@ -3,8 +3,15 @@ package convert
 
 import (
 	_ "embed"
+	"go/ast"
+	"go/types"
+	"slices"
 
 	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/model"
+	"github.com/perflint/perflint/internal/rewrite"
 )
 
 //go:embed doc.md
@@ -13,4 +20,60 @@ var doc string
 // Analyzer is the convert check.
 var Analyzer = check.New("convert", doc, run)
 
-func run(p *check.Pass) {}
+var (
+	twinRule      = finding.Declare("convert/twin", "a conversion feeds a function whose twin takes the original")
+	roundTripRule = finding.Declare("convert/roundtrip", "text is converted and converted back")
+	keyRule       = finding.Declare("convert/key", "bytes are copied to a variable that is only looked up or compared")
+	runesRule     = finding.Declare("convert/runes", "a string is decoded into a slice only to be ranged over or counted")
+)
+
+type checker struct {
+	*check.Pass
+	src *rewrite.Source
+}
+
+func run(p *check.Pass) {
+	k := checker{p, rewrite.New(p.Pass)}
+	for m := range table.Matches(p, k.src) {
+		if i := slices.IndexFunc(m.Conversions, k.copies); i >= 0 {
+			remedy, fix := m.Rewrite(k.src)
+			k.record(m.Conversions[i], check.Cost{Rule: m.Rule, Worth: m.Worth, Remedy: remedy, Fix: fix})
+		}
+	}
+	for c := range p.Nodes((*ast.CallExpr)(nil)) {
+		if _, ok := idiom.Converted(p.TypesInfo, c.Node()); !ok {
+			continue
+		}
+		switch call := c.Node().(*ast.CallExpr); {
+		case idiom.IsRunes(p.TypesInfo.TypeOf(call)) && k.copies(call):
+			k.checkRunes(c)
+		case idiom.IsString(p.TypesInfo.TypeOf(call)) && k.copies(call):
+			k.checkKey(c)
+		}
+	}
+}
+
+// copies reports whether a conversion, standing as an argument or a variable's value, copies text.
+func (k checker) copies(conversion *ast.CallExpr) bool {
+	to, from := k.TypesInfo.TypeOf(conversion), k.TypesInfo.Types[conversion.Args[0]]
+	switch {
+	case from.Value != nil:
+		return false
+	case idiom.IsBytes(to):
+		_, joined := ast.Unparen(conversion.Args[0]).(*ast.BinaryExpr) // joined straight into the slice
+		return idiom.Has(from.Type, types.IsString) && !joined && k.Model.SharesBytes(conversion) == model.No
+	case idiom.IsRunes(to):
+		return idiom.Has(from.Type, types.IsString)
+	}
+	return idiom.IsBytes(from.Type.Underlying())
+}
+
+// record completes the cost of a conversion. One that does not escape allocates only beyond 32 elements.
+func (k checker) record(conversion *ast.CallExpr, cost check.Cost) {
+	cost.Node, cost.Price = conversion, finding.Price{Nanos: 10}
+	cost.What = types.ExprString(conversion) + " makes a copy"
+	if k.Model.Escapes(conversion) == model.Yes {
+		cost.What, cost.Price = types.ExprString(conversion)+" allocates a copy", finding.Price{Nanos: 25, Allocs: 1}
+	}
+	k.Record(cost)
+}

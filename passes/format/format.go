@@ -1,10 +1,17 @@
 // Package format defines the format check. See doc.md.
+//
+// A call of the fmt family is parsed once into pieces, each a literal or an operand with its
+// conversion. Three syntheses write the pieces out: as a concatenation, as writes, and as appends.
 package format
 
 import (
 	_ "embed"
+	"go/ast"
+	"go/types"
 
 	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/rewrite"
 )
 
 //go:embed doc.md
@@ -13,4 +20,27 @@ var doc string
 // Analyzer is the format check.
 var Analyzer = check.New("format", doc, run)
 
-func run(p *check.Pass) {}
+var (
+	sprintfRule = finding.Declare("format/sprintf", "fmt builds a string that concatenation and strconv could build")
+	writeRule   = finding.Declare("format/write", "text is formatted or joined only to be written to a builder or buffer")
+	appendRule  = finding.Declare("format/append", "fmt appends what append and strconv could append")
+	concatRule  = finding.Declare("format/concat", "a loop grows a string by concatenation")
+)
+
+type checker struct {
+	*check.Pass
+	src     *rewrite.Source
+	private map[*types.Var]bool // memo of isPrivate
+}
+
+func run(p *check.Pass) {
+	k := &checker{Pass: p, src: rewrite.New(p.Pass), private: map[*types.Var]bool{}}
+	for c := range p.Nodes((*ast.CallExpr)(nil)) {
+		if call, ok := k.fmtCall(c); ok {
+			k.checkCall(call)
+		} else {
+			k.checkJoinedWrite(c)
+		}
+	}
+	k.checkConcats()
+}

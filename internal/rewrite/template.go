@@ -1,0 +1,124 @@
+package rewrite
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"strings"
+)
+
+// A Template is an expression with holes, such as "strconv.FormatInt(int64(x), 10)".
+// It may name built-ins and the standard packages that PackagePath knows.
+type Template struct {
+	Expr ast.Expr
+	text string
+}
+
+// MustTemplate parses a template. It panics if text is not an expression.
+func MustTemplate(text string) *Template {
+	e, err := parser.ParseExpr(text)
+	if err != nil {
+		panic("template " + text + ": " + err.Error())
+	}
+	return &Template{e, text}
+}
+
+// PackagePath returns the import path of the standard package that a template calls name.
+func PackagePath(name string) (path string, ok bool) {
+	switch name {
+	case "bytes", "cmp", "io", "math", "reflect", "regexp", "slices", "sort", "strconv", "strings", "time":
+		return name, true
+	case "binary", "hex":
+		return "encoding/" + name, true
+	case "utf8":
+		return "unicode/utf8", true
+	}
+	return "", false
+}
+
+// Holes gives the holes of a template their content, by name.
+type Holes map[string]Hole
+
+// A Hole holds an expression of the source, or else new text that needs no parentheses.
+type Hole struct {
+	Expr ast.Expr
+	Text string
+}
+
+// Expand fills in a template and imports its packages. It leaves out the conversion of a hole
+// that already has the type, so such a conversion must not be the operand of an operator.
+func (f *Fix) Expand(t *Template, holes Holes) string {
+	var b strings.Builder
+	done := 0
+	put := func(n ast.Node, text string) {
+		b.WriteString(t.text[done:n.Pos()-1] + text)
+		done = int(n.End() - 1)
+	}
+	var visit func(n ast.Node, stack []ast.Node) bool
+	visit = func(n ast.Node, stack []ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.CallExpr:
+			if e := f.needless(n, holes); e != nil {
+				put(n, f.src.Text(e))
+				return false
+			}
+		case *ast.SelectorExpr:
+			if path, ok := PackagePath(types.ExprString(n.X)); ok {
+				put(n, f.Qualified(path, n.Sel.Name))
+			} else {
+				ast.PreorderStack(n.X, append(stack, n), visit)
+			}
+			return false
+		case *ast.Ident:
+			switch hole, ok := holes[n.Name]; {
+			case !ok:
+				f.Builtin(n.Name)
+			case hole.Expr == nil:
+				put(n, hole.Text)
+			default:
+				put(n, f.src.Operand(hole.Expr, holePrecedence(n, stack)))
+			}
+		}
+		return true
+	}
+	ast.PreorderStack(t.Expr, nil, visit)
+	return b.String() + t.text[done:]
+}
+
+// needless returns the content of a hole that call converts to the basic type that it has.
+func (f *Fix) needless(call *ast.CallExpr, holes Holes) ast.Expr {
+	to, ok := types.Universe.Lookup(types.ExprString(call.Fun)).(*types.TypeName)
+	if !ok {
+		return nil
+	}
+	e := holes[types.ExprString(call.Args[0])].Expr
+	if e == nil || !types.Identical(types.Default(f.src.pass.TypesInfo.TypeOf(e)), to.Type()) {
+		return nil
+	}
+	return e
+}
+
+func holePrecedence(hole ast.Expr, stack []ast.Node) int {
+	if len(stack) == 0 {
+		return token.LowestPrec
+	}
+	switch parent := stack[len(stack)-1].(type) {
+	case *ast.BinaryExpr:
+		if parent.X == hole {
+			return parent.Op.Precedence()
+		}
+		return parent.Op.Precedence() + 1
+	case *ast.CallExpr:
+		return token.LowestPrec
+	}
+	return token.HighestPrec
+}
+
+// Advice words a replacement for a message: "use CODE" if the code fits a line, or else "use " + summary.
+func Advice(code, summary string) string {
+	if len(code) > 120 || strings.ContainsAny(code, "\r\n") {
+		return "use " + summary
+	}
+	return "use " + code
+}

@@ -1,0 +1,183 @@
+package calls
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/rewrite"
+)
+
+// A split is a call that cuts text into a slice of parts.
+type split struct {
+	inspector.Cursor
+	call      *ast.CallExpr
+	pkg, name string
+	uses      []inspector.Cursor // the call, or else the uses of the variable that holds its result
+}
+
+func (k checker) checkSplit(c inspector.Cursor, pkg, name string) {
+	if name != "Split" && name != "SplitN" && name != "SplitAfter" && name != "Fields" {
+		return
+	}
+	s := split{c, c.Node().(*ast.CallExpr), pkg, name, []inspector.Cursor{c}}
+	if v := idiom.Temporary(k.Pass, c); v != nil {
+		s.uses = nil
+		for _, use := range k.Effects.Uses(v) {
+			s.uses = append(s.uses, use.Ident)
+		}
+	}
+	if len(s.uses) == 1 && s.uses[0].ParentEdgeKind() == edge.RangeStmt_X {
+		k.checkRangeSplit(s)
+	} else if k.src.Allows(s.call.Pos(), "go1.18") && k.hasSeparator(s) {
+		k.checkCut(s)
+	}
+}
+
+func (k checker) recordSplit(s split, cost check.Cost) {
+	cost.Rule, cost.Node, cost.Price = splitRule, s.call, finding.Price{Nanos: 40, Allocs: 1}
+	cost.What = s.pkg + "." + s.name + " allocates a slice " + cost.What
+	k.Record(cost)
+}
+
+// checkRangeSplit reports "for _, part := range strings.Split(...)".
+func (k checker) checkRangeSplit(s split) {
+	at := s.uses[0].Parent()
+	loop := at.Node().(*ast.RangeStmt)
+	if s.name == "SplitN" || loop.Key != nil && types.ExprString(loop.Key) != "_" || !k.src.Allows(loop.Pos(), "go1.24") {
+		return
+	}
+	fix := k.src.Fix(at, "Range over an iterator")
+	code := fix.Qualified(s.pkg, s.name+"Seq") + k.src.Between(s.call.Lparen, s.call.End())
+	if s.uses[0] != s.Cursor {
+		if next, _ := s.Parent().NextSibling(); next != at {
+			return // what lies between might change the operands
+		}
+		fix.DeleteStmt(s.Parent())
+	}
+	if loop.Value != nil {
+		fix.ReplaceRange(loop.Key.Pos(), loop.Value.Pos(), "")
+	}
+	fix.Replace(loop.X, code)
+	if s.pkg == "bytes" && slices.ContainsFunc(s.call.Args, func(e ast.Expr) bool { return k.changes(loop.Body, e) }) || k.needsFrame(at) {
+		fix.Refuse()
+	}
+	k.recordSplit(s, check.Cost{
+		What: "only to be ranged over", Remedy: "range over " + s.pkg + "." + s.name + "Seq", Fix: fix.Build(),
+	})
+}
+
+// changes reports whether n can write to the bytes of e, which an iterator reads as it goes.
+func (k checker) changes(n ast.Node, e ast.Expr) bool {
+	if from, ok := idiom.Converted(k.TypesInfo, e); ok && k.TypesInfo.Types[from].Value != nil {
+		return false
+	}
+	return len(k.Effects.Writers(n, k.Effects.Elements(e))) > 0
+}
+
+// needsFrame reports whether the body of loop would work differently, or allocate, as a function.
+func (k checker) needsFrame(loop inspector.Cursor) bool {
+	for c := range effects.Body(loop).Preorder((*ast.CallExpr)(nil)) {
+		if k.Effects.Builtin(c.Node().(ast.Expr)) == "recover" || c.ParentEdgeKind() == edge.DeferStmt_Call {
+			return true
+		}
+	}
+	return false
+}
+
+// hasSeparator reports whether s splits at a constant that is not empty, and at least once.
+func (k checker) hasSeparator(s split) bool {
+	if s.name != "Split" && s.name != "SplitN" || s.name == "SplitN" && k.integer(s.call.Args[2]) < 2 {
+		return false
+	}
+	sep := s.call.Args[1]
+	if from, ok := idiom.Converted(k.TypesInfo, sep); ok {
+		sep = from
+	}
+	text, _ := idiom.Constant(k.TypesInfo, sep)
+	return text != ""
+}
+
+// integer returns the value of a constant, or -1.
+func (k checker) integer(e ast.Expr) int64 {
+	if value := k.TypesInfo.Types[e].Value; value != nil {
+		if n, ok := constant.Int64Val(constant.ToInt(value)); ok {
+			return n
+		}
+	}
+	return -1
+}
+
+// checkCut reports a split of which only the first part is read, or the two parts around the first
+// separator.
+func (k checker) checkCut(s split) {
+	highest, counted := int64(0), false
+	for _, use := range s.uses {
+		switch part := k.partRead(use); {
+		case part >= 0:
+			highest = max(highest, part)
+		case use != s.Cursor && use.ParentEdgeKind() == edge.CallExpr_Args && k.Effects.Builtin(use.Parent().Node().(ast.Expr)) == "len":
+			counted = true
+		default:
+			return
+		}
+	}
+	cut := "use " + s.pkg + ".Cut"
+	switch {
+	case highest == 0 && !counted:
+		k.recordSplit(s, check.Cost{What: "only for its first part", Remedy: cut, Worth: finding.Waste, Fix: k.cutFirst(s).Build()})
+	case highest <= 1 && s.name == "SplitN" && k.integer(s.call.Args[2]) == 2:
+		k.recordSplit(s, check.Cost{What: "for two parts", Remedy: cut})
+	case highest == 1 && k.wantsTwo(s):
+		k.recordSplit(s, check.Cost{What: "for two parts", Remedy: cut + ", and Contains on the rest to reject a third part"})
+	}
+}
+
+// partRead returns i if use stands in use[i] for a constant i and is only read there, or else -1.
+func (k checker) partRead(use inspector.Cursor) int64 {
+	if use.ParentEdgeKind() != edge.IndexExpr_X {
+		return -1
+	}
+	if _, access := k.Effects.AccessAt(use.Parent()); access.Has(effects.Written | effects.Addressed) {
+		return -1
+	}
+	return k.integer(use.Parent().Node().(*ast.IndexExpr).Index)
+}
+
+// wantsTwo reports whether the parts are counted, and only to see if there are exactly two.
+func (k checker) wantsTwo(s split) (counted bool) {
+	for _, use := range s.uses {
+		if use.ParentEdgeKind() != edge.CallExpr_Args {
+			continue
+		}
+		test, ok := use.Parent().Parent().Node().(*ast.BinaryExpr)
+		if !ok || test.Op != token.EQL && test.Op != token.NEQ || k.integer(test.Y) != 2 {
+			return false
+		}
+		counted = true
+	}
+	return counted
+}
+
+// cutFirst turns "x := strings.Split(s, sep)[0]" into "x, _, _ := strings.Cut(s, sep)".
+// The part that bytes.Cut returns has more capacity than that of bytes.Split.
+func (k checker) cutFirst(s split) *rewrite.Fix {
+	fix := k.src.Fix(s.Cursor, "Use Cut")
+	assign, ok := idiom.Assignment(s.Parent())
+	if !ok || s.uses[0] != s.Cursor || s.pkg != "strings" {
+		fix.Refuse()
+		return fix
+	}
+	fix.Insert(assign.Lhs[0].End(), ", _, _")
+	fix.Replace(s.Parent().Node(), fix.Qualified("strings", "Cut")+k.src.Between(s.call.Lparen, s.call.Args[1].End())+")")
+	return fix
+}

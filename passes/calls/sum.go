@@ -1,0 +1,143 @@
+package calls
+
+import (
+	"go/ast"
+	"go/types"
+	"path"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/model"
+	"github.com/perflint/perflint/internal/rewrite"
+)
+
+// A digest is a hash whose constructor the compiler sees through, so that an argument of Sum can
+// stay on the stack.
+type digest struct{ pkg, constructor, oneShot, size string }
+
+var digests = []digest{
+	{"crypto/md5", "New", "Sum", "Size"},
+	{"crypto/sha1", "New", "Sum", "Size"},
+	{"crypto/sha256", "New", "Sum256", "Size"},
+	{"crypto/sha256", "New224", "Sum224", "Size224"},
+	{"crypto/sha512", "New", "Sum512", "Size"},
+	{"crypto/sha512", "New384", "Sum384", "Size384"},
+}
+
+// checkSum reports h.Sum(nil) where the digest is not kept.
+func (k checker) checkSum(c inspector.Cursor) {
+	call := c.Node().(*ast.CallExpr)
+	receiver, _ := idiom.Method(call)
+	if receiver == nil || len(call.Args) != 1 || !k.TypesInfo.Types[call.Args[0]].IsNil() || !k.isPassing(c) {
+		return
+	}
+	cost := check.Cost{Rule: sumRule, Node: call, What: "Sum(nil) allocates a digest that is not kept", Price: oneAlloc}
+	h := k.Effects.Var(receiver)
+	d, known := k.digestIn(h)
+	switch {
+	case !known && k.Paths.At(call.Pos()).Loop == nil:
+		return // an array declared here would escape through the interface
+	case !known:
+		cost.Remedy = "give Sum a slice that the iterations share"
+	default:
+		if cost.Fix = k.oneShot(c, h, d); cost.Fix != nil {
+			cost.Worth, cost.Remedy = finding.Waste, "use "+path.Base(d.pkg)+"."+d.oneShot
+			break
+		}
+		fix := k.src.Fix(c, "Sum into a slice on the stack")
+		scratch := fix.Builtin("make") + "([]" + fix.Builtin("byte") + ", 0, " + fix.Qualified(d.pkg, d.size) + ")"
+		fix.Replace(call.Args[0], scratch)
+		cost.Remedy, cost.Fix = "give Sum "+scratch+", which stays on the stack", fix.Build()
+	}
+	k.Record(cost)
+}
+
+// isPassing reports whether the slice at c is only read, by code that keeps no pointer to it.
+func (k checker) isPassing(c inspector.Cursor) bool {
+	if v := idiom.Temporary(k.Pass, c); v != nil {
+		return !slices.ContainsFunc(k.Effects.Uses(v), func(use effects.Use) bool { return !k.isPassing(use.Ident) })
+	}
+	switch kind, i := c.ParentEdge(); kind {
+	case edge.SliceExpr_X, edge.ParenExpr_X:
+		return k.isPassing(c.Parent())
+	case edge.IndexExpr_X:
+		_, access := k.Effects.AccessAt(c.Parent())
+		return !access.Has(effects.Addressed)
+	case edge.CallExpr_Args:
+		return !idiom.Deferred(c.Parent()) && k.borrows(c.Parent().Node().(*ast.CallExpr), i)
+	}
+	return false
+}
+
+// borrows reports whether call is done with its argument i when it returns.
+func (k checker) borrows(call *ast.CallExpr, i int) bool {
+	if _, ok := idiom.Converted(k.TypesInfo, call); ok {
+		return idiom.Has(k.TypesInfo.TypeOf(call), types.IsString)
+	}
+	fn := idiom.Callee(k.TypesInfo, call)
+	if fn == nil {
+		return k.Effects.Builtin(call) == "copy" || k.Effects.Builtin(call) == "len" // append has a row of its own
+	}
+	if fn.Signature().Variadic() {
+		return false
+	}
+	if fn.Signature().Recv() != nil {
+		i++
+	}
+	return k.Model.Retains(fn, i) == model.No
+}
+
+// digestIn returns the digest that the local variable h holds all its life.
+func (k checker) digestIn(h *types.Var) (digest, bool) {
+	if h == nil || h.Kind() != types.LocalVar || !k.Effects.Fixed(h) {
+		return digest{}, false
+	}
+	init, _ := k.Effects.Initializer(h)
+	for _, d := range digests {
+		if idiom.CalleeIn(k.TypesInfo, init, d.pkg) == d.constructor {
+			return d, k.Model.Inlinable(idiom.Callee(k.TypesInfo, init))
+		}
+	}
+	return digest{}, false
+}
+
+// oneShot joins three neighbouring statements.
+//
+//	h := sha256.New()
+//	h.Write(data)         sum := sha256.Sum256(data)
+//	use(h.Sum(nil))       use(sum[:])
+func (k checker) oneShot(sum inspector.Cursor, h *types.Var, d digest) *analysis.SuggestedFix {
+	uses := k.Effects.Uses(h)
+	def, _ := k.Effects.Def(h)
+	write := uses[0].Ident.Parent().Parent()
+	if _, name := idiom.Method(write.Node()); len(uses) != 2 || name != "Write" || uses[0].Ident.ParentEdgeKind() != edge.SelectorExpr_X {
+		return nil
+	}
+	stmt, discarded := idiom.Statement(write)
+	assign, defines := def.Parent().Node().(*ast.AssignStmt)
+	before, _ := stmt.PrevSibling()
+	after, _ := stmt.NextSibling()
+	if !discarded || !defines || len(assign.Lhs) != 1 || before != def.Parent() || after != statementAround(sum) || !rewrite.InList(stmt) || k.Effects.HasGoto(stmt) {
+		return nil
+	}
+	fix := k.src.Fix(stmt, "Use the one-shot sum")
+	name := fix.Fresh("sum", "digest")
+	fix.DeleteStmt(before)
+	fix.ReplaceStmt(stmt, name+" := "+fix.Qualified(d.pkg, d.oneShot)+"("+k.src.Text(write.Node().(*ast.CallExpr).Args[0])+")")
+	fix.Replace(sum.Node(), name+"[:]")
+	return fix.Build()
+}
+
+func statementAround(c inspector.Cursor) inspector.Cursor {
+	for !rewrite.InList(c) {
+		c = c.Parent()
+	}
+	return c
+}

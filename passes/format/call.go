@@ -1,0 +1,230 @@
+package format
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/rewrite"
+)
+
+// A fmtCall is a call of Sprint, Fprint or Append, in any of their forms, that is on the fast path.
+type fmtCall struct {
+	inspector.Cursor
+	name   string
+	target ast.Expr // the writer or the slice; nil for Sprint
+	format ast.Expr // nil unless the name ends in f
+	pieces []piece
+}
+
+func (k *checker) fmtCall(c inspector.Cursor) (call fmtCall, ok bool) {
+	syntax := c.Node().(*ast.CallExpr)
+	call = fmtCall{Cursor: c, name: idiom.CalleeIn(k.TypesInfo, syntax, "fmt")}
+	args := syntax.Args
+	switch call.name {
+	case "Sprint", "Sprintf", "Sprintln":
+	case "Fprint", "Fprintf", "Fprintln", "Append", "Appendf", "Appendln":
+		call.target, args = args[0], args[1:]
+	default:
+		return call, false
+	}
+	var steps []step
+	if strings.HasSuffix(call.name, "f") {
+		if len(args) == 0 {
+			return call, false
+		}
+		call.format, args = args[0], args[1:]
+		format, _ := idiom.Constant(k.TypesInfo, call.format)
+		steps, _ = parse(format)
+	} else {
+		isString := make([]bool, len(args))
+		for i, arg := range args {
+			isString[i] = idiom.Has(k.TypesInfo.TypeOf(arg), types.IsString)
+		}
+		steps = printSteps(isString, strings.HasSuffix(call.name, "ln"))
+	}
+	lit, _ := call.format.(*ast.BasicLit)
+	call.pieces = k.bind(steps, args, lit != nil && lit.Value[0] == '`')
+	return call, len(call.pieces) > 0 && !syntax.Ellipsis.IsValid()
+}
+
+// bind gives each verb its operand. It returns nil unless they all fit.
+func (k *checker) bind(steps []step, args []ast.Expr, raw bool) (pieces []piece) {
+	for _, s := range steps {
+		if s.verb == 0 {
+			pieces = appendPiece(pieces, piece{text: s.text, raw: raw})
+			continue
+		}
+		if len(args) == 0 {
+			return nil
+		}
+		conv := conversionFor(s.verb, k.TypesInfo.Types[args[0]])
+		if conv == nil {
+			return nil
+		}
+		pieces, args = appendPiece(pieces, k.operandPiece(args[0], conv)), args[1:]
+	}
+	if len(args) > 0 {
+		return nil
+	}
+	return pieces
+}
+
+// checkCall chooses the synthesis by where the text goes.
+func (k *checker) checkCall(call fmtCall) {
+	switch {
+	case strings.HasPrefix(call.name, "Fprint"):
+		if w, ok := k.writer(call.target); ok {
+			k.checkWrite(call, call.Cursor, w)
+		}
+	case call.ParentEdgeKind() == edge.ExprStmt_X || idiom.Deferred(call.Cursor):
+	case call.target != nil:
+		if t := k.TypesInfo.Types[call.target]; t.IsNil() || idiom.IsBytes(t.Type) {
+			k.checkAppend(call, call.Cursor, call.target)
+		}
+	default:
+		if outer, w, ok := k.writtenTo(call.Cursor); ok && w.exact() && !idiom.Deferred(outer) {
+			k.checkWrite(call, outer, w)
+		} else if outer, dst, ok := k.appendedTo(call.Cursor); ok {
+			k.checkAppend(call, outer, dst)
+		} else {
+			k.checkSprint(call)
+		}
+	}
+}
+
+func (k *checker) checkSprint(call fmtCall) {
+	fix := k.src.Fix(call.Cursor, "Build the string without fmt")
+	code := k.concatenation(fix, call.pieces)
+	fix.ReplaceExpr(call.Cursor, code)
+	constant := true
+	for _, p := range call.pieces {
+		bare := p.conversion == verbatim || p.conversion == verbatimBytes || p.conversion == character
+		if bare && k.Effects.DisturbedAfter(call.Cursor, p.operand) {
+			fix.Refuse()
+		}
+		constant = constant && (p.operand == nil || bare && k.TypesInfo.Types[p.operand].Value != nil)
+	}
+	if constant && !k.takesConstant(call.Cursor) {
+		fix.Refuse()
+	}
+	worth := finding.Cost
+	if readsAsWell(call.pieces) {
+		worth = finding.Waste
+	}
+	k.record(call, check.Cost{Rule: sprintfRule, Worth: worth, Remedy: rewrite.Advice(code, "concatenation and strconv")}, fix)
+}
+
+// takesConstant reports whether the expression at c may become a constant. Elsewhere the compiler
+// could then find a duplicate key or case, or an index out of range.
+func (k *checker) takesConstant(c inspector.Cursor) bool {
+	switch c.ParentEdgeKind() {
+	case edge.ParenExpr_X, edge.BinaryExpr_X, edge.BinaryExpr_Y:
+		return k.takesConstant(c.Parent())
+	case edge.CallExpr_Args:
+		outer := c.Parent().Node().(*ast.CallExpr)
+		if builtin := k.Effects.Builtin(outer); builtin != "" {
+			return builtin == "append" || builtin == "panic"
+		}
+		if _, converts := idiom.Converted(k.TypesInfo, outer); converts {
+			return k.takesConstant(c.Parent())
+		}
+		// An untyped constant could change the type argument that is inferred from it.
+		fn := idiom.Callee(k.TypesInfo, outer)
+		return fn == nil || fn.Signature().TypeParams().Len() == 0
+	case edge.AssignStmt_Rhs, edge.ValueSpec_Values, edge.ReturnStmt_Results, edge.SendStmt_Value, edge.IfStmt_Cond,
+		edge.KeyValueExpr_Value, edge.CompositeLit_Elts, edge.IndexExpr_Index:
+		return true
+	}
+	return false
+}
+
+// readsAsWell reports whether a concatenation is as clear as the format was: a lone operand, or a
+// key or path of a few strings and at most one int. A sentence reads better as a format.
+func readsAsWell(pieces []piece) bool {
+	if len(pieces) == 1 {
+		return pieces[0].conversion != float32Text && pieces[0].conversion != float64Text
+	}
+	operands, numbers := 0, 0
+	for _, p := range pieces {
+		switch {
+		case p.operand == nil && strings.ContainsAny(p.text, " \n"):
+			return false
+		case p.operand == nil:
+		case p.conversion == verbatim:
+			operands++
+		case p.conversion == smallDecimal:
+			operands, numbers = operands+1, numbers+1
+		default:
+			return false
+		}
+	}
+	return operands <= 3 && numbers <= 1
+}
+
+// record completes the cost of a call with what fmt does there.
+func (k *checker) record(call fmtCall, cost check.Cost, fix *rewrite.Fix) {
+	if names := k.constantsIn(call.format); len(names) > 0 {
+		cost.Worth = finding.Cost // the name says something that its text does not
+		file := k.Fset.File(call.Node().Pos())
+		if slices.ContainsFunc(names, func(obj types.Object) bool { return k.Fset.File(obj.Pos()) != file }) {
+			fix.Refuse() // another build may give it another value
+		}
+	}
+	boxed := 0
+	for _, p := range call.pieces {
+		if p.operand != nil && allocatesInBox(k.TypesInfo.Types[p.operand]) {
+			boxed++
+		}
+	}
+	cost.Node, cost.Fix = call.Node(), fix.Build()
+	cost.What = "fmt." + call.name + " " + work(call.format != nil, boxed)
+	cost.Price = finding.Price{Nanos: 25 + 20*float64(boxed), Allocs: boxed}
+	k.Record(cost)
+}
+
+func work(parses bool, boxed int) string {
+	boxes := fmt.Sprintf("boxes %d values", boxed)
+	if boxed == 1 {
+		boxes = "boxes 1 value"
+	}
+	switch {
+	case parses && boxed > 0:
+		return "parses its format and " + boxes
+	case parses:
+		return "parses its format"
+	case boxed > 0:
+		return boxes + " and inspects types"
+	}
+	return "copies its text through a buffer"
+}
+
+// allocatesInBox reports whether passing an operand to fmt can allocate.
+func allocatesInBox(operand types.TypeAndValue) bool {
+	basic, ok := operand.Type.Underlying().(*types.Basic)
+	oneByte := ok && (basic.Info()&types.IsBoolean != 0 || basic.Kind() == types.Int8 || basic.Kind() == types.Uint8)
+	return operand.Value == nil && !oneByte
+}
+
+// constantsIn returns the named constants that make up a format.
+func (k *checker) constantsIn(format ast.Expr) (names []types.Object) {
+	if format == nil {
+		return nil
+	}
+	for n := range ast.Preorder(format) {
+		if id, ok := n.(*ast.Ident); ok {
+			if obj, ok := k.TypesInfo.Uses[id].(*types.Const); ok {
+				names = append(names, obj)
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,149 @@
+package format
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/idiom"
+)
+
+// A growth is a statement that extends a string on every turn of a loop, copying all of it.
+type growth struct {
+	stmt   inspector.Cursor
+	target ast.Expr
+	root   *types.Var       // the target, or the variable of which it is a field
+	loop   inspector.Cursor // the outermost loop that the string lives through
+}
+
+// checkConcats reports the hottest growth of each string.
+func (k *checker) checkConcats() {
+	type identity struct {
+		root   *types.Var
+		target string
+		fn     ast.Node
+	}
+	var growths []growth
+	seen := map[identity]int{}
+	resets := map[reset]bool{}
+	for c := range k.Nodes((*ast.AssignStmt)(nil)) {
+		assign := c.Node().(*ast.AssignStmt)
+		if len(k.added(assign)) > 0 {
+			continue
+		}
+		for _, target := range assign.Lhs {
+			if t := k.TypesInfo.TypeOf(target); assign.Tok == token.ASSIGN && t != nil && idiom.Has(t, types.IsString) {
+				resets[reset{c.Parent().Node(), types.ExprString(target)}] = true
+			}
+		}
+	}
+	for c := range k.Nodes((*ast.AssignStmt)(nil)) {
+		g, ok := k.growth(c, resets)
+		if !ok {
+			continue
+		}
+		fn, _ := effects.Func(c)
+		id := identity{g.root, types.ExprString(g.target), fn.Node()}
+		if i, ok := seen[id]; !ok {
+			seen[id], growths = len(growths), append(growths, g)
+		} else if k.Heat.At(c.Node().Pos()).Level > k.Heat.At(growths[i].stmt.Node().Pos()).Level {
+			growths[i] = g
+		}
+	}
+	for _, g := range growths {
+		name := types.ExprString(g.target)
+		k.Record(check.Cost{
+			Rule: concatRule, Node: g.stmt.Node(), Subject: name,
+			What: "all of " + name + " is copied to a new string", Remedy: "collect the parts in a strings.Builder",
+			Price: finding.Price{Nanos: 60, Allocs: 1}, Fix: k.builderFix(g),
+		})
+	}
+}
+
+// A reset says that a statement directly in block gives a string a new value.
+type reset struct {
+	block  ast.Node
+	target string
+}
+
+// added returns the terms that "s += ..." or "s = s + ..." adds to a string.
+func (k *checker) added(assign *ast.AssignStmt) []ast.Expr {
+	if len(assign.Lhs) != 1 || assign.Tok != token.ADD_ASSIGN && assign.Tok != token.ASSIGN {
+		return nil
+	}
+	if t := k.TypesInfo.TypeOf(assign.Lhs[0]); t == nil || !idiom.Has(t, types.IsString) {
+		return nil
+	}
+	terms := k.terms(assign.Rhs[0])
+	if assign.Tok == token.ADD_ASSIGN {
+		return terms
+	}
+	if len(terms) > 1 && types.ExprString(terms[0]) == types.ExprString(assign.Lhs[0]) {
+		return terms[1:]
+	}
+	return nil
+}
+
+func (k *checker) growth(c inspector.Cursor, resets map[reset]bool) (g growth, ok bool) {
+	assign := c.Node().(*ast.AssignStmt)
+	if len(k.added(assign)) == 0 {
+		return g, false
+	}
+	g = growth{stmt: c, target: assign.Lhs[0], root: k.rootOf(assign.Lhs[0])}
+	repeating := k.Paths.At(assign.Pos()).Loop
+	if g.root == nil || repeating == nil {
+		return g, false
+	}
+	name := types.ExprString(g.target)
+	inner := c
+	for loop := range effects.Loops(c) {
+		for ; inner != loop; inner = inner.Parent() {
+			if resets[reset{inner.Node(), name}] {
+				return g, ok
+			}
+		}
+		if k.renews(loop, g) {
+			break
+		}
+		g.loop = loop
+		ok = ok || loop.Node().Pos() <= repeating.Pos()
+	}
+	return g, ok
+}
+
+// rootOf returns the variable in v, *v or v.f.g.
+func (k *checker) rootOf(e ast.Expr) *types.Var {
+	if v := k.Effects.Var(e); v != nil {
+		return v
+	}
+	switch e := ast.Unparen(e).(type) {
+	case *ast.SelectorExpr:
+		return k.rootOf(e.X)
+	case *ast.StarExpr:
+		return k.rootOf(e.X)
+	}
+	return nil
+}
+
+// renews reports whether a turn of loop may see another string under the target's name.
+func (k *checker) renews(loop inspector.Cursor, g growth) bool {
+	start := loop.Node().Pos()
+	if _, counts := loop.Node().(*ast.ForStmt); counts && k.Effects.Var(g.target) != nil {
+		start = effects.Body(loop).Node().Pos() // a variable of the header carries its value on
+	}
+	if start <= g.root.Pos() && g.root.Pos() < loop.Node().End() {
+		return true
+	}
+	uses := k.Effects.UsesIn(g.root, loop.Node())
+	return slices.ContainsFunc(uses[:min(len(uses), maxCompared)], func(use effects.Use) bool {
+		ranged := use.Ident.ParentEdgeKind() == edge.RangeStmt_Value
+		return ranged || k.Effects.Var(g.target) == nil && use.Whole() && use.Access.Has(effects.Written)
+	})
+}
