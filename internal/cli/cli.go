@@ -75,7 +75,7 @@ func (c *command) run(args []string) error {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills at once
 
-	driver.DeferCollection()
+	driver.DeferCollection(192 << 20)
 	c.driver = driver.New(analyzers.All)
 	err := c.debug.record(func() error { return c.withProfiles(ctx, c.check) })
 	if err != nil && ctx.Err() != nil {

@@ -183,6 +183,13 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	if err := os.Symlink(w.dir, link); err != nil {
 		t.Skip(err)
 	}
+	inner := filepath.Join(t.TempDir(), "inner")
+	w.must(os.Symlink(w.path("top"), inner))
+	for _, pattern := range []string{".", "top.go"} {
+		if got := w.lint(Request{Dir: inner, Patterns: []string{pattern}}); !strings.HasSuffix(got, "top/top.go:7 8B") {
+			t.Errorf("%s through a link into the module: got %q", pattern, got)
+		}
+	}
 	w.dir = link
 	w.want(Request{}, "low/gram.y:40 F=1; "+chainFindings)
 	w.want(Request{Overlay: map[string][]byte{w.path("low/y.go"): []byte("package low")}}, chainFindings)

@@ -66,6 +66,11 @@ func (b blame) giveAll(p *Package, n *node) bool {
 
 func (r *run) result(n *node) Package {
 	p := Package{ID: n.ImportPath, Path: n.path(), Name: n.Name, Dir: n.Dir, Files: n.files, Findings: n.findings}
+	if p.Files == nil {
+		for _, name := range n.goFiles() {
+			p.Files = append(p.Files, File{name, r.sources.file(name).content})
+		}
+	}
 	if r.query.files != nil {
 		r.keepWantedFiles(&p)
 	}

@@ -90,6 +90,6 @@ func (p *progress) advance() {
 // ballast counts as live heap, but is never touched and so occupies no memory.
 var ballast []byte
 
-// DeferCollection lets the process gather a fixed amount of garbage on top of what GOGC allows.
-// A run keeps little and discards much, so a short-lived command saves most collections this way.
-func DeferCollection() { ballast = make([]byte, 192<<20) }
+// DeferCollection lets the process gather so many bytes of garbage on top of what GOGC allows.
+// A run keeps little and discards much, so this spares it most collections.
+func DeferCollection(bytes int) { ballast = make([]byte, bytes) }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/settings"
@@ -21,15 +22,16 @@ type node struct {
 	settingsKey string // of a root
 	linked      bool   // so are all its dependencies
 
-	// These are set when ready is closed.
-	ready  chan struct{}
-	key    Hash // of all that the summary depends on
-	digest Hash // of the summary
-	broken bool // there is no summary
-	fresh  *summary
+	// These are set once publish has closed ready.
+	ready   chan struct{}
+	publish func()
+	usable  bool // there is a summary
+	key     Hash // of all that the summary depends on
+	digest  Hash // of the summary
+	fresh   *summary
 
 	// These are set when the run ends.
-	files    []File
+	files    []File // if they were parsed
 	findings []finding.Finding
 	errors   []Error
 	analysed bool // every check has run
@@ -111,6 +113,7 @@ func (r *run) link(n *node) {
 		return
 	}
 	n.ready = make(chan struct{})
+	n.publish = sync.OnceFunc(func() { close(n.ready) })
 	n.mutable = !r.tool.frozen(n.Dir) || r.sources.unsaved[n.Dir] != nil
 	if n.Error != nil {
 		n.errors = []Error{n.Error.in(r.tool.dir)}

@@ -103,7 +103,7 @@ func (in *inputs) addPattern(tool *toolchain, pattern string, modules []localMod
 	case strings.Contains(prefix, "...") || slices.Contains([]string{"all", "work", "cmd"}, pattern):
 		return false
 	case pattern == "std":
-		return tool.frozen(tool.vars["GOROOT"])
+		return tool.frozen(tool.library())
 	case wild && !isLocal(pattern):
 		return false
 	case wild:

@@ -58,6 +58,8 @@ func (p *listed) otherFiles() []string {
 	return p.inDir(p.CFiles, p.CXXFiles, p.MFiles, p.HFiles, p.SFiles, p.SwigFiles, p.SwigCXXFiles)
 }
 
+func (p *listed) allFiles() []string { return slices.Concat(p.goFiles(), p.otherFiles()) }
+
 func (p *listed) inDir(lists ...[]string) []string {
 	names := slices.Concat(lists...)
 	for i, name := range names {

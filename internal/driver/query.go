@@ -23,7 +23,8 @@ func splitRequest(req *Request) ([]*query, error) {
 	if err != nil {
 		return nil, err
 	}
-	packages := &query{dir: dir}
+	packages := new(query)
+	packages.dir, _ = locate(dir)
 	if len(req.Patterns) == 0 {
 		packages.patterns = []string{"."}
 	}
@@ -54,8 +55,8 @@ func fileQueries(cwd string, files []string) []*query {
 	var queries []*query
 	byDir := map[string]*query{}
 	for _, name := range files {
-		name, root := locate(name)
-		dir := filepath.Dir(name)
+		dir, root := locate(filepath.Dir(name))
+		name = filepath.Join(dir, filepath.Base(name))
 		if hiddenBelow(cwd, dir) || root != "" && hiddenBelow(root, dir) {
 			continue
 		}
@@ -79,18 +80,18 @@ func fileQueries(cwd string, files []string) []*query {
 	return queries
 }
 
-// locate returns the root of a file's module, if any, and the file's name within that root.
+// locate returns the root of a folder's module, if any, and the folder's name within that root.
 // The name keeps its spelling, unless a symlink leads to it from outside the module.
-func locate(file string) (name, root string) {
-	if root = moduleRoot(filepath.Dir(file)); root != "" {
-		return file, root
+func locate(dir string) (name, root string) {
+	if root = moduleRoot(dir); root != "" {
+		return dir, root
 	}
-	if target, err := filepath.EvalSymlinks(file); err == nil {
-		if root = moduleRoot(filepath.Dir(target)); root != "" {
+	if target, err := filepath.EvalSymlinks(dir); err == nil {
+		if root = moduleRoot(target); root != "" {
 			return target, root
 		}
 	}
-	return file, ""
+	return dir, ""
 }
 
 func moduleRoot(dir string) string {

@@ -99,62 +99,65 @@ func (r *run) execute(advance func()) {
 	wg.Wait()
 }
 
-// visit gets what is wanted of n, from the cache if it can. It lets importers go on as soon as the
-// digest is known.
+// visit gets what is wanted of n, once its imports are ready.
 func (r *run) visit(n *node) {
-	n.broken = true
-	publish := sync.OnceFunc(func() { close(n.ready) })
-	defer publish()
-	r.hashFiles(n)
+	defer n.publish()
 	below, ok := await(n.imports)
 	if !ok || n.errors != nil || r.ctx.Err() != nil {
 		return
 	}
 	if n.twin != nil {
-		plain, ok := await([]*node{n.twin})
-		n.digest, n.broken = keyOf(plain, below), !ok
-		return
-	}
-	n.key = r.keyOf(n, below)
-	needSummary := n.imported
-	if needSummary {
-		if n.digest, ok = r.store.digest(n.key); ok {
-			n.broken, needSummary = false, false
-			publish()
+		if plain, ok := await([]*node{n.twin}); ok {
+			n.offer(keyOf(plain, below))
 		}
-	}
-	findingsKey := keyOf("findings", n.key, r.suite.names, n.settingsKey)
-	n.analysed = n.root && r.store.load(findingsKey, findingsCodec, &n.findings)
-	needFindings := n.root && !n.analysed
-	if !needSummary && !needFindings {
 		return
 	}
-
 	r.workers <- struct{}{}
 	defer func() { <-r.workers }()
-	u := r.check(n)
-	n.files = u.files
-	if needSummary {
-		if s := r.summarise(n, u); s != nil {
-			n.fresh, n.digest, n.broken = s, s.digest, false
+	n.key = r.keyOf(n, below)
+	if n.imported {
+		if digest, ok := r.store.digest(n.key); ok {
+			n.offer(digest)
 		}
 	}
-	publish()
-	if needFindings && !u.illTyped {
+	n.analysed = n.root && r.store.load(r.findingsKey(n), findingsCodec, &n.findings)
+	if n.lacksSummary() || n.lacksFindings() {
+		r.analyse(n)
+	}
+}
+
+// analyse makes what the cache lacks. Importers need not wait for the checks.
+func (r *run) analyse(n *node) {
+	u := r.check(n)
+	if n.lacksSummary() {
+		if n.fresh = r.summarise(n, u); n.fresh != nil {
+			n.offer(n.fresh.digest)
+		}
+	}
+	if n.lacksFindings() && !u.illTyped {
 		n.findings = u.runChecks(r.ctx)
 		n.analysed = u.errors == nil
 		// The checks read the settings on their own, and these may have changed meanwhile.
 		if now, err := settingsKey(n.Dir); n.analysed && err == nil && now == n.settingsKey {
-			r.save(n, findingsKey, findingsCodec.encode(&n.findings))
+			r.save(n, r.findingsKey(n), findingsCodec.encode(&n.findings))
 		}
 	}
-	n.errors = u.errors
+	n.files, n.errors = u.files, u.errors
+}
+
+func (n *node) lacksSummary() bool  { return n.imported && !n.usable }
+func (n *node) lacksFindings() bool { return n.root && !n.analysed }
+
+// offer lets the importers of n go on.
+func (n *node) offer(digest Hash) {
+	n.digest, n.usable = digest, true
+	n.publish()
 }
 
 // await returns the digests of nodes, and whether they all have one.
 func await(nodes []*node) (digests []Hash, ok bool) {
 	for _, n := range nodes {
-		if <-n.ready; n.broken {
+		if <-n.ready; !n.usable {
 			return nil, false
 		}
 		digests = append(digests, n.digest)
@@ -162,17 +165,9 @@ func await(nodes []*node) (digests []Hash, ok bool) {
 	return digests, true
 }
 
-func (r *run) hashFiles(n *node) {
-	if n.mutable && n.twin == nil {
-		for _, name := range n.goFiles() {
-			n.files = append(n.files, File{name, r.sources.file(name).content})
-		}
-	}
-}
-
 // keyOf covers all that the analysis of n can see, but for settings.
 func (r *run) keyOf(n *node, imports []Hash) Hash {
-	names := slices.Concat(n.goFiles(), n.otherFiles())
+	names := n.allFiles()
 	var contents []Hash
 	if n.mutable {
 		for _, name := range names {
@@ -188,6 +183,10 @@ func (r *run) keyOf(n *node, imports []Hash) Hash {
 		key = keyOf(key, r.tool.vars, r.tool.tags)
 	}
 	return key
+}
+
+func (r *run) findingsKey(n *node) Hash {
+	return keyOf("findings", n.key, r.suite.names, n.settingsKey)
 }
 
 // save caches a result of n. What comes of unsaved text is soon outdated, and gets no file.

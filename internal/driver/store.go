@@ -13,17 +13,21 @@ import (
 	"github.com/rogpeppe/go-internal/cache"
 )
 
-// maxVolatileBytes bounds the entries that are kept in memory.
-const maxVolatileBytes = 32 << 20
+// These bound what a store keeps in memory.
+const (
+	maxVolatileBytes = 32 << 20
+	maxDigests       = 100_000
+)
 
 // A store is the cache. Whatever goes wrong with it is a miss.
 type store struct {
 	disk     *cache.Cache        // nil if there is no usable folder
 	volatile *memo[Hash, []byte] // entries that are not worth a file, or could not get one
+	digests  *memo[Hash, Hash]   // of the entries on disk that were looked up
 }
 
 func openStore() *store {
-	s := &store{volatile: newMemo[Hash, []byte](maxVolatileBytes)}
+	s := &store{volatile: newMemo[Hash, []byte](maxVolatileBytes), digests: newMemo[Hash, Hash](maxDigests)}
 	if dir, err := cacheDir(); err == nil && os.MkdirAll(dir, 0o777) == nil {
 		s.disk, _ = cache.Open(dir)
 	}
@@ -43,11 +47,15 @@ func (s *store) digest(key Hash) (Hash, bool) {
 	if data, ok := s.volatile.get(key); ok {
 		return Sum(data), true
 	}
-	if s.disk == nil {
-		return Hash{}, false
+	if digest, ok := s.digests.get(key); ok || s.disk == nil {
+		return digest, ok
 	}
 	_, entry, err := s.disk.GetFile(key)
-	return entry.OutputID, err == nil
+	if err != nil {
+		return Hash{}, false
+	}
+	s.digests.put(key, entry.OutputID, 1)
+	return entry.OutputID, true
 }
 
 // get returns an entry that has passed its checksum.
@@ -67,6 +75,7 @@ func (s *store) load(key Hash, c *codec, value any) bool {
 
 // put saves an entry, for later processes too if it is durable.
 func (s *store) put(key Hash, data []byte, durable bool) {
+	s.digests.forget(key)
 	if !durable || s.disk == nil || s.disk.PutBytes(key, data) != nil {
 		s.volatile.put(key, data, len(data))
 	}

@@ -69,6 +69,12 @@ func (m *memo[K, V]) get(key K) (V, bool) {
 	return value, ok
 }
 
+func (m *memo[K, V]) forget(key K) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.values, key)
+}
+
 func (m *memo[K, V]) put(key K, value V, size int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

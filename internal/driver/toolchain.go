@@ -50,7 +50,7 @@ func newToolchain(ctx context.Context, req *Request, dir string) (*toolchain, er
 		return nil, fmt.Errorf("-overlay in GOFLAGS: %w", err)
 	}
 	for name, content := range req.Overlay {
-		if !within(t.vars["GOMODCACHE"], name) { // the go command refuses those
+		if !t.frozen(name) && !within(t.vars["GOMODCACHE"], name) { // the go command refuses the latter
 			t.overlay[name] = content
 		}
 	}
@@ -90,11 +90,13 @@ func Language(release string) string {
 // frozen reports whether a folder is part of a Go release or of a downloaded module, so that its
 // name stands for its content.
 func (t *toolchain) frozen(dir string) bool {
-	if within(t.vars["GOROOT"], dir) {
-		return !strings.Contains(t.vars["GOVERSION"], "devel") && !within(t.vars["GOROOT"], t.vars["GOMOD"])
+	if within(t.library(), dir) {
+		return !strings.Contains(t.vars["GOVERSION"], "devel") && !within(t.library(), t.vars["GOMOD"])
 	}
 	return within(t.vars["GOMODCACHE"], dir)
 }
+
+func (t *toolchain) library() string { return filepath.Join(t.vars["GOROOT"], "src") }
 
 // flag returns the value that GOFLAGS gives a flag.
 func (t *toolchain) flag(name string) (value string) {

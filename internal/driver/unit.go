@@ -7,9 +7,8 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
-	"go/types"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -21,7 +20,7 @@ type unit struct {
 	suite     *suite
 	base      analysis.Pass // what all passes share
 	files     []File
-	content   map[string][]byte   // of the parsed files
+	content   map[string][]byte   // of the files that were read
 	generated []string            // by cgo
 	visible   map[string]*exports // by path: the packages whose objects this one can meet
 
@@ -90,29 +89,36 @@ func (r *run) parse(n *node, u *unit) {
 			names = n.inDir(n.GoFiles, u.generated)
 		}
 	}
-	for _, name := range slices.Concat(n.goFiles(), names) {
-		if _, done := u.content[name]; done {
-			continue
-		}
-		content, err := readSource(r.tool.overlay, name)
-		if err != nil {
+	read := names
+	if n.mutable {
+		read = slices.Concat(n.allFiles(), u.generated)
+	}
+	for _, name := range read {
+		var err error
+		if u.content[name], err = readSource(r.tool.overlay, name); err != nil {
 			u.fail(err)
 			return
 		}
-		u.content[name] = content
 	}
 	if n.mutable {
-		for _, name := range n.goFiles() {
-			file := File{name, Sum(u.content[name])}
-			u.files = append(u.files, file)
-			if file.Hash != r.sources.file(name).content {
-				r.unsteady.Store(true)
-			}
-		}
+		r.verify(n, u)
 	}
 	u.parseFiles(names)
-	if cgoErr != nil && u.errors == nil {
+	if cgoErr != nil && u.errors == nil { // the parser words a syntax error better
 		u.fail(cgoErr)
+	}
+}
+
+// verify notes the hashes of what u has read, and whether they are those in the key of n.
+func (r *run) verify(n *node, u *unit) {
+	for _, name := range n.allFiles() {
+		file := File{name, Sum(u.content[name])}
+		if filepath.Ext(name) == ".go" {
+			u.files = append(u.files, file)
+		}
+		if file.Hash != r.sources.file(name).content {
+			r.unsteady.Store(true)
+		}
 	}
 }
 
@@ -147,91 +153,5 @@ func (u *unit) parseFiles(names []string) {
 		}
 		u.base.Files = append(u.base.Files, p.syntax)
 		u.base.Fset.AddExistingFiles(p.file)
-	}
-}
-
-func (r *run) typeCheck(n *node, u *unit) {
-	var faults []types.Error
-	config := &types.Config{
-		Importer:    importer{n, u.visible},
-		Sizes:       r.sizes,
-		GoVersion:   Language(r.tool.vars["GOVERSION"]),
-		FakeImportC: n.usesCgo() && !n.runsCgo(),
-		Error:       func(err error) { faults = append(faults, err.(types.Error)) },
-	}
-	if u.base.Module != nil {
-		config.GoVersion = u.base.Module.GoVersion
-	}
-	size := u.base.Fset.Base()
-	if !n.mutable {
-		size -= dropTables(u.base.Files)
-	}
-	u.base.Pkg, u.base.TypesInfo = types.NewPackage(n.path(), n.Name), newInfo(size, n.root)
-	_ = types.NewChecker(config, u.base.Fset, u.base.Pkg, u.base.TypesInfo).Files(u.base.Files) // Error has them all
-	if config.FakeImportC {
-		dropDecls(u.base.Files, usesOfC(u.base.TypesInfo))
-		u.usable = true
-		return
-	}
-	u.illTyped, u.usable = faults != nil, true
-	var unsound []token.Pos
-	for _, fault := range faults {
-		e := errorAt(u.base.Fset.Position(fault.Pos), fault.Msg)
-		if strings.HasPrefix(fault.Msg, "\t") && u.errors != nil { // continues the one before
-			e.Message = strings.TrimSpace(e.Message)
-			u.errors[len(u.errors)-1].Message += "\n\t" + e.Error()
-			continue
-		}
-		u.errors = append(u.errors, e)
-		if inBody(u.base.Files, fault.Pos) {
-			unsound = append(unsound, fault.Pos)
-		} else if !fault.Soft {
-			u.usable = false
-		}
-	}
-	dropDecls(u.base.Files, unsound)
-}
-
-// newInfo sizes its maps for typical source of so many bytes, which spares most of their growth.
-func newInfo(size int, scopes bool) *types.Info {
-	info := &types.Info{
-		Types:        make(map[ast.Expr]types.TypeAndValue, size/20),
-		Defs:         make(map[*ast.Ident]types.Object, size/200),
-		Uses:         make(map[*ast.Ident]types.Object, size/40),
-		Selections:   make(map[*ast.SelectorExpr]*types.Selection, size/250),
-		Implicits:    map[ast.Node]types.Object{},
-		Instances:    map[*ast.Ident]types.Instance{},
-		FileVersions: map[*ast.File]string{},
-	}
-	if scopes {
-		info.Scopes = map[ast.Node]*types.Scope{}
-	}
-	return info
-}
-
-type importer struct {
-	from    *node
-	visible map[string]*exports
-}
-
-func (im importer) Import(path string) (*types.Package, error) {
-	if path == "unsafe" {
-		return types.Unsafe, nil
-	}
-	if e := im.visible[withoutVariant(cmp.Or(im.from.ImportMap[path], path))]; e != nil {
-		return e.pkg, nil
-	}
-	return nil, errors.New("go list did not find it")
-}
-
-func (n *node) module() *analysis.Module {
-	m := n.Module
-	if m == nil {
-		return nil
-	}
-	const withoutGoLine = "1.16"
-	return &analysis.Module{
-		Path: m.Path, Version: m.Version, Main: m.Main, Dir: m.Dir, GoMod: m.GoMod,
-		GoVersion: "go" + cmp.Or(m.GoVersion, withoutGoLine),
 	}
 }

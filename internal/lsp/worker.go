@@ -37,6 +37,7 @@ type worker struct {
 
 // work serves jobs until its input closes.
 func work(in io.Reader, out io.Writer, base driver.Request) error {
+	driver.DeferCollection(64 << 20)
 	w := &worker{
 		driver:   driver.New(analyzers.All),
 		base:     base,

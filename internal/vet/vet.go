@@ -105,7 +105,7 @@ func (o *options) run(u *unit) error {
 	if err := u.guardCache(o.namesFiles()); err != nil {
 		return err
 	}
-	driver.DeferCollection()
+	driver.DeferCollection(192 << 20)
 	os.Args = []string{"perflint", "-json=" + strconv.FormatBool(o.json), "-c=" + strconv.Itoa(o.context), u.file}
 	unitchecker.Main(roots...)
 	return nil
