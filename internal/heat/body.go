@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,10 +25,14 @@ type body struct {
 	test      bool
 	generated bool
 	setsUp    bool // it is main, or does file, process or network set-up on every call
+	manages   bool // its name says that it brings something up or down
 	doomed    bool // it can only fail, so its paths say nothing about what it calls
 	used      bool // outside tests
 	open      bool // code that we cannot see may call it
 }
+
+// managing matches the verbs that are used for a service's life cycle and for little else.
+var managing = regexp.MustCompile(`^(?i:configure|setup|install|bootstrap|migrate|stop|shutdown|teardown)($|[A-Z])`)
 
 // declare adds the bodies of file's declarations.
 func (m *Map) declare(file *ast.File) {
@@ -57,6 +62,7 @@ func (m *Map) describe(b *body, decl *ast.FuncDecl) {
 	traits, isCommand := m.paths.Of(fn), m.pass.Pkg.Name() == "main"
 	b.test = b.test || slices.ContainsFunc(slices.Collect(fn.Signature().Params().Variables()), isTestState)
 	b.setsUp = traits.Slow || isCommand && b.name == "main"
+	b.manages = managing.MatchString(fn.Name())
 	b.doomed = traits.Exits || traits.Fails
 	b.open = fn.Exported() && (decl.Recv != nil || !isCommand)
 	switch hot, cold := m.settings.Marked(m.pass.Pkg.Path(), b.name); {

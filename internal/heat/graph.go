@@ -65,6 +65,7 @@ func (m *Map) build() {
 			b.raise(rate{level: finding.Warm})
 		}
 	}
+	g.findHeavyLoops()
 	g.spread()
 }
 

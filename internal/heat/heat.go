@@ -45,8 +45,9 @@ type Map struct {
 	directives *directive.Set
 	settings   *settings.Settings
 
-	once   sync.Once
-	bodies map[ast.Node]*body // by top-level declaration or func literal
+	once       sync.Once
+	bodies     map[ast.Node]*body // by top-level declaration or func literal
+	heavyLoops map[ast.Node]bool
 }
 
 // At returns the heat of the code at pos.

@@ -15,7 +15,7 @@ import (
 
 // How many calls and branches heat passes before it is used up, by its source.
 const (
-	reachOfPromise = 8 // a benchmark, a directive or a setting: someone knows that the code matters
+	reachOfPromise = 6 // a benchmark, a directive or a setting: someone knows that the code matters
 	reachOfLoop    = 4
 	reachOfService = 2 // a loop that waits for events, or that is part of setting up
 )
@@ -121,8 +121,8 @@ func (m *Map) turnRate(loop ast.Node, guarded bool) rate {
 	switch pace := m.paths.Pace(loop); {
 	case owner.test && m.isBenchmarkLoop(loop):
 		r = rate{depth: 1}.promised(source{what: "called from the benchmark", pos: loop.Pos()})
-	case pace == paths.Brief:
-	case pace == paths.Slow, pace == paths.Sifting && guarded:
+	case pace == paths.Brief, owner.manages && r.level != finding.Hot:
+	case pace == paths.Slow, pace == paths.Sifting && guarded, m.heavyLoops[loop]:
 		r = rate{level: min(r.level, finding.Warm), depth: r.depth}
 	case pace == paths.Waiting || owner.setsUp:
 		r = r.repeated(reachOfService, here)

@@ -17,6 +17,20 @@ const (
 	typicalTurns = 4
 )
 
+// findHeavyLoops notes the loops that call a heavy function on every turn.
+func (g *graph) findHeavyLoops() {
+	g.heavyLoops = map[ast.Node]bool{}
+	for _, b := range g.order {
+		for _, u := range b.uses {
+			place := g.paths.At(u.pos)
+			everyTurn := place.Loop != nil && place.Loop == place.Within && place.Unconditional()
+			if everyTurn && u.manner != stored && u.steps <= 1 && g.weight(u.target) >= heavy {
+				g.heavyLoops[place.Loop] = true
+			}
+		}
+	}
+}
+
 // weight returns the work that b does outside its branches, up to heavy.
 func (g *graph) weight(b *body) int {
 	if b.weighed {

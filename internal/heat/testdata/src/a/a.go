@@ -123,8 +123,26 @@ func Paces(names []string, jobs chan int) {
 
 func Heavy(n int) {
 	for range n {
+		is("warm loop")
 		large(n)
-		small(n)
+	}
+	for range n {
+		is("hot loop")
+		if flag {
+			large(n)
+		}
+	}
+}
+
+func StopAll(n int) {
+	for range n {
+		is("warm loop")
+	}
+}
+
+func Stopwatch(n int) {
+	for range n {
+		is("hot loop")
 	}
 }
 
