@@ -15,14 +15,17 @@ func (w *walker) initialises(s *ast.IfStmt, place Place) bool {
 	return state != nil && s.Init == nil && w.lasts(state, place) && w.sets(s.Body.List, state)
 }
 
-// skipsRareWork reports whether s returns unless the rest of its list has a panic to handle or
-// lasting state to initialise.
+// skipsRareWork reports whether s returns unless the rest of its list has a panic to handle,
+// debugging output to write or lasting state to initialise.
 func (w *walker) skipsRareWork(s ast.Stmt, rest []ast.Stmt, place Place) bool {
 	guard, ok := s.(*ast.IfStmt)
 	if !ok || guard.Else != nil || !givesUp(guard.Body.List) || w.before[guard.Body].cold() {
 		return false
 	}
 	if operand, op := w.nilTest(guard.Cond); op == token.EQL && w.isRecovered(operand) {
+		return true
+	}
+	if not, ok := guard.Cond.(*ast.UnaryExpr); ok && not.Op == token.NOT && w.enablesDebugging(not.X) {
 		return true
 	}
 	state := w.unset(guard.Cond, false)

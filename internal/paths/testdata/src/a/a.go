@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"iter"
 	"log"
+	"log/slog"
 	"os"
 	"sync"
 	"time"
@@ -195,6 +196,19 @@ func (p *parser) lazy() {
 	}
 	is("cold")
 	table = map[string]int{}
+}
+
+func debugs(ctx context.Context, logger *slog.Logger, verbose bool, feature interface{ Enabled() bool }) {
+	if logger.Enabled(ctx, slog.LevelDebug) {
+		is("cold")
+	}
+	if feature.Enabled() {
+		is("")
+	}
+	if !verbose {
+		return
+	}
+	is("cold")
 }
 
 func recovers() {
