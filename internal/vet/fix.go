@@ -34,7 +34,7 @@ func fixer(u *unit, diff bool) *analysis.Analyzer {
 		Requires: append([]*analysis.Analyzer{settings.Analyzer}, analyzers.All...),
 		Run: func(pass *analysis.Pass) (any, error) {
 			plan, err := fix.Prepare(func(overlay map[string][]byte) ([]driver.Package, error) {
-				if overlay == nil {
+				if len(overlay) == 0 {
 					return u.selected(pass)
 				}
 				return []driver.Package{{Errors: u.typeErrors(pass, overlay)}}, nil
