@@ -54,7 +54,7 @@ func (x *Index) borrowed(c inspector.Cursor, entered []*types.Var) bool {
 }
 
 func (x *Index) receiverBorrowed(selector inspector.Cursor, entered []*types.Var) bool {
-	if selector.ParentEdgeKind() != edge.CallExpr_Fun || postponed(selector.Parent()) {
+	if selector.ParentEdgeKind() != edge.CallExpr_Fun || Postponed(selector.Parent()) {
 		return false
 	}
 	fn := x.callee(selector.Parent().Node().(*ast.CallExpr))
@@ -69,7 +69,7 @@ func (x *Index) argumentBorrowed(c inspector.Cursor, i int, entered []*types.Var
 	call := c.Node().(*ast.CallExpr)
 	fn := x.callee(call)
 	switch builtin := x.Builtin(call); {
-	case postponed(c):
+	case Postponed(c):
 		return false
 	case builtin != "":
 		return builtin == "len" || i == 1 && (builtin == "copy" || builtin == "append" && call.Ellipsis.IsValid())
@@ -93,8 +93,8 @@ func (x *Index) argumentBorrowed(c inspector.Cursor, i int, entered []*types.Var
 	return x.parameterBorrowed(fn, parameter, entered)
 }
 
-// postponed reports whether a call is that of a go or defer statement.
-func postponed(call inspector.Cursor) bool {
+// Postponed reports whether a call is that of a go or defer statement.
+func Postponed(call inspector.Cursor) bool {
 	return call.ParentEdgeKind() == edge.GoStmt_Call || call.ParentEdgeKind() == edge.DeferStmt_Call
 }
 

@@ -15,7 +15,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/passes/inspect"
 	"golang.org/x/tools/go/ast/inspector"
-	"honnef.co/go/tools/go/types/typeutil"
+
+	"github.com/perflint/perflint/internal/model/target"
 )
 
 // Analyzer provides an *Index.
@@ -88,10 +89,10 @@ func core(t types.Type) types.Type {
 	if t == nil {
 		return nil
 	}
-	if _, ok := types.Unalias(t).(*types.TypeParam); ok {
-		return typeutil.CoreType(t)
+	if t = target.Core(t); is[*types.TypeParam](types.Unalias(t)) {
+		return nil
 	}
-	return t.Underlying()
+	return t
 }
 
 func is[T any](v any) bool {

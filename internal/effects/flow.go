@@ -31,7 +31,7 @@ func (x *Index) Jumps(loop inspector.Cursor) []Jump {
 		case *ast.BranchStmt:
 			if n.Tok == token.GOTO {
 				jumps = append(jumps, Jump{c, true})
-			} else if to := target(c); encloses(to, loop.Node()) && n.Tok != token.FALLTHROUGH {
+			} else if to := destination(c); encloses(to, loop.Node()) && n.Tok != token.FALLTHROUGH {
 				jumps = append(jumps, Jump{c, n.Tok == token.BREAK || to != loop.Node()})
 			}
 		}
@@ -62,8 +62,8 @@ func (x *Index) Skips(loop, stmt inspector.Cursor) bool {
 	return len(jumps) > 0 && jumps[0].At.Node().Pos() < stmt.Node().Pos()
 }
 
-// target returns the statement that a break or continue refers to.
-func target(branch inspector.Cursor) ast.Node {
+// destination returns the statement that a break or continue refers to.
+func destination(branch inspector.Cursor) ast.Node {
 	stmt := branch.Node().(*ast.BranchStmt)
 	for c := range branch.Enclosing() {
 		switch n := c.Node().(type) {

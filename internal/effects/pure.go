@@ -146,3 +146,18 @@ func (x *Index) Same(a, b ast.Expr) bool {
 	}
 	return slices.Equal(objects(a), objects(b)) && types.ExprString(ast.Unparen(a)) == types.ExprString(ast.Unparen(b))
 }
+
+// KnownAt reports whether every local name that e uses is declared before pos.
+func (x *Index) KnownAt(e ast.Expr, pos token.Pos) bool {
+	for n := range ast.Preorder(e) {
+		id, _ := n.(*ast.Ident)
+		obj := x.info.Uses[id]
+		if obj == nil || obj.Pkg() != x.pkg || obj.Parent() == nil || obj.Parent() == x.pkg.Scope() || is[*types.PkgName](obj) {
+			continue
+		}
+		if obj.Pos() >= pos {
+			return false
+		}
+	}
+	return true
+}

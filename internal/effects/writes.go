@@ -97,9 +97,9 @@ func (x *Index) operations(n ast.Node, report func(op ast.Node, stack []ast.Node
 
 func (x *Index) assigns(targets ...ast.Expr) summary {
 	var s summary
-	for _, target := range targets {
-		if target != nil {
-			s.places = append(s.places, x.Storage(target)...)
+	for _, e := range targets {
+		if e != nil {
+			s.places = append(s.places, x.Storage(e)...)
 		}
 	}
 	return s

@@ -62,7 +62,7 @@ func (c *checker) prescribed(fn *types.Func, decl *ast.FuncDecl) bool {
 			callee = callee.Parent()
 		}
 		// A goroutine or a deferred call needs the value as it was, and a pointer would escape.
-		if callee.ParentEdgeKind() != edge.CallExpr_Fun || !isPlainCall(callee.Parent()) {
+		if callee.ParentEdgeKind() != edge.CallExpr_Fun || effects.Postponed(callee.Parent()) {
 			return true
 		}
 	}
@@ -70,10 +70,6 @@ func (c *checker) prescribed(fn *types.Func, decl *ast.FuncDecl) bool {
 		c.contracts = findContracts(c.Pkg, c.TypesInfo)
 	}
 	return c.contracts.bind(fn)
-}
-
-func isPlainCall(call inspector.Cursor) bool {
-	return call.ParentEdgeKind() != edge.GoStmt_Call && call.ParentEdgeKind() != edge.DeferStmt_Call
 }
 
 // contracts are the interface methods and func types that a package can see.

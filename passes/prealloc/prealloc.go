@@ -3,8 +3,12 @@ package prealloc
 
 import (
 	_ "embed"
+	"go/ast"
+	"go/types"
 
 	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/rewrite"
 )
 
 //go:embed doc.md
@@ -13,4 +17,40 @@ var doc string
 // Analyzer is the prealloc check.
 var Analyzer = check.New("prealloc", doc, run)
 
-func run(p *check.Pass) {}
+var (
+	ruleSlice   = finding.Declare("prealloc/slice", "a slice grows step by step to a length that is known")
+	ruleMap     = finding.Declare("prealloc/map", "a map grows step by step to a size that is known")
+	ruleLiteral = finding.Declare("prealloc/literal", "a run of appends could be one slice literal")
+)
+
+type checker struct {
+	*check.Pass
+	src     *rewrite.Source
+	quitter map[*types.Func]bool // see mayGiveUp
+}
+
+func run(p *check.Pass) {
+	c := &checker{Pass: p, src: rewrite.New(p.Pass), quitter: map[*types.Func]bool{}}
+	seen := map[key]bool{}
+	for stmt := range p.Nodes((*ast.AssignStmt)(nil)) {
+		filled := c.filledBy(stmt.Node().(*ast.AssignStmt))
+		if filled == nil {
+			continue
+		}
+		t, ok := c.targetOf(filled)
+		if !ok || seen[t.key()] {
+			continue
+		}
+		seen[t.key()] = true
+		for _, l := range c.lives(t) {
+			if !c.literal(l) {
+				c.reserve(l)
+			}
+		}
+	}
+}
+
+func is[T any](v any) bool {
+	_, ok := v.(T)
+	return ok
+}

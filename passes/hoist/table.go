@@ -1,0 +1,101 @@
+package hoist
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/model"
+)
+
+const (
+	nanosPerEntry = 15    // to store one in a map
+	nanosPerByte  = 0.011 // to copy a table from read-only data
+	wasteEntries  = 8     // up to here a map is one group, which may be on the stack
+	wasteBytes    = 1024
+)
+
+// table reports a literal of constants that is only read.
+func (c *checker) table(at inspector.Cursor) {
+	literal := at.Node().(*ast.CompositeLit)
+	if literal.Type == nil || len(literal.Elts) < 2 {
+		return
+	}
+	cost := check.Cost{Rule: ruleTable, Node: literal, Remedy: "declare it at package level"}
+	var extent string
+	switch t := c.Effects.Core(literal).(type) {
+	case *types.Map:
+		entries := len(literal.Elts)
+		extent, cost.Price.Nanos = fmt.Sprintf("%d entries", entries), float64(entries*nanosPerEntry)
+		if entries > wasteEntries {
+			cost.Worth, cost.Price.Allocs = finding.Waste, 2
+		}
+	case *types.Slice, *types.Array:
+		size, known := c.Model.Sizeof(t)
+		if slice, ok := t.(*types.Slice); ok {
+			size, known = c.Model.Sizeof(types.NewArray(slice.Elem(), int64(len(literal.Elts))))
+		} else if at.ParentEdgeKind() == edge.IndexExpr_X {
+			return // the compiler indexes the read-only data itself
+		}
+		if !known || size < c.Settings.CopySize {
+			return
+		}
+		extent, cost.Price.Nanos = fmt.Sprintf("%d B", size), float64(size)*nanosPerByte
+		if size >= wasteBytes {
+			cost.Worth = finding.Waste
+		}
+	default:
+		return
+	}
+	b, ok := c.bind(at)
+	if !ok || !b.all(c.readsTable) || !c.holdsConstants(literal) {
+		return
+	}
+	name := "a table of constants"
+	if b.variable != nil {
+		name, cost.Subject = b.variable.Name(), b.variable.Name()
+	}
+	cost.What, cost.Why = fmt.Sprintf("%s (%s) is built", name, extent), "it is a literal inside the function"
+	// A function that visits every entry does at least as much work with it as building takes.
+	if b.captured || b.all(func(use inspector.Cursor) bool { return use.ParentEdgeKind() == edge.RangeStmt_X }) {
+		cost.Worth = finding.Minor
+		if c.Model.Escapes(literal) == model.Yes {
+			cost.Worth = finding.Cost
+		}
+	}
+	cost.Fix = c.toPackageLevel(at, b, "Table")
+	c.Record(cost)
+}
+
+func (c *checker) readsTable(use inspector.Cursor) bool {
+	if use.ParentEdgeKind() == edge.SliceExpr_X || !is[*types.Array](c.Effects.Core(use.Node().(ast.Expr))) {
+		return c.Effects.Borrowed(use)
+	}
+	// Any other use of an array copies it, wherever it is declared.
+	return use.ParentEdgeKind() == edge.IndexExpr_X || use.ParentEdgeKind() == edge.CallExpr_Args && c.isConstant(use.Parent().Node().(ast.Expr))
+}
+
+// holdsConstants reports whether the elements of a literal are constants, or structs and arrays of
+// them: values that no reader can change for the next one.
+func (c *checker) holdsConstants(literal *ast.CompositeLit) bool {
+	fixed := func(e ast.Expr) bool {
+		inner, ok := e.(*ast.CompositeLit)
+		if !ok {
+			return c.isConstant(e) || c.TypesInfo.Types[e].IsNil()
+		}
+		t := c.Effects.Core(inner)
+		return (is[*types.Struct](t) || is[*types.Array](t)) && c.holdsConstants(inner)
+	}
+	return !slices.ContainsFunc(literal.Elts, func(e ast.Expr) bool {
+		if pair, ok := e.(*ast.KeyValueExpr); ok {
+			return !fixed(pair.Value) || !is[*types.Struct](c.Effects.Core(literal)) && !fixed(pair.Key)
+		}
+		return !fixed(e)
+	})
+}

@@ -1,0 +1,330 @@
+package prealloc
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/effects"
+)
+
+// A count is a number of iterations or elements, as an expression of type int.
+type count struct {
+	terms    []string // to be added; each binds at least as tightly as a product
+	constant int64
+	guard    string     // if set, the count is zero unless this condition holds
+	reads    []ast.Expr // of the program, that the terms evaluate
+	builtins []string   // that the terms call
+	wild     bool       // it is not the size of anything that exists
+	hidden   bool       // it comes from a call, which a fix may not repeat
+}
+
+func (n count) String() string {
+	text := strings.Join(n.terms, "+")
+	switch {
+	case text == "":
+		return strconv.FormatInt(n.constant, 10)
+	case n.constant != 0:
+		return fmt.Sprintf("%s%+d", text, n.constant)
+	}
+	return text
+}
+
+func (n count) isConstant() bool { return len(n.terms) == 0 }
+
+// plus and times are for counts without a guard, unless the other one is 0 or 1 respectively.
+func (n count) plus(m count) count {
+	return count{
+		slices.Concat(n.terms, m.terms), n.constant + m.constant, cmp.Or(n.guard, m.guard),
+		slices.Concat(n.reads, m.reads), slices.Concat(n.builtins, m.builtins), n.wild || m.wild, n.hidden || m.hidden,
+	}
+}
+
+func (n count) times(m count) count {
+	if m.isConstant() {
+		n, m = m, n
+	}
+	product := n.plus(m)
+	switch {
+	case n.isConstant() && n.constant == 1:
+		return m
+	case m.isConstant():
+		product.constant = n.constant * m.constant
+	default:
+		product.terms, product.constant = []string{n.factor() + "*" + m.factor()}, 0
+	}
+	return product
+}
+
+func (n count) factor() string {
+	if len(n.terms) > 1 || len(n.terms) == 1 && (n.constant != 0 || strings.Contains(n.terms[0], "/")) {
+		return "(" + n.String() + ")"
+	}
+	return n.String()
+}
+
+func (c *checker) intValue(e ast.Expr) (int64, bool) {
+	if value := c.TypesInfo.Types[e].Value; value != nil {
+		return constant.Int64Val(constant.ToInt(value))
+	}
+	return 0, false
+}
+
+func (c *checker) isZero(e ast.Expr) bool {
+	n, ok := c.intValue(e)
+	return ok && n == 0
+}
+
+// turns returns how often a loop runs if nothing ends it early.
+func (c *checker) turns(loop inspector.Cursor) (count, bool) {
+	if stmt, ok := loop.Node().(*ast.ForStmt); ok {
+		return c.steps(stmt)
+	}
+	operand := loop.Node().(*ast.RangeStmt).X
+	if basic, ok := c.Effects.Core(operand).(*types.Basic); ok && basic.Info()&types.IsInteger != 0 {
+		return c.distance(nil, operand, false)
+	}
+	return c.length(operand)
+}
+
+// length returns the number of elements of e. The bytes of a string stand for its runes.
+func (c *checker) length(e ast.Expr) (count, bool) {
+	if call, ok := e.(*ast.CallExpr); ok && c.TypesInfo.Types[call.Fun].IsType() && c.Effects.Pure(e) && !c.TypesInfo.Types[call.Args[0]].IsNil() {
+		return c.length(call.Args[0]) // a conversion keeps the length, or turns bytes into fewer runes
+	}
+	n := count{terms: []string{"len(" + c.src.Text(e) + ")"}, reads: []ast.Expr{e}, builtins: []string{"len"}}
+	t := c.Effects.Core(e)
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem().Underlying()
+	}
+	switch t := t.(type) {
+	case *types.Array:
+		if t.Len() <= few || !c.Effects.Inert(e) || is[*ast.CompositeLit](e) {
+			return count{constant: t.Len()}, true
+		}
+	case *types.Slice:
+		if literal, ok := e.(*ast.CompositeLit); ok {
+			return count{constant: int64(len(literal.Elts))}, true
+		}
+		size, known := c.Model.Sizeof(t.Elem())
+		n.wild = known && size == 0
+	case *types.Basic:
+		if text := c.TypesInfo.Types[e].Value; text != nil {
+			return count{constant: int64(len(constant.StringVal(text)))}, true
+		}
+	case *types.Map:
+	default:
+		return n, false
+	}
+	n.hidden = !c.cheap(e)
+	return n, true
+}
+
+// cheap reports whether evaluating e once more changes nothing and costs next to nothing.
+func (c *checker) cheap(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if call, ok := n.(*ast.CallExpr); ok && !is[*types.Basic](c.Effects.Core(call.Fun)) && c.TypesInfo.Types[call.Fun].IsType() ||
+			ok && c.Effects.Builtin(call) == "make" || is[*ast.CompositeLit](n) {
+			return false
+		}
+	}
+	return c.Effects.Pure(e)
+}
+
+// steps counts the turns of for i := from; i < to; i++ and its relatives.
+func (c *checker) steps(loop *ast.ForStmt) (count, bool) {
+	init, _ := loop.Init.(*ast.AssignStmt)
+	test, _ := loop.Cond.(*ast.BinaryExpr)
+	if init == nil || test == nil || len(init.Lhs) != 1 || init.Tok != token.DEFINE && init.Tok != token.ASSIGN {
+		return count{}, false
+	}
+	index := c.Effects.Var(init.Lhs[0])
+	if index == nil || c.Effects.Var(test.X) != index || !c.Effects.Private(index) || !isInteger(index.Type()) ||
+		c.Effects.AccessIn(index, loop.Body).Has(effects.Written) || len(c.Effects.UsesIn(index, test.Y)) > 0 {
+		return count{}, false
+	}
+	from, to, step := init.Rhs[0], test.Y, c.step(loop.Post, index)
+	if test.Op == token.GTR || test.Op == token.GEQ {
+		from, to, step = to, from, -step
+	} else if test.Op != token.LSS && test.Op != token.LEQ {
+		return count{}, false
+	}
+	n, ok := c.distance(from, to, test.Op == token.LEQ || test.Op == token.GEQ)
+	for _, w := range c.Effects.Writers(loop.Body, c.Effects.Reads(test.Y)) {
+		ok = ok && w.Risk < effects.Seen && (!n.wild || n.hidden)
+	}
+	switch {
+	case step > 1 && n.isConstant():
+		n.constant = (n.constant + step - 1) / step
+	case step > 1 && !n.wild:
+		n.constant += step - 1
+		n.terms, n.constant = []string{fmt.Sprintf("(%s)/%d", n, step)}, 0
+	case step != 1:
+		ok = false
+	}
+	return n, ok
+}
+
+func isInteger(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsInteger != 0
+}
+
+// step returns the constant that post adds to index, or 0.
+func (c *checker) step(post ast.Stmt, index *types.Var) int64 {
+	signs := map[token.Token]int64{token.INC: 1, token.ADD_ASSIGN: 1, token.DEC: -1, token.SUB_ASSIGN: -1}
+	switch post := post.(type) {
+	case *ast.IncDecStmt:
+		if c.Effects.Var(post.X) == index {
+			return signs[post.Tok]
+		}
+	case *ast.AssignStmt:
+		if by, ok := c.intValue(post.Rhs[0]); ok && c.Effects.Var(post.Lhs[0]) == index {
+			return signs[post.Tok] * by
+		}
+	}
+	return 0
+}
+
+const (
+	maxConstant = 1 << 20 // the largest constant taken for a real count
+	few         = 64      // above this, a constant keeps its name: the result is never small
+)
+
+// distance counts the integers from from, which may be nil for 0, up to to.
+func (c *checker) distance(from, to ast.Expr, inclusive bool) (count, bool) {
+	n := count{reads: []ast.Expr{to}, hidden: !c.Effects.Pure(to)}
+	if n.hidden && !asksForSize(to) || from != nil && !c.Effects.Pure(from) {
+		return n, false
+	}
+	comparison := " > "
+	if inclusive {
+		n.constant, comparison = 1, " >= "
+	}
+	low, lowIsConstant := int64(0), true
+	if from != nil {
+		low, lowIsConstant = c.intValue(from)
+	}
+	if high, ok := c.intValue(to); ok && lowIsConstant {
+		n.constant += high - low
+		if n.constant == high && high > few && is[*ast.Ident](to) {
+			n.terms, n.constant = []string{c.asInt(&n, to)}, 0
+			return n, high <= maxConstant
+		}
+		return count{constant: n.constant}, low >= -maxConstant && high <= maxConstant && n.constant > 0
+	}
+	if !lowIsConstant {
+		// The guard keeps the difference from wrapping around.
+		n.reads, n.wild = append(n.reads, from), true
+		n.terms = []string{c.asInt(&n, to) + "-" + c.asInt(&n, from)}
+		n.guard = c.src.Text(to) + comparison + c.src.Text(from)
+		return n, true
+	}
+	size, offset := c.splitSize(to)
+	n.wild = size == nil
+	n.constant += offset - low
+	n.terms = []string{c.asInt(&n, cmp.Or(size, to))}
+	basic, _ := c.Effects.Core(to).(*types.Basic)
+	if basic == nil || max(low, -low) > maxConstant {
+		return n, false
+	}
+	if signed := n.wild && basic.Info()&types.IsUnsigned == 0; n.hidden || !signed && n.constant >= 0 {
+		return n, true
+	}
+	if (!n.wild || n.constant == 0) && c.hasMax(to.Pos()) {
+		n.builtins = append(n.builtins, "max")
+		if basic == types.Typ[types.Int] && types.Identical(c.TypesInfo.TypeOf(to), basic) {
+			n.terms, n.constant = []string{"max(" + cmp.Or(c.bare(n, to), n.String()) + ", 0)"}, 0
+		} else {
+			n.terms = []string{"int(max(" + c.src.Text(to) + ", 0))"}
+		}
+		return n, true
+	}
+	n.guard = c.src.Text(to) + comparison + strconv.FormatInt(low, 10)
+	return n, true
+}
+
+// bare spells a wild count without the parentheses that it has as a term, and returns "" for others.
+func (c *checker) bare(n count, e ast.Expr) string {
+	if n.wild {
+		return c.src.Text(e)
+	}
+	return ""
+}
+
+func (c *checker) hasMax(pos token.Pos) bool {
+	_, obj := c.Pkg.Scope().Innermost(pos).LookupParent("max", pos)
+	return is[*types.Builtin](obj) && c.src.Allows(pos, "go1.21")
+}
+
+// asInt spells e as a term of n.
+func (c *checker) asInt(n *count, e ast.Expr) string {
+	t := c.TypesInfo.TypeOf(e)
+	if id, ok := e.(*ast.Ident); ok {
+		t = types.Default(c.TypesInfo.ObjectOf(id).Type())
+	}
+	if types.Identical(t, types.Typ[types.Int]) {
+		return c.src.Operand(e, token.MUL.Precedence()+1)
+	}
+	n.builtins = append(n.builtins, "int")
+	return "int(" + c.src.Text(e) + ")"
+}
+
+// splitSize takes len(x)+offset apart. The size is nil if e has another form.
+func (c *checker) splitSize(e ast.Expr) (size ast.Expr, offset int64) {
+	if c.isSize(e) {
+		return e, 0
+	}
+	if sum, ok := e.(*ast.BinaryExpr); ok && c.isSize(sum.X) {
+		if by, ok := c.intValue(sum.Y); ok && sum.Op == token.ADD && by <= maxConstant {
+			return sum.X, by
+		} else if ok && sum.Op == token.SUB && by <= maxConstant {
+			return sum.X, -by
+		}
+	}
+	return nil, 0
+}
+
+// isSize reports whether e lies between zero and the length of something.
+func (c *checker) isSize(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		if v := c.Effects.Var(e); v != nil && !effects.Global(v) && c.Effects.Fixed(v) {
+			value, _ := c.Effects.Initializer(v)
+			return value != nil && !is[*ast.Ident](value) && c.isSize(value)
+		}
+	case *ast.BinaryExpr:
+		by, _ := c.intValue(e.Y)
+		return c.isSize(e.X) && (e.Op == token.QUO && by > 0 || e.Op == token.ADD && c.isSize(e.Y))
+	case *ast.CallExpr:
+		if c.Effects.Builtin(e) == "min" {
+			return !slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return !c.isSize(arg) })
+		}
+		return c.Effects.Builtin(e) == "len" || asksForSize(e) && types.Identical(c.TypesInfo.TypeOf(e), types.Typ[types.Int]) && c.isReflection(e)
+	}
+	return false
+}
+
+// asksForSize reports whether e is a call such as v.Len() or t.NumField().
+func asksForSize(e ast.Expr) bool {
+	call, ok := e.(*ast.CallExpr)
+	if !ok || len(call.Args) > 0 {
+		return false
+	}
+	selector, ok := call.Fun.(*ast.SelectorExpr)
+	return ok && (strings.HasPrefix(selector.Sel.Name, "Len") || strings.HasPrefix(selector.Sel.Name, "Num"))
+}
+
+// isReflection reports whether a call for which asksForSize holds is one of package reflect.
+func (c *checker) isReflection(call *ast.CallExpr) bool {
+	pkg := c.TypesInfo.ObjectOf(call.Fun.(*ast.SelectorExpr).Sel).Pkg()
+	return pkg != nil && pkg.Path() == "reflect"
+}

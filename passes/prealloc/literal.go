@@ -1,0 +1,137 @@
+package prealloc
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/rewrite"
+)
+
+// stackBuffer is the number of bytes that append can put on the stack.
+const stackBuffer = 32
+
+// literal reports a life that consists of a few appends right after its start.
+func (c *checker) literal(l *life) (reported bool) {
+	slice, ok := c.Effects.Core(l.expr).(*types.Slice)
+	if !ok || !rewrite.InList(l.start) {
+		return false
+	}
+	appends := c.runOfAppends(l)
+	size, known := c.Model.Sizeof(slice.Elem())
+	if len(appends) == 0 || !known || size == 0 {
+		return false
+	}
+	last := appends[len(appends)-1]
+	growths := growths(int64(l.length), size, appends)
+	if growths < 2 || has(between(l.all, last.End(), l.root.Parent().End()), fills) || has(l.all, probes) {
+		return false
+	}
+	cost := check.Cost{
+		Rule: ruleLiteral, Node: appends[0], Subject: l.String(),
+		What:    fmt.Sprintf("append reallocates %s %d times", l, growths),
+		Why:     "its elements are added one by one",
+		Remedy:  "write them in one slice literal",
+		Price:   finding.Price{Nanos: 30 * float64(growths-1), Allocs: growths - 1},
+		Related: []analysis.RelatedInformation{c.related(l)},
+		Fix:     c.oneLiteral(l, slice, appends),
+	}
+	if cost.Fix != nil {
+		cost.Worth = finding.Waste
+	}
+	c.Record(cost)
+	return true
+}
+
+// runOfAppends returns the statements right after the start of l that append single elements.
+func (c *checker) runOfAppends(l *life) (appends []*ast.AssignStmt) {
+	for stmt, ok := l.start.NextSibling(); ok; stmt, ok = stmt.NextSibling() {
+		// The two mentions are those of s = append(s, ...): no element may depend on s.
+		own := between(l.after, stmt.Node().Pos(), stmt.Node().End())
+		if len(own) != 2 || own[0].role != fills || own[0].Cursor != stmt || appended(stmt.Node().(*ast.AssignStmt)).Ellipsis.IsValid() {
+			break
+		}
+		appends = append(appends, stmt.Node().(*ast.AssignStmt))
+	}
+	return appends
+}
+
+func appended(fill *ast.AssignStmt) *ast.CallExpr { return fill.Rhs[0].(*ast.CallExpr) }
+
+// growths counts the heap allocations that the appends are sure to make, whatever the size classes.
+func growths(length, size int64, appends []*ast.AssignStmt) (n int) {
+	capacity := length
+	if length == 0 {
+		capacity = stackBuffer / size
+	}
+	for _, fill := range appends {
+		if length += int64(len(appended(fill).Args) - 1); length > capacity {
+			const rounding = 16 // small size classes are at most this far apart
+			capacity = (max(length, 2*capacity)*size + rounding - 1) / rounding * rounding / size
+			n++
+		}
+	}
+	return n
+}
+
+func (c *checker) oneLiteral(l *life, slice *types.Slice, appends []*ast.AssignStmt) *analysis.SuggestedFix {
+	var elements []ast.Expr
+	if literal, ok := l.value.(*ast.CompositeLit); ok {
+		elements = slices.Clone(literal.Elts)
+	}
+	for _, fill := range appends {
+		elements = append(elements, appended(fill).Args[1:]...)
+	}
+	if !standsAlone(l) || c.exposed(l) || l.root.Kind() == types.ResultVar || !c.keepOrder(elements) {
+		return nil
+	}
+	fix := c.src.Fix(l.start, "Write one slice literal")
+	texts := make([]string, len(elements))
+	for i, e := range elements {
+		texts[i] = c.src.Text(e)
+		if literal, ok := e.(*ast.CompositeLit); ok && types.Identical(c.TypesInfo.TypeOf(e), slice.Elem()) {
+			texts[i] = c.src.Between(literal.Lbrace, e.End())
+		}
+	}
+	list := strings.Join(texts, ", ")
+	const lineRoom = 60
+	if len(list) > lineRoom || strings.Contains(list, "\n") {
+		if strings.Contains(list, "`") {
+			return nil // indenting could change a raw string
+		}
+		margin := "\n" + c.src.Indent(l.start.Node().Pos())
+		list = margin + "\t" + strings.ReplaceAll(strings.Join(texts, ","+margin), "\n", "\n\t") + "," + margin
+	}
+	c.setStart(fix, l, c.typeText(fix, l)+"{"+list+"}")
+	fix.ReplaceRange(l.start.Node().End(), appends[len(appends)-1].End(), "")
+	return fix.Build()
+}
+
+// keepOrder reports whether elements have the same values and effects in one expression, where only
+// calls and receives keep their order.
+func (c *checker) keepOrder(elements []ast.Expr) bool {
+	var reads effects.Region
+	risky, calls := 0, 0
+	all := &ast.CompositeLit{Lbrace: elements[0].Pos(), Elts: elements, Rbrace: elements[len(elements)-1].End()}
+	for _, e := range elements {
+		call, isCall := e.(*ast.CallExpr)
+		if !c.Effects.Pure(e) {
+			calls++
+		}
+		// A call that is a whole element evaluates its arguments in its turn.
+		if !isCall || c.Effects.Pure(call) {
+			reads = append(reads, c.Effects.Reads(e)...)
+			if c.Effects.CanPanic(e) {
+				risky++
+			}
+		}
+	}
+	return calls == 0 || risky == 0 && len(c.Effects.Writers(all, reads)) == 0
+}

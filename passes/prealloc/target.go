@@ -1,0 +1,370 @@
+package prealloc
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/rewrite"
+)
+
+// A target is a slice or map that a function fills: a local variable, or a field of one.
+type target struct {
+	root *types.Var
+	path []int // of fields from root
+	expr ast.Expr
+}
+
+type key struct {
+	root *types.Var
+	path string
+}
+
+func (t target) key() key { return key{t.root, fmt.Sprint(t.path)} }
+
+func (t target) String() string { return types.ExprString(t.expr) }
+
+// filledBy returns s for s = append(s, ...) and m for m[k] = v, or else nil.
+func (c *checker) filledBy(assign *ast.AssignStmt) ast.Expr {
+	if assign.Tok != token.ASSIGN || len(assign.Lhs) != 1 {
+		return nil
+	}
+	if index, ok := assign.Lhs[0].(*ast.IndexExpr); ok && is[*types.Map](c.Effects.Core(index.X)) {
+		return index.X
+	}
+	if call, ok := assign.Rhs[0].(*ast.CallExpr); ok && c.Effects.Builtin(call) == "append" && c.Effects.Same(assign.Lhs[0], call.Args[0]) {
+		return assign.Lhs[0]
+	}
+	return nil
+}
+
+// maxUses keeps the work on one variable bounded.
+const maxUses = 500
+
+func (c *checker) targetOf(e ast.Expr) (target, bool) {
+	t := target{expr: e}
+	for {
+		selector, ok := e.(*ast.SelectorExpr)
+		if !ok || c.TypesInfo.Selections[selector] == nil {
+			break
+		}
+		t.path, e = slices.Concat(c.TypesInfo.Selections[selector].Index(), t.path), selector.X
+	}
+	t.root = c.Effects.Var(e)
+	return t, t.root != nil && !effects.Global(t.root) && len(c.Effects.Uses(t.root)) <= maxUses
+}
+
+// A role says what a mention does with a target.
+type role uint8
+
+const (
+	fills    role = iota
+	sets          // gives it another value
+	peeks         // cannot tell a reserved slice from one that grew
+	testsNil      // compares it with nil
+	returns       // ends the function with it
+	shares        // may keep a reference to it
+	probes        // depends on its capacity
+)
+
+type mention struct {
+	inspector.Cursor // for fills and sets, the statement
+	role             role
+	value            ast.Expr // that sets assigns, if known
+}
+
+func (m mention) pos() token.Pos { return m.Node().Pos() }
+
+// mentions returns what the function does with t, in the order of the source.
+func (c *checker) mentions(t target) []mention {
+	var all []mention
+	uses := c.Effects.Uses(t.root)
+	for i, use := range uses {
+		at, depth, related := c.follow(use.Ident, t.path)
+		if !related {
+			continue
+		}
+		m := c.classify(at, depth == len(t.path), i == len(uses)-1)
+		if use.Access.Has(effects.Captured) && m.role != probes {
+			// A func literal may run at any time.
+			if m.role <= sets {
+				m.role = probes
+			} else if m.role != peeks {
+				m.role = shares
+			}
+		}
+		all = append(all, m)
+	}
+	return all
+}
+
+// follow goes from a use of a variable along path for as long as the selectors around it do.
+// It fails if they lead to another field.
+func (c *checker) follow(at inspector.Cursor, path []int) (_ inspector.Cursor, depth int, related bool) {
+	for depth < len(path) && at.ParentEdgeKind() == edge.SelectorExpr_X {
+		selection := c.TypesInfo.Selections[at.Parent().Node().(*ast.SelectorExpr)]
+		if selection.Kind() != types.FieldVal {
+			break
+		}
+		steps := selection.Index()
+		if len(steps) > len(path)-depth || !slices.Equal(steps, path[depth:depth+len(steps)]) {
+			return at, depth, false
+		}
+		at, depth = at.Parent(), depth+len(steps)
+	}
+	return at, depth, true
+}
+
+// classify finds the role of the expression at, which is the target if exact and else holds it.
+func (c *checker) classify(at inspector.Cursor, exact, last bool) mention {
+	parent := at.Parent()
+	kind, i := at.ParentEdge()
+	if kind == edge.AssignStmt_Lhs {
+		assign := parent.Node().(*ast.AssignStmt)
+		switch {
+		case exact && c.filledBy(assign) == at.Node():
+			return mention{Cursor: parent, role: fills}
+		case exact && len(assign.Lhs) == len(assign.Rhs):
+			return mention{parent, sets, assign.Rhs[i]}
+		}
+		return mention{Cursor: parent, role: sets}
+	}
+	if assign, ok := parent.Parent().Node().(*ast.AssignStmt); ok && exact && c.filledBy(assign) == at.Node() {
+		return mention{Cursor: parent.Parent(), role: fills}
+	}
+	role := shares
+	if exact {
+		role = c.roleOfValue(at, last)
+	}
+	if role == shares && inReturn(at) {
+		role = returns
+	}
+	return mention{Cursor: at, role: role}
+}
+
+func (c *checker) roleOfValue(at inspector.Cursor, last bool) role {
+	switch parent := at.Parent().Node().(type) {
+	case *ast.BinaryExpr:
+		return testsNil
+	case *ast.SliceExpr:
+		if !c.withinLength(at, parent) {
+			return probes
+		}
+	case *ast.IndexExpr:
+		if _, access := c.Effects.AccessAt(at.Parent()); !access.Has(effects.Addressed) {
+			return peeks
+		}
+	case *ast.CallExpr:
+		switch builtin := c.Effects.Builtin(parent); {
+		case builtin == "cap":
+			return probes
+		case builtin == "append" && parent.Args[0] == at.Node():
+			return c.roleOfAppend(at.Parent(), last)
+		case c.reorders(at.Parent()):
+			return peeks
+		}
+	}
+	if c.Effects.Borrowed(at) {
+		return peeks
+	}
+	return shares
+}
+
+// roleOfAppend judges append(target, ...). If the result goes elsewhere, the capacity decides
+// whether it shares memory with the target and with other such results.
+func (c *checker) roleOfAppend(call inspector.Cursor, last bool) role {
+	if assign, ok := call.Parent().Node().(*ast.AssignStmt); ok && c.filledBy(assign) == assign.Lhs[0] {
+		return peeks
+	}
+	for range effects.Loops(call) {
+		return probes
+	}
+	if last && inReturn(call) {
+		return returns
+	}
+	return probes
+}
+
+// reorders reports whether call is a statement such as slices.Sort(s).
+func (c *checker) reorders(call inspector.Cursor) bool {
+	fn := typeutil.StaticCallee(c.TypesInfo, call.Node().(*ast.CallExpr))
+	return call.ParentEdgeKind() == edge.ExprStmt_X && fn != nil && (fn.Pkg().Path() == "sort" || fn.Pkg().Path() == "slices")
+}
+
+// withinLength reports whether slicing the target at visibly stays within its length.
+func (c *checker) withinLength(at inspector.Cursor, slice *ast.SliceExpr) bool {
+	if slice.High == nil || c.isZero(slice.High) {
+		return true
+	}
+	measures := func(e ast.Expr) bool {
+		for n := range ast.Preorder(e) {
+			if call, ok := n.(*ast.CallExpr); ok && c.Effects.Builtin(call) == "len" && c.Effects.Same(call.Args[0], slice.X) {
+				return true
+			}
+		}
+		return false
+	}
+	if sum, ok := slice.High.(*ast.BinaryExpr); measures(slice.High) && (!ok || sum.Op == token.SUB || sum.Op == token.QUO) {
+		return true
+	}
+	for branch := range at.Enclosing((*ast.IfStmt)(nil)) {
+		if test, ok := branch.Node().(*ast.IfStmt).Cond.(*ast.BinaryExpr); ok {
+			return test.Op == token.GTR && measures(test.X) && c.Effects.Same(test.Y, slice.High)
+		}
+	}
+	return false
+}
+
+func inReturn(at inspector.Cursor) bool {
+	for !is[ast.Stmt](at.Node()) && !is[ast.Decl](at.Node()) {
+		at = at.Parent()
+	}
+	return is[*ast.ReturnStmt](at.Node())
+}
+
+// A life of a target starts when it gets a value of known length with no capacity to spare.
+type life struct {
+	target
+	start    inspector.Cursor // the statement, or for a named result the function's type
+	block    inspector.Cursor // whose later statements run only after start
+	value    ast.Expr         // nil for an implicit zero value
+	isNil    bool
+	length   int
+	declares bool      // start declares the variable
+	all      []mention // in the whole function
+	after    []mention // from start to the next assignment
+}
+
+func (c *checker) lives(t target) []*life {
+	all := c.mentions(t)
+	def, _ := c.Effects.Def(t.root)
+	if len(all) == 0 || c.Effects.HasGoto(all[0].Cursor) {
+		return nil
+	}
+	var lives []*life
+	begin := func(l life) {
+		l.target, l.all = t, all
+		if from := slices.IndexFunc(all, func(m mention) bool { return m.pos() >= l.start.Node().End() }); from >= 0 && c.measureStart(&l) {
+			l.after = all[from:]
+			if end := slices.IndexFunc(l.after, func(m mention) bool { return m.role == sets }); end >= 0 {
+				l.after = l.after[:end]
+			}
+			lives = append(lives, &l)
+		}
+	}
+	if value, ok := c.Effects.Initializer(t.root); ok {
+		stmt := def
+		for !is[ast.Stmt](stmt.Node()) {
+			stmt = stmt.Parent()
+		}
+		if value, ok := c.fieldValue(value, t.root.Type(), t.path); ok && rewrite.InList(stmt) {
+			begin(life{start: stmt, block: stmt.Parent(), value: value, declares: true})
+		}
+	} else if t.root.Kind() == types.ResultVar && len(t.path) == 0 {
+		fn, _ := effects.Func(def)
+		begin(life{start: def.Parent().Parent().Parent(), block: effects.Body(fn), declares: true})
+	}
+	for _, m := range all {
+		if m.role == sets && m.value != nil && rewrite.InList(m.Cursor) {
+			begin(life{start: m.Cursor, block: m.Parent(), value: m.value})
+		}
+	}
+	return lives
+}
+
+// fieldValue returns what the value of a new struct gives the field at path: nil for its zero value.
+func (c *checker) fieldValue(value ast.Expr, t types.Type, path []int) (ast.Expr, bool) {
+	if len(path) == 0 {
+		return value, true
+	}
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+		if address, ok := value.(*ast.UnaryExpr); ok && address.Op == token.AND {
+			value = address.X
+		} else if call, ok := value.(*ast.CallExpr); ok && c.Effects.Builtin(call) == "new" && c.TypesInfo.Types[call.Args[0]].IsType() {
+			value = nil
+		} else {
+			return nil, false
+		}
+	}
+	fields, isStruct := t.Underlying().(*types.Struct)
+	literal, isLiteral := value.(*ast.CompositeLit)
+	if !isStruct || value != nil && !isLiteral {
+		return nil, false
+	}
+	field := fields.Field(path[0])
+	value = nil
+	for i := 0; isLiteral && i < len(literal.Elts); i++ {
+		if pair, keyed := literal.Elts[i].(*ast.KeyValueExpr); keyed && types.ExprString(pair.Key) == field.Name() {
+			value = pair.Value
+		} else if !keyed && i == path[0] {
+			value = literal.Elts[i]
+		}
+	}
+	return c.fieldValue(value, field.Type(), path[1:])
+}
+
+// measureStart sets the length and nilness of l's first value, and fails if it may have room.
+func (c *checker) measureStart(l *life) bool {
+	switch value := l.value.(type) {
+	case *ast.CompositeLit:
+		l.length = len(value.Elts)
+		return l.length == 0 || !is[*ast.KeyValueExpr](value.Elts[0])
+	case *ast.CallExpr:
+		if c.Effects.Builtin(value) == "make" {
+			return !slices.ContainsFunc(value.Args[1:], func(size ast.Expr) bool { return !c.isZero(size) })
+		}
+		l.isNil = c.TypesInfo.Types[value.Fun].IsType() && c.TypesInfo.Types[value.Args[0]].IsNil()
+	default:
+		l.isNil = value == nil || c.TypesInfo.Types[value].IsNil()
+	}
+	return l.isNil && is[*types.Slice](c.Effects.Core(l.expr))
+}
+
+// has reports whether one of mentions has one of roles.
+func has(mentions []mention, roles ...role) bool {
+	return slices.ContainsFunc(mentions, func(m mention) bool { return slices.Contains(roles, m.role) })
+}
+
+// between returns the mentions from pos to end.
+func between(mentions []mention, pos, end token.Pos) []mention {
+	return slices.DeleteFunc(slices.Clone(mentions), func(m mention) bool { return m.pos() < pos || m.pos() >= end })
+}
+
+// keepsNil reports whether the program can tell if the slice is still nil.
+func (l *life) keepsNil() bool {
+	return l.isNil && (len(l.path) > 0 || l.root.Kind() == types.ResultVar || has(l.all, testsNil, returns, shares, probes))
+}
+
+// dependsOnCapacity reports whether the program may behave differently with another capacity:
+// it asks for it, or appends while another reference to the elements exists.
+func (l *life) dependsOnCapacity() bool {
+	if has(l.all, probes) {
+		return true
+	}
+	for _, m := range l.all {
+		if m.role != shares || m.pos() < l.start.Node().Pos() {
+			continue
+		}
+		from := m.pos()
+		for loop := range effects.Loops(m.Cursor) {
+			if loop.Node().Pos() > l.start.Node().Pos() {
+				from = loop.Node().Pos()
+			}
+		}
+		for stmt := range m.Enclosing((*ast.AssignStmt)(nil)) {
+			from = min(from, stmt.Node().Pos())
+		}
+		if has(between(l.all, from, l.root.Parent().End()), fills) {
+			return true
+		}
+	}
+	return false
+}
