@@ -80,6 +80,12 @@ func fileQueries(cwd string, files []string) []*query {
 	return queries
 }
 
+// FileName returns the name that results and the overlay use for a file that is named absolutely.
+func FileName(file string) string {
+	dir, _ := locate(filepath.Dir(file))
+	return filepath.Join(dir, filepath.Base(file))
+}
+
 // locate returns the root of a folder's module, if any, and the folder's name within that root.
 // The name keeps its spelling, unless a symlink leads to it from outside the module.
 func locate(dir string) (name, root string) {

@@ -28,7 +28,7 @@ func (s *server) codeActions(params codeActionParams) (actions []codeAction, inc
 			fix.IsPreferred = true
 			actions = append(actions, fix)
 		}
-		title := fmt.Sprintf("Ignore %s on line %d", m.Diagnostic.Code, m.Diagnostic.Range.Start.Line+1)
+		title := fmt.Sprintf("Ignore %s at line %d", m.Diagnostic.Code, m.Diagnostic.Range.Start.Line+1)
 		if m.Ignore != nil && (len(ignores) == 0 || ignores[len(ignores)-1].Title != title) {
 			ignores = append(ignores, s.quickFix(d, m, title, m.Ignore))
 		}

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/perflint/perflint/internal/driver"
-	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/fix"
 	"github.com/perflint/perflint/internal/gate"
 	"github.com/perflint/perflint/internal/settings"
@@ -35,8 +34,11 @@ func (w *worker) newAnalysis(j job) *analysis {
 type settingsError struct{ error }
 
 // shown analyses files, which share a folder, with edited replacing their open text. The packages
-// hold only the findings that the gate admits.
+// hold only the findings that the gate admits. Dependencies, which the user only reads, are skipped.
 func (a *analysis) shown(ctx context.Context, files []string, edited map[string][]byte) ([]driver.Package, error) {
+	if editable, err := a.editable(); err != nil || !editable(files[0]) {
+		return nil, err
+	}
 	request := a.base
 	request.Dir, request.Patterns = filepath.Dir(files[0]), files
 	request.Tags, request.Env = cmp.Or(a.job.Build.Tags, request.Tags), a.job.Build.Env
@@ -58,70 +60,53 @@ func (a *analysis) shown(ctx context.Context, files []string, edited map[string]
 	return packages, err
 }
 
-// folder returns the marks of the open files in dir. Dependencies that the user only reads get none.
+// folder returns the marks of the open files in dir.
 func (a *analysis) folder(ctx context.Context, dir string) result {
-	r := result{Generation: a.job.Generation, Files: map[string]fileResult{}}
-	var files []string
+	r := result{Generation: a.job.Generation, Files: map[documentURI]fileResult{}}
+	var paths []string
 	for _, file := range a.job.Files {
 		if filepath.Dir(file.Path) == dir {
-			r.Files[file.Path] = fileResult{}
-			files = append(files, file.Path)
+			r.Files[file.URI] = fileResult{}
+			paths = append(paths, file.Path)
 		}
 	}
-	editable, err := a.editable()
-	if err != nil {
-		r.Notice = notice{err.Error(), true}
-		return r
-	}
-	if !editable(files[0]) {
-		return r
-	}
-	packages, err := a.shown(ctx, files, nil)
+	packages, err := a.shown(ctx, paths, nil)
 	if _, ok := errors.AsType[settingsError](err); ok {
 		r.Notice = notice{err.Error(), true}
 		return r
 	}
 	if err != nil {
-		r.fail(files, err)
+		r.Notice = notice{notRefreshed + err.Error(), !a.warned}
+		for uri := range r.Files {
+			r.Files[uri] = fileResult{Broken: true}
+		}
 	}
 	m := newMarker(a.job)
 	for _, pkg := range packages {
 		if len(pkg.Errors) > 0 {
-			r.fail(among(files, pkg), pkg.Errors[0])
-			continue
+			r.Notice = notice{Text: notRefreshed + pkg.Errors[0].Error()}
 		}
-		for _, path := range among(files, pkg) {
-			r.Files[path] = fileResult{Marks: m.marks(path, pkg.Findings)}
+		for _, file := range a.job.Files {
+			if slices.ContainsFunc(pkg.Files, func(f driver.File) bool { return f.Name == file.Path }) {
+				marks := m.marks(file.Path, pkg.Findings)
+				// If only one check failed, the others still have something to say.
+				r.Files[file.URI] = fileResult{pkg.Incomplete && len(marks) == 0, marks}
+			}
 		}
 	}
 	return r
 }
 
-func (r *result) fail(files []string, err error) {
-	r.Notice = notice{Text: "findings are not refreshed: " + err.Error()}
-	for _, path := range files {
-		r.Files[path] = fileResult{Broken: true}
-	}
-}
-
-// among returns the files that belong to pkg.
-func among(files []string, pkg driver.Package) []string {
-	return slices.DeleteFunc(slices.Clone(files), func(path string) bool {
-		return !slices.ContainsFunc(pkg.Files, func(f driver.File) bool { return f.Name == path })
-	})
-}
+const notRefreshed = "findings are not refreshed: "
 
 // fixAll does to one open file what perflint -fix would: fixes are applied until none is left, and
 // the result is type-checked.
-func (a *analysis) fixAll(ctx context.Context, path string) result {
-	r := result{Generation: a.job.Generation, FixAll: &fixAllResult{Path: path}}
-	editable, err := a.editable()
-	if err != nil || !editable(path) {
-		return r
-	}
+func (a *analysis) fixAll(ctx context.Context, file openFile) result {
+	r := result{Generation: a.job.Generation, FixAll: &fixAllResult{URI: file.URI}}
+	path := file.Path
 	plan, err := fix.PrepareUnsaved(map[string][]byte{path: a.overlay[path]},
 		func(edited map[string][]byte) ([]driver.Package, error) { return a.shown(ctx, []string{path}, edited) },
-		func(file string) bool { return file == path })
+		func(name string) bool { return name == path })
 	if err == nil {
 		err = errors.Join(plan.Problems...)
 		for _, c := range plan.Changes {
@@ -132,9 +117,4 @@ func (a *analysis) fixAll(ctx context.Context, path string) result {
 		r.Notice = notice{Text: "fixing " + path + ": " + err.Error()}
 	}
 	return r
-}
-
-// inFile reports whether f has a fix that edits nothing but its own file.
-func inFile(f *finding.Finding) bool {
-	return f.Fix != nil && !slices.ContainsFunc(f.Fix.Edits, func(e finding.Edit) bool { return e.File != f.Span.File })
 }

@@ -39,7 +39,7 @@ func (j job) file(path string) (openFile, bool) {
 // A result covers the open files of one folder, or the fixing of one file.
 type result struct {
 	Generation int
-	Files      map[string]fileResult // by path
+	Files      map[documentURI]fileResult
 	FixAll     *fixAllResult
 	Notice     notice
 }
@@ -50,7 +50,7 @@ type fileResult struct {
 }
 
 type fixAllResult struct {
-	Path  string
+	URI   documentURI
 	Edits []textEdit
 }
 
@@ -119,7 +119,7 @@ func (a *analyst) supervise(ctx context.Context) error {
 	}
 	ctx, ended := context.WithCancel(ctx)
 	defer ended()
-	context.AfterFunc(ctx, func() { worker.Process.Kill() })
+	context.AfterFunc(ctx, func() { dismiss(worker, in) })
 	a.running.Go(func() {
 		for jobs := gob.NewEncoder(in); jobs.Encode(a.next()) == nil && a.await(ctx); {
 		}

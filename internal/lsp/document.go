@@ -18,8 +18,7 @@ type document struct {
 	marks    []mark // at their places in text, whichever version they were found in
 	analysed int    // the generation in which they were
 
-	fixAll           []textEdit
-	fixWanted, fixed int // the generations in which fixAll was asked for and made
+	fixers []chan<- []textEdit // requests that wait for the edits of fix-all
 }
 
 // A mark is a finding as the editor sees it. Its edits hold only for the text that was analysed.

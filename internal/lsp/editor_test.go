@@ -22,7 +22,7 @@ import (
 )
 
 // patience bounds every wait of a test. Only a failing test uses it up.
-const patience = 2 * time.Minute
+const patience = time.Minute
 
 // An editor drives a server process. It counts UTF-16 units with code of its own.
 type editor struct {

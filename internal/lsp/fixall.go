@@ -119,25 +119,44 @@ func (s *server) complete(ctx context.Context, actions []codeAction) []codeActio
 
 // awaitFixAll asks the worker for the edit that fixes one version of a file.
 func (s *server) awaitFixAll(ctx context.Context, v documentVersion) (edit *workspaceEdit, changes bool, err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	defer context.AfterFunc(ctx, func() {
+	select {
+	case edits, ok := <-s.askFixAll(v):
+		if !ok {
+			return nil, false, errChanged
+		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.progress.Broadcast()
-	})()
-	for ; ctx.Err() == nil; s.progress.Wait() {
-		switch d := s.documentAt(v); {
-		case d == nil:
-			return nil, false, errChanged
-		case d.fixed == s.generation:
-			return s.workspaceEdit(v, append([]textEdit{}, d.fixAll...)), len(d.fixAll) > 0, nil
-		case d.fixWanted != s.generation:
-			d.fixWanted = s.generation
-			s.analyst.wake.raise()
-		}
+		return s.workspaceEdit(v, append([]textEdit{}, edits...)), len(edits) > 0, nil
+	case <-ctx.Done():
+		return nil, false, errTooSlow
 	}
-	return nil, false, errTooSlow
+}
+
+// askFixAll returns a channel for the edits. It is closed without them if the text changes first.
+func (s *server) askFixAll(v documentVersion) <-chan []textEdit {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	edits := make(chan []textEdit, 1)
+	d := s.documentAt(v)
+	if d == nil {
+		close(edits)
+		return edits
+	}
+	if d.fixers = append(d.fixers, edits); len(d.fixers) == 1 {
+		s.analyst.wake.raise()
+	}
+	return edits
+}
+
+// release ends the wait of d's fixers, with r's edits if there is a result.
+func (d *document) release(r *fixAllResult) {
+	for _, fixer := range d.fixers {
+		if r != nil {
+			fixer <- r.Edits
+		}
+		close(fixer)
+	}
+	d.fixers = nil
 }
 
 func (s *server) documentAt(v documentVersion) *document {

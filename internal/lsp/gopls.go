@@ -23,9 +23,6 @@ const (
 	// triedVariable lists the programs that were started as gopls on the way to this process. If it
 	// is set, the last one was a link to, a copy of or a script around perflint-gopls.
 	triedVariable = "PERFLINT_GOPLS_TRIED"
-
-	// exitGrace is how long the other side gets to finish once one side is gone.
-	exitGrace = 2 * time.Second
 )
 
 // Gopls behaves as gopls does with these arguments, and returns the exit status. When that is to
@@ -161,8 +158,7 @@ func front(gopls *exec.Cmd) error {
 		if err != nil {
 			fmt.Fprintf(os.Stderr, "perflint-gopls: reading from %s: %v\n", side, err)
 		}
-		in.Close()
-		time.AfterFunc(exitGrace, func() { gopls.Process.Kill() })
+		dismiss(gopls, in)
 	}
 	drained := make(chan struct{})
 	go func() { stop("the editor", p.fromEditor(editor)) }()
@@ -177,11 +173,4 @@ func front(gopls *exec.Cmd) error {
 		return fmt.Errorf("gopls: %w", err)
 	}
 	return nil
-}
-
-// child prepares a process that should end with this one.
-func child(path string, args ...string) *exec.Cmd {
-	cmd := exec.Command(path, args...)
-	cmd.Stderr, cmd.SysProcAttr = os.Stderr, endWithParent()
-	return cmd
 }

@@ -4,6 +4,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"os"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/uri"
@@ -66,6 +67,11 @@ func (m *marker) marks(path string, findings []finding.Finding) (marks []mark) {
 		marks = append(marks, k)
 	}
 	return marks
+}
+
+// inFile reports whether f has a fix that edits nothing but its own file.
+func inFile(f *finding.Finding) bool {
+	return f.Fix != nil && !slices.ContainsFunc(f.Fix.Edits, func(e finding.Edit) bool { return e.File != f.Span.File })
 }
 
 func (m *marker) diagnostic(f *finding.Finding, at span) diagnostic {

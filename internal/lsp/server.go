@@ -18,7 +18,6 @@ type server struct {
 	running sync.Map // id of a request that is answered in the background -> its context.CancelFunc
 
 	mu       sync.Mutex
-	progress sync.Cond // a new generation, or a result
 	client   clientCapabilities
 	encoding encoding
 	pulls    bool // the editor also asks for diagnostics
@@ -37,7 +36,6 @@ func newServer(editor stream) *server {
 		docs:     map[string]*document{},
 		gopls:    map[string]foreign{},
 	}
-	s.progress.L = &s.mu
 	s.analyst = newAnalyst(s.job, s.accept)
 	return s
 }
@@ -94,6 +92,9 @@ func (s *server) notified(m message) {
 func (s *server) synchronize(method string, params documentParams) {
 	path := params.TextDocument.URI.path()
 	d := s.docs[path]
+	if d != nil {
+		d.release(nil)
+	}
 	switch {
 	case method == "textDocument/didOpen" && strings.HasSuffix(path, ".go"):
 		s.docs[path] = &document{
@@ -135,7 +136,6 @@ func (s *server) edit(d *document, changes []contentChange) {
 
 func (s *server) invalidate() {
 	s.generation++
-	s.progress.Broadcast()
 	s.analyst.wake.raise()
 }
 
@@ -145,7 +145,7 @@ func (s *server) job() job {
 	defer s.mu.Unlock()
 	j := job{Generation: s.generation, Encoding: s.encoding, Build: s.build}
 	for _, d := range slices.SortedFunc(maps.Values(s.docs), func(a, b *document) int { return b.touched - a.touched }) {
-		j.Files = append(j.Files, openFile{d.path, d.URI, d.text.content, d.fixWanted == s.generation && d.fixed != s.generation})
+		j.Files = append(j.Files, openFile{d.path, d.URI, d.text.content, len(d.fixers) > 0})
 	}
 	return j
 }
@@ -159,13 +159,11 @@ func (s *server) accept(r result) {
 		return
 	}
 	if r.FixAll != nil {
-		d := s.docs[r.FixAll.Path]
-		d.fixAll, d.fixed = r.FixAll.Edits, s.generation
-		s.progress.Broadcast()
+		s.docs[r.FixAll.URI.path()].release(r.FixAll)
 	}
 	published := false
-	for path, file := range r.Files {
-		published = s.update(s.docs[path], file) || published
+	for uri, file := range r.Files {
+		published = s.update(s.docs[uri.path()], file) || published
 	}
 	if published && s.pulls && s.client.Workspace.Diagnostics.RefreshSupport {
 		s.editor.call("workspace/diagnostic/refresh", nil)
@@ -184,7 +182,6 @@ func (s *server) update(d *document, r fileResult) (published bool) {
 	if len(old)+len(d.marks) == 0 || !edited && reflect.DeepEqual(old, d.diagnostics()) {
 		return false
 	}
-	d.fixed = 0 // the settings may have changed on disk, within a generation
 	s.publish(d)
 	return true
 }

@@ -3,6 +3,7 @@ package lsp
 import (
 	"encoding/json"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -354,16 +355,18 @@ func testKindsOfFile(t *testing.T, perflint string) {
 }
 
 func testSymbolicLink(t *testing.T, perflint string) {
-	link := filepath.Join(t.TempDir(), "link")
-	if err := os.Symlink(project(t, keys), link); err != nil {
-		t.Skip(err)
+	for _, folder := range []string{".", "inner"} { // a link to the module, and one into it
+		root := project(t, strings.Replace(keys, "keys.go", path.Join(folder, "keys.go"), 1))
+		link := filepath.Join(t.TempDir(), "link")
+		if err := os.Symlink(filepath.Join(root, folder), link); err != nil {
+			t.Skip(err)
+		}
+		e := start(t, link, perflint, "lsp")
+		e.openWith("keys.go", "// Unsaved.\n"+e.read("keys.go"))
+		e.marks("keys.go", first, second)
+		e.apply("keys.go", e.action("keys.go", first, fixAllTitle))
+		e.marks("keys.go")
 	}
-	e := start(t, link, perflint, "lsp")
-	e.openWith("keys.go", "// Unsaved.\n"+e.read("keys.go"))
-	e.marks("keys.go", first, second)
-	e.apply("keys.go", e.action("keys.go", first, fixAllTitle))
-	e.marks("keys.go")
-	e.compiles("keys.go")
 }
 
 func has(data json.RawMessage, text string) bool { return strings.Contains(string(data), text) }

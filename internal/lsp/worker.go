@@ -33,6 +33,7 @@ type worker struct {
 	editable func() (func(file string) bool, error)
 	results  *gob.Encoder
 	notices  map[string]notice // the last one for each file or folder, so that none is repeated
+	warned   bool              // of a failing go command
 }
 
 // work serves jobs until its input closes.
@@ -46,32 +47,36 @@ func work(in io.Reader, out io.Writer, base driver.Request) error {
 		notices:  map[string]notice{},
 	}
 	jobs := gob.NewDecoder(in)
-	for finish := func() bool { return true }; ; {
+	for finish := func(time.Duration) bool { return true }; ; {
 		var j job
-		if err := jobs.Decode(&j); err != nil {
-			return nil // the server is gone
+		if err := jobs.Decode(&j); err != nil { // the server is gone
+			finish(exitGrace)
+			return nil
 		}
-		if !finish() {
+		if !finish(stuckAfter) {
 			return fmt.Errorf("an analysis still ran %v after it was cancelled", stuckAfter)
+		}
+		for i, file := range j.Files {
+			j.Files[i].Path = driver.FileName(file.Path)
 		}
 		finish = w.start(j)
 	}
 }
 
-// start runs j in the background. The function it returns cancels j and reports whether it ended.
-func (w *worker) start(j job) (finish func() bool) {
+// start runs j in the background. The function it returns cancels j and reports whether it ended in time.
+func (w *worker) start(j job) (finish func(time.Duration) bool) {
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		w.follow(ctx, j)
 	}()
-	return func() bool {
+	return func(limit time.Duration) bool {
 		cancel()
 		select {
 		case <-done:
 			return true
-		case <-time.After(stuckAfter):
+		case <-time.After(limit):
 			return false
 		}
 	}
@@ -80,6 +85,11 @@ func (w *worker) start(j job) (finish func() bool) {
 // follow analyses j once typing pauses, and again whenever its inputs change on disk. It polls,
 // because editors watch neither a profile outside the project nor, by default, anything on Linux.
 func (w *worker) follow(ctx context.Context, j job) {
+	for _, file := range j.Files {
+		if file.FixAll { // someone is waiting
+			w.send(ctx, file.Path, w.newAnalysis(j).fixAll(ctx, file))
+		}
+	}
 	var analysed string
 	for pause := debounce; sleep(ctx, pause); pause = pollInterval {
 		if now := j.inputs(); now != analysed {
@@ -102,11 +112,6 @@ func sleep(ctx context.Context, d time.Duration) bool {
 // analysed too because they may call into it; the driver's cache makes short work of the rest.
 func (w *worker) analyse(ctx context.Context, j job) {
 	a := w.newAnalysis(j)
-	for _, file := range j.Files {
-		if file.FixAll {
-			w.send(ctx, file.Path, a.fixAll(ctx, file.Path))
-		}
-	}
 	for _, dir := range j.folders() {
 		if ctx.Err() == nil {
 			w.send(ctx, dir, a.folder(ctx, dir))
@@ -119,6 +124,7 @@ func (w *worker) send(ctx context.Context, subject string, r result) {
 	if ctx.Err() != nil {
 		return
 	}
+	w.warned = w.warned || r.Notice.Show
 	// While a package does not compile its first error keeps changing, and one in the log is enough.
 	last := w.notices[subject]
 	w.notices[subject] = r.Notice
