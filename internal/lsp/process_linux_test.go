@@ -125,6 +125,9 @@ func testFailingAnalysis(t *testing.T, proxy string) {
 	if len(e.actions("keys.go", first)) == 0 || !has(e.hover("keys.go", "Label(id"), "is a label") {
 		t.Error("gopls does not answer while the analysis hangs")
 	}
+	id := e.request("textDocument/codeAction", e.actionParams("keys.go", "package", fixAll))
+	e.notify("$/cancelRequest", fields{"id": e.lastID})
+	e.wantError(id, codeRequestCancelled)
 
 	syscall.Kill(worker, syscall.SIGKILL)
 	e.heard("window/showMessage", "the analysis stopped")

@@ -111,13 +111,19 @@ func testSubcommands(t *testing.T, proxy string) {
 	}
 }
 
-func testNeovim(t *testing.T, proxy string) {
+func testNeovim(t *testing.T, proxy string) { editInNeovim(t, proxy) }
+
+func testNeovimBesideGopls(t *testing.T, perflint string) {
+	testenv.Host(t, "gopls")
+	editInNeovim(t, perflint, "lsp")
+}
+
+func editInNeovim(t *testing.T, server ...string) {
 	nvim := testenv.Host(t, "nvim")
 	script, _ := filepath.Abs("testdata/neovim.lua")
 	root := project(t, vetted)
-	t.Setenv("PATH", filepath.Dir(proxy)+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
-	testenv.Run(t, root, nvim, "--clean", "--headless", "-l", script, "keys.go")
+	testenv.Run(t, root, nvim, append([]string{"--clean", "--headless", "-l", script, "keys.go"}, server...)...)
 	testenv.Run(t, root, "go", "build", ".")
 	if text, _ := os.ReadFile(filepath.Join(root, "keys.go")); !has(text, `"é世😀", strconv.Itoa(id)`) || has(text, "Sprintf") {
 		t.Errorf("got:\n%s", text)

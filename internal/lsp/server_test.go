@@ -108,6 +108,7 @@ func TestStandalone(t *testing.T) {
 		"closed callee":        testClosedCallee,
 		"kinds of file":        testKindsOfFile,
 		"symbolic link":        testSymbolicLink,
+		"Neovim":               testNeovimBesideGopls,
 	})
 }
 
@@ -203,13 +204,7 @@ func testFixAll(t *testing.T, perflint string) {
 func testFixOnSave(t *testing.T, perflint string) {
 	e := start(t, project(t, keys), perflint, "lsp")
 	e.open("keys.go")
-	e.replace("keys.go", "is a label", "is unsaved")
-	id := e.request("textDocument/codeAction", e.actionParams("keys.go", "package", fixAll))
-	e.notify("$/cancelRequest", fields{"id": e.lastID})
-	e.wantError(id, codeRequestCancelled)
-	e.marks("keys.go", first, second)
-
-	e.replace("keys.go", "is unsaved", "is new")
+	e.replace("keys.go", "is a label", "is new")
 	actions := e.actions("keys.go", "package", fixAll)
 	if len(actions) != 1 {
 		t.Fatalf("got %+v", actions)

@@ -1,6 +1,12 @@
--- Edits the file in arg[1] through perflint-gopls. A failed assertion makes Neovim exit with 1.
-vim.lsp.config('gopls', { cmd = { 'perflint-gopls' }, filetypes = { 'go' }, root_markers = { 'go.mod' } })
-vim.lsp.enable('gopls')
+-- Edits the file in arg[1] with the server in arg[2]. A failed assertion makes Neovim exit with 1.
+local servers = { gopls = { arg[2] } }
+if arg[3] == 'lsp' then
+  servers = { gopls = { 'gopls' }, perflint = { arg[2], 'lsp' } }
+end
+for name, cmd in pairs(servers) do
+  vim.lsp.config(name, { cmd = cmd, filetypes = { 'go' }, root_markers = { 'go.mod' } })
+  vim.lsp.enable(name)
+end
 vim.cmd.edit(arg[1])
 
 local function from(source)
@@ -26,7 +32,7 @@ local function act(wanted)
     local params = vim.lsp.util.make_range_params(0, 'utf-16')
     params.context = { diagnostics = {} }
     for _, response in pairs(vim.lsp.buf_request_sync(0, 'textDocument/codeAction', params, 120000)) do
-      offered = vim.iter(response.result or {}):any(wanted)
+      offered = offered or vim.iter(response.result or {}):any(wanted)
     end
     return offered
   end)
