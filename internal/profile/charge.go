@@ -25,7 +25,7 @@ const (
 	inInlined // allocation in a callee that was inlined
 	inCallee  // allocation in the body of a callee that was not
 	inLibrary // anything in the standard library, short of calls back out of it
-	entering  // a method's first line, where an indirect call lands
+	entering  // a callee's first line, where an indirect call lands
 	inMethod  // anything at all below a method
 
 	// A heap profile hides the runtime's frames, so it cannot tell these apart.
@@ -57,12 +57,11 @@ type function struct {
 	does    work // if it is an entry point of the runtime
 
 	lines   map[int]*line
-	callers map[*line]bool // in CPU samples
+	callers []*line // in CPU samples
 }
 
 // A line holds the charges of one source line.
 type line struct {
-	fn      *function
 	number  int
 	charges map[cause]*values
 }
@@ -89,6 +88,7 @@ func (l *line) charge(c cause, v values) {
 // A frame is one step of a stack.
 type frame struct {
 	*line
+	fn      *function
 	inlined bool // into the next frame
 }
 
@@ -98,35 +98,55 @@ type trace struct {
 	values values
 }
 
+// A call is an edge of the call graph.
+type call struct {
+	from *line
+	to   *function
+}
+
 // charge distributes the samples of p over the lines that caused them.
 func charge(name string, p *pprof.Profile, c columns) *file {
 	f := &file{name: name, tick: float64(p.Period), funcs: map[string][]*function{}}
 	if c[cpuTime] < 0 {
 		f.metric, f.tick = objects, 0
 	}
-	frames := f.index(p)
+	frames, calls := f.index(p), map[call]float64{}
 	var stack []frame
 	for _, sample := range p.Sample {
 		v := c.values(sample)
 		if v == (values{}) {
 			continue
 		}
-		if v[cpuTime] < f.tick { // the profile has been scaled
-			f.tick = 0
-		}
 		stack = stack[:0]
 		for _, location := range sample.Location {
 			stack = append(stack, frames[location]...)
 		}
-		funcs := make([]*function, len(stack))
-		for i, frame := range stack {
-			funcs[i] = frame.fn
-		}
-		f.total.add(v)
-		f.traces = append(f.traces, trace{funcs, v})
+		f.record(stack, v)
 		chargeStack(stack, objectSize(sample), v)
+		for i := 1; i < len(stack) && v[cpuTime] > 0; i++ {
+			calls[call{stack[i].line, stack[i-1].fn}] += v[cpuTime]
+		}
+	}
+	for c, time := range calls {
+		c.to.callers = append(c.to.callers, c.from)
+		if c.to.isMethod() {
+			c.from.charge(cause{work: inMethod, callee: c.to}, values{cpuTime: time})
+		}
 	}
 	return f
+}
+
+// record adds a sample to the file's totals.
+func (f *file) record(stack []frame, v values) {
+	funcs := make([]*function, len(stack))
+	for i, frame := range stack {
+		funcs[i] = frame.fn
+	}
+	f.total.add(v)
+	f.traces = append(f.traces, trace{funcs, v})
+	if v[cpuTime] < f.tick { // the profile has been scaled
+		f.tick = 0
+	}
 }
 
 func objectSize(s *pprof.Sample) int64 {
@@ -149,9 +169,9 @@ func (f *file) index(p *pprof.Profile) map[*pprof.Location][]frame {
 		for i, at := range location.Line {
 			fn, number := funcs[at.Function], int(at.Line)
 			if fn.lines[number] == nil {
-				fn.lines[number] = &line{fn: fn, number: number}
+				fn.lines[number] = &line{number: number}
 			}
-			frames[location] = append(frames[location], frame{fn.lines[number], i+1 < len(location.Line)})
+			frames[location] = append(frames[location], frame{fn.lines[number], fn, i+1 < len(location.Line)})
 		}
 	}
 	return frames
@@ -161,7 +181,7 @@ func newFunction(from *pprof.Function) *function {
 	s := parseSymbol(from.Name)
 	fn := &function{
 		symbol: s, file: strings.ReplaceAll(from.Filename, `\`, "/"), start: int(from.StartLine),
-		std: isStd(s.pkg), lines: map[int]*line{}, callers: map[*line]bool{},
+		std: isStd(s.pkg), lines: map[int]*line{},
 		runtime: isRuntime(s.pkg) || s.name == "", // assembly bodies such as aeshashbody have no package
 	}
 	if s.pkg == "runtime" {
@@ -194,12 +214,13 @@ func chargeStack(stack []frame, size int64, v values) {
 	chargeCallers(stack, own, v)
 }
 
-// chargeCallers charges the outer frames of a stack whose innermost one did own.
+// chargeCallers charges the callers that are near enough to a stack's innermost frame, which did
+// own, to be its cause.
 func chargeCallers(stack []frame, own work, v values) {
 	calls := 0                      // so far, inlined ones aside
 	library := make([]string, 0, 8) // the packages so far, while all are in the standard library
 	allStd := true
-	for i := 1; i < len(stack); i++ {
+	for i := 1; i < len(stack) && (calls == 0 || allStd); i++ {
 		caller, callee := stack[i], stack[i-1]
 		if !callee.inlined {
 			calls++
@@ -217,14 +238,8 @@ func chargeCallers(stack []frame, own work, v values) {
 		if allStd && !slices.Contains(library, caller.fn.pkg) {
 			w |= inLibrary
 		}
-		if v[cpuTime] > 0 {
-			callee.fn.callers[caller.line] = true
-		}
-		if v[cpuTime] > 0 && callee.fn.isMethod() {
-			w |= inMethod
-			if i == 1 && own == executing && callee.number == callee.fn.start {
-				w |= entering
-			}
+		if i == 1 && own == executing && callee.number == callee.fn.start {
+			w |= entering
 		}
 		if w != 0 {
 			caller.charge(cause{work: w, callee: callee.fn}, v)

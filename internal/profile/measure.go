@@ -3,7 +3,6 @@ package profile
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -60,7 +59,9 @@ func (s *Set) paying(f *finding.Finding) map[*line]bool {
 	if f.Rule == "copies/param" || f.Rule == "copies/receiver" { // the callers make the copy
 		for fn := range s.functions(at) {
 			if fn.literal == "" {
-				maps.Copy(lines, fn.callers)
+				for _, l := range fn.callers {
+					lines[l] = true
+				}
 			}
 		}
 	}
