@@ -62,11 +62,12 @@ func (c *importChanges) settle(before, after source, l layout) ([]byte, error) {
 	if len(missing)+len(unwanted) == 0 {
 		return after.text, nil
 	}
-	return after.changeImports(missing, unwanted, l)
+	return after.changeImports(missing, unwanted, before.groupsImports(), l)
 }
 
-// changeImports reprints the import declarations of s, and nothing else.
-func (s source) changeImports(add, remove []importSpec, l layout) ([]byte, error) {
+// changeImports reprints the import declarations of s, and nothing else. A lone import keeps its
+// parentheses only if grouped is set.
+func (s source) changeImports(add, remove []importSpec, grouped bool, l layout) ([]byte, error) {
 	const clause = "package p"
 	start, end := s.offset(s.syntax.Name.End()), s.importsEnd()
 	header, err := parse("", slices.Concat([]byte(clause), s.text[start:end]))
@@ -78,6 +79,9 @@ func (s source) changeImports(add, remove []importSpec, l layout) ([]byte, error
 	}
 	for _, i := range remove {
 		astutil.DeleteNamedImport(header.fset, header.syntax, i.name, i.path)
+	}
+	if file := header.syntax; !grouped && len(file.Imports) == 1 && len(file.Comments) == 0 {
+		file.Decls[0].(*ast.GenDecl).Lparen = token.NoPos
 	}
 	var printed strings.Builder
 	if err := format.Node(&printed, header.fset, header.syntax); err != nil {
@@ -103,6 +107,10 @@ func (s source) importDecls() []ast.Decl {
 		}
 	}
 	return s.syntax.Decls
+}
+
+func (s source) groupsImports() bool {
+	return slices.ContainsFunc(s.importDecls(), func(decl ast.Decl) bool { return decl.(*ast.GenDecl).Lparen.IsValid() })
 }
 
 // bodyStart returns the offset of the first declaration that is no import.
