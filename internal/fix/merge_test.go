@@ -66,6 +66,11 @@ var mergeTests = []struct {
 	},
 	"package p\n\nimport (\n\tbytes2 \"bytes\"\n\t\"strconv\"\n)\n\nvar a, b, c = strconv.A(), strconv.B(), bytes2.C()\n",
 }, {
+	"a lone import stays lone",
+	"package p\n\nimport \"fmt\"\n\nvar a, b = fmt.A, fmt.B\n",
+	[][]string{{`"fmt"`, "(\n\t\"fmt\"\n\t\"os\"\n)", "fmt.A", "os.A"}, {"fmt.B", "2"}},
+	"package p\n\nimport \"os\"\n\nvar a, b = os.A, 2\n",
+}, {
 	"a local name does not keep an import",
 	"package p\n\nimport \"fmt\" // why\n\nvar a, b = fmt.A, fmt.B\n\nfunc f(fmt T) { fmt.M() }\n",
 	[][]string{{"fmt.A", "1"}, {"fmt.B", "2"}},
