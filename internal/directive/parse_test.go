@@ -63,7 +63,7 @@ func FuzzParse(f *testing.F) {
 				t.Errorf("%q is taken for %s", comment, text.Verb)
 			}
 			canonical := text.Verb.String() + " " + strings.Join(text.Names, ",")
-			if again, _ := Parse(canonical); !reflect.DeepEqual(again.Names, text.Names) && !strings.Contains(comment, ",/") {
+			if again, _ := Parse(canonical); !reflect.DeepEqual(again.Names, text.Names) && !strings.Contains(comment[2:], "//") {
 				t.Errorf("%q names %q, but %q names %q", comment, text.Names, canonical, again.Names)
 			}
 		}

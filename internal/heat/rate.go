@@ -72,7 +72,7 @@ func (r rate) after(steps int) rate {
 // repeated returns the rate of code that a loop in r repeats. A loop in cold code is cold.
 func (r rate) repeated(reach int, from source) rate {
 	if r.level == finding.Cold {
-		return r
+		return rate{}
 	}
 	if r.level == finding.Hot {
 		reach++

@@ -222,8 +222,12 @@ func (p *Paths) notesFailure(s ast.Stmt) bool {
 		return fails(s.Value)
 	case *ast.ExprStmt:
 		if call, ok := s.X.(*ast.CallExpr); ok {
+			// A call that is handed an error may be handed nil.
+			if slices.ContainsFunc(call.Args, p.isErrorValue) {
+				return slices.ContainsFunc(call.Args, fails)
+			}
 			callee := p.object(call.Fun)
-			return slices.ContainsFunc(call.Args, fails) || callee != nil && reportsError.MatchString(callee.Name())
+			return callee != nil && reportsError.MatchString(callee.Name())
 		}
 	}
 	return false

@@ -80,6 +80,14 @@ func build(bool) (n int) {
 	return n
 }
 
+func init() {
+	for range table {
+		each(0, duringInit)
+	}
+}
+
+func duringInit() { is("cold"); panic(0) }
+
 func deep()     { is("cold"); deep() }
 func Exported() { is("warm"); shared(); once.Do(setUp) }
 func shared()   { is("warm") }

@@ -35,6 +35,7 @@ type parser struct {
 }
 
 func (p *parser) errorf(string) {}
+func (p *parser) setErr(error)  {}
 
 func (p *parser) Error() string { is("cold"); return "" }
 
@@ -175,6 +176,10 @@ func (p *parser) notes(n int) {
 	if n == 2 {
 		is("cold")
 		p.errorf("")
+	}
+	if n == 3 {
+		is("")
+		p.setErr(try())
 	}
 	is("always")
 	p.err = ErrFoo // as Close does
