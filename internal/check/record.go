@@ -17,7 +17,8 @@ type Cost struct {
 	Rule  finding.Rule
 	Node  analysis.Range // the expression that pays, or a variable's declaration
 	Cause analysis.Range // defaults to Node
-	Runs  token.Pos      // the code whose heat counts; defaults to the start of Node
+	Also  []ast.Node
+	Runs  token.Pos // the code whose heat counts; defaults to the start of Node
 
 	What, Why, Remedy string
 	Subject           string // defaults to Node's text, if it is an expression
@@ -51,6 +52,9 @@ func (p *Pass) Record(c Cost) {
 	f.Cause = f.Span
 	if c.Cause != nil {
 		f.Cause = p.span(c.Cause.Pos(), c.Cause.End())
+	}
+	for _, n := range c.Also {
+		f.Also = append(f.Also, p.span(n.Pos(), n.End()))
 	}
 	for _, r := range c.Related {
 		f.Related = append(f.Related, finding.Step{Span: p.span(r.Pos, cmp.Or(r.End, r.Pos)), Message: r.Message})

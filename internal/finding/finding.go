@@ -18,6 +18,8 @@ type Finding struct {
 	Cause Span // of the findings that share a cause, the gate keeps one
 	Func  Func
 
+	Also []Span // other code in the package that pays the same cost, for a profile to measure
+
 	What   string // "buf (512 B) moves to the heap"
 	Why    string // "it is passed to io.Writer.Write"; may be empty
 	Remedy string // "declare it before the loop"; may be empty

@@ -24,6 +24,18 @@ type place struct {
 	literal     bool // a function literal starts here, and its body is not meant
 }
 
+// beside returns the place of a span in the same package as at.
+func (at place) beside(span finding.Span) place {
+	other := place{fn: at.fn, file: span.File, first: span.Start.Line, last: span.End.Line}
+	if span.File != at.file || other.first < at.fn.Line || other.first > at.fn.EndLine {
+		other.fn = finding.Func{Package: at.fn.Package, Name: initName}
+		if d := sourceOf(span.File).around(other.first); d != nil {
+			other.fn.Name, other.fn.Line = d.name, d.first
+		}
+	}
+	return other
+}
+
 // lines yields the lines of the profiles that stand for a place.
 func (s *Set) lines(at place) iter.Seq[*line] {
 	return func(yield func(*line) bool) {

@@ -22,6 +22,7 @@ var workOf = map[string]work{
 	"prealloc":      growing | mapping,
 	"convert":       converting,
 	"hoist":         allocating | mapping | converting | inInlined | inLibrary,
+	"hoist/table":   allocating | mapping | copying | executing,
 	"calls":         allocating | boxing | inLibrary,
 	"layout":        allocating | growing,
 	"noalloc":       anyAllocation | inInlined | inCallee | inLibrary,
@@ -44,6 +45,9 @@ func (s *Set) Measure(f *finding.Finding) finding.Measure {
 			}
 		}
 	}
+	if f.Rule.Matches("layout") { // a smaller struct is allocated just as often
+		sum = values{space: sum[space]}
+	}
 	if sum[cpuTime] < fewestSamples*s.tick {
 		sum[cpuTime] = 0
 	}
@@ -55,6 +59,11 @@ func (s *Set) paying(f *finding.Finding) map[*line]bool {
 	at, lines := placeOf(f), map[*line]bool{}
 	for l := range s.lines(at) {
 		lines[l] = true
+	}
+	for _, span := range f.Also {
+		for l := range s.lines(at.beside(span)) {
+			lines[l] = true
+		}
 	}
 	if f.Rule == "copies/param" || f.Rule == "copies/receiver" { // the callers make the copy
 		for fn := range s.functions(at) {

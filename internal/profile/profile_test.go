@@ -99,6 +99,16 @@ func TestCallersPayForParameters(t *testing.T) {
 	}
 }
 
+func TestOtherSites(t *testing.T) {
+	set := setOf(t, "allocs\n1x100 p.F+1\n2x100 p.F+5\n3x100 p.work+1\n4x100 p.F+6")
+	f := findingAt("layout/padding", "/p/p.go", 101, "")
+	f.Func.EndLine = 110
+	f.Also = []finding.Span{f.Span, findingAt("", "/p/p.go", 105, "").Span, findingAt("", "testdata/app/cmd/other/main.go", 7, "").Span}
+	if got := set.Measure(&f).Text; got != "60% of allocated bytes" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestSeveralProfiles(t *testing.T) {
 	set := setOf(t,
 		"cpu\n3 p.F+1 runtime.newobject\n117 p.G",

@@ -39,6 +39,7 @@ const notable = 0.2
 func run(p *check.Pass) {
 	packings := map[*types.Named]packing{}
 	hottest := map[*types.Named]site{}
+	all := map[*types.Named][]ast.Node{}
 	var order []*types.Named
 	for c := range p.Nodes((*ast.UnaryExpr)(nil), (*ast.CallExpr)(nil), (*ast.AssignStmt)(nil)) {
 		s, ok := siteAt(p, c.Node())
@@ -51,6 +52,7 @@ func run(p *check.Pass) {
 		if s.size, s.best = packings[s.typ].sizes(s.alone); s.best >= s.size || s.alone && p.Model.Escapes(s.node.(ast.Expr)) != model.Yes {
 			continue
 		}
+		all[s.typ] = append(all[s.typ], s.node)
 		s.heat = p.Heat.At(s.node.Pos())
 		if previous, seen := hottest[s.typ]; !seen {
 			order = append(order, s.typ)
@@ -65,7 +67,7 @@ func run(p *check.Pass) {
 	fixed := fixedLayouts(p)
 	for _, t := range order {
 		if !fixed(t) && !p.Directives.Ignores(rulePadding, t.Obj().Pos()) {
-			report(p, hottest[t], packings[t])
+			report(p, hottest[t], all[t], packings[t])
 		}
 	}
 }
@@ -106,10 +108,10 @@ func siteAt(p *check.Pass, n ast.Node) (site, bool) {
 	return s, s.typ != nil && s.typ.Obj().Pkg() == p.Pkg && s.typ.TypeArgs() == nil
 }
 
-func report(p *check.Pass, s site, packed packing) {
+func report(p *check.Pass, s site, all []ast.Node, packed packing) {
 	name := s.typ.Obj().Name()
 	cost := check.Cost{
-		Rule: rulePadding, Node: s.node, Subject: name,
+		Rule: rulePadding, Node: s.node, Also: all, Subject: name,
 		What:   fmt.Sprintf("%s takes %d B instead of %d", name, s.size, s.best),
 		Why:    "its fields leave gaps",
 		Remedy: packed.advice,

@@ -43,6 +43,9 @@ func (c *checker) literal(l *life) (reported bool) {
 		Related: []analysis.RelatedInformation{c.related(l)},
 		Fix:     c.oneLiteral(l, slice, appends),
 	}
+	for _, later := range appends[1:] {
+		cost.Also = append(cost.Also, later)
+	}
 	if cost.Fix != nil {
 		cost.Worth = finding.Waste
 	}

@@ -56,6 +56,11 @@ func (c *checker) reserve(l *life) {
 	}
 	cost.Remedy, cost.Fix = c.remedy(p)
 	cost.Related = append(cost.Related, c.related(l))
+	for _, m := range l.after {
+		if m.role == fills && p.first.Contains(m.Cursor) && m.Cursor != p.fill.Cursor {
+			cost.Also = append(cost.Also, m.Node())
+		}
+	}
 	if p.looped && (cost.Fix == nil || c.doesOtherWork(p.loop)) {
 		cost.Runs = p.loop.Node().Pos() // it takes more than the loop itself to make this worth while
 	}
