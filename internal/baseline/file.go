@@ -109,20 +109,16 @@ func checkVersion(line string) error {
 }
 
 func parseEntry(line string) (Entry, error) {
+	if strings.Contains(line, "  ") || strings.Contains(line, "\t") {
+		line = strings.Join(strings.Fields(line), " ")
+	}
 	var fields [4]string
 	for i := range fields {
-		end := strings.IndexAny(line, " \t")
-		if end < 0 {
-			end = len(line)
-		}
-		fields[i], line = line[:end], strings.TrimLeft(line[end:], " \t")
+		fields[i], line, _ = strings.Cut(line, " ")
 	}
 	heat := slices.Index(heats, fields[3])
 	if heat < 0 || !strings.Contains(fields[2], "/") {
 		return Entry{}, errors.New("malformed entry; want PACKAGE FUNCTION CHECK/RULE hot|warm|cold SUBJECT")
-	}
-	if strings.Contains(line, "  ") || strings.Contains(line, "\t") {
-		line = strings.Join(strings.Fields(line), " ")
 	}
 	return Entry{ID{fields[0], fields[1], finding.Rule(fields[2]), line}, finding.Level(heat)}, nil
 }

@@ -39,7 +39,11 @@ func (c *command) writeBaseline(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	added, stale, err := c.audit(old, packages, packages)
+	all, err := configure(packages)
+	if err != nil {
+		return err
+	}
+	added, stale, err := c.audit(old, all, packages)
 	if err != nil {
 		return err
 	}
@@ -53,14 +57,14 @@ func (c *command) writeBaseline(ctx context.Context) error {
 
 // noteStale says how many entries of each baseline in use no longer match.
 func (c *command) noteStale(packages []driver.Package) error {
-	users := map[string][]driver.Package{}
-	for _, pkg := range packages {
-		s, err := settings.For(pkg.Dir)
-		if err != nil {
-			return err
-		}
-		if s.Baseline != "" {
-			users[s.Baseline] = append(users[s.Baseline], pkg)
+	all, err := configure(packages)
+	if err != nil {
+		return err
+	}
+	users := map[string][]configured{}
+	for _, pkg := range all {
+		if name := pkg.settings.Baseline; name != "" {
+			users[name] = append(users[name], pkg)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(users)) {
@@ -88,28 +92,41 @@ func entries(n int) string {
 	return fmt.Sprintf("%d entries", n)
 }
 
-// audit returns the entries that accepted lacks for some packages of a run, and those that the run
-// shows to be stale. An entry for code that the run did not look at is never stale.
-func (c *command) audit(accepted baseline.Baseline, packages, run []driver.Package) (added, stale []baseline.Entry, err error) {
-	scope := newScope(c.patterns, run)
-	for i := range packages {
-		pkg := &packages[i]
+// A configured is a package that could be analysed, with its settings.
+type configured struct {
+	*driver.Package
+	settings *settings.Settings
+}
+
+func configure(packages []driver.Package) ([]configured, error) {
+	var result []configured
+	for i, pkg := range packages {
 		if len(pkg.Errors) > 0 {
 			continue
 		}
 		s, err := settings.For(pkg.Dir)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		scope.addModules(s)
-		without := *s
+		result = append(result, configured{&packages[i], s})
+	}
+	return result, nil
+}
+
+// audit returns the entries that accepted lacks for some packages of a run, and those that the run
+// shows to be stale. An entry for code that the run did not look at is never stale.
+func (c *command) audit(accepted baseline.Baseline, packages []configured, run []driver.Package) (added, stale []baseline.Entry, err error) {
+	scope := newScope(c.patterns, run)
+	for _, pkg := range packages {
+		scope.addModules(pkg.settings)
+		without := *pkg.settings
 		without.Baseline = "" // which may be about to be written for the first time
 		g, err := gate.For(&without)
 		if err != nil {
 			return nil, nil, err
 		}
 		newEntries, unmatched := g.Audit(accepted.Of(pkg.Path), pkg.Findings)
-		added, stale = append(added, newEntries...), append(stale, scope.examined(pkg, unmatched)...)
+		added, stale = append(added, newEntries...), append(stale, scope.examined(pkg.Package, unmatched)...)
 	}
 	for path, entries := range accepted {
 		if scope.deleted(path) {

@@ -2,7 +2,7 @@
 package filecache
 
 import (
-	"crypto/sha256"
+	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
@@ -26,7 +26,7 @@ type Cache[T any] struct {
 
 type entry[T any] struct {
 	settled fs.FileInfo // nil if only the content can tell whether the file has changed
-	sum     [sha256.Size]byte
+	content []byte
 	value   T
 	err     error
 }
@@ -49,12 +49,12 @@ func (c *Cache[T]) Load(name string) (value T, err error) {
 	if e != nil && e.settled != nil && same(e.settled, info) {
 		return e.value, e.err
 	}
-	content, err := c.read(name)
+	content, err := c.read(name, info.Size())
 	if err != nil {
 		return value, err
 	}
-	if sum := sha256.Sum256(content); e == nil || e.sum != sum {
-		e = &entry[T]{sum: sum}
+	if e == nil || !bytes.Equal(e.content, content) {
+		e = &entry[T]{content: content}
 		e.value, e.err = c.parse(name, content)
 		c.entries[name] = e
 	}
@@ -70,15 +70,19 @@ func same(a, b fs.FileInfo) bool {
 	return os.SameFile(a, b) && (!a.Mode().IsRegular() || a.Size() == b.Size() && a.ModTime().Equal(b.ModTime()))
 }
 
-func (c *Cache[T]) read(name string) ([]byte, error) {
+func (c *Cache[T]) read(name string, size int64) ([]byte, error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, c.limit+1))
-	if int64(len(content)) > c.limit {
+	var content bytes.Buffer
+	if size <= c.limit { // the size of a pipe says nothing, so the reader needs a limit too
+		content.Grow(int(size) + bytes.MinRead)
+		size, err = content.ReadFrom(io.LimitReader(file, c.limit+1))
+	}
+	if size > c.limit {
 		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", name, c.limit>>20)
 	}
-	return content, err
+	return content.Bytes(), err
 }

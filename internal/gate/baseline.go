@@ -10,7 +10,7 @@ import (
 // no recorded cost. An entry whose cost this run's heat happens to hide still matches.
 func (g *Gate) Audit(accepted []baseline.Entry, all []finding.Finding) (missing, unmatched []baseline.Entry) {
 	wanted := g.wanted(all, g.settings.Hot)
-	current := entries(all, wanted)
+	current := entries(all, wanted, nil)
 	used, known := baseline.Match(accepted, current)
 	for i := range wanted {
 		if !known[i] {
@@ -31,7 +31,18 @@ func (g *Gate) unaccepted(all []finding.Finding, wanted []candidate) []candidate
 	if len(accepted) == 0 {
 		return wanted
 	}
-	_, known := baseline.Match(accepted, entries(all, wanted))
+	// Most functions have nothing to show, and need no comparing.
+	funcs := map[string]bool{}
+	var relevant []baseline.Entry
+	for _, c := range wanted {
+		funcs[c.Func.Name], funcs[baseline.FuncKey(c.Func.Name)] = true, true
+	}
+	for _, e := range accepted {
+		if funcs[e.Func] {
+			relevant = append(relevant, e)
+		}
+	}
+	_, known := baseline.Match(relevant, entries(all, wanted, funcs))
 	var rest []candidate
 	for i, c := range wanted {
 		if !known[i] {
@@ -42,14 +53,17 @@ func (g *Gate) unaccepted(all []finding.Finding, wanted []candidate) []candidate
 }
 
 // entries describes the wanted findings and, after them, those that another run might show. Their
-// heat is the recorded one, which no flag or profile changes.
-func entries(all []finding.Finding, wanted []candidate) []baseline.Entry {
-	result := make([]baseline.Entry, 0, len(all))
+// heat is the recorded one, which no flag or profile changes. funcs, unless nil, limits the others.
+func entries(all []finding.Finding, wanted []candidate, funcs map[string]bool) []baseline.Entry {
+	var result []baseline.Entry
+	if funcs == nil {
+		result = make([]baseline.Entry, 0, len(all))
+	}
 	for _, c := range wanted {
 		result = append(result, baseline.EntryOf(&all[c.index]))
 	}
 	for i, isWanted := range indexes(wanted, len(all)) {
-		if !isWanted && !all[i].Ignored {
+		if !isWanted && !all[i].Ignored && (funcs == nil || funcs[all[i].Func.Name]) {
 			result = append(result, baseline.EntryOf(&all[i]))
 		}
 	}
