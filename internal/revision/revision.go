@@ -85,6 +85,7 @@ func (r *Revision) markOld(ctx context.Context, c Comparison, packages []driver.
 	_, old := baseline.Pair(before, now,
 		func(s site) likeness { return likeness{s.id, s.above + s.line + s.below} },
 		func(s site) likeness { return likeness{s.id, s.line} },
+		func(s site) likeness { return likeness{s.id, strings.TrimSpace(s.line)} },
 		func(s site) likeness { return likeness{s.id, ""} })
 	for i, s := range now {
 		s.recorded.Ignored = old[i]
@@ -198,7 +199,7 @@ type texts struct {
 	lines   []string
 }
 
-// line returns a line without its spaces, or "" if there is none.
+// line returns a line with its indentation, or "" if there is none.
 func (t *texts) line(name string, number int) string {
 	if name != t.name {
 		content, ok := t.overlay[name]
@@ -210,5 +211,5 @@ func (t *texts) line(name string, number int) string {
 	if number < 1 || number > len(t.lines) {
 		return ""
 	}
-	return strings.Join(strings.Fields(t.lines[number-1]), "")
+	return strings.TrimSuffix(t.lines[number-1], "\r")
 }
