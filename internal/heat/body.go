@@ -36,7 +36,8 @@ var managing = regexp.MustCompile(`^(?i:configure|setup|install|bootstrap|migrat
 
 // declare adds the bodies of file's declarations.
 func (m *Map) declare(file *ast.File) {
-	test := strings.HasSuffix(m.pass.Fset.File(file.FileStart).Name(), "_test.go")
+	test := strings.HasSuffix(m.pass.Fset.File(file.FileStart).Name(), "_test.go") ||
+		m.pass.Module != nil && supportsTests(m.pass.Module.Path, m.pass.Pkg.Path())
 	generated := m.isGenerated(file)
 	for _, decl := range file.Decls {
 		b := &body{syntax: decl, test: test, generated: generated}
@@ -81,7 +82,20 @@ func isTestState(param *types.Var) bool {
 		t = pointer.Elem()
 	}
 	named, ok := t.(*types.Named)
-	return ok && isFrom("testing", named.Obj()) && slices.Contains([]string{"T", "B", "F", "TB"}, named.Obj().Name())
+	if !ok {
+		return false
+	}
+	name := named.Obj().Name()
+	return name == "TestingT" || isFrom("testing", named.Obj()) && slices.Contains([]string{"T", "B", "F", "TB"}, name)
+}
+
+var testFolder = regexp.MustCompile(`(^|/)test(s|utils?|helpers?|suites?)?(/|$)`)
+
+// supportsTests reports whether a package lies in a folder of its module that is set aside for
+// tests. The module's own name says nothing.
+func supportsTests(module, pkg string) bool {
+	folder, ok := strings.CutPrefix(pkg, module+"/")
+	return ok && testFolder.MatchString(folder)
 }
 
 // isGenerated reports whether a tool maintains the source of file. Cgo marks its copies of the

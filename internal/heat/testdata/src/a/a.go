@@ -265,6 +265,10 @@ func Loops(n int) {
 
 func Helper(t *testing.T) { is("cold") }
 
+type TestingT interface{ FailNow() }
+
+func Assert(t TestingT) { is("cold") }
+
 func tested() { is("warm") }
 
 // These are hot in the variant of the package that includes the benchmark.
