@@ -16,6 +16,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
 )
@@ -88,8 +89,8 @@ func (p *progress) advance() {
 }
 
 // ballast counts as live heap, but is never touched and so occupies no memory.
-var ballast []byte
+var ballast atomic.Value
 
 // DeferCollection lets the process gather so many bytes of garbage on top of what GOGC allows.
 // A run keeps little and discards much, so this spares it most collections.
-func DeferCollection(bytes int) { ballast = make([]byte, bytes) }
+func DeferCollection(bytes int) { ballast.Store(make([]byte, bytes)) }
