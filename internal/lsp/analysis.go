@@ -18,11 +18,12 @@ import (
 type analysis struct {
 	*worker
 	job     job
+	tests   bool
 	overlay map[string][]byte
 }
 
 func (w *worker) newAnalysis(j job) *analysis {
-	a := &analysis{w, j, map[string][]byte{}}
+	a := &analysis{w, j, w.base.Tests, map[string][]byte{}}
 	for _, file := range j.Files {
 		a.overlay[file.Path] = []byte(file.Text)
 	}
@@ -40,7 +41,7 @@ func (a *analysis) shown(ctx context.Context, files []string, edited map[string]
 		return nil, err
 	}
 	request := a.base
-	request.Dir, request.Patterns = filepath.Dir(files[0]), files
+	request.Dir, request.Patterns, request.Tests = filepath.Dir(files[0]), files, a.tests
 	request.Tags, request.Env = cmp.Or(a.job.Build.Tags, request.Tags), a.job.Build.Env
 	request.Overlay = maps.Clone(a.overlay)
 	maps.Copy(request.Overlay, edited)

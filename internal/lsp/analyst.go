@@ -41,6 +41,7 @@ type result struct {
 	Generation int
 	Files      map[documentURI]fileResult
 	FixAll     *fixAllResult
+	Preview    bool // Files were analysed without tests
 	Notice     notice
 }
 

@@ -48,9 +48,11 @@ type position struct {
 	Character int `json:"character"`
 }
 
-func (p position) before(q position) bool {
-	return cmp.Or(cmp.Compare(p.Line, q.Line), cmp.Compare(p.Character, q.Character)) < 0
+func (p position) compare(q position) int {
+	return cmp.Or(cmp.Compare(p.Line, q.Line), cmp.Compare(p.Character, q.Character))
 }
+
+func (p position) before(q position) bool { return p.compare(q) < 0 }
 
 type span struct {
 	Start position `json:"start"`

@@ -163,7 +163,11 @@ func (s *server) accept(r result) {
 	}
 	published := false
 	for uri, file := range r.Files {
-		published = s.update(s.docs[uri.path()], file) || published
+		d := s.docs[uri.path()]
+		if r.Preview {
+			file.Marks = withPreview(d.marks, file.Marks)
+		}
+		published = s.update(d, file) || published
 	}
 	if published && s.pulls && s.client.Workspace.Diagnostics.RefreshSupport {
 		s.editor.call("workspace/diagnostic/refresh", nil)
@@ -177,9 +181,9 @@ func (s *server) update(d *document, r fileResult) (published bool) {
 		return false
 	}
 	// After an edit even equal diagnostics are news: editors then ask for their code actions again.
-	old, edited := d.diagnostics(), d.analysed < d.touched
+	old, edited := d.marks, d.analysed < d.touched
 	d.marks, d.analysed = r.Marks, s.generation
-	if len(old)+len(d.marks) == 0 || !edited && reflect.DeepEqual(old, d.diagnostics()) {
+	if len(old)+len(d.marks) == 0 || !edited && reflect.DeepEqual(old, d.marks) {
 		return false
 	}
 	s.publish(d)

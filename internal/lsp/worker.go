@@ -28,23 +28,25 @@ const (
 
 // A worker analyses open files, one job at a time.
 type worker struct {
-	driver   *driver.Driver
-	base     driver.Request // what the command line asks for
-	editable func() (func(file string) bool, error)
-	results  *gob.Encoder
-	notices  map[string]notice // the last one for each file or folder, so that none is repeated
-	warned   bool              // of a failing go command
+	driver     *driver.Driver
+	base       driver.Request // what the command line asks for
+	editable   func() (func(file string) bool, error)
+	results    *gob.Encoder
+	notices    map[string]notice // the last one for each file or folder, so that none is repeated
+	warned     bool              // of a failing go command
+	misleading map[string]bool   // folders whose preview has shown what their tests then took away
 }
 
 // work serves jobs until its input closes.
 func work(in io.Reader, out io.Writer, base driver.Request) error {
 	driver.DeferCollection(64 << 20)
 	w := &worker{
-		driver:   driver.New(analyzers.All),
-		base:     base,
-		editable: sync.OnceValues(func() (func(string) bool, error) { return fix.Editable(context.Background()) }),
-		results:  gob.NewEncoder(out),
-		notices:  map[string]notice{},
+		driver:     driver.New(analyzers.All),
+		base:       base,
+		editable:   sync.OnceValues(func() (func(string) bool, error) { return fix.Editable(context.Background()) }),
+		results:    gob.NewEncoder(out),
+		notices:    map[string]notice{},
+		misleading: map[string]bool{},
 	}
 	jobs := gob.NewDecoder(in)
 	for finish := func(time.Duration) bool { return true }; ; {
@@ -112,8 +114,12 @@ func sleep(ctx context.Context, d time.Duration) bool {
 // analysed too because they may call into it; the driver's cache makes short work of the rest.
 func (w *worker) analyse(ctx context.Context, j job) {
 	a := w.newAnalysis(j)
-	for _, dir := range j.folders() {
-		if ctx.Err() == nil {
+	for i, dir := range j.folders() {
+		switch {
+		case ctx.Err() != nil:
+		case i == 0 && a.previews(j.Files[0].Path):
+			w.send(ctx, dir, a.previewed(ctx, dir))
+		default:
 			w.send(ctx, dir, a.folder(ctx, dir))
 		}
 	}
