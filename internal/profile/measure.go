@@ -13,21 +13,22 @@ import (
 // workOf says which work a check's remedy saves, or a rule's where that differs. Other work on the
 // same line is not the finding's doing.
 var workOf = map[string]work{
-	"escape":        allocating | inInlined,
-	"escape/call":   inCallee | inInlined,
-	"boxing":        boxing | allocating | inInlined, // large values are boxed with a plain allocation
-	"format/write":  boxing | allocating | concatenating | converting | inLibrary,
-	"format":        boxing | allocating | converting | inLibrary,
-	"format/concat": concatenating,
-	"prealloc":      growing | mapping,
-	"convert":       converting,
-	"hoist":         allocating | mapping | converting | inInlined | inLibrary,
-	"hoist/table":   allocating | mapping | copying | executing,
-	"calls":         allocating | boxing | inLibrary,
-	"layout":        allocating | growing,
-	"noalloc":       anyAllocation | inInlined | inCallee | inLibrary,
-	"copies":        executing | copying,
-	"dispatch":      executing | entering,
+	"escape":         allocating,
+	"escape/closure": allocating | inInlined, // an inlined callee may create it
+	"escape/call":    inCallee | inInlined,
+	"boxing":         boxing | allocating, // large values are boxed with a plain allocation
+	"format/write":   boxing | allocating | concatenating | converting | inLibrary,
+	"format":         boxing | allocating | converting | inLibrary,
+	"format/concat":  concatenating,
+	"prealloc":       growing | mapping,
+	"convert":        converting,
+	"hoist":          allocating | mapping | converting | inInlined | inLibrary,
+	"hoist/table":    allocating | mapping | copying | executing,
+	"calls":          allocating | boxing | inLibrary,
+	"layout":         allocating | growing,
+	"noalloc":        anyAllocation | inInlined | inCallee | inLibrary,
+	"copies":         executing | copying,
+	"dispatch":       executing | entering,
 }
 
 // fewestSamples is the least that tells CPU time from chance. In a profile of one second, every

@@ -20,7 +20,7 @@ func (b *Box[T]) Fill() {
 }
 
 func inlined() *[4]int {
-	return new([4]int) // escape/literal 2
+	return new([4]int) // escape/literal 3
 }
 
 //go:noinline
@@ -68,8 +68,9 @@ func (loud) String() string {
 func Run(i int) {
 	new(Box[int]).Fill()
 	new(Box[map[string][]int]).Fill()
-	Sink = inlined() // escape/literal 1 inlined()
-	Sink = inlined() // escape/literal 0 another()
+	Sink = inlined() // escape/closure 1 inlined()
+	Sink = inlined() // escape/closure 0 another()
+	Sink = inlined() // boxing/store 0 inlined()
 	opaque()         // escape/call 1 opaque()
 	deep()           // escape/literal 0 deep()
 	global()
