@@ -24,8 +24,6 @@ type Function struct {
 
 	order, low int // 1 + positions on the model's stack, while it is there
 	solved     bool
-
-	withoutCold, withoutSize, withoutUnknown *flow.Graph
 }
 
 // cost returns the cost of inlining f. Within a cycle, the call that closes it is priced as a call.

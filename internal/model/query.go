@@ -132,25 +132,22 @@ func (m *Model) DropsRangeCopies() bool { return m.Toolchain.DropsRangeCopies }
 
 // WithoutColdPaths returns the graph of f as it would be solved if its cold paths were deleted.
 func (f *Function) WithoutColdPaths() *flow.Graph {
-	return f.without(&f.withoutCold, func(s flow.Step) bool { return s.Node != nil && f.model.places.At(s.Node.Pos()).Cold })
+	return f.without(flow.ColdPaths, func(s flow.Step) bool { return s.Node != nil && f.model.places.At(s.Node.Pos()).Cold })
 }
 
 // WithoutSizeLimits returns the graph of f as it would be solved if stacks had room for anything.
 func (f *Function) WithoutSizeLimits() *flow.Graph {
-	return f.without(&f.withoutSize, func(s flow.Step) bool { return s.Move == flow.TooLarge })
+	return f.without(flow.SizeLimits, func(s flow.Step) bool { return s.Move == flow.TooLarge })
 }
 
 // WithoutUnknownCallees returns the graph of f as it would be solved if interface methods and func
 // values kept no argument.
 func (f *Function) WithoutUnknownCallees() *flow.Graph {
-	return f.without(&f.withoutUnknown, func(s flow.Step) bool { return s.Move == flow.PassedIndirect })
+	return f.without(flow.UnknownCallees, func(s flow.Step) bool { return s.Move == flow.PassedIndirect })
 }
 
-func (f *Function) without(cache **flow.Graph, skip func(flow.Step) bool) *flow.Graph {
+func (f *Function) without(name flow.Omission, skip func(flow.Step) bool) *flow.Graph {
 	f.model.mu.Lock()
 	defer f.model.mu.Unlock()
-	if *cache == nil {
-		*cache = f.Graph.Without(skip)
-	}
-	return *cache
+	return f.Graph.Without(name, skip)
 }

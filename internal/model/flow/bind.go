@@ -78,9 +78,12 @@ func (s *Solution) leaks(scope ScopeID) []Leak {
 			continue
 		}
 		heap := s.heap.level[param]
+		if level, ok := s.astray[param]; ok {
+			heap = min(heap, level)
+		}
 		for _, r := range s.returned[param] {
-			if r.scope != scope || r.index >= trackedResults {
-				heap = min(heap, r.level)
+			if level, ok := s.astray[s.body.Scopes[scope].Results[r.index]]; ok {
+				heap = min(heap, max(level, 0)+max(r.level, 0), farthest)
 			}
 		}
 		// Reaching the heap makes any flow from as far or farther redundant.

@@ -33,14 +33,27 @@ func (s *Solution) trace(id ID) []Step {
 	return append(steps, s.traces[end]...)
 }
 
-// Without returns the graph as it would be solved without the steps for which skip is true.
-func (g *Graph) Without(skip func(Step) bool) *Graph {
-	body := g.solution.body
-	if !slices.ContainsFunc(body.Edges, func(e Edge) bool { return skip(e.Step) }) {
-		return g
+// An Omission names a set of steps to leave out.
+type Omission uint8
+
+const (
+	ColdPaths Omission = iota
+	SizeLimits
+	UnknownCallees
+	omissions
+)
+
+// Without returns the graph as it would be solved without the steps for which skip is true. The
+// solution is kept under name, for all functions that share it. It is not safe for concurrent use.
+func (g *Graph) Without(name Omission, skip func(Step) bool) *Graph {
+	s := g.solution
+	if s.variants[name] == nil {
+		if s.variants[name] = s; slices.ContainsFunc(s.body.Edges, func(e Edge) bool { return skip(e.Step) }) {
+			s.variants[name] = solve(s.body, skip)
+		}
 	}
 	other := *g
-	other.solution = solve(body, skip)
+	other.solution = s.variants[name]
 	return &other
 }
 

@@ -25,13 +25,14 @@ type Solution struct {
 	local                         search          // reused for each lifetime
 	traces                        map[ID][]Step   // for cells that a local search found
 	returned                      map[ID][]result // by parameter
+	astray                        map[ID]int8     // the level at which a parameter or result reaches a result that summaries cannot name
+	variants                      [omissions]*Solution
 	work                          int
 	exhausted                     bool
 }
 
-// A result is a top-level result that a parameter reaches.
+// A result is one of its own function's that a parameter reaches.
 type result struct {
-	scope ScopeID
 	index int
 	level int8
 }
@@ -41,7 +42,9 @@ const unreached = math.MaxInt8
 type search struct {
 	level   []int8
 	via     []int32 // 1 + the edge that gave a cell its level
+	last    []int32 // 1 + the edge by which that way enters a root
 	touched []ID
+	stop    func(ID) bool // if set, the cells not to search beyond
 }
 
 func (w *search) at(id ID) int8 {
@@ -53,10 +56,10 @@ func (w *search) at(id ID) int8 {
 
 func (w *search) reset(cells int) {
 	if w.level == nil {
-		w.level, w.via = slices.Repeat([]int8{unreached}, cells), make([]int32, cells)
+		w.level, w.via, w.last = slices.Repeat([]int8{unreached}, cells), make([]int32, cells), make([]int32, cells)
 	}
 	for _, id := range w.touched {
-		w.level[id], w.via[id] = unreached, 0
+		w.level[id], w.via[id], w.last[id] = unreached, 0, 0
 	}
 	w.touched = w.touched[:0]
 }
@@ -130,13 +133,16 @@ func (s *Solution) from(w *search, roots ...ID) []ID {
 func (s *Solution) spread(w *search, next int) {
 	for ; next < len(w.touched) && !s.exhausted; next++ {
 		id := w.touched[next]
+		if w.stop != nil && w.stop(id) {
+			continue
+		}
 		// Holding a cell's address gives no way to the address of what the cell was assigned.
 		level := max(w.level[id], 0)
 		edges := s.incoming[s.start[id]:s.start[id+1]]
 		for _, i := range edges {
 			e := &s.body.Edges[i]
 			if l := min(level+e.Derefs, farthest); l < w.level[e.From] && s.heap.level[e.From] >= 0 {
-				w.level[e.From], w.via[e.From] = l, i+1
+				w.level[e.From], w.via[e.From], w.last[e.From] = l, i+1, cmp.Or(w.last[id], i+1)
 				w.touched = append(w.touched, e.From)
 			}
 		}
@@ -151,7 +157,7 @@ func (s *Solution) escape(id ID, level int8) {
 	if w.level[id] <= level {
 		return
 	}
-	w.level[id], w.via[id] = level, 0
+	w.level[id], w.via[id], w.last[id] = level, 0, 0
 	next := len(w.touched)
 	w.touched = append(w.touched, id)
 	s.spread(w, next)
@@ -181,19 +187,38 @@ func (s *Solution) searchResults() {
 		if b.Scopes[i].inlined {
 			continue
 		}
+		// What lies beyond a result of another function in the group is found from there.
+		s.local.stop = func(id ID) bool {
+			return top && b.Cells[id].Role == Result && b.isTop(id) && b.Cells[id].Scope != scope
+		}
 		for index, root := range b.Scopes[i].Results {
 			reached := s.from(&s.local, root)
-			for _, id := range reached {
-				if c := &b.Cells[id]; top && c.Role == Parameter && b.Scopes[c.Scope].Parent == c.Scope {
-					if r := (result{scope, index, s.local.level[id]}); !slices.Contains(s.returned[id], r) {
-						put(&s.returned, id, append(s.returned[id], r))
-					}
-				}
+			if top {
+				s.noteReturned(reached, scope, index)
 			}
 			s.moveAll(reached, func(id ID) (Move, bool) {
 				frame := b.frame(b.Cells[id].Scope)
 				return Returned, frame == scope || !b.encloses(frame, scope)
 			})
+		}
+	}
+	s.local.stop = nil
+}
+
+func (b *Body) isTop(id ID) bool { return b.Scopes[b.Cells[id].Scope].Parent == b.Cells[id].Scope }
+
+// noteReturned records the parameters and results that the search from a top-level result reached.
+func (s *Solution) noteReturned(reached []ID, scope ScopeID, index int) {
+	for _, id := range reached {
+		c, level := &s.body.Cells[id], s.local.level[id]
+		switch {
+		case c.Role != Parameter && c.Role != Result || !s.body.isTop(id):
+		case c.Scope != scope || index >= trackedResults:
+			if old, ok := s.astray[id]; !ok || level < old {
+				put(&s.astray, id, level)
+			}
+		case !slices.Contains(s.returned[id], result{index, level}):
+			put(&s.returned, id, append(s.returned[id], result{index, level}))
 		}
 	}
 }
@@ -266,14 +291,21 @@ func (s *Solution) moveAll(reached []ID, outlives func(ID) (Move, bool)) {
 }
 
 // traceLimit bounds a trace: chains can be long, and cyclic.
-const traceLimit = 32
+const traceLimit = 12
 
-// follow returns the steps from a cell towards the root of a search, and the cell where they end.
+// follow returns the steps from a cell to a root of a search, and that root. Of a long way it leaves
+// out the middle.
 func (s *Solution) follow(w *search, id ID) ([]Step, ID) {
 	var steps []Step
-	for w.via[id] != 0 && len(steps) < traceLimit {
-		e := &s.body.Edges[w.via[id]-1]
-		steps, id = append(steps, e.Step), e.To
+	for last := w.last[id]; w.via[id] != 0; {
+		edge := w.via[id]
+		if len(steps) == traceLimit {
+			edge = last
+		}
+		e := &s.body.Edges[edge-1]
+		if steps, id = append(steps, e.Step), e.To; edge == last {
+			break
+		}
 	}
 	return steps, id
 }
