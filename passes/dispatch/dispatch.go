@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"sync"
 
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/finding"
@@ -57,11 +58,12 @@ func run(p *check.Pass) {
 				inLoop[loop] = append(inLoop[loop], found)
 			}
 		}
+		allocating := sync.OnceValue(func() map[ast.Node]bool { return f.allocatingLoops(function) })
 		advised := map[string]bool{} // receivers: one remedy serves all their loops
 		for _, c := range calls {
 			loop, receiver := p.Paths.At(c.Lparen).Loop, types.ExprString(c.receiver)
 			peers := inLoop[loop]
-			tight := len(peers) > 0 && peers[0] == c && !advised[receiver] && f.tight(loop, peers)
+			tight := len(peers) > 0 && peers[0] == c && !advised[receiver] && f.tight(loop, peers) && !allocating()[loop]
 			advised[receiver] = advised[receiver] || tight
 			f.record(c, loop, len(peers), tight)
 		}

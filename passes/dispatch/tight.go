@@ -15,7 +15,7 @@ import (
 )
 
 // housekeeping matches methods that steer a loop or that do far more than a call costs.
-var housekeeping = regexp.MustCompile(`^(Next|Prev|Parent|Unwrap|Err|String|GoString|Close|Stop|Start|Flush|Reset|Wait|R?Lock|R?Unlock|Log|Print|Debug|Info|Warn|Fatal)`)
+var housekeeping = regexp.MustCompile(`^(Next|Prev|Parent|Unwrap|Err|String|GoString|Close|Stop|Start|Flush|Init|Register|Extend|Apply|Configure|Reset|Wait|R?Lock|R?Unlock|Log|Print|Debug|Info|Warn|Fatal)`)
 
 // light reports whether the method that c calls may do so little that the call itself matters.
 func (f *finder) light(c call) bool {
@@ -97,13 +97,13 @@ func (f *finder) heavy(n ast.Node, calls []call) bool {
 	case *ast.ForStmt, *ast.RangeStmt, *ast.SelectStmt, *ast.SendStmt, *ast.GoStmt, *ast.DeferStmt:
 		return true
 	case *ast.UnaryExpr:
-		return n.Op == token.ARROW || f.Model.Escapes(n) == model.Yes
+		return n.Op == token.ARROW
 	case *ast.IndexExpr:
 		_, isMap := f.Effects.Core(n.X).(*types.Map)
 		return isMap
 	case *ast.CallExpr:
 		if fun := f.TypesInfo.Types[n.Fun]; fun.IsType() || fun.IsBuiltin() {
-			return f.Model.Escapes(n) == model.Yes || f.Effects.Builtin(n) == "append"
+			return false
 		}
 		if callee := typeutil.StaticCallee(f.TypesInfo, n); callee != nil {
 			const leaf = 50 // an inlined function that costs more calls another
@@ -112,6 +112,17 @@ func (f *finder) heavy(n ast.Node, calls []call) bool {
 		return !slices.ContainsFunc(calls, func(c call) bool { return c.CallExpr == n })
 	}
 	return false
+}
+
+// allocatingLoops returns the loops of a function that may allocate, themselves or in a known callee.
+func (f *finder) allocatingLoops(function *model.Function) map[ast.Node]bool {
+	loops := map[ast.Node]bool{}
+	for cost := range function.Costs(model.First) {
+		if cost.Kind != flow.Dynamic {
+			loops[f.Paths.At(cost.Node.Pos()).Loop] = true
+		}
+	}
+	return loops
 }
 
 // counted reports whether a loop ranges over something or steps a counter.
