@@ -3,17 +3,10 @@ package vet
 import (
 	"encoding/json"
 	"fmt"
-	"go/parser"
-	"go/token"
-	"go/version"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis/unitchecker"
-
-	"github.com/perflint/perflint/internal/driver"
 )
 
 // A unit is one package, as the go command describes it.
@@ -67,19 +60,6 @@ func (u *unit) guardCache(flagsNameFiles bool) error {
 	return os.WriteFile(u.file, data, 0o666)
 }
 
-// wouldHideFindings reports whether a later go vet of this package would replay the silence of this
-// run for facts. A package with tests of its own is vetted together with them, under another key.
-// For packages outside the workspace, see foreignPatterns.
-func (u *unit) wouldHideFindings() bool {
-	return u.VetxOnly && keyLacksVetxOnly() && !u.foreign() && !u.hasInternalTests()
-}
-
-// keyLacksVetxOnly reports whether the go command that runs us gives a run for facts the cache key
-// of a run for findings.
-func keyLacksVetxOnly() bool {
-	return version.Compare(driver.Language(os.Getenv("GOVERSION")), "go1.27") < 0
-}
-
 // foreign reports whether the package belongs to the toolchain or to a required module.
 func (u *unit) foreign() bool {
 	return u.ModuleVersion != "" || u.Module != nil && u.Module.Version != "" || inGOROOT(u.Dir)
@@ -88,16 +68,4 @@ func (u *unit) foreign() bool {
 func inGOROOT(dir string) bool {
 	rel, err := filepath.Rel(filepath.Join(os.Getenv("GOROOT"), "src"), dir)
 	return err == nil && filepath.IsLocal(rel)
-}
-
-func (u *unit) hasInternalTests() bool {
-	entries, _ := os.ReadDir(u.Dir) // assuming that there are none costs only time
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		name, path := entry.Name(), filepath.Join(u.Dir, entry.Name())
-		if !strings.HasSuffix(name, "_test.go") || name[0] == '_' || name[0] == '.' || slices.Contains(u.IgnoredFiles, path) {
-			return false
-		}
-		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly)
-		return err == nil && !strings.HasSuffix(file.Name.Name, "_test")
-	})
 }
