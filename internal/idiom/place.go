@@ -11,6 +11,7 @@ import (
 
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/finding"
 )
 
 // Deferred reports whether c is the call of a defer or go statement.
@@ -67,6 +68,15 @@ func HasLent(p *check.Pass, c inspector.Cursor, buf ast.Expr) bool {
 			return types.ExprString(use.Ident.Parent().Node().(*ast.SelectorExpr).X) == types.ExprString(buf)
 		})
 	})
+}
+
+// Slight returns the worth of a small gain that makes the code longer. A loop in plain sight
+// justifies it, but not one in some caller.
+func Slight(p *check.Pass, pos token.Pos) finding.Worth {
+	if p.Paths.At(pos).Loop == nil {
+		return finding.Modest
+	}
+	return finding.Cost
 }
 
 // Names reports whether n holds an identifier with the given name, whatever it means.

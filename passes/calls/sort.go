@@ -42,6 +42,7 @@ func (k checker) checkSort(c inspector.Cursor, name string) {
 		if !k.swapsPlainly(k.TypesInfo.TypeOf(call.Args[0])) {
 			return
 		}
+		cost.Worth = idiom.Slight(k.Pass, call.Pos())
 		cost.What = "sort." + name + " boxes the slice and compares through an interface"
 	} else {
 		less, ok := k.lessFunc(call)

@@ -35,7 +35,7 @@ type checker struct {
 func run(p *check.Pass) {
 	k := checker{p, rewrite.New(p.Pass)}
 	for m := range table.Matches(p, k.src) {
-		if i := slices.IndexFunc(m.Conversions, k.copies); i >= 0 {
+		if i := slices.IndexFunc(m.Conversions, k.copies); i >= 0 && (m.Rule != twinRule || !k.convertsBack(m.Conversions[i])) {
 			remedy, fix := m.Rewrite(k.src)
 			k.record(m.Conversions[i], check.Cost{Rule: m.Rule, Worth: m.Worth, Remedy: remedy, Fix: fix})
 		}
@@ -66,6 +66,12 @@ func (k checker) copies(conversion *ast.CallExpr) bool {
 		return idiom.Has(from.Type, types.IsString)
 	}
 	return idiom.IsBytes(from.Type.Underlying())
+}
+
+// convertsBack reports whether a conversion undoes another. Removing both beats any twin.
+func (k checker) convertsBack(conversion *ast.CallExpr) bool {
+	original, ok := idiom.Converted(k.TypesInfo, ast.Unparen(conversion.Args[0]))
+	return ok && types.Identical(k.TypesInfo.TypeOf(original), k.TypesInfo.TypeOf(conversion))
 }
 
 // record completes the cost of a conversion. One that does not escape allocates only beyond 32 elements.

@@ -45,7 +45,6 @@ var table = idiom.NewTable(slices.Concat(
 		twin("string(b)[x]", "b[x]"),
 
 		twin("sb.WriteString(string(b))", "sb.Write(b)"),
-		twin("file.Write([]byte(s))", "file.WriteString(string(s))"),
 		twin("file.WriteString(string(b))", "file.Write(b)"),
 		{Rule: twinRule, From: "buf.WriteString(string(b))", To: "buf.Write(b)", Worth: finding.Waste, When: isForeign},
 		{Rule: twinRule, From: "sw.Write([]byte(s))", To: "sw.WriteString(string(s))", Worth: finding.Waste, Inexact: true},

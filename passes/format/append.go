@@ -10,7 +10,6 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/check"
-	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/idiom"
 	"github.com/perflint/perflint/internal/rewrite"
 )
@@ -38,10 +37,7 @@ func (k *checker) checkAppend(call fmtCall, outer inspector.Cursor, dst ast.Expr
 		code = []string{k.oneAppend(fix, dst, pieces)}
 		fix.Replace(outer.Node(), code[0])
 	}
-	worth := finding.Cost
-	if len(pieces) == 1 && readsAsWell(pieces) {
-		worth = finding.Waste
-	}
+	worth := k.worth(call, len(pieces) == 1 && readsAsWell(pieces))
 	remedy := rewrite.Advice(strings.Join(code, "; "), "append and strconv's Append functions for the parts")
 	k.record(call, check.Cost{Rule: appendRule, Worth: worth, Remedy: remedy}, fix)
 }

@@ -49,9 +49,12 @@ func (k *checker) retype(v *types.Var) *analysis.SuggestedFix {
 		return nil
 	}
 	e := builderEdit{k, k.src.Fix(decl, builderMessage), v, v.Name()}
-	if init == nil || isEmpty(init) {
+	switch text, converts := idiom.Converted(k.TypesInfo, init); {
+	case init == nil || isEmpty(init) || converts && isEmpty(text):
 		e.fix.ReplaceStmt(decl, e.declaration())
-	} else {
+	case converts && isLiteral(text):
+		e.fix.ReplaceStmt(decl, e.declaration(), e.name+".WriteString("+k.src.Text(text)+")")
+	default:
 		e.writeTerms(decl, e.declaration(), k.terms(init))
 	}
 	return e.finish(k.Effects.Uses(v))
@@ -73,10 +76,12 @@ func (k *checker) soleDeclaration(v *types.Var) (stmt inspector.Cursor, init ast
 	return stmt, init, ok && k.src.OwnsLine(stmt)
 }
 
-func isEmpty(e ast.Expr) bool {
+func isLiteral(e ast.Expr) bool {
 	lit, ok := e.(*ast.BasicLit)
-	return ok && len(lit.Value) == len(`""`) && lit.Kind == token.STRING
+	return ok && lit.Kind == token.STRING
 }
+
+func isEmpty(e ast.Expr) bool { return isLiteral(e) && len(e.(*ast.BasicLit).Value) == len(`""`) }
 
 // surround lets a new builder stand for v during loop.
 //
@@ -99,12 +104,16 @@ func (k *checker) surround(v *types.Var, loop inspector.Cursor) *analysis.Sugges
 	return e.finish(k.Effects.UsesIn(v, loop.Node()))
 }
 
-// isStillEmpty reports whether v is a result that nothing has touched when loop starts.
+// isStillEmpty reports whether v starts empty and nothing has touched it when loop starts.
 func (k *checker) isStillEmpty(v *types.Var, loop inspector.Cursor) bool {
-	for range effects.Loops(loop) {
-		return false
+	for outer := range effects.Loops(loop) {
+		if v.Pos() < effects.Body(outer).Node().Pos() {
+			return false
+		}
 	}
-	return v.Kind() == types.ResultVar && !k.Effects.HasGoto(loop) && len(k.Effects.UsesBetween(v, v.Pos(), loop.Node().Pos())) == 0
+	init, declared := k.Effects.Initializer(v)
+	startsEmpty := v.Kind() == types.ResultVar || declared && (init == nil || isEmpty(init))
+	return startsEmpty && !k.Effects.HasGoto(loop) && len(k.Effects.UsesBetween(v, v.Pos(), loop.Node().Pos())) == 0
 }
 
 // endsBelow reports whether v is never needed after loop without the statement below it having run.
@@ -158,11 +167,20 @@ func (e builderEdit) finish(uses []effects.Use) *analysis.SuggestedFix {
 			e.writeTerms(c.Parent(), "", e.added(assign))
 		case isEmpty(assign.Rhs[0]):
 			e.fix.Replace(assign, e.name+".Reset()")
+		case e.restarts(c.Parent()):
+			e.writeTerms(c.Parent(), e.name+".Reset()", e.terms(assign.Rhs[0]))
 		default:
-			return nil // a Builder would copy what the assignment only shares
+			return nil
 		}
 	}
 	return e.fix.Build()
+}
+
+// restarts reports whether the assignment stmt may become a Reset and a write. That copies what the
+// assignment only shares, which is worth it only inside a loop.
+func (e builderEdit) restarts(stmt inspector.Cursor) bool {
+	value := stmt.Node().(*ast.AssignStmt).Rhs[0]
+	return e.Paths.At(value.Pos()).Loop != nil && e.src.OwnsLine(stmt) && len(e.Effects.UsesIn(e.v, value)) == 0
 }
 
 // writeTerms turns stmt into writes of terms, after the statement lead if there is one.
@@ -182,7 +200,7 @@ func (e builderEdit) writeTerms(stmt inspector.Cursor, lead string, terms []ast.
 	done := stmt.Node().Pos()
 	for _, term := range terms {
 		open, closing := e.stringConversion()
-		if _, literal := term.(*ast.BasicLit); literal {
+		if isLiteral(term) {
 			open, closing = "", ""
 		}
 		if char, ok := e.operandPiece(term, verbatim).char(); ok {

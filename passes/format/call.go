@@ -23,6 +23,7 @@ type fmtCall struct {
 	target ast.Expr // the writer or the slice; nil for Sprint
 	format ast.Expr // nil unless the name ends in f
 	pieces []piece
+	boxed  int // operands whose conversion to an interface can allocate
 }
 
 func (k *checker) fmtCall(c inspector.Cursor) (call fmtCall, ok bool) {
@@ -51,6 +52,11 @@ func (k *checker) fmtCall(c inspector.Cursor) (call fmtCall, ok bool) {
 		}
 		steps = printSteps(isString, strings.HasSuffix(call.name, "ln"))
 	}
+	for _, arg := range args {
+		if allocatesInBox(k.TypesInfo.Types[arg]) {
+			call.boxed++
+		}
+	}
 	lit, _ := call.format.(*ast.BasicLit)
 	call.pieces = k.bind(steps, args, lit != nil && lit.Value[0] == '`')
 	return call, len(call.pieces) > 0 && !syntax.Ellipsis.IsValid()
@@ -70,7 +76,14 @@ func (k *checker) bind(steps []step, args []ast.Expr, raw bool) (pieces []piece)
 		if conv == nil {
 			return nil
 		}
-		pieces, args = appendPiece(pieces, k.operandPiece(args[0], conv)), args[1:]
+		terms := args[:1]
+		if conv == verbatim && idiom.IsString(k.TypesInfo.TypeOf(args[0])) {
+			terms = k.terms(args[0])
+		}
+		for _, term := range terms {
+			pieces = appendPiece(pieces, k.operandPiece(term, conv))
+		}
+		args = args[1:]
 	}
 	if len(args) > 0 {
 		return nil
@@ -116,11 +129,7 @@ func (k *checker) checkSprint(call fmtCall) {
 	if constant && !k.takesConstant(call.Cursor) {
 		fix.Refuse()
 	}
-	worth := finding.Cost
-	if readsAsWell(call.pieces) {
-		worth = finding.Waste
-	}
-	k.record(call, check.Cost{Rule: sprintfRule, Worth: worth, Remedy: rewrite.Advice(code, "concatenation and strconv")}, fix)
+	k.record(call, check.Cost{Rule: sprintfRule, Worth: k.worth(call, readsAsWell(call.pieces)), Remedy: rewrite.Advice(code, "concatenation and strconv")}, fix)
 }
 
 // takesConstant reports whether the expression at c may become a constant. Elsewhere the compiler
@@ -147,47 +156,15 @@ func (k *checker) takesConstant(c inspector.Cursor) bool {
 	return false
 }
 
-// readsAsWell reports whether a concatenation is as clear as the format was: a lone operand, or a
-// key or path of a few strings and at most one int. A sentence reads better as a format.
-func readsAsWell(pieces []piece) bool {
-	if len(pieces) == 1 {
-		return pieces[0].conversion != float32Text && pieces[0].conversion != float64Text
-	}
-	operands, numbers := 0, 0
-	for _, p := range pieces {
-		switch {
-		case p.operand == nil && strings.ContainsAny(p.text, " \n"):
-			return false
-		case p.operand == nil:
-		case p.conversion == verbatim:
-			operands++
-		case p.conversion == smallDecimal:
-			operands, numbers = operands+1, numbers+1
-		default:
-			return false
-		}
-	}
-	return operands <= 3 && numbers <= 1
-}
-
 // record completes the cost of a call with what fmt does there.
 func (k *checker) record(call fmtCall, cost check.Cost, fix *rewrite.Fix) {
-	if names := k.constantsIn(call.format); len(names) > 0 {
-		cost.Worth = finding.Cost // the name says something that its text does not
-		file := k.Fset.File(call.Node().Pos())
-		if slices.ContainsFunc(names, func(obj types.Object) bool { return k.Fset.File(obj.Pos()) != file }) {
-			fix.Refuse() // another build may give it another value
-		}
-	}
-	boxed := 0
-	for _, p := range call.pieces {
-		if p.operand != nil && allocatesInBox(k.TypesInfo.Types[p.operand]) {
-			boxed++
-		}
+	file := k.Fset.File(call.Node().Pos())
+	if slices.ContainsFunc(k.constantsIn(call.format), func(obj types.Object) bool { return obj.Exported() || k.Fset.File(obj.Pos()) != file }) {
+		fix.Refuse() // others rely on the constant, or another build may give it another value
 	}
 	cost.Node, cost.Fix = call.Node(), fix.Build()
-	cost.What = "fmt." + call.name + " " + work(call.format != nil, boxed)
-	cost.Price = finding.Price{Nanos: 25 + 20*float64(boxed), Allocs: boxed}
+	cost.What = "fmt." + call.name + " " + work(call.format != nil, call.boxed)
+	cost.Price = finding.Price{Nanos: 25 + 20*float64(call.boxed), Allocs: call.boxed}
 	k.Record(cost)
 }
 

@@ -32,19 +32,8 @@ func (k *checker) checkConcats() {
 	}
 	var growths []growth
 	seen := map[identity]int{}
-	resets := map[reset]bool{}
-	for c := range k.Nodes((*ast.AssignStmt)(nil)) {
-		assign := c.Node().(*ast.AssignStmt)
-		if len(k.added(assign)) > 0 {
-			continue
-		}
-		for _, target := range assign.Lhs {
-			if t := k.TypesInfo.TypeOf(target); assign.Tok == token.ASSIGN && t != nil && idiom.Has(t, types.IsString) {
-				resets[reset{c.Parent().Node(), types.ExprString(target)}] = true
-			}
-		}
-	}
-	for c := range k.Nodes((*ast.AssignStmt)(nil)) {
+	additions, resets := k.stringAssignments()
+	for _, c := range additions {
 		g, ok := k.growth(c, resets)
 		if !ok {
 			continue
@@ -58,11 +47,12 @@ func (k *checker) checkConcats() {
 		}
 	}
 	for _, g := range growths {
-		name := types.ExprString(g.target)
+		name, fix := types.ExprString(g.target), k.builderFix(g)
+		k.built[g.root] = fix != nil
 		k.Record(check.Cost{
 			Rule: concatRule, Node: g.stmt.Node(), Subject: name,
 			What: "all of " + name + " is copied to a new string", Remedy: "collect the parts in a strings.Builder",
-			Price: finding.Price{Nanos: 60, Allocs: 1}, Fix: k.builderFix(g),
+			Price: finding.Price{Nanos: 60, Allocs: 1}, Fix: fix,
 		})
 	}
 }
@@ -73,12 +63,32 @@ type reset struct {
 	target string
 }
 
+// stringAssignments sorts the assignments to strings into those that add to one and the rest.
+func (k *checker) stringAssignments() (additions []inspector.Cursor, resets map[reset]bool) {
+	resets = map[reset]bool{}
+	for c := range k.Nodes((*ast.AssignStmt)(nil)) {
+		assign := c.Node().(*ast.AssignStmt)
+		if len(k.added(assign)) > 0 {
+			additions = append(additions, c)
+			continue
+		}
+		for _, target := range assign.Lhs {
+			if assign.Tok == token.ASSIGN && k.isText(target) {
+				resets[reset{c.Parent().Node(), types.ExprString(target)}] = true
+			}
+		}
+	}
+	return additions, resets
+}
+
+func (k *checker) isText(e ast.Expr) bool {
+	t := k.TypesInfo.TypeOf(e) // nil for _
+	return t != nil && idiom.Has(t, types.IsString)
+}
+
 // added returns the terms that "s += ..." or "s = s + ..." adds to a string.
 func (k *checker) added(assign *ast.AssignStmt) []ast.Expr {
-	if len(assign.Lhs) != 1 || assign.Tok != token.ADD_ASSIGN && assign.Tok != token.ASSIGN {
-		return nil
-	}
-	if t := k.TypesInfo.TypeOf(assign.Lhs[0]); t == nil || !idiom.Has(t, types.IsString) {
+	if len(assign.Lhs) != 1 || assign.Tok != token.ADD_ASSIGN && assign.Tok != token.ASSIGN || !k.isText(assign.Lhs[0]) {
 		return nil
 	}
 	terms := k.terms(assign.Rhs[0])
@@ -91,11 +101,9 @@ func (k *checker) added(assign *ast.AssignStmt) []ast.Expr {
 	return nil
 }
 
+// growth reports whether a loop repeats the addition at c on one and the same string.
 func (k *checker) growth(c inspector.Cursor, resets map[reset]bool) (g growth, ok bool) {
 	assign := c.Node().(*ast.AssignStmt)
-	if len(k.added(assign)) == 0 {
-		return g, false
-	}
 	g = growth{stmt: c, target: assign.Lhs[0], root: k.rootOf(assign.Lhs[0])}
 	repeating := k.Paths.At(assign.Pos()).Loop
 	if g.root == nil || repeating == nil {

@@ -83,10 +83,7 @@ func (k *checker) checkWrite(call fmtCall, outer inspector.Cursor, w writer) {
 		code = []string{k.oneWrite(fix, w, call.pieces)}
 		fix.Replace(outer.Node(), code[0])
 	}
-	worth := finding.Cost
-	if len(call.pieces) == 1 && call.pieces[0].writesPlainly() && w.exact() {
-		worth = finding.Waste
-	}
+	worth := k.worth(call, len(call.pieces) == 1 && call.pieces[0].writesPlainly() && w.exact())
 	k.record(call, check.Cost{Rule: writeRule, Worth: worth, Remedy: writeAdvice(code)}, fix)
 }
 
@@ -118,7 +115,7 @@ func (k *checker) checkJoinedWrite(c inspector.Cursor) {
 	code := k.writes(fix, stmt, w, pieces)
 	k.Record(check.Cost{
 		Rule: writeRule, Node: call.Args[0], What: "a temporary string is joined only to be written", Remedy: writeAdvice(code),
-		Price: finding.Price{Nanos: 15}, Fix: fix.Build(),
+		Worth: idiom.Slight(k.Pass, call.Pos()), Price: finding.Price{Nanos: 15}, Fix: fix.Build(),
 	})
 }
 
@@ -173,7 +170,8 @@ func (k *checker) exposes(use effects.Use) bool {
 	if _, address := c.Node().(*ast.UnaryExpr); address {
 		c = c.Parent()
 	}
-	return !strings.HasPrefix(idiom.CalleeIn(k.TypesInfo, c.Node(), "fmt"), "Fprint") || idiom.Deferred(c)
+	writes := strings.HasPrefix(idiom.CalleeIn(k.TypesInfo, c.Node(), "fmt"), "Fprint") || idiom.CalleeIn(k.TypesInfo, c.Node(), "io") == "WriteString"
+	return !writes || idiom.Deferred(c)
 }
 
 func inReturn(c inspector.Cursor) bool {

@@ -1,0 +1,16 @@
+package calls
+
+import (
+	"testing"
+
+	"github.com/perflint/perflint/internal/check/checktest"
+	"github.com/perflint/perflint/internal/settings"
+)
+
+func TestFindingsAndFixes(t *testing.T) {
+	checktest.Run(t, Analyzer, settings.All, "calls/...")
+}
+
+func TestFixesKeepOutput(t *testing.T) {
+	checktest.KeepsOutput(t, Analyzer, checktest.Testdata(), "calls/current")
+}

@@ -1,0 +1,215 @@
+// The output of this program must be the same after the fixes.
+package main
+
+import "fmt"
+
+type html string
+
+func show(values ...any) { fmt.Printf("%#v\n", values) }
+
+func bracketed(words []string) string {
+	s := "[" // opening
+	for _, w := range words {
+		s += w + ";" // want `^all of s is copied to a new string on every iteration; collect the parts in a strings.Builder \(format/concat\)$`
+	}
+	s += "]"
+	return s
+}
+
+func read(words []string) string {
+	var s string
+	for _, w := range words {
+		if w == "/" {
+			s = ""
+			continue
+		}
+		if len(s) > 9 {
+			return s[1:]
+		}
+		if s != "" {
+			s = s + ", " // want `all of s`
+		}
+		s += w + "-" + s
+	}
+	return s
+}
+
+func restarted(words []string) string {
+	var s string
+	for i, w := range words {
+		if i%4 == 0 {
+			s = w + ":"
+		} else {
+			s += "," + w // want `all of s`
+		}
+	}
+	return s
+}
+
+func switched(value any) string {
+	switch s := value.(type) {
+	case string:
+		for i := range len(s) {
+			s += s[i : i+1] // want `all of s`
+		}
+		return s
+	}
+	return ""
+}
+
+func nested(rows [][]string) string {
+	page := ""
+	for _, row := range rows {
+		line := ""
+		for _, cell := range row {
+			line += cell // want `all of line`
+		}
+		page += line // want `all of page`
+	}
+	return page
+}
+
+func namedType(words []html) html {
+	out := html("<")
+	for _, w := range words {
+		out += w + ">" // want `all of out`
+	}
+	return out
+}
+
+func parameter(s string, b int) string {
+	// Repeat.
+outer:
+	for range b {
+		for i := range b {
+			if i > 1 {
+				continue outer
+			}
+			s += "x" // want `all of s`
+		}
+	}
+	return s
+}
+
+func result(words []string) (s string) {
+	for _, w := range words {
+		s += w // want `all of s`
+	}
+	return
+}
+
+func trimmed(words []string) string {
+	s := ""
+	for _, w := range words {
+		s += w + "," // want `all of s`
+	}
+	s = s[:len(s)-1]
+	return s
+}
+
+func bareReturn(words []string) (s string) {
+	for _, w := range words {
+		if w == "/" {
+			return
+		}
+		s += w // want `all of s`
+	}
+	return
+}
+
+func recovers(words []string) (s string) {
+	defer func() { recover() }()
+	for i := range len(words) + 1 {
+		s += words[i] // want `all of s`
+	}
+	return s
+}
+
+func captured(words []string) string {
+	s := ""
+	peek := func() int { return len(s) }
+	for _, w := range words {
+		s += w // want `all of s`
+		show(peek())
+	}
+	return s
+}
+
+func jumps(s string, words []string) string {
+	for _, w := range words {
+		if w == "/" {
+			goto done
+		}
+		s += w // want `all of s`
+	}
+done:
+	return s
+}
+
+func endless(s string) string {
+	for {
+		if s += "x"; len(s) > 3 { // want `all of s`
+			return s
+		}
+	}
+}
+
+func shadowing(s string, words []string) string {
+	{
+		s := s + "!"
+		for _, w := range words {
+			s += w // want `all of s`
+		}
+		return s
+	}
+}
+
+type node struct {
+	text string
+	next *node
+}
+
+func fields(n *node, words []string) {
+	for _, w := range words {
+		n.text += w // want `all of n.text`
+	}
+	for m := n; m != nil; m = m.next {
+		m.text += "."
+	}
+	for ; n != nil; n = n.next {
+		n.text += "."
+		show(n.text)
+	}
+}
+
+func nothingAccumulates(words []string) {
+	var s string
+	for i, w := range words {
+		line := w
+		line += "\n"
+		words[i] += "!"
+		w += "?"
+		s = line
+		s += w
+		show(s)
+	}
+	for _, w := range words {
+		if w != "" {
+			s += w
+			break
+		}
+	}
+	for _, w := range words {
+		s = w + s
+	}
+	show(s)
+}
+
+func main() {
+	words := []string{"a", "b", "/", "c", "d", "e", "f"}
+	show(bracketed(words), read(words), nested([][]string{words, nil}), namedType([]html{"a", "b"}), parameter("p", 3))
+	show(result(words), trimmed(words), bareReturn(words), recovers(words), captured(words), jumps("", words))
+	show(restarted(words), switched("ab"), endless(""), shadowing("s", words))
+	fields(&node{next: &node{}}, words)
+	nothingAccumulates(words)
+}

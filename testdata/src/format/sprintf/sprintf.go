@@ -1,0 +1,125 @@
+// The output of this program must be the same after the fixes.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+type (
+	path   string
+	level  int
+	masked string
+	cents  int
+	lazy   int
+	blob   []byte
+	octet  byte
+	toggle bool
+)
+
+func (level) String() string             { return "level" }
+func (masked) String() string            { return "***" }
+func (cents) Format(f fmt.State, _ rune) { f.Write([]byte("money")) }
+func (*lazy) String() string             { return "lazy" }
+
+const keyFormat = "key/%d"
+
+func show(values ...any) { fmt.Printf("%#v\n", values) }
+
+func verbs(s string, i int, u uint64, b byte, r rune, f float64, ok bool, data []byte, sum [4]byte) {
+	show(fmt.Sprintf("%s:%d", s, i+1))      // want `^fmt.Sprintf parses its format and boxes 2 values on every call; use s \+ ":" \+ strconv.Itoa\(i\+1\) \(format/sprintf\)$`
+	show(fmt.Sprintf("%d %x", u, u))        // want `FormatUint\(u, 10\)`
+	show(fmt.Sprintf("%v %c", b, b))        // want `parses its format on every call`
+	show(fmt.Sprintf("%c%q%d", r, r, r))    // want `QuoteRune`
+	show(fmt.Sprintf("%x", -i))             // want `FormatInt\(int64\(-i\), 16\)`
+	show(fmt.Sprintf("%v", f))              // want `FormatFloat`
+	show(fmt.Sprintf("%t", ok || i > 0))    // want `FormatBool`
+	show(fmt.Sprintf("%q=%x", s, s))        // want `Quote`
+	show(fmt.Sprintf("%s %x", data, sum))   // want `sum\[:\]`
+	show(fmt.Sprintf("%x", [1]byte{b}))     // want `hex.EncodeToString`
+	show(fmt.Sprintf("100%% %s", s))        // want `"100% " \+ s`
+	show(fmt.Sprintf(`"%s"\`, s))           // want `use `
+	show(fmt.Sprint(i, i, s, i))            // want `fmt.Sprint boxes 4 values`
+	show(fmt.Sprintln(s, i))                // want `"\\n"`
+	show(fmt.Sprintf(keyFormat, i))         // want `"key/"`
+	show(fmt.Sprintf(time.Kitchen+"%d", i)) // want `Itoa`
+}
+
+func named(p path, l level, z lazy, b blob, t toggle) {
+	show(fmt.Sprintf("%s.bak", p)) // want `string\(p\)`
+	show(fmt.Sprintf("%d", l))     // want `int\(l\)`
+	show(fmt.Sprintf("%v", z))     // want `int\(z\)`
+	show(fmt.Sprintf("%s", b))     // want `string\(b\)`
+	show(fmt.Sprint(t, p, t))      // want `bool\(t\)`
+}
+
+func offThePath[T ~int](x T, i int, wide int64, s string, err error, args []any) {
+	show(fmt.Sprintf("%04d", i), fmt.Sprintf("%[1]d%[1]d", i), fmt.Sprintf("%+d", i), fmt.Sprintf("%X", i))
+	show(fmt.Sprintf("%d %s", i), fmt.Sprintf("%d", i, i), fmt.Sprintf("%d", s), fmt.Sprintf("%d%", i), fmt.Sprintf("%s", i))
+	show(fmt.Sprintf("%v", err), fmt.Sprintf("%v", nil), fmt.Sprintf("%v", x), fmt.Sprintf("%v", args...), fmt.Sprintf(s))
+	show(fmt.Sprintf("%v", level(i)), fmt.Sprintf("%x", level(i)), fmt.Sprintf("%s", masked(s)), fmt.Sprintf("%d", cents(i)))
+	show(fmt.Sprintf("%c", wide), fmt.Sprintf("%v", []byte(s)), fmt.Sprintf("%s", []octet{65}), fmt.Sprint(), fmt.Sprint(two()))
+	defer fmt.Sprintf("%d", i)
+}
+
+func two() (int, int) { return 1, 2 }
+
+func places(s string, i int) {
+	show(fmt.Sprintf("id-%s", s)[:4])    // want `use `
+	show(s+fmt.Sprintf("-%s", s), 0)     // want `use `
+	show(fmt.Sprintf("%s", s+s)[1])      // want `use `
+	show(fmt.Sprintf("%d/%s", i*2, s+s)) // want `use `
+	if fmt.Sprintf("%s!", s) == s {      // want `use `
+		return
+	}
+	show(fmt.Sprintf( // want `use `
+		"%d",
+		i, // milliseconds
+	))
+}
+
+func constants(s string) {
+	show(fmt.Sprintf("%s-%s", "a", "b")) // want `"a-b"`
+	show(fmt.Sprintf("%c%d", 'a', 'a'))  // want `use `
+	switch s {
+	case "a":
+	case fmt.Sprintf("a"): // want `use `
+	}
+	show(len(map[string]int{"a": 1, fmt.Sprint("a"): 2})) // want `use `
+}
+
+var (
+	counter int
+	word    = "old"
+)
+
+func next() int { counter++; word += "+"; return counter }
+
+func order(data []byte, local int) {
+	spoil := func() int { data[0]++; return 0 }
+	show(fmt.Sprintf("%d %d", next(), next()))              // want `use `
+	show(fmt.Sprintf("%d %d", local, next()))               // want `use `
+	show(fmt.Sprintf("%s %d", word, next()))                // want `use `
+	show(fmt.Sprintf("%d %d", counter, next()))             // want `use `
+	show(fmt.Sprintf("%s %d", data, spoil()))               // want `use `
+	show(fmt.Sprintf("%s!", word), next())                  // want `use `
+	show(fmt.Sprintf("%s!", strings.ToUpper(word)), next()) // want `use `
+}
+
+func shadows(strconv int, p path) {
+	show(fmt.Sprintf("%d", strconv)) // want `use `
+	string := 1
+	show(fmt.Sprintf("%s", p), string) // want `use `
+}
+
+func main() {
+	verbs("h\xffé", 300, 1<<64-1, 200, -5, 1e21, false, []byte("da"), [4]byte{1, 2, 3, 255})
+	named("a", 2, 3, blob("b"), true)
+	offThePath(level(1), 7, 1<<32+'A', "50%%", errors.New("late"), []any{1})
+	places("abc", 4)
+	constants("a")
+	order([]byte("a"), 1)
+	shadows(1, "p")
+}

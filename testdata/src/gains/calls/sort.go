@@ -1,0 +1,29 @@
+package calls
+
+import "sort"
+
+type user struct {
+	name string
+	age  int
+}
+
+var (
+	ids   = make([]int, 50)
+	users = make([]user, 50)
+)
+
+func Integers() int {
+	for i := range ids {
+		ids[i] = i * 37 % 50
+	}
+	sort.Slice(ids, func(i, j int) bool { return ids[i] < ids[j] })
+	return ids[1]
+}
+
+func StableByField() int {
+	for i := range users {
+		users[i].age = i * 37 % 50
+	}
+	sort.SliceStable(users, func(i, j int) bool { return users[i].age < users[j].age })
+	return users[1].age
+}

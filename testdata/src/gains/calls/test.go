@@ -1,0 +1,12 @@
+package calls
+
+import (
+	"regexp"
+	"strings"
+)
+
+var pair = regexp.MustCompile(`(\w+),(\w+)`)
+
+func Submatch() bool { return pair.FindStringSubmatch(line) != nil }
+
+func AnyComma() bool { return strings.Count(line, "a,") > 0 }

@@ -1,0 +1,8 @@
+package convert
+
+func Range() (sum rune) {
+	for _, r := range []rune(line) {
+		sum += r
+	}
+	return sum
+}

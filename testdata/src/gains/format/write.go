@@ -1,0 +1,30 @@
+package format
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+)
+
+var buffer bytes.Buffer
+
+func ToBuilder() string {
+	var b strings.Builder
+	b.Grow(256)
+	for range 10 {
+		fmt.Fprintf(&b, "%s=%d;", name, id)
+	}
+	return b.String()
+}
+
+func SprintfToBuffer() int {
+	buffer.Reset()
+	buffer.WriteString(fmt.Sprintf("%s=%d;", name, id))
+	return buffer.Len()
+}
+
+func JoinedToBuffer() int {
+	buffer.Reset()
+	buffer.WriteString("a line of more than 32 bytes about " + name)
+	return buffer.Len()
+}
