@@ -44,19 +44,10 @@ func awkwardReport(t *testing.T) *Report {
 	}
 }
 
-func written(t *testing.T, r *Report, format Format) string {
-	t.Helper()
-	var out strings.Builder
-	if err := r.Write(&out, format, Style{}); err != nil {
-		t.Fatal(err)
-	}
-	return out.String()
-}
-
 func TestGitHub(t *testing.T) {
 	const want = "::warning file=my app/a%2Cb%25é.go,line=3,endLine=3,col=17,endColumn=24,title=perflint escape/call::" +
 		"F[T](x) with T{0} is 100%250A%0A::error::slow (escape/call)%0Amy app/a,b%25é.go:1: here\n"
-	if got := written(t, awkwardReport(t), GitHub); got != want {
+	if got := written(t, awkwardReport(t), GitHub, Style{}); got != want {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
 }
@@ -64,7 +55,7 @@ func TestGitHub(t *testing.T) {
 func sarifRunOf(t *testing.T, r *Report) sarifRun {
 	t.Helper()
 	var log sarifLog
-	if err := json.Unmarshal([]byte(written(t, r, SARIF)), &log); err != nil {
+	if err := json.Unmarshal([]byte(written(t, r, SARIF, Style{})), &log); err != nil {
 		t.Fatal(err)
 	}
 	return log.Runs[0]
@@ -72,7 +63,7 @@ func sarifRunOf(t *testing.T, r *Report) sarifRun {
 
 func TestSARIF(t *testing.T) {
 	r := awkwardReport(t)
-	if text := written(t, r, SARIF); strings.Contains(text, filepath.ToSlash(filepath.Dir(r.Dir))) {
+	if text := written(t, r, SARIF, Style{}); strings.Contains(text, filepath.ToSlash(filepath.Dir(r.Dir))) {
 		t.Errorf("the log names an absolute path:\n%s", text)
 	}
 	run := sarifRunOf(t, r)
