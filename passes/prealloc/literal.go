@@ -95,26 +95,48 @@ func (c *checker) oneLiteral(l *life, slice *types.Slice, appends []*ast.AssignS
 	if !standsAlone(l) || c.exposed(l) || l.root.Kind() == types.ResultVar || !c.keepOrder(elements) {
 		return nil
 	}
+	list, ok := c.elementList(l, slice.Elem(), elements[:l.length], appends)
+	if !ok {
+		return nil
+	}
 	fix := c.src.Fix(l.start, "Write one slice literal")
-	texts := make([]string, len(elements))
-	for i, e := range elements {
-		texts[i] = c.src.Text(e)
-		if literal, ok := e.(*ast.CompositeLit); ok && types.Identical(c.TypesInfo.TypeOf(e), slice.Elem()) {
-			texts[i] = c.src.Between(literal.Lbrace, e.End())
-		}
-	}
-	list := strings.Join(texts, ", ")
-	const lineRoom = 60
-	if len(list) > lineRoom || strings.Contains(list, "\n") {
-		if strings.Contains(list, "`") {
-			return nil // indenting could change a raw string
-		}
-		margin := "\n" + c.src.Indent(l.start.Node().Pos())
-		list = margin + "\t" + strings.ReplaceAll(strings.Join(texts, ","+margin), "\n", "\n\t") + "," + margin
-	}
 	c.setStart(fix, l, c.typeText(fix, l)+"{"+list+"}")
 	fix.ReplaceRange(l.start.Node().End(), appends[len(appends)-1].End(), "")
 	return fix.Build()
+}
+
+// elementList spells what goes between the braces: one line if that is short, and else a line for
+// each append, with the comments and blank lines that lay between them.
+func (c *checker) elementList(l *life, elem types.Type, first []ast.Expr, appends []*ast.AssignStmt) (string, bool) {
+	spell := func(elements []ast.Expr) string {
+		texts := make([]string, len(elements))
+		for i, e := range elements {
+			texts[i] = c.src.Text(e)
+			if literal, ok := e.(*ast.CompositeLit); ok && types.Identical(c.TypesInfo.TypeOf(e), elem) {
+				texts[i] = c.src.Between(literal.Lbrace, e.End())
+			}
+		}
+		return strings.Join(texts, ", ")
+	}
+	margin, all, lines := "\n"+c.src.Indent(l.start.Node().Pos()), first, ""
+	if len(first) > 0 {
+		lines = margin + spell(first) + ","
+	}
+	end := l.start.Node().End()
+	for _, fill := range appends {
+		gap, elements := c.src.Between(end, fill.Pos()), appended(fill).Args[1:]
+		if len(elements) == 0 || !strings.HasSuffix(gap, margin) {
+			return "", false
+		}
+		lines, all, end = lines+gap+spell(elements)+",", slices.Concat(all, elements), fill.End()
+	}
+	const lineRoom = 60
+	if line := spell(all); len(line) <= lineRoom && !strings.Contains(line, "\n") && !c.src.HasComment(l.start.Node().End(), end) {
+		return line, true
+	}
+	// Indenting could change a raw string.
+	lines = strings.ReplaceAll(strings.ReplaceAll(lines, "\n", "\n\t"), "\n\t\n", "\n\n")
+	return lines + margin, !strings.Contains(spell(all), "`") || !strings.Contains(spell(all), "\n")
 }
 
 // keepOrder reports whether elements have the same values and effects in one expression, where only

@@ -1,0 +1,53 @@
+package copies
+
+import "log/slog"
+
+func element(rs []Record, i int) int64 {
+	r := rs[i] // want `r \(\d+ B\) is copied on every call because it is assigned by value, though only read; use r := &rs\[i\] \(copies/assign\)`
+	return r.Pad[r.ID]
+}
+
+func pointee(p *Record) int64 {
+	r := *p // want `read through p `
+	return r.Pad[r.ID]
+}
+
+func swapped(rs []Record) int {
+	old := rs[0]
+	rs[0] = rs[1]
+	first := rs[1]
+	rs[2] = first
+	return old.ID
+}
+
+func parameter(r Record) int64 { return r.Pad[r.ID] } // want `r \(\d+ B\) is copied on every call because it is passed by value, though only read; take a \*Record \(copies/param\)`
+
+func (r Record) padding() int64 { return r.Pad[r.ID] } // want `padding has a value receiver; declare it on \*Record \(copies/receiver\)`
+
+func (r Record) String() string { return r.Name }
+
+func (r Record) size() int { return r.ID }
+
+var _ interface{ size() int } = Record{}
+
+func modified(r Record) int { r.ID++; return r.ID }
+
+func stored(s *Store, r Record) { s.records[0] = r }
+
+func before(s *Store, r Record) int { s.wipe(0); return r.ID }
+
+func asValue(r Record) int { return r.ID }
+
+var _ = asValue
+
+func started(r Record) { println(r.ID) }
+
+func start(r *Record) { go started(*r) }
+
+type Visitor func(Record) bool
+
+func Valid(r Record) bool { return r.ID > 0 }
+
+type handler struct{ slog.Handler }
+
+func (handler) Handle(_ any, r slog.Record) error { println(r.Message); return nil }

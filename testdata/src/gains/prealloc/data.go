@@ -1,0 +1,6 @@
+package prealloc
+
+var (
+	numbers = make([]int, 100)
+	name    = "report"
+)

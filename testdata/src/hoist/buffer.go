@@ -1,0 +1,47 @@
+package hoist
+
+import (
+	"compress/gzip"
+	"io"
+)
+
+func scratch(rows [][]int) (n int) {
+	for _, row := range rows {
+		seen := make([]bool, 1<<17) // want `seen \(131072 B\) is allocated on every iteration because it is scratch space that is made afresh; make it once, before the loop \(hoist/buffer\)`
+		for _, x := range row {
+			if !seen[x] {
+				seen[x] = true
+				n++
+			}
+		}
+	}
+	return n
+}
+
+func pump(w io.Writer, r io.Reader) {
+	buf := make([]byte, 32<<10) // want `take it from a sync.Pool`
+	n, _ := r.Read(buf)
+	w.Write(buf[:n])
+}
+
+func pack(w io.Writer, data []byte) error {
+	z := gzip.NewWriter(w) // want `call its Reset method`
+	z.Write(data)
+	return z.Close()
+}
+
+func needed(r io.Reader, out chan []byte) (n int) {
+	for range 100 {
+		kept := make([]byte, 4096)
+		r.Read(kept)
+		out <- kept
+		onStack := make([]byte, 4096)
+		n += int(onStack[n])
+	}
+	return n
+}
+
+func wrap(w io.Writer) io.WriteCloser {
+	z := gzip.NewWriter(w)
+	return z
+}

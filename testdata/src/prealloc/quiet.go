@@ -1,0 +1,170 @@
+package prealloc
+
+import "errors"
+
+func filters(xs []int) (a, b, c, d []int) {
+	for _, x := range xs {
+		if x > 0 {
+			a = append(a, x)
+		}
+	}
+	for _, x := range xs {
+		if x > 0 {
+			continue
+		}
+		b = append(b, x)
+	}
+	for _, x := range xs {
+		switch x {
+		case 1:
+			c = append(c, x)
+		case 2:
+			c = append(c, -x)
+		}
+	}
+rows:
+	for _, x := range xs {
+		for _, y := range xs {
+			if x < y {
+				continue rows
+			}
+		}
+		d = append(d, x)
+	}
+	return
+}
+
+func endsEarly(xs []int, n int) (a, b, c []int, err error) {
+	for _, x := range xs {
+		if x == 0 {
+			break
+		}
+		a = append(a, x)
+	}
+	for _, x := range xs {
+		b = append(b, x)
+		if x == 0 {
+			return a, b, nil, nil
+		}
+	}
+	for i := range n {
+		if i == len(xs) {
+			return nil, nil, nil, errors.New("short")
+		}
+		c = append(c, i)
+	}
+	return
+}
+
+func unknownCount(xs []int, rows [][]int, n int) (a, b, c, d, e []int) {
+	for i := 0; i < n; i++ {
+		a = append(a, i)
+		i += i
+	}
+	for i := 1; i < n; i *= 2 {
+		b = append(b, i)
+	}
+	for i := 0; i < n; i++ {
+		c = append(c, i)
+		n /= 2
+	}
+	for _, row := range rows {
+		for _, x := range row {
+			d = append(d, x)
+		}
+	}
+	for _, row := range rows {
+		e = append(e, row...)
+	}
+	return
+}
+
+func capacityMatters(xs []int) (int, []int, []int, [][]int, []*int, []int) {
+	var asked, forked, seen, pointed, resliced []int
+	var prefixes [][]int
+	var last []*int
+	for _, x := range xs {
+		asked = append(asked, x)
+	}
+	for _, x := range xs {
+		forked = append(forked, x)
+	}
+	for _, x := range xs {
+		seen = append(seen, x)
+		if x > 0 {
+			prefixes = append(prefixes, seen)
+		}
+	}
+	for i, x := range xs {
+		pointed = append(pointed, x)
+		last = []*int{&pointed[i]}
+	}
+	for _, x := range xs {
+		resliced = append(resliced, x)
+	}
+	return cap(asked), append(forked, 1), append(forked, 2), prefixes, last, resliced[:4]
+}
+
+func noGrowth(xs, given []int, l *list) ([]int, []int, []struct{}, []int) {
+	var batch, small []int
+	var marks []struct{}
+	for _, x := range xs {
+		batch = append(batch, x)
+		if len(batch) == 4 {
+			batch = batch[:0]
+		}
+	}
+	for i := range 4 {
+		small = append(small, i)
+	}
+	for range xs {
+		marks = append(marks, struct{}{})
+	}
+	reused := given[:0]
+	for _, x := range xs {
+		given = append(given, x)
+		reused = append(reused, x)
+		l.items = append(l.items, x)
+	}
+	return batch, small, marks, reused
+}
+
+func closure(xs []int) []int {
+	var out []int
+	reset := func() { out = nil }
+	for _, x := range xs {
+		out = append(out, x)
+		reset()
+	}
+	return out
+}
+
+func repeatedKeys(words []string, xs []int, text string) {
+	counts, groups, lengths := map[string]int{}, map[string][]int{}, map[int]bool{}
+	digits, letters := map[int]bool{}, map[rune]bool{}
+	for i, w := range words {
+		counts[w]++
+		groups[w] = append(groups[w], i)
+		lengths[len(w)] = true
+	}
+	for _, x := range xs {
+		digit := x % 10
+		digits[digit] = true
+	}
+	for _, r := range text {
+		letters[r] = true
+	}
+}
+
+func fewAppends(a, b int, more bool) ([]int, []int) {
+	var small []int
+	small = append(small, a)
+	small = append(small, b)
+	var open []int
+	open = append(open, a, a, a, a, a)
+	open = append(open, b, b, b, b, b, b)
+	if more {
+		open = append(open, 0)
+	}
+	return small, open
+}

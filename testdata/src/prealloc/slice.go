@@ -1,0 +1,244 @@
+package prealloc
+
+import (
+	"reflect"
+	"sort"
+	"strconv"
+	"strings"
+)
+
+type list struct {
+	name  string
+	items []int
+}
+
+func empty(xs []int) []int {
+	out := []int{}
+	for _, x := range xs {
+		out = append(out, x) // want `append may reallocate out on every iteration because it starts with no room for a known number of elements; create it with make\(\[\]int, 0, len\(xs\)\) \(prealloc/slice\)`
+	}
+	return out
+}
+
+func nilSeen(xs []int) []int {
+	var out []int
+	for _, x := range xs {
+		out = append(out, x) // want `first do out = slices.Grow\(out, len\(xs\)\)`
+	}
+	return out
+}
+
+func nilUnseen(m map[string]int) string {
+	var keys []string
+	for k := range m {
+		keys = append(keys, k) // want `make\(\[\]string, 0, len\(m\)\)`
+	}
+	sort.Strings(keys)
+	return strings.Join(keys, ",")
+}
+
+func named(xs []int) (out []int) {
+	for _, x := range xs {
+		out = append(out, x, -x) // want `2\*len\(xs\)`
+	}
+	return
+}
+
+func everyBranch(xs []int) []int {
+	out := make([]int, 0)
+	for _, x := range xs {
+		if x == 0 {
+			out = append(out, 0) // want `len\(xs\)`
+			continue
+		}
+		switch {
+		case x < 0:
+			out = append(out, -1)
+		default:
+			out = append(out, 1)
+		}
+	}
+	return out
+}
+
+func failing(words []string) ([]int, error) {
+	var out []int
+	for _, w := range words {
+		n, err := strconv.Atoi(w)
+		if err != nil {
+			return nil, err
+		}
+		out = append(out, n) // want `slices.Grow`
+	}
+	return out, nil
+}
+
+func several(as, bs []int) []int {
+	var out []int
+	out = append(out, 0)
+	for _, a := range as {
+		out = append(out, a) // want `len\(as\)\+len\(bs\)\+1`
+	}
+	out = append(out, bs...)
+	return out
+}
+
+func joined(a, b []byte) []byte {
+	key := []byte{}
+	key = append(key, a...) // want `len\(a\)\+len\(b\)`
+	key = append(key, b...)
+	return key
+}
+
+func product(as, bs []int) []int {
+	out := []int{}
+	for _, a := range as {
+		for _, b := range bs {
+			out = append(out, a*b) // want `len\(as\)\*len\(bs\)`
+		}
+	}
+	return out
+}
+
+func withHeader(xs []string) []string {
+	out := []string{"header"}
+	for _, x := range xs {
+		out = append(out, x) // want `slices.Grow`
+	}
+	return out
+}
+
+func operandIsCall(s string) []string {
+	out := []string{}
+	for _, field := range strings.Fields(s) {
+		out = append(out, field+"!") // want `len\(fields\)`
+	}
+	return out
+}
+
+func guardedPointer(l *list) []int {
+	out := []int{}
+	if l == nil {
+		return out
+	}
+	for _, x := range l.items {
+		out = append(out, x) // want `slices.Grow`
+	}
+	return out
+}
+
+func declaredLater(s string) []int {
+	out := []int{}
+
+	words := strings.Split(s, ",")
+	for _, w := range words {
+		out = append(out, len(w)) // want `len\(words\)`
+	}
+	return out
+}
+
+func fieldOfNew(xs []int) *list {
+	l := &list{name: "new"}
+	for _, x := range xs {
+		l.items = append(l.items, x) // want `slices.Grow\(l.items`
+	}
+	return l
+}
+
+func counts(n int, small uint8, wide int64, lo, hi int, xs []int) (a, b, c, d, e, f, g, h []int) {
+	for i := 1; i <= n; i++ {
+		a = append(a, i) // want `max\(n, 0\)`
+	}
+	for i := range small {
+		b = append(b, int(i), 0) // want `2\*int\(small\)`
+	}
+	for i := range wide {
+		c = append(c, int(i)) // want `int\(max\(wide, 0\)\)`
+	}
+	for i := lo; i < hi; i++ {
+		d = append(d, i) // want `if hi > lo`
+	}
+	for i := 1; i < len(xs); i++ {
+		e = append(e, xs[i]) // want `max\(len\(xs\)-1, 0\)`
+	}
+	for i := len(xs) - 1; i >= 0; i-- {
+		f = append(f, xs[i]) // want `Grow\(f, len\(xs\)\)`
+	}
+	for i := 0; i < len(xs); i += 2 {
+		g = append(g, xs[i]) // want `\(len\(xs\)\+1\)/2`
+	}
+	for i := 2; i < n; i++ {
+		h = append(h, i) // want `if n > 2`
+	}
+	return
+}
+
+func maxShadowed(max int) []int {
+	out := []int{}
+	for i := range max {
+		out = append(out, i) // want `if max > 0`
+	}
+	return out
+}
+
+func constant() []int {
+	var out []int
+	for i := range 100 {
+		out = append(out, i) // want `make\(\[\]int, 0, 100\)`
+	}
+	return out
+}
+
+func generic[S ~[]E, E any](s S) S {
+	out := S{}
+	for _, e := range s {
+		out = append(out, e) // want `make\(S, 0, len\(s\)\)`
+	}
+	return out
+}
+
+// These are reported without a fix.
+
+func partialResult(words []string) ([]int, error) {
+	var out []int
+	for _, w := range words {
+		n, err := strconv.Atoi(w)
+		if err != nil {
+			return out, err
+		}
+		out = append(out, n) // want `prealloc/slice`
+	}
+	return out, nil
+}
+
+func recovered(xs []int) (out []int) {
+	defer func() { recover() }()
+	for _, x := range xs {
+		out = append(out, 1/x) // want `prealloc/slice`
+	}
+	return out
+}
+
+func claimedCount(n int, data []byte) []int {
+	out := []int{}
+	for i := range n {
+		out = append(out, int(data[i])) // want `prealloc/slice`
+	}
+	return out
+}
+
+func boundByMethod(v reflect.Value) []string {
+	out := []string{}
+	for i := 0; i < v.Len(); i++ {
+		out = append(out, v.Index(i).String()) // want `v.Len\(\)`
+	}
+	return out
+}
+
+func lenShadowed(xs []int, len int) []int {
+	out := []int{}
+	for _, x := range xs {
+		out = append(out, x+len) // want `prealloc/slice`
+	}
+	return out
+}
