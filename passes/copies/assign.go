@@ -43,7 +43,7 @@ func (c *checker) assignment(stmt inspector.Cursor) {
 		cost.Remedy = "read through " + types.ExprString(star.X)
 	} else {
 		cost.Remedy = "use " + r.Name() + " := &" + types.ExprString(value)
-		if risk == effects.Safe && !typed {
+		if risk == effects.Safe && !typed && !c.awaitsFix(value) {
 			fix := c.src.Fix(stmt, "Take a pointer")
 			fix.Insert(value.Pos(), "&")
 			c.throughPointer(fix, r)
@@ -51,6 +51,17 @@ func (c *checker) assignment(stmt inspector.Cursor) {
 		}
 	}
 	c.Record(cost)
+}
+
+// awaitsFix reports whether e reads a copy that another fix removes. Each fix is safe only while
+// the other copy is there, so this one waits for the next run.
+func (c *checker) awaitsFix(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if id, ok := n.(*ast.Ident); ok && c.pointers[c.Effects.Var(id)] {
+			return true
+		}
+	}
+	return false
 }
 
 // declared takes apart a statement that declares one variable with a value.

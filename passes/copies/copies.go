@@ -35,11 +35,12 @@ type checker struct {
 	*check.Pass
 	src       *rewrite.Source
 	indexes   map[ast.Node]string // the index variables that fixes give to loops
+	pointers  map[*types.Var]bool // the variables that fixes turn into pointers
 	contracts *contracts          // built on first use
 }
 
 func run(p *check.Pass) {
-	c := &checker{Pass: p, src: rewrite.New(p.Pass), indexes: map[ast.Node]string{}}
+	c := &checker{Pass: p, src: rewrite.New(p.Pass), indexes: map[ast.Node]string{}, pointers: map[*types.Var]bool{}}
 	for cursor := range p.Nodes((*ast.RangeStmt)(nil), (*ast.AssignStmt)(nil), (*ast.DeclStmt)(nil), (*ast.FuncDecl)(nil)) {
 		switch cursor.Node().(type) {
 		case *ast.RangeStmt:

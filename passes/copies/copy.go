@@ -167,6 +167,7 @@ func (c *checker) isShared(e ast.Expr) bool {
 
 // throughPointer edits the uses of r for a declaration that makes it a pointer to the original.
 func (c *checker) throughPointer(fix *rewrite.Fix, r replica) {
+	c.pointers[r.Var] = true
 	for _, use := range c.Effects.Uses(r.Var) {
 		switch use.Ident.ParentEdgeKind() {
 		case edge.SelectorExpr_X, edge.IndexExpr_X, edge.SliceExpr_X, edge.RangeStmt_X:

@@ -138,6 +138,7 @@ func (c *checker) rangeByIndex(loop inspector.Cursor, r replica, index string) *
 	}
 	element := operand + "[" + index + "]"
 	if use, ok := c.soleUse(loop, r); ok {
+		c.pointers[r.Var] = true
 		fix.Replace(use.Node(), element)
 		return fix.Build()
 	}

@@ -1,6 +1,8 @@
 package copies
 
 import (
+	"cmp"
+	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -9,7 +11,9 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/finding"
 )
 
 // signature reports the large receiver and parameters of a function. There is no fix, because
@@ -20,25 +24,43 @@ func (c *checker) signature(function inspector.Cursor) {
 	if !ok || decl.Body == nil {
 		return
 	}
-	fields := decl.Type.Params.List
 	if decl.Recv != nil {
-		fields = slices.Concat(decl.Recv.List, fields)
+		c.parameters(fn, decl, decl.Recv)
 	}
-	for _, field := range fields {
+	c.parameters(fn, decl, decl.Type.Params)
+}
+
+// parameters makes one finding of those in list, since a signature changes as a whole.
+func (c *checker) parameters(fn *types.Func, decl *ast.FuncDecl, list *ast.FieldList) {
+	var first *ast.Ident
+	var names []string
+	var size int64
+	pointer := ""
+	for _, field := range list.List {
 		for _, name := range field.Names {
 			if r, ok := c.replicaOf(name); ok && c.couldBePointer(r, fn, decl) {
-				pointer := "*" + types.ExprString(field.Type)
-				cost := cost(ruleParam, name, r.Name(), r.size)
-				cost.Why, cost.Remedy = "it is passed by value, though only read", "take a "+pointer
-				if r.Kind() == types.RecvVar {
-					cost.Rule, cost.Why, cost.Remedy = ruleReceiver, fn.Name()+" has a value receiver", "declare it on "+pointer
-				}
-				cost.Runs = decl.Body.Pos()
-				cost.Price.Nanos *= 2 // the caller goes through a temporary
-				c.Record(cost)
+				first, names, size = cmp.Or(first, name), append(names, name.Name), size+r.size
+				pointer = "*" + types.ExprString(field.Type)
 			}
 		}
 	}
+	if first == nil {
+		return
+	}
+	cost := cost(ruleParam, first, first.Name, size)
+	cost.Why, cost.Remedy = "it is passed by value, though only read", "take a "+pointer
+	if list == decl.Recv {
+		cost.Rule, cost.Why, cost.Remedy = ruleReceiver, fn.Name()+" has a value receiver", "declare it on "+pointer
+	} else if len(names) > 1 {
+		cost.What = fmt.Sprintf("%s (%d B in all) are copied", check.List(names), size)
+		cost.Why, cost.Remedy = "they are passed by value, though only read", "take pointers"
+		if size/int64(len(names)) < wasteSize {
+			cost.Worth = finding.Cost
+		}
+	}
+	cost.Runs = decl.Body.Pos()
+	cost.Price.Nanos *= 2 // the caller goes through a temporary
+	c.Record(cost)
 }
 
 func (c *checker) couldBePointer(r replica, fn *types.Func, decl *ast.FuncDecl) bool {

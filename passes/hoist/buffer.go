@@ -6,6 +6,7 @@ import (
 	"go/constant"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/edge"
@@ -68,6 +69,8 @@ func (c *checker) madeBuffer(at inspector.Cursor) {
 		extent = fmt.Sprintf(" (%d B)", size)
 	} else if size = largeBuffer; !c.invariant(at, call.Args[1:]) {
 		return
+	} else if c.Model.Escapes(call) != model.Yes {
+		extent = " (unless it fits 32 B)"
 	}
 	b, ok := c.bind(at)
 	confined := c.Model.Outlives(call) == model.No
@@ -84,7 +87,8 @@ func (c *checker) madeBuffer(at inspector.Cursor) {
 	}
 	if c.invariant(at, call.Args[1:]) {
 		cost.Remedy = "make it once, before the loop"
-		if room == nil && !c.RunsEveryTurn(call.Pos()) {
+		// Only a length of the input suggests that a size which is not constant is large.
+		if room == nil && !(c.RunsEveryTurn(call.Pos()) && strings.Contains(types.ExprString(call), "len(")) {
 			cost.Worth = finding.Minor
 		}
 		if confined && room != nil && len(call.Args) == 2 && b.variable != nil {

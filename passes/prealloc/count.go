@@ -132,7 +132,7 @@ func (c *checker) length(e ast.Expr) (count, bool) {
 func (c *checker) cheap(e ast.Expr) bool {
 	for n := range ast.Preorder(e) {
 		if call, ok := n.(*ast.CallExpr); ok && !is[*types.Basic](c.Effects.Core(call.Fun)) && c.TypesInfo.Types[call.Fun].IsType() ||
-			ok && c.Effects.Builtin(call) == "make" || is[*ast.CompositeLit](n) {
+			ok && c.Effects.Builtin(call) == "make" || is[*ast.CompositeLit](n) || is[*ast.TypeAssertExpr](n) {
 			return false
 		}
 	}
@@ -228,10 +228,22 @@ func (c *checker) distance(from, to ast.Expr, inclusive bool) (count, bool) {
 		n.guard = c.src.Text(to) + comparison + c.src.Text(from)
 		return n, true
 	}
+	return c.distanceFrom(low, to, n, comparison)
+}
+
+// distanceFrom completes n, which so far counts only an inclusive end, for a constant start.
+func (c *checker) distanceFrom(low int64, to ast.Expr, n count, comparison string) (count, bool) {
 	size, offset := c.splitSize(to)
-	n.wild = size == nil
+	if n.wild = size == nil; n.wild {
+		size = to
+		if difference, ok := to.(*ast.BinaryExpr); ok && difference.Op == token.SUB {
+			if by, ok := c.intValue(difference.Y); ok && by == n.constant-low {
+				size, offset = difference.X, -by // from n-1 down to 0
+			}
+		}
+	}
 	n.constant += offset - low
-	n.terms = []string{c.asInt(&n, cmp.Or(size, to))}
+	n.terms = []string{c.asInt(&n, size)}
 	basic, _ := c.Effects.Core(to).(*types.Basic)
 	if basic == nil || max(low, -low) > maxConstant {
 		return n, false
@@ -241,23 +253,18 @@ func (c *checker) distance(from, to ast.Expr, inclusive bool) (count, bool) {
 	}
 	if (!n.wild || n.constant == 0) && c.hasMax(to.Pos()) {
 		n.builtins = append(n.builtins, "max")
-		if basic == types.Typ[types.Int] && types.Identical(c.TypesInfo.TypeOf(to), basic) {
-			n.terms, n.constant = []string{"max(" + cmp.Or(c.bare(n, to), n.String()) + ", 0)"}, 0
-		} else {
-			n.terms = []string{"int(max(" + c.src.Text(to) + ", 0))"}
+		switch {
+		case !n.wild:
+			n.terms, n.constant = []string{"max(" + n.String() + ", 0)"}, 0
+		case types.Identical(c.TypesInfo.TypeOf(size), types.Typ[types.Int]):
+			n.terms = []string{"max(" + c.src.Text(size) + ", 0)"}
+		default:
+			n.terms = []string{"int(max(" + c.src.Text(size) + ", 0))"}
 		}
 		return n, true
 	}
 	n.guard = c.src.Text(to) + comparison + strconv.FormatInt(low, 10)
 	return n, true
-}
-
-// bare spells a wild count without the parentheses that it has as a term, and returns "" for others.
-func (c *checker) bare(n count, e ast.Expr) string {
-	if n.wild {
-		return c.src.Text(e)
-	}
-	return ""
 }
 
 func (c *checker) hasMax(pos token.Pos) bool {

@@ -3,12 +3,14 @@ package prealloc
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/rewrite"
@@ -44,7 +46,7 @@ func (c *checker) remedy(p plan) (string, *analysis.SuggestedFix) {
 		return "create it with " + made, fix.Build()
 	case isMap:
 		return "create it with " + c.madeWith(fix, p), nil
-	case !p.partFull && (p.guard != "" || !c.src.Allows(p.expr.Pos(), "go1.21")):
+	case !p.partFull && (p.guard != "" || !c.hasGrow(p.first.Node().Pos())):
 		if p.guard == "" {
 			p.guard = p.count.String() + " > 0"
 		}
@@ -55,7 +57,17 @@ func (c *checker) remedy(p plan) (string, *analysis.SuggestedFix) {
 	fix.Require("go1.21")
 	grown := fmt.Sprintf("%s = %s(%[1]s, %[3]s)", name, fix.Qualified("slices", "Grow"), p.count)
 	fix.InsertBefore(p.first, append(before, guarded(p.guard, grown))...)
+	if p.guard != "" {
+		grown += " if " + p.guard
+	}
 	return "first do " + grown, fix.Build()
+}
+
+// hasGrow reports whether slices.Grow can be written at pos.
+func (c *checker) hasGrow(pos token.Pos) bool {
+	_, obj := c.Pkg.Scope().Innermost(pos).LookupParent("slices", pos)
+	imported, _ := obj.(*types.PkgName)
+	return c.src.Allows(pos, "go1.21") && (obj == nil || imported != nil && imported.Imported().Path() == "slices")
 }
 
 func guarded(guard, stmt string) string {
@@ -68,7 +80,7 @@ func guarded(guard, stmt string) string {
 // provable reports whether nothing can observe the reservation.
 func (c *checker) provable(p plan) bool {
 	pos, end := p.first.Node().Pos(), p.last.Node().End()
-	if p.wild && c.mayGiveUp(effects.Body(p.loop).Node()) {
+	if c.isClaim(p) {
 		return false
 	}
 	if is[*types.Map](c.Effects.Core(p.expr)) {
@@ -84,16 +96,25 @@ func (c *checker) provable(p plan) bool {
 	if has(between(p.all, pos, end), testsNil, returns, shares) {
 		return false
 	}
-	fn, _ := effects.Func(p.first)
-	for stmt := range fn.Preorder((*ast.DeferStmt)(nil), (*ast.ReturnStmt)(nil)) {
-		if p.root.Kind() != types.ResultVar {
-			break
-		}
-		if exit, ok := stmt.Node().(*ast.ReturnStmt); !ok || len(exit.Results) == 0 && pos <= exit.Pos() && exit.Pos() < end {
-			return false
+	return p.root.Kind() != types.ResultVar || !c.returnsUnnamed(p)
+}
+
+// returnsUnnamed reports whether the function can return a named result from within the run without
+// mentioning it: by a bare return, or by recovering from a panic.
+func (c *checker) returnsUnnamed(p plan) bool {
+	for n := range ast.Preorder(p.run()) {
+		if exit, ok := n.(*ast.ReturnStmt); ok && len(exit.Results) == 0 {
+			return true
 		}
 	}
-	return true
+	fn, _ := effects.Func(p.first)
+	for stmt := range fn.Preorder((*ast.DeferStmt)(nil)) {
+		callee := typeutil.StaticCallee(c.TypesInfo, stmt.Node().(*ast.DeferStmt).Call)
+		if callee == nil || callee.Pkg().Path() != "sync" {
+			return true
+		}
+	}
+	return false
 }
 
 // exposed reports whether code that does not name the target can reach it.
@@ -103,10 +124,9 @@ func (c *checker) exposed(l *life) bool {
 
 // callsOut reports whether the run calls anything that could look at the target.
 func (c *checker) callsOut(p plan) bool {
-	run := effects.Following(p.first, p.last.Node().Pos())
-	for _, stmt := range append(run.List, p.first.Node().(ast.Stmt)) {
-		for n := range ast.Preorder(stmt) {
-			if call, ok := n.(*ast.CallExpr); ok && c.callMayGiveUp(call) {
+	for n := range ast.Preorder(p.run()) {
+		if call, ok := n.(*ast.CallExpr); ok && !c.TypesInfo.Types[call.Fun].IsType() && c.Effects.Builtin(call) == "" {
+			if fn := typeutil.StaticCallee(c.TypesInfo, call); fn == nil || !effects.Calculates(fn) {
 				return true
 			}
 		}
@@ -221,8 +241,4 @@ func (c *checker) relocatable(p plan) bool {
 func standsAlone(l *life) bool {
 	assign, ok := l.start.Node().(*ast.AssignStmt)
 	return len(l.path) == 0 && (ok && len(assign.Lhs) == 1 || loneSpec(l.start) != nil)
-}
-
-func (c *checker) related(l *life) analysis.RelatedInformation {
-	return analysis.RelatedInformation{Pos: l.start.Node().Pos(), End: l.start.Node().End(), Message: l.String() + " starts here"}
 }

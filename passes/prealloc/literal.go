@@ -36,12 +36,11 @@ func (c *checker) literal(l *life) (reported bool) {
 	}
 	cost := check.Cost{
 		Rule: ruleLiteral, Node: appends[0], Subject: l.String(),
-		What:    fmt.Sprintf("append reallocates %s %d times", l, growths),
-		Why:     "its elements are added one by one",
-		Remedy:  "write them in one slice literal",
-		Price:   finding.Price{Nanos: 30 * float64(growths-1), Allocs: growths - 1},
-		Related: []analysis.RelatedInformation{c.related(l)},
-		Fix:     c.oneLiteral(l, slice, appends),
+		What:   fmt.Sprintf("append reallocates %s %d times", l, growths),
+		Why:    "its elements are added one by one",
+		Remedy: "write them in one slice literal",
+		Price:  finding.Price{Nanos: 30 * float64(growths-1), Allocs: growths - 1},
+		Fix:    c.oneLiteral(l, slice, appends),
 	}
 	for _, later := range appends[1:] {
 		cost.Also = append(cost.Also, later)

@@ -1,7 +1,10 @@
 package prealloc_test
 
 import (
+	"path/filepath"
 	"testing"
+
+	"golang.org/x/tools/go/analysis/analysistest"
 
 	"github.com/perflint/perflint/internal/check/checktest"
 	"github.com/perflint/perflint/internal/settings"
@@ -10,4 +13,16 @@ import (
 
 func TestFindingsAndFixes(t *testing.T) {
 	checktest.Run(t, prealloc.Analyzer, settings.All, "prealloc")
+}
+
+func TestIncidentalGrowthIsNotShownByDefault(t *testing.T) {
+	checktest.Run(t, prealloc.Analyzer, settings.Auto, "prealloc/warm")
+}
+
+func TestFixesSuitTheGoVersion(t *testing.T) {
+	module, err := filepath.Abs(filepath.Join("testdata", "old"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	analysistest.RunWithSuggestedFixes(t, module, prealloc.Analyzer, "old")
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ast/inspector"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/effects"
@@ -24,6 +23,15 @@ type plan struct {
 	loop        inspector.Cursor // around fill, if looped
 	looped      bool
 	partFull    bool // the target may hold elements before first
+}
+
+// run returns the statements of p as a block.
+func (p plan) run() *ast.BlockStmt { return statements(p.first, p.last) }
+
+func statements(first, last inspector.Cursor) *ast.BlockStmt {
+	block := effects.Following(first, last.Node().Pos())
+	block.Lbrace, block.List = first.Node().Pos(), slices.Insert(block.List, 0, first.Node().(ast.Stmt))
+	return block
 }
 
 const (
@@ -55,14 +63,16 @@ func (c *checker) reserve(l *life) {
 		return
 	}
 	cost.Remedy, cost.Fix = c.remedy(p)
-	cost.Related = append(cost.Related, c.related(l))
 	for _, m := range l.after {
 		if m.role == fills && p.first.Contains(m.Cursor) && m.Cursor != p.fill.Cursor {
 			cost.Also = append(cost.Also, m.Node())
 		}
 	}
-	if p.looped && (cost.Fix == nil || c.doesOtherWork(p.loop)) {
-		cost.Runs = p.loop.Node().Pos() // it takes more than the loop itself to make this worth while
+	switch {
+	case c.isClaim(p):
+		cost.Worth = finding.Minor
+	case p.looped && (cost.Fix == nil || c.incidental(p)):
+		cost.Runs = p.loop.Node().Pos() // the loop as a whole must be hot
 	}
 	c.Record(cost)
 }
@@ -108,32 +118,30 @@ func (c *checker) planFor(l *life) (plan, bool) {
 func (c *checker) extend(p *plan) {
 	for !p.hidden {
 		previous, ok := p.first.PrevSibling()
-		if !ok || !is[*ast.AssignStmt](previous.Node()) || !c.joins(p, previous, previous, p.first, true) {
+		if !ok || !is[*ast.AssignStmt](previous.Node()) || !c.joins(p, previous) {
 			break
 		}
 		p.first = previous
 	}
 	for {
 		next, ok := p.last.NextSibling()
-		if !ok || !c.joins(p, next, p.first, next, false) {
+		if !ok || !c.joins(p, next) {
 			break
 		}
 		p.last = next
 	}
 }
 
-// joins adds the yield of stmt to p if the sum can be computed before the statement at from.
-func (c *checker) joins(p *plan, stmt, from, to inspector.Cursor, before bool) bool {
+// joins adds the yield of a statement next to the run, if the sum can be computed before both.
+func (c *checker) joins(p *plan, stmt inspector.Cursor) bool {
 	y, ok := c.yieldOf(stmt, p.life)
 	if !ok || y.guard != "" || y.hidden || y.wild || c.mentionedBy(y.count, p.life) {
 		return false
 	}
-	sum, advanced := p.count.plus(y.count), y.count
-	if before {
-		sum, advanced = y.count.plus(p.count), p.count
+	sum, advanced, passed := p.count.plus(y.count), y.count, p.run()
+	if stmt.Node().Pos() < passed.Pos() {
+		sum, advanced, passed = y.count.plus(p.count), p.count, statements(stmt, stmt)
 	}
-	passed := effects.Following(from, to.Node().Pos()-1)
-	passed.Lbrace, passed.List = from.Node().Pos(), slices.Insert(passed.List, 0, from.Node().(ast.Stmt))
 	if !c.movable(advanced, passed) {
 		return false
 	}
@@ -174,72 +182,3 @@ func (c *checker) onlyComputes(stmt ast.Stmt) bool {
 }
 
 func (c *checker) matters(e ast.Expr) bool { return !c.Effects.Inert(e) }
-
-// keysDiffer reports whether the loop is likely to store under a new key each time.
-func (c *checker) keysDiffer(p plan, t *types.Map) bool {
-	store := p.fill.Node().(*ast.AssignStmt)
-	index := store.Lhs[0].(*ast.IndexExpr).Index
-	if size, known := c.Model.Sizeof(t.Key()); known && size <= 1 || c.Effects.KnownAt(index, p.loop.Node().Pos()) {
-		return false
-	}
-	// A loop that looks at its map expects to meet keys again: it counts, groups or removes duplicates.
-	if has(between(p.all, p.loop.Node().Pos(), p.loop.Node().End()), peeks, shares) && !p.mayFail {
-		return false
-	}
-	if loop, ok := p.loop.Node().(*ast.RangeStmt); ok {
-		if text, ok := c.Effects.Core(loop.X).(*types.Basic); ok && text.Info()&types.IsString != 0 {
-			return false
-		}
-	}
-	if v := c.Effects.Var(index); v != nil {
-		if value, _ := c.Effects.Initializer(v); value != nil && c.Effects.Fixed(v) {
-			index = value
-		}
-	}
-	return !c.classifies(index)
-}
-
-// classifies reports whether key maps many values to few: by a remainder, a length or a prefix.
-func (c *checker) classifies(key ast.Expr) bool {
-	if named, ok := types.Unalias(c.TypesInfo.TypeOf(key)).(*types.Named); ok && isEnumeration(named) {
-		return true
-	}
-	switch key := ast.Unparen(key).(type) {
-	case *ast.BinaryExpr:
-		return slices.Contains([]token.Token{token.REM, token.AND, token.QUO, token.SHR}, key.Op)
-	case *ast.SliceExpr:
-		return key.High != nil
-	case *ast.CallExpr:
-		return c.Effects.Builtin(key) != "" || c.TypesInfo.Types[key.Fun].IsType() && c.classifies(key.Args[0])
-	}
-	return false
-}
-
-func isEnumeration(t *types.Named) bool {
-	pkg := t.Obj().Pkg()
-	if pkg == nil || !isInteger(t) {
-		return false
-	}
-	constants := 0
-	for _, name := range pkg.Scope().Names() {
-		if obj, ok := pkg.Scope().Lookup(name).(*types.Const); ok && obj.Type() == t {
-			constants++
-		}
-	}
-	return constants > 1
-}
-
-// doesOtherWork reports whether the loop calls code that dwarfs the cost of growing.
-func (c *checker) doesOtherWork(loop inspector.Cursor) bool {
-	for call := range effects.Body(loop).Preorder((*ast.CallExpr)(nil)) {
-		fn, ok := typeutil.Callee(c.TypesInfo, call.Node().(*ast.CallExpr)).(*types.Func)
-		if ok && !c.Paths.At(call.Node().Pos()).Cold && c.isHeavy(fn) {
-			return true
-		}
-	}
-	return false
-}
-
-func (c *checker) isHeavy(fn *types.Func) bool {
-	return false
-}

@@ -12,7 +12,6 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/effects"
-	"github.com/perflint/perflint/internal/rewrite"
 )
 
 // A target is a slice or map that a function fills: a local variable, or a field of one.
@@ -174,7 +173,30 @@ func (c *checker) roleOfValue(at inspector.Cursor, last bool) role {
 	if c.Effects.Borrowed(at) {
 		return peeks
 	}
+	if heir := c.heirOf(at); heir != nil && slices.ContainsFunc(c.Effects.Uses(heir), c.usesCapacity) {
+		return probes
+	}
 	return shares
+}
+
+// heirOf returns the variable or parameter that receives the value at, or nil.
+func (c *checker) heirOf(at inspector.Cursor) *types.Var {
+	switch kind, i := at.ParentEdge(); kind {
+	case edge.AssignStmt_Rhs:
+		return c.Effects.Var(at.Parent().Node().(*ast.AssignStmt).Lhs[i])
+	case edge.ValueSpec_Values:
+		return c.Effects.Var(at.Parent().Node().(*ast.ValueSpec).Names[i])
+	case edge.CallExpr_Args:
+		if fn := typeutil.StaticCallee(c.TypesInfo, at.Parent().Node().(*ast.CallExpr)); fn != nil && i < fn.Signature().Params().Len() {
+			return fn.Origin().Signature().Params().At(i)
+		}
+	}
+	return nil
+}
+
+func (c *checker) usesCapacity(use effects.Use) bool {
+	call, ok := use.Part.Parent().Node().(*ast.CallExpr)
+	return ok && (c.Effects.Builtin(call) == "cap" || c.Effects.Builtin(call) == "append") && call.Args[0] == use.Part.Node()
 }
 
 // roleOfAppend judges append(target, ...). If the result goes elsewhere, the capacity decides
@@ -227,144 +249,4 @@ func inReturn(at inspector.Cursor) bool {
 		at = at.Parent()
 	}
 	return is[*ast.ReturnStmt](at.Node())
-}
-
-// A life of a target starts when it gets a value of known length with no capacity to spare.
-type life struct {
-	target
-	start    inspector.Cursor // the statement, or for a named result the function's type
-	block    inspector.Cursor // whose later statements run only after start
-	value    ast.Expr         // nil for an implicit zero value
-	isNil    bool
-	length   int
-	declares bool      // start declares the variable
-	all      []mention // in the whole function
-	after    []mention // from start to the next assignment
-}
-
-func (c *checker) lives(t target) []*life {
-	all := c.mentions(t)
-	def, _ := c.Effects.Def(t.root)
-	if len(all) == 0 || c.Effects.HasGoto(all[0].Cursor) {
-		return nil
-	}
-	var lives []*life
-	begin := func(l life) {
-		l.target, l.all = t, all
-		if from := slices.IndexFunc(all, func(m mention) bool { return m.pos() >= l.start.Node().End() }); from >= 0 && c.measureStart(&l) {
-			l.after = all[from:]
-			if end := slices.IndexFunc(l.after, func(m mention) bool { return m.role == sets }); end >= 0 {
-				l.after = l.after[:end]
-			}
-			lives = append(lives, &l)
-		}
-	}
-	if value, ok := c.Effects.Initializer(t.root); ok {
-		stmt := def
-		for !is[ast.Stmt](stmt.Node()) {
-			stmt = stmt.Parent()
-		}
-		if value, ok := c.fieldValue(value, t.root.Type(), t.path); ok && rewrite.InList(stmt) {
-			begin(life{start: stmt, block: stmt.Parent(), value: value, declares: true})
-		}
-	} else if t.root.Kind() == types.ResultVar && len(t.path) == 0 {
-		fn, _ := effects.Func(def)
-		begin(life{start: def.Parent().Parent().Parent(), block: effects.Body(fn), declares: true})
-	}
-	for _, m := range all {
-		if m.role == sets && m.value != nil && rewrite.InList(m.Cursor) {
-			begin(life{start: m.Cursor, block: m.Parent(), value: m.value})
-		}
-	}
-	return lives
-}
-
-// fieldValue returns what the value of a new struct gives the field at path: nil for its zero value.
-func (c *checker) fieldValue(value ast.Expr, t types.Type, path []int) (ast.Expr, bool) {
-	if len(path) == 0 {
-		return value, true
-	}
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
-		t = pointer.Elem()
-		if address, ok := value.(*ast.UnaryExpr); ok && address.Op == token.AND {
-			value = address.X
-		} else if call, ok := value.(*ast.CallExpr); ok && c.Effects.Builtin(call) == "new" && c.TypesInfo.Types[call.Args[0]].IsType() {
-			value = nil
-		} else {
-			return nil, false
-		}
-	}
-	fields, isStruct := t.Underlying().(*types.Struct)
-	literal, isLiteral := value.(*ast.CompositeLit)
-	if !isStruct || value != nil && !isLiteral {
-		return nil, false
-	}
-	field := fields.Field(path[0])
-	value = nil
-	for i := 0; isLiteral && i < len(literal.Elts); i++ {
-		if pair, keyed := literal.Elts[i].(*ast.KeyValueExpr); keyed && types.ExprString(pair.Key) == field.Name() {
-			value = pair.Value
-		} else if !keyed && i == path[0] {
-			value = literal.Elts[i]
-		}
-	}
-	return c.fieldValue(value, field.Type(), path[1:])
-}
-
-// measureStart sets the length and nilness of l's first value, and fails if it may have room.
-func (c *checker) measureStart(l *life) bool {
-	switch value := l.value.(type) {
-	case *ast.CompositeLit:
-		l.length = len(value.Elts)
-		return l.length == 0 || !is[*ast.KeyValueExpr](value.Elts[0])
-	case *ast.CallExpr:
-		if c.Effects.Builtin(value) == "make" {
-			return !slices.ContainsFunc(value.Args[1:], func(size ast.Expr) bool { return !c.isZero(size) })
-		}
-		l.isNil = c.TypesInfo.Types[value.Fun].IsType() && c.TypesInfo.Types[value.Args[0]].IsNil()
-	default:
-		l.isNil = value == nil || c.TypesInfo.Types[value].IsNil()
-	}
-	return l.isNil && is[*types.Slice](c.Effects.Core(l.expr))
-}
-
-// has reports whether one of mentions has one of roles.
-func has(mentions []mention, roles ...role) bool {
-	return slices.ContainsFunc(mentions, func(m mention) bool { return slices.Contains(roles, m.role) })
-}
-
-// between returns the mentions from pos to end.
-func between(mentions []mention, pos, end token.Pos) []mention {
-	return slices.DeleteFunc(slices.Clone(mentions), func(m mention) bool { return m.pos() < pos || m.pos() >= end })
-}
-
-// keepsNil reports whether the program can tell if the slice is still nil.
-func (l *life) keepsNil() bool {
-	return l.isNil && (len(l.path) > 0 || l.root.Kind() == types.ResultVar || has(l.all, testsNil, returns, shares, probes))
-}
-
-// dependsOnCapacity reports whether the program may behave differently with another capacity:
-// it asks for it, or appends while another reference to the elements exists.
-func (l *life) dependsOnCapacity() bool {
-	if has(l.all, probes) {
-		return true
-	}
-	for _, m := range l.all {
-		if m.role != shares || m.pos() < l.start.Node().Pos() {
-			continue
-		}
-		from := m.pos()
-		for loop := range effects.Loops(m.Cursor) {
-			if loop.Node().Pos() > l.start.Node().Pos() {
-				from = loop.Node().Pos()
-			}
-		}
-		for stmt := range m.Enclosing((*ast.AssignStmt)(nil)) {
-			from = min(from, stmt.Node().Pos())
-		}
-		if has(between(l.all, from, l.root.Parent().End()), fills) {
-			return true
-		}
-	}
-	return false
 }

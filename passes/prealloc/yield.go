@@ -3,12 +3,10 @@ package prealloc
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 	"math"
 	"slices"
 
 	"golang.org/x/tools/go/ast/inspector"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/effects"
 )
@@ -166,49 +164,4 @@ func (p *paths) clauses(body *ast.BlockStmt, n int64) int64 {
 	}
 	least, p.atBreak = min(least, unmatched, p.atBreak), outer
 	return least
-}
-
-// mayGiveUp reports whether n may panic when some input runs out. Under such a loop a wild count
-// is only a claim, and reserving for it could exhaust memory.
-func (c *checker) mayGiveUp(n ast.Node) bool {
-	for n := range ast.Preorder(n) {
-		switch n := n.(type) {
-		case *ast.IndexExpr:
-			if t := c.Effects.Core(n.X); !is[*types.Map](t) && !is[*types.Signature](t) && !is[*ast.BinaryExpr](n.Index) || isOffset(n.Index) {
-				return true
-			}
-		case *ast.SliceExpr:
-			return true
-		case *ast.CallExpr:
-			if c.callMayGiveUp(n) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// isOffset reports whether index is an operation that, unlike i%n or i&mask, has no bound.
-func isOffset(index ast.Expr) bool {
-	operation, ok := index.(*ast.BinaryExpr)
-	return ok && operation.Op != token.REM && operation.Op != token.AND
-}
-
-func (c *checker) callMayGiveUp(call *ast.CallExpr) bool {
-	if tv := c.TypesInfo.Types[call.Fun]; tv.IsType() || tv.IsBuiltin() {
-		return c.Effects.Builtin(call) == "panic"
-	}
-	fn := typeutil.StaticCallee(c.TypesInfo, call)
-	if fn == nil {
-		return true
-	}
-	decl, visible := c.Effects.Decl(fn)
-	if !visible {
-		return !effects.Calculates(fn)
-	}
-	if _, known := c.quitter[fn]; !known {
-		c.quitter[fn] = true // if it is recursive
-		c.quitter[fn] = c.mayGiveUp(effects.Body(decl).Node())
-	}
-	return c.quitter[fn]
 }

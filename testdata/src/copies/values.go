@@ -51,3 +51,20 @@ func Valid(r Record) bool { return r.ID > 0 }
 type handler struct{ slog.Handler }
 
 func (handler) Handle(_ any, r slog.Record) error { println(r.Message); return nil }
+
+func pair(a, b Record) int64 { return a.Pad[b.ID] } // want `a and b \(\d+ B in all\) are copied`
+
+type nest struct {
+	inner Record
+	more  [2]Record
+}
+
+// Only one of the two copies may go.
+func copyOfCopy(ns []nest) (n int) {
+	for i, outer := range ns { // want `copies/range`
+		inner := outer.inner // want `copies/assign`
+		ns[i].inner.ID = 0
+		n += inner.ID
+	}
+	return n
+}

@@ -168,3 +168,17 @@ func fewAppends(a, b int, more bool) ([]int, []int) {
 	}
 	return small, open
 }
+
+func room(s []int) int { return cap(s) }
+
+func capacityMattersElsewhere(xs []int) (int, []int, []int) {
+	var asked, forked []int
+	for _, x := range xs {
+		asked = append(asked, x)
+		forked = append(forked, x)
+	}
+	a, b := forked, forked
+	a = append(a, 1)
+	b = append(b, 2)
+	return room(asked), a, b
+}

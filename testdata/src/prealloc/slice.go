@@ -181,6 +181,22 @@ func maxShadowed(max int) []int {
 	return out
 }
 
+func slicesShadowed(slices [][]int) []int {
+	var out []int
+	for _, s := range slices {
+		out = append(out, len(s)) // want `if len\(slices\) > 0`
+	}
+	return out
+}
+
+func countDown(n int) []int {
+	out := []int{}
+	for i := n - 1; i >= 0; i-- {
+		out = append(out, i) // want `max\(n, 0\)`
+	}
+	return out
+}
+
 func constant() []int {
 	var out []int
 	for i := range 100 {

@@ -6,15 +6,13 @@ type entry struct {
 	dirty bool
 }
 
-var (
-	size    = 10000
-	entries []entry
-)
+var size, entries = 10000, []entry(nil)
 
-func Fill10000() int {
+func Allocate10000() int {
 	entries = make([]entry, size)
-	for i := range entries {
-		entries[i] = entry{key: int64(i)}
-	}
 	return len(entries)
 }
+
+var from, to = make([]entry, 10000), make([]entry, 10000)
+
+func Copy10000() int { return copy(to, from) }

@@ -1,0 +1,171 @@
+package effects
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"testing"
+
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+const prelude = `package p
+
+type point struct {
+	x, y int
+	tags [2]string
+}
+
+type alike point
+
+func (p *point) move()     { p.x++ }
+func (p *point) left() int { return p.x }
+func (p point) sum() int   { return p.x + p.y }
+
+var global int
+
+func bump()         { global++ }
+func scratch() int  { s := make([]int, 1); s[0] = 1; return s[0] }
+func again(n int)   { again(n) }
+
+func f(n int, u uint, v point, p, q *point, a *alike, ip *int, s, t []int, ps []point, names []string,
+	m, m2 map[int]int, ch chan int, call func(), e any) {
+`
+
+// load type-checks statements as the body of f and returns that body.
+func load(t *testing.T, statements string) (*Index, inspector.Cursor) {
+	t.Helper()
+	fset := token.NewFileSet()
+	file, err := parser.ParseFile(fset, "p.go", prelude+statements+"\n}", 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	info := &types.Info{
+		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{},
+	}
+	pkg, err := new(types.Config).Check("p", fset, []*ast.File{file}, info)
+	if err != nil {
+		t.Fatal(err)
+	}
+	x := New(pkg, info, inspector.New([]*ast.File{file}))
+	decl, _ := x.Decl(pkg.Scope().Lookup("f").(*types.Func))
+	return x, Body(decl)
+}
+
+// lastValue returns e from a body that ends in _ = e.
+func lastValue(body inspector.Cursor) ast.Expr {
+	last, _ := body.LastChild()
+	return last.Node().(*ast.AssignStmt).Rhs[0]
+}
+
+func TestAccess(t *testing.T) {
+	for statement, want := range map[string]Access{
+		"_ = v.tags[n]":             Read,
+		"v.sum()":                   Read,
+		"v.tags[n] = ``":            Written,
+		"v.x++":                     Read | Written,
+		"for v.x = range s {}":      Written,
+		"v.move()":                  Addressed,
+		"_ = (v).tags[:]":           Addressed,
+		"_ = &v.y":                  Addressed,
+		"call = func() { v.x = 1 }": Written | Captured,
+	} {
+		x, body := load(t, statement+"\n_ = v.y")
+		first, _ := body.FirstChild()
+		v := x.Var(lastValue(body).(*ast.SelectorExpr).X)
+		if got := x.AccessIn(v, first.Node()); got != want {
+			t.Errorf("%s: access is %04b, want %04b", statement, got, want)
+		}
+	}
+}
+
+func TestPureAndCanPanic(t *testing.T) {
+	for e, want := range map[string]struct{ pure, panics bool }{
+		"n + len(s)*2":      {true, false},
+		"v.tags[1]":         {true, false},
+		"m[n] / 2 << u":     {true, false},
+		"e == nil":          {true, false},
+		"func() { bump() }": {true, false},
+		"p.x":               {true, true},
+		"s[0]":              {true, true},
+		"1 / n":             {true, true},
+		"n << n":            {true, true},
+		"e == e":            {true, true},
+		"[2]int(s)":         {true, true},
+		"make([]int, n)":    {true, true},
+		"<-ch":              {false, false},
+		"append(s, 1)":      {false, false},
+		"v.sum()":           {false, true},
+	} {
+		x, body := load(t, "_ = "+e)
+		if pure, panics := x.Pure(lastValue(body)), x.CanPanic(lastValue(body)); pure != want.pure || panics != want.panics {
+			t.Errorf("%s: Pure is %v and CanPanic %v, want %+v", e, pure, panics, want)
+		}
+	}
+}
+
+func TestMayChange(t *testing.T) {
+	for _, c := range []struct {
+		before, statement, value string
+		want                     bool
+	}{
+		{"", "n++", "n", true},
+		{"", "call()", "n", false},
+		{"call = func() { n++ }", "call()", "n", true},
+		{"ip = &n", "*ip = 1", "n", true},
+		{"", "v.y = 1", "v.x", false},
+		{"", "q.x = 1", "p.x", true},
+		{"", "q.y = 1", "p.x", false},
+		{"", "a.x = 1", "p.x", true},
+		{"", "*ip = 1", "p.x", true},
+		{"", "ps[0] = v", "p.x", true},
+		{"", "t[0] = 1", "p.x", false},
+		{"", "names[0] = ``", "p.tags[0]", true},
+		{"", "p = q", "p.x", true},
+		{"", "q.move()", "p.x", true},
+		{"", "q.left()", "p.x", false},
+		{"", "bump()", "global", true},
+		{"", "bump()", "p.x", false},
+		{"", "scratch()", "s[0]", false},
+		{"", "again(1)", "s[0]", true},
+		{"", "<-ch", "p.x", true},
+		{"", "t[0] = 1", "len(s)", false},
+		{"", "_ = append(t, 1)", "s[0]", true},
+		{"own := make([]int, 1)", "own[0] = 1", "s[0]", false},
+		{"own := make([]int, 1); s = own", "own[0] = 1", "s[0]", true},
+		{"own := make([]int, 1); own = s", "own[0] = 1", "s[0]", true},
+		{"", "delete(m2, 1)", "len(m)", true},
+		{"", "m2[1] = 1", "s[0]", false},
+	} {
+		x, body := load(t, c.before+"\n"+c.statement+"\n_ = "+c.value)
+		last, _ := body.LastChild()
+		statement, _ := last.PrevSibling()
+		if got := x.MayChange(statement.Node(), lastValue(body)); got != c.want {
+			t.Errorf("after %q, MayChange(%s, %s) is %v", c.before, c.statement, c.value, got)
+		}
+	}
+}
+
+func TestJumps(t *testing.T) {
+	for statement, want := range map[string]struct{ exits, skips bool }{
+		"switch { default: break }":     {false, false},
+		"for range t { continue }":      {false, false},
+		"call = func() { return }":      {false, false},
+		"switch { default: continue }":  {false, true},
+		"for range t { continue loop }": {false, true},
+		"for range t { break loop }":    {true, true},
+		"if n > 0 { return }":           {true, true},
+		"if n > 0 { panic(n) }":         {true, true},
+	} {
+		x, body := load(t, "loop: for range s {\n"+statement+"\nn++\nif n > 0 { continue loop }\n}")
+		labeled, _ := body.FirstChild()
+		loop, _ := labeled.LastChild()
+		first, _ := Body(loop).FirstChild()
+		second, _ := first.NextSibling()
+		if exits, skips := x.ExitsEarly(loop), x.Skips(loop, second); exits != want.exits || skips != want.skips {
+			t.Errorf("%s: ExitsEarly is %v and Skips %v, want %+v", statement, exits, skips, want)
+		}
+	}
+}

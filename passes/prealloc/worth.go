@@ -1,0 +1,148 @@
+package prealloc
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/perflint/perflint/internal/effects"
+)
+
+// Beyond these, growing is a small part of what a function does.
+const (
+	otherStatements = 12 // outside the loop
+	callsPerTurn    = 1  // that are neither inlined nor simple standard functions
+)
+
+// incidental reports whether filling the target is not what its function spends its time on.
+func (c *checker) incidental(p plan) bool {
+	statements := 0
+	fn, _ := effects.Func(p.loop)
+	fn.Inspect(nil, func(at inspector.Cursor) bool {
+		if is[ast.Stmt](at.Node()) && !is[*ast.BlockStmt](at.Node()) {
+			statements++
+		}
+		return at != p.loop && statements <= otherStatements
+	})
+	calls := 0
+	for call := range effects.Body(p.loop).Preorder((*ast.CallExpr)(nil)) {
+		fn, ok := typeutil.Callee(c.TypesInfo, call.Node().(*ast.CallExpr)).(*types.Func)
+		if ok && !effects.Calculates(fn) && !c.Model.Inlinable(fn) && !c.Paths.At(call.Node().Pos()).Cold {
+			calls++
+		}
+	}
+	// A map that becomes part of an object is only being seeded.
+	seeded := is[*types.Map](c.Effects.Core(p.expr)) && slices.ContainsFunc(p.after, func(m mention) bool {
+		return m.ParentEdgeKind() == edge.KeyValueExpr_Value || m.ParentEdgeKind() == edge.CompositeLit_Elts
+	})
+	return statements > otherStatements || calls > callsPerTurn || seeded
+}
+
+// keysDiffer reports whether the loop is likely to store under a new key each time.
+func (c *checker) keysDiffer(p plan, t *types.Map) bool {
+	store := p.fill.Node().(*ast.AssignStmt)
+	index := store.Lhs[0].(*ast.IndexExpr).Index
+	if size, known := c.Model.Sizeof(t.Key()); known && size <= 1 || c.Effects.KnownAt(index, p.loop.Node().Pos()) {
+		return false
+	}
+	// A loop that looks at its map expects to meet keys again: it counts, groups or removes duplicates.
+	if has(between(p.all, p.loop.Node().Pos(), p.loop.Node().End()), peeks, shares) && !p.mayFail {
+		return false
+	}
+	if loop, ok := p.loop.Node().(*ast.RangeStmt); ok {
+		if text, ok := c.Effects.Core(loop.X).(*types.Basic); ok && text.Info()&types.IsString != 0 {
+			return false
+		}
+	}
+	if v := c.Effects.Var(index); v != nil {
+		if value, _ := c.Effects.Initializer(v); value != nil && c.Effects.Fixed(v) {
+			index = value
+		}
+	}
+	return !c.classifies(index)
+}
+
+// classifies reports whether key maps many values to few: by a remainder, a length or a prefix.
+func (c *checker) classifies(key ast.Expr) bool {
+	if named, ok := types.Unalias(c.TypesInfo.TypeOf(key)).(*types.Named); ok && isEnumeration(named) {
+		return true
+	}
+	switch key := ast.Unparen(key).(type) {
+	case *ast.BinaryExpr:
+		return slices.Contains([]token.Token{token.REM, token.AND, token.QUO, token.SHR}, key.Op)
+	case *ast.SliceExpr:
+		return key.High != nil
+	case *ast.CallExpr:
+		return c.Effects.Builtin(key) != "" || c.TypesInfo.Types[key.Fun].IsType() && c.classifies(key.Args[0])
+	}
+	return false
+}
+
+func isEnumeration(t *types.Named) bool {
+	pkg := t.Obj().Pkg()
+	if pkg == nil || !isInteger(t) {
+		return false
+	}
+	constants := 0
+	for _, name := range pkg.Scope().Names() {
+		if obj, ok := pkg.Scope().Lookup(name).(*types.Const); ok && obj.Type() == t {
+			constants++
+		}
+	}
+	return constants > 1
+}
+
+// isClaim reports whether the count may be far more than the loop will reach before it panics,
+// as a length read from a file may be. Reserving for it could exhaust memory.
+func (c *checker) isClaim(p plan) bool {
+	return p.wild && p.looped && c.mayGiveUp(effects.Body(p.loop).Node())
+}
+
+// mayGiveUp reports whether n may panic when some input runs out.
+func (c *checker) mayGiveUp(n ast.Node) bool {
+	for n := range ast.Preorder(n) {
+		switch n := n.(type) {
+		case *ast.IndexExpr:
+			if t := c.Effects.Core(n.X); !is[*types.Map](t) && !is[*types.Signature](t) && !is[*ast.BinaryExpr](n.Index) || isOffset(n.Index) {
+				return true
+			}
+		case *ast.SliceExpr:
+			return true
+		case *ast.CallExpr:
+			if c.callMayGiveUp(n) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isOffset reports whether index is an operation that, unlike i%n or i&mask, has no bound.
+func isOffset(index ast.Expr) bool {
+	operation, ok := index.(*ast.BinaryExpr)
+	return ok && operation.Op != token.REM && operation.Op != token.AND
+}
+
+func (c *checker) callMayGiveUp(call *ast.CallExpr) bool {
+	if tv := c.TypesInfo.Types[call.Fun]; tv.IsType() || tv.IsBuiltin() {
+		return c.Effects.Builtin(call) == "panic"
+	}
+	fn := typeutil.StaticCallee(c.TypesInfo, call)
+	if fn == nil {
+		return true
+	}
+	decl, visible := c.Effects.Decl(fn)
+	if !visible {
+		return !effects.Calculates(fn)
+	}
+	if _, known := c.quitter[fn]; !known {
+		c.quitter[fn] = true // if it is recursive
+		c.quitter[fn] = c.mayGiveUp(effects.Body(decl).Node())
+	}
+	return c.quitter[fn]
+}
