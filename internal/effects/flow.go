@@ -145,3 +145,7 @@ func Following(stmt inspector.Cursor, last token.Pos) *ast.BlockStmt {
 	}
 	return block
 }
+
+// TooLong reports whether the source from pos to end is over 32 KiB. A check that scans a stretch
+// of code once for each candidate in it gives up there, and so stays linear in a huge function.
+func TooLong(pos, end token.Pos) bool { return end-pos > 32<<10 }

@@ -87,7 +87,7 @@ func (x *Index) keepsToItself(use Use, v *types.Var) bool {
 		selector, ok := parent.Node().(*ast.SelectorExpr)
 		_, access := x.AccessAt(parent)
 		return !access.Has(Addressed) && (!ok || x.info.Selections[selector].Kind() == types.FieldVal)
-	case edge.RangeStmt_X, edge.BinaryExpr_X, edge.BinaryExpr_Y:
+	case edge.RangeStmt_X, edge.ReturnStmt_Results, edge.BinaryExpr_X, edge.BinaryExpr_Y:
 		return true
 	case edge.CallExpr_Args:
 		switch x.Builtin(parent.Node().(ast.Expr)) {

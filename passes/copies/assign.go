@@ -13,10 +13,6 @@ import (
 	"github.com/perflint/perflint/internal/rewrite"
 )
 
-// maxScope bounds the source, in bytes, between a copy and its last use, so that a huge function
-// full of copies takes linear time.
-const maxScope = 32 << 10
-
 // assignment reports v := x, where v := &x would do.
 func (c *checker) assignment(stmt inspector.Cursor) {
 	name, value, typed := declared(stmt.Node())
@@ -87,7 +83,7 @@ func (c *checker) scopeOf(stmt inspector.Cursor, r replica) (ast.Node, bool) {
 		return stmt.Parent().Node(), true
 	}
 	last := r.reads[len(r.reads)-1].Ident.Node().Pos()
-	if !rewrite.InList(stmt) || last-stmt.Node().Pos() > maxScope || c.Effects.HasGoto(stmt) {
+	if !rewrite.InList(stmt) || effects.TooLong(stmt.Node().Pos(), last) || c.Effects.HasGoto(stmt) {
 		return nil, false
 	}
 	return effects.Following(stmt, last), true

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/rewrite"
 )
 
@@ -43,6 +44,11 @@ func (c *checker) declareGlobal(fix *rewrite.Fix, at inspector.Cursor, moved ast
 	var decl *ast.FuncDecl
 	for function := range at.Enclosing((*ast.FuncDecl)(nil)) {
 		decl = function.Node().(*ast.FuncDecl)
+	}
+	// A test's data reads best where it is used.
+	if strings.HasSuffix(c.Fset.File(decl.Pos()).Name(), "_test.go") || effects.TooLong(decl.Pos(), decl.End()) {
+		fix.Refuse()
+		return local
 	}
 	name := c.globalName(decl, local, suffix)
 	text, err := format.Source([]byte("var " + name + " = " + value))

@@ -121,7 +121,7 @@ func (c *checker) isConstant(e ast.Expr) bool { return c.TypesInfo.Types[e].Valu
 // invariant reports whether args are the same on every turn of the innermost loop around at.
 func (c *checker) invariant(at inspector.Cursor, args []ast.Expr) bool {
 	loop := c.Paths.At(at.Node().Pos()).Loop
-	if !is[ast.Stmt](loop) {
+	if !is[ast.Stmt](loop) || effects.TooLong(loop.Pos(), loop.End()) {
 		return false
 	}
 	return !slices.ContainsFunc(args, func(arg ast.Expr) bool {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/model"
 )
 
 const (
@@ -62,12 +61,13 @@ func (c *checker) table(at inspector.Cursor) {
 		name, cost.Subject = b.variable.Name(), b.variable.Name()
 	}
 	cost.What, cost.Why = fmt.Sprintf("%s (%s) is built", name, extent), "it is a literal inside the function"
-	// A function that visits every entry does at least as much work with it as building takes.
-	if b.captured || b.all(func(use inspector.Cursor) bool { return use.ParentEdgeKind() == edge.RangeStmt_X }) {
-		cost.Worth = finding.Minor
-		if c.Model.Escapes(literal) == model.Yes {
-			cost.Worth = finding.Cost
-		}
+	// Visiting every entry takes longer than copying a slice, and about as long as building a map.
+	visited := b.all(func(use inspector.Cursor) bool { return use.ParentEdgeKind() == edge.RangeStmt_X })
+	if visited && !is[*types.Map](c.Effects.Core(literal)) {
+		return
+	}
+	if visited || b.captured {
+		cost.Worth = finding.Cost
 	}
 	cost.Fix = c.toPackageLevel(at, b, "Table")
 	c.Record(cost)

@@ -208,7 +208,7 @@ func (c *checker) setStart(fix *rewrite.Fix, l *life, value string) {
 // count is known there.
 func (c *checker) editable(p plan) bool {
 	if p.value == nil && (loneSpec(p.start) == nil || len(p.path) > 0) ||
-		p.first.Parent() != p.block || p.first.Node().Pos()-p.start.Node().Pos() > maxDistance {
+		p.first.Parent() != p.block || effects.TooLong(p.start.Node().Pos(), p.first.Node().Pos()) {
 		return false
 	}
 	passed := effects.Following(p.start, p.first.Node().Pos()-1)
@@ -226,9 +226,6 @@ func (c *checker) editable(p plan) bool {
 	passed.Lbrace = p.start.Node().Pos()
 	return c.movable(p.count, passed)
 }
-
-// maxDistance bounds the source, in bytes, that is examined between a declaration and its loop.
-const maxDistance = 4 << 10
 
 // relocatable reports whether the declaration can move down to the run.
 func (c *checker) relocatable(p plan) bool {

@@ -23,11 +23,14 @@ const (
 func (c *checker) incidental(p plan) bool {
 	statements := 0
 	fn, _ := effects.Func(p.loop)
+	if effects.TooLong(fn.Node().Pos(), fn.Node().End()) {
+		return true
+	}
 	fn.Inspect(nil, func(at inspector.Cursor) bool {
 		if is[ast.Stmt](at.Node()) && !is[*ast.BlockStmt](at.Node()) {
 			statements++
 		}
-		return at != p.loop && statements <= otherStatements
+		return at != p.loop
 	})
 	calls := 0
 	for call := range effects.Body(p.loop).Preorder((*ast.CallExpr)(nil)) {

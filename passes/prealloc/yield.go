@@ -29,7 +29,7 @@ func (c *checker) yieldOf(stmt inspector.Cursor, l *life) (yield, bool) {
 	case own[0].Cursor == stmt:
 		n, ok := c.added(stmt.Node().(*ast.AssignStmt))
 		return yield{count: n}, ok
-	case !is[*ast.ForStmt](stmt.Node()) && !is[*ast.RangeStmt](stmt.Node()):
+	case !is[*ast.ForStmt](stmt.Node()) && !is[*ast.RangeStmt](stmt.Node()), effects.TooLong(stmt.Node().Pos(), stmt.Node().End()):
 		return yield{}, false
 	}
 	turns, ok := c.turns(stmt)
