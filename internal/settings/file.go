@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,12 +15,20 @@ import (
 
 var settingsFiles = filecache.New(1<<20, parseFile)
 
+// The parser needs memory in the square of a key's depth: gigabytes for a file of 20 kB.
+const maxNesting = 500
+
+var textAndComments = regexp.MustCompile(`"(\\.|[^"\\\n])*"|'[^'\n]*'|#.*`)
+
 // A file is a checked perflint.toml.
 type file struct{ changes []change }
 
 // parseFile returns the fault on the earliest line, or a format that is too new, which explains
 // all other faults.
 func parseFile(name string, content []byte) (*file, error) {
+	if code := textAndComments.ReplaceAllString(string(content), ""); strings.Count(code, ".")+strings.Count(code, "{") > maxNesting {
+		return nil, fmt.Errorf("%s: more than %d nested keys; %s has two levels", name, maxNesting, FileName)
+	}
 	var top map[string]toml.Primitive
 	meta, err := toml.Decode(string(content), &top)
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {

@@ -126,6 +126,7 @@ func TestFaults(t *testing.T) {
 		"profile.min = 101":                          `:1: profile.min: want a percentage from 0 to 100, not 101`,
 		"profile.min = nan":                          `:1: profile.min: want a percentage`,
 		"novelty = 1\nversion = 2":                   `:2: version: format 2 needs a newer perflint`,
+		strings.Repeat("a.", 10_000) + "a = 1":       "more than 500 nested keys",
 		"b = 1\na = 1":                               `:1: unknown key "b"`,
 		"\xff\xfeh\x00o\x00t\x00":                    `UTF-16`,
 	} {
