@@ -4,6 +4,7 @@ package baseline
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"strconv"
 	"strings"
@@ -82,7 +83,7 @@ func isPlain(text string) bool {
 // Hash returns a digest of the ID, for formats that want a fingerprint.
 func (id ID) Hash() string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %s %s", id.Package, id.Func, id.Rule, id.Subject))
-	return fmt.Sprintf("%x", sum[:16])
+	return hex.EncodeToString(sum[:16])
 }
 
 // An Entry accepts one finding.

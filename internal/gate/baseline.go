@@ -31,7 +31,8 @@ func (g *Gate) unaccepted(all []finding.Finding, wanted []candidate) []candidate
 	if len(accepted) == 0 {
 		return wanted
 	}
-	// Most functions have nothing to show, and need no comparing.
+	// Most functions have nothing to show, and need no comparing. Findings and entries spell a
+	// method in different ways, so the set holds both.
 	funcs := map[string]bool{}
 	var relevant []baseline.Entry
 	for _, c := range wanted {

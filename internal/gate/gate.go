@@ -41,7 +41,7 @@ func For(s *settings.Settings) (*Gate, error) {
 func (g *Gate) Select(all []finding.Finding) []finding.Finding {
 	var shown []finding.Finding
 	for _, c := range g.show(all, g.settings.Hot) {
-		shown = append(shown, c.Finding)
+		shown = append(shown, *c.Finding)
 	}
 	return shown
 }
@@ -57,7 +57,7 @@ func (g *Gate) MoreWarm(all []finding.Finding) int {
 
 // A candidate is a finding as it would be shown, and its place among the recorded ones.
 type candidate struct {
-	finding.Finding
+	*finding.Finding
 	index int
 }
 
@@ -85,7 +85,7 @@ func (g *Gate) wanted(all []finding.Finding, mode settings.Mode) []candidate {
 		if !g.admits(mode, &f) || !g.settings.Enabled(f.Rule) {
 			continue
 		}
-		admitted = append(admitted, candidate{f, i})
+		admitted = append(admitted, candidate{new(f), i})
 		// An ignored or accepted finding still stands for its cause. Otherwise silencing it would
 		// only bring out the same cost under another name.
 		if !symptom(f.Rule) {

@@ -3,6 +3,7 @@ package settings
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -137,7 +138,7 @@ func Digest(dir string) string {
 			fmt.Fprintf(hash, "\n%d %q\n", size, filepath.ToSlash(rel))
 		}
 	}
-	return fmt.Sprintf("%x", hash.Sum(nil))
+	return hex.EncodeToString(hash.Sum(nil))
 }
 
 // A location is where a folder stands among modules.
