@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"cmp"
 	"iter"
 	"os"
 	"path"
@@ -13,12 +12,12 @@ import (
 	"github.com/perflint/perflint/internal/settings"
 )
 
-// initName stands for the code that runs at initialisation, and for the literals it creates.
-const initName = "init"
+// globalName stands for the code outside functions: initialisers, and the literals in them.
+const globalName = "(global)"
 
 // A place is some lines of today's source.
 type place struct {
-	fn          finding.Func // named initName outside functions
+	fn          finding.Func // named globalName outside functions
 	file        string
 	first, last int
 	literal     bool // a function literal starts here, and its body is not meant
@@ -28,7 +27,7 @@ type place struct {
 func (at place) beside(span finding.Span) place {
 	other := place{fn: at.fn, file: span.File, first: span.Start.Line, last: span.End.Line}
 	if span.File != at.file || other.first < at.fn.Line || other.first > at.fn.EndLine {
-		other.fn = finding.Func{Package: at.fn.Package, Name: initName}
+		other.fn = finding.Func{Package: at.fn.Package, Name: globalName}
 		if d := sourceOf(span.File).around(other.first); d != nil {
 			other.fn.Name, other.fn.Line = d.name, d.first
 		}
@@ -72,9 +71,10 @@ func (s *Set) isPartOf(fn *function, at place) bool {
 	case fn.name != at.fn.Name:
 		// A literal that was created in an inlined call is named after the caller, whose package
 		// it takes too. Only its file is its own.
-		return fn.literal != "" && strings.HasSuffix(fn.name, "."+at.fn.Name) && sameName && s.builtIn(fn, filepath.Dir(at.file))
-	case fn.name == initName && !sameName:
-		return false
+		return fn.literal != "" && strings.HasSuffix(fn.name, "."+at.fn.Name) && sameName &&
+			s.builtIn(fn, filepath.Dir(at.file)) && sourceOf(at.file).named(fn.name) == nil
+	case (fn.name == globalName || fn.name == "init") && !sameName:
+		return false // each file has its own
 	case fn.pkg == "main":
 		return s.builtIn(fn, filepath.Dir(at.file)) && sourceOf(at.file).pkgName == "main"
 	}
@@ -84,13 +84,13 @@ func (s *Set) isPartOf(fn *function, at place) bool {
 // shift returns how far the lines of fn have moved since it was profiled.
 func (f *file) shift(fn *function, at place) int {
 	switch {
-	case fn.start == 0, fn.name == initName && fn.literal == "":
+	case fn.start == 0, fn.name == globalName && fn.literal == "":
 		return 0
 	case fn.literal == "":
 		return at.fn.Line - fn.start
 	}
 	for _, outer := range f.funcs[key(at.fn.Name)] {
-		if outer.literal == "" && outer.name == at.fn.Name && outer.file == fn.file && outer.name != initName {
+		if outer.literal == "" && outer.name == at.fn.Name && outer.file == fn.file && outer.name != globalName {
 			return at.fn.Line - outer.start
 		}
 	}
@@ -101,14 +101,11 @@ func (f *file) shift(fn *function, at place) int {
 func (f *file) literalLine(fn *function, at place) int {
 	src := sourceOf(at.file)
 	outer := src.named(at.fn.Name)
-	if at.fn.Name == initName {
-		outer = cmp.Or(src.around(at.first), outer)
-	}
 	if outer == nil {
 		return fn.start
 	}
 	unsaved := at.fn.Line - outer.first // an editor's text may differ from the file
-	if literal := outer.numbered(fn.literal); literal != nil && fn.name == at.fn.Name && fn.name != initName {
+	if literal := outer.numbered(fn.literal); literal != nil && fn.name == at.fn.Name && fn.name != globalName {
 		return literal.first + unsaved
 	}
 	starts := outer.all
@@ -116,7 +113,7 @@ func (f *file) literalLine(fn *function, at place) int {
 		starts = outer.loops
 	}
 	guess := fn.start + f.drift(fn, src)
-	if len(starts) == 0 || fn.name == initName && !slices.Contains(starts, guess) && outer != &src.global {
+	if len(starts) == 0 {
 		return guess
 	}
 	return slices.MinFunc(starts, func(a, b int) int { return distance(a, guess) - distance(b, guess) }) + unsaved
@@ -127,7 +124,7 @@ func (f *file) drift(fn *function, src *source) int {
 	drift, nearest := 0, 1<<30
 	for _, d := range src.decls {
 		for _, other := range f.funcs[key(d.name)] {
-			sameFunc := other.file == fn.file && other.name == d.name && other.literal == "" && d.name != initName
+			sameFunc := other.file == fn.file && other.name == d.name && other.literal == "" && d.name != "init"
 			if gap := distance(other.start, fn.start); sameFunc && gap < nearest {
 				drift, nearest = d.first-other.start, gap
 			}

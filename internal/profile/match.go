@@ -118,7 +118,7 @@ func (s *source) declares(fn *function) bool {
 	if s.pkgName == "" || fn.pkg == "main" && fn.literal == "" && s.pkgName != "main" {
 		return false
 	}
-	return fn.name == initName || slices.ContainsFunc(s.decls, func(d *decl) bool {
+	return fn.name == globalName || slices.ContainsFunc(s.decls, func(d *decl) bool {
 		return d.name == fn.name || fn.literal != "" && strings.HasSuffix(fn.name, "."+d.name)
 	})
 }

@@ -80,7 +80,7 @@ func (s *Set) paying(f *finding.Finding) map[*line]bool {
 
 func placeOf(f *finding.Finding) place {
 	at := place{f.Func, f.Span.File, f.Span.Start.Line, f.Span.End.Line, f.Rule == "escape/closure"}
-	at.fn.Name = cmp.Or(at.fn.Name, initName)
+	at.fn.Name = cmp.Or(at.fn.Name, globalName)
 	return at
 }
 

@@ -164,6 +164,7 @@ func TestParseSymbol(t *testing.T) {
 	for text, want := range map[string]symbol{
 		"main.main":                  {"main", "main", ""},
 		"gopkg.in/yaml%2ev3.(*T).M":  {"gopkg.in/yaml.v3", "(*T).M", ""},
+		"a/b%252ev3.F.func1":         {"a/b.v3", "F", ".func1"},
 		"a/b.F.func2.1":              {"a/b", "F", ".func2.1"},
 		"a/b.F-range1.gowrap2":       {"a/b", "F", "-range1.gowrap2"},
 		"a/b.T[...].M.func1":         {"a/b", "T.M", ".func1"},
@@ -171,7 +172,8 @@ func TestParseSymbol(t *testing.T) {
 		"a/b.F[...].G[...].func3":    {"a/b", "F.G", ".func3"},
 		"a/b.init.0":                 {"a/b", "init", ""},
 		"a/b.init.0.func1":           {"a/b", "init", ".func1"},
-		"a/b.glob..func1":            {"a/b", "init", ".func1"},
+		"a/b.glob..func1":            {"a/b", globalName, ".func1"},
+		"a/b.init.func1.2":           {"a/b", globalName, ".func1.2"},
 		"a/b.func1":                  {"a/b", "func1", ""},
 		"aeshashbody":                {"aeshashbody", "", ""},
 		"a/b.F[go.shape.unfinished ": {"a/b", "F[go.shape.unfinished ", ""},

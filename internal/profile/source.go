@@ -70,9 +70,9 @@ func (d *decl) collect(top *decl, body ast.Node, line func(token.Pos) int) {
 	})
 }
 
-// named returns the function with a name, or nil. For init it returns the package's level.
+// named returns the function with a name, or nil.
 func (s *source) named(name string) *decl {
-	if name == initName {
+	if name == globalName {
 		return &s.global
 	}
 	if i := slices.IndexFunc(s.decls, func(d *decl) bool { return d.name == name }); i >= 0 {

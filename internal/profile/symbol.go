@@ -13,7 +13,7 @@ type symbol struct {
 	pkg string // import path, or "main"
 
 	// name is as in finding.Func. For a literal it names the function around it, and comes after
-	// the names of any callers that this function was inlined into: "Caller.(*T).M".
+	// the names of any callers that Go 1.26 inlined this function into: "Caller.(*T).M".
 	name string
 
 	literal string // ".func1.2" or "-range1" for a function literal or loop body
@@ -27,16 +27,17 @@ func parseSymbol(s string) symbol {
 	slash := strings.LastIndexByte(s, '/') + 1
 	last, name, _ := strings.Cut(s[slash:], ".")
 	pkg := s[:slash] + last
-	if unescaped, err := url.PathUnescape(pkg); err == nil { // the linker writes yaml.v3 as yaml%2ev3
+	// The linker writes yaml.v3 as yaml%2ev3, and Go 1.27 escapes that again for an inlined literal.
+	if unescaped, err := url.PathUnescape(strings.ReplaceAll(pkg, "%25", "%")); err == nil {
 		pkg = unescaped
 	}
 	literal := literalSuffix.FindString(name)
 	name = strings.TrimSuffix(name, literal)
-	if name == "init" && len(literal) > 1 && '0' <= literal[1] && literal[1] <= '9' {
-		literal = strings.TrimLeft(literal[1:], "0123456789") // init functions are numbered
-	}
-	if name == "glob." { // init's old name
-		name = "init"
+	switch unnumbered := strings.TrimLeft(literal, ".0123456789"); {
+	case name == "init" && len(literal) > len(unnumbered)+1: // the source's init functions are numbered
+		literal = literal[1+strings.IndexAny(literal[1:]+".", ".-"):]
+	case name == "init" || name == "glob.":
+		name = globalName
 	}
 	return symbol{pkg, name, literal}
 }

@@ -42,6 +42,14 @@ var global = func() {
 	Sink = new([4]int) // escape/literal 1
 }
 
+var late func()
+
+func init() {
+	late = func() {
+		Sink = [2]any{new([4]int), new([4]int)} // escape/literal 3
+	}
+}
+
 var first, second = orphans()
 
 // orphans has no samples of its own to tell where it stood.
@@ -74,6 +82,7 @@ func Run(i int) {
 	opaque()         // escape/call 1 opaque()
 	deep()           // escape/literal 0 deep()
 	global()
+	late()
 	first()
 	second()
 	for range seq {
