@@ -126,10 +126,16 @@ func (k *checker) checkSprint(call fmtCall) {
 		}
 		constant = constant && (p.operand == nil || bare && k.TypesInfo.Types[p.operand].Value != nil)
 	}
-	if constant && !k.takesConstant(call.Cursor) {
+	if constant && !k.takesConstant(call.Cursor) || k.mayClone(call) {
 		fix.Refuse()
 	}
 	k.record(call, check.Cost{Rule: sprintfRule, Worth: k.worth(call, readsAsWell(call.pieces)), Remedy: rewrite.Advice(code, "concatenation and strconv")}, fix)
+}
+
+// mayClone reports whether the call may be there to copy a string whose bytes can change, as those
+// of a string made by package unsafe can.
+func (k *checker) mayClone(call fmtCall) bool {
+	return len(call.pieces) == 1 && call.pieces[0].conversion == verbatim && slices.Contains(k.Pkg.Imports(), types.Unsafe)
 }
 
 // takesConstant reports whether the expression at c may become a constant. Elsewhere the compiler

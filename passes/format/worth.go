@@ -22,7 +22,7 @@ func (k *checker) worth(call fmtCall, clear bool) finding.Worth {
 	case k.feedsBuilder(call):
 		return finding.Minor
 	case slices.ContainsFunc(named, types.Object.Exported), // the name says more than its text
-		place.Loop == nil && (incidental || prose && !place.Always),
+		place.Loop == nil && (incidental || place.Forks > 0 || prose && !place.Always),
 		place.Loop != nil && prose && place.Forks > 1: // most likely a complaint
 		return finding.Modest
 	case clear && call.boxed > 0 && (place.Always || place.Loop != nil) && !prose && len(named) == 0:

@@ -150,6 +150,9 @@ func (k *checker) isEmptyWriter(init ast.Expr) bool {
 	if address, ok := init.(*ast.UnaryExpr); ok {
 		init = address.X
 	}
+	if idiom.CalleeIn(k.TypesInfo, init, "bytes") == "NewBuffer" {
+		return k.TypesInfo.Types[init.(*ast.CallExpr).Args[0]].IsNil()
+	}
 	_, literal := init.(*ast.CompositeLit)
 	return init == nil || literal || k.Effects.Builtin(init) == "new"
 }
