@@ -10,7 +10,9 @@ func Key(name string, id int) string {
 	return fmt.Sprintf("%s:%d", name, id) // want `format/sprintf`
 }
 
-func Address(a, b, c int) string { return fmt.Sprintf("%d.%d.%d", a, b, c) }
+func Address(a, b, c int) string {
+	return fmt.Sprintf("%d.%d.%d", a, b, c)
+}
 
 func Sentence(name string) string { return fmt.Sprintf("%s is not here", name) }
 
