@@ -143,7 +143,7 @@ func (c *checker) cheap(e ast.Expr) bool {
 func (c *checker) steps(loop *ast.ForStmt) (count, bool) {
 	init, _ := loop.Init.(*ast.AssignStmt)
 	test, _ := loop.Cond.(*ast.BinaryExpr)
-	if init == nil || test == nil || len(init.Lhs) != 1 || init.Tok != token.DEFINE && init.Tok != token.ASSIGN {
+	if init == nil || test == nil || len(init.Lhs) != len(init.Rhs) || len(init.Lhs) > 2 || init.Tok != token.DEFINE && init.Tok != token.ASSIGN {
 		return count{}, false
 	}
 	index := c.Effects.Var(init.Lhs[0])
@@ -152,6 +152,13 @@ func (c *checker) steps(loop *ast.ForStmt) (count, bool) {
 		return count{}, false
 	}
 	from, to, step := init.Rhs[0], test.Y, c.step(loop.Post, index)
+	if len(init.Lhs) == 2 { // for i, n := 0, len(xs); i < n; i++
+		bound := c.Effects.Var(init.Lhs[1])
+		if bound == nil || bound != c.Effects.Var(to) || !c.Effects.Fixed(bound) {
+			return count{}, false
+		}
+		to = init.Rhs[1]
+	}
 	if test.Op == token.GTR || test.Op == token.GEQ {
 		from, to, step = to, from, -step
 	} else if test.Op != token.LSS && test.Op != token.LEQ {

@@ -103,15 +103,16 @@ func isEnumeration(t *types.Named) bool {
 // isClaim reports whether the count may be far more than the loop will reach before it panics,
 // as a length read from a file may be. Reserving for it could exhaust memory.
 func (c *checker) isClaim(p plan) bool {
-	return p.wild && p.looped && c.mayGiveUp(effects.Body(p.loop).Node())
+	return p.wild && p.looped && c.mayGiveUp(effects.Body(p.loop).Node(), p.expr)
 }
 
-// mayGiveUp reports whether n may panic when some input runs out.
-func (c *checker) mayGiveUp(n ast.Node) bool {
+// mayGiveUp reports whether n may panic when some input runs out. The output, if any, is no input.
+func (c *checker) mayGiveUp(n ast.Node, output ast.Expr) bool {
 	for n := range ast.Preorder(n) {
 		switch n := n.(type) {
 		case *ast.IndexExpr:
-			if t := c.Effects.Core(n.X); !is[*types.Map](t) && !is[*types.Signature](t) && !is[*ast.BinaryExpr](n.Index) || isOffset(n.Index) {
+			t := c.Effects.Core(n.X)
+			if !is[*types.Map](t) && !is[*types.Signature](t) && !wraps(n.Index) && (output == nil || !c.Effects.Same(n.X, output)) {
 				return true
 			}
 		case *ast.SliceExpr:
@@ -125,10 +126,10 @@ func (c *checker) mayGiveUp(n ast.Node) bool {
 	return false
 }
 
-// isOffset reports whether index is an operation that, unlike i%n or i&mask, has no bound.
-func isOffset(index ast.Expr) bool {
+// wraps reports whether index is like i%n or i&mask, which does not grow with i.
+func wraps(index ast.Expr) bool {
 	operation, ok := index.(*ast.BinaryExpr)
-	return ok && operation.Op != token.REM && operation.Op != token.AND
+	return ok && (operation.Op == token.REM || operation.Op == token.AND)
 }
 
 func (c *checker) callMayGiveUp(call *ast.CallExpr) bool {
@@ -145,7 +146,7 @@ func (c *checker) callMayGiveUp(call *ast.CallExpr) bool {
 	}
 	if _, known := c.quitter[fn]; !known {
 		c.quitter[fn] = true // if it is recursive
-		c.quitter[fn] = c.mayGiveUp(effects.Body(decl).Node())
+		c.quitter[fn] = c.mayGiveUp(effects.Body(decl).Node(), nil)
 	}
 	return c.quitter[fn]
 }

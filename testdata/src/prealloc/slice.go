@@ -197,6 +197,22 @@ func countDown(n int) []int {
 	return out
 }
 
+func boundInInit(xs []int) []int {
+	out := []int{}
+	for i, n := 0, len(xs); i < n; i++ {
+		out = append(out, xs[i]) // want `make\(\[\]int, 0, len\(xs\)\)`
+	}
+	return out
+}
+
+func readsItself(n int) []int {
+	fib := []int{0, 1}
+	for i := 2; i < n; i++ {
+		fib = append(fib, fib[i-1]+fib[i-2]) // want `slices.Grow\(fib, n-2\) if n > 2`
+	}
+	return fib
+}
+
 func constant() []int {
 	var out []int
 	for i := range 100 {
