@@ -38,6 +38,12 @@ func (c *command) withProfiles(ctx context.Context, check func(context.Context) 
 	if c.profiling.bench == "" && c.profiling.benchTime != "" {
 		return usageError("-benchtime needs -bench")
 	}
+	// A bad file is refused before any analysis. The settings' own faults come up later.
+	if s, err := settings.For("."); err == nil && s.HostChecksProfiles {
+		if _, err := profile.Load(nil, s.Profiles...); err != nil {
+			return err
+		}
+	}
 	if c.profiling.bench != "" {
 		dir, err := os.MkdirTemp("", "perflint-bench-")
 		if err != nil {
