@@ -51,9 +51,9 @@ func newSuite(checks []*analysis.Analyzer) *suite {
 	return s
 }
 
-// runAll runs analyzers in parallel and returns the results of those that succeed.
+// runAll returns the results of the analyzers that succeed, and records the errors of the others.
 func (u *unit) runAll(ctx context.Context, analyzers []*analysis.Analyzer) (results []any, ok bool) {
-	for _, o := range inParallel(analyzers, func(a *analysis.Analyzer) outcome[any] { return u.run(ctx, a) }) {
+	for _, o := range u.runEach(ctx, analyzers) {
 		if o.err != nil {
 			u.fail(o.err)
 		} else {
@@ -61,6 +61,10 @@ func (u *unit) runAll(ctx context.Context, analyzers []*analysis.Analyzer) (resu
 		}
 	}
 	return results, len(results) == len(analyzers)
+}
+
+func (u *unit) runEach(ctx context.Context, analyzers []*analysis.Analyzer) []outcome[any] {
+	return inParallel(analyzers, func(a *analysis.Analyzer) outcome[any] { return u.run(ctx, a) })
 }
 
 // runChecks returns the sorted findings of all checks, but for those in code that only cgo wrote.
@@ -80,12 +84,11 @@ func (u *unit) run(ctx context.Context, a *analysis.Analyzer) outcome[any] {
 	return u.results.get(a, func() outcome[any] {
 		pass := u.base
 		pass.Analyzer, pass.ResultOf = a, map[*analysis.Analyzer]any{}
-		for _, required := range a.Requires {
-			o := u.run(ctx, required)
+		for i, o := range u.runEach(ctx, a.Requires) {
 			if o.err != nil {
 				return o
 			}
-			pass.ResultOf[required] = o.value
+			pass.ResultOf[a.Requires[i]] = o.value
 		}
 		if err := ctx.Err(); err != nil {
 			return outcome[any]{err: err}

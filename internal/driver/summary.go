@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/gcexportdata"
 )
@@ -51,12 +52,16 @@ func (r *run) summarise(n *node, u *unit) *summary {
 	if !u.usable {
 		return nil
 	}
-	s, err := u.exportTypes()
-	if err != nil {
+	var s *summary
+	var err error
+	var exporting sync.WaitGroup
+	exporting.Go(func() { s, err = u.exportTypes() })
+	_, hasFacts := u.runAll(r.ctx, r.suite.withFacts)
+	if exporting.Wait(); err != nil {
 		u.fail(fmt.Errorf("internal error: exporting %s: %w", n.path(), err))
 		return nil
 	}
-	if _, ok := u.runAll(r.ctx, r.suite.withFacts); ok {
+	if hasFacts {
 		u.encodeFacts(s, s.decoded.Scope())
 	}
 	data := summaryCodec.encode(s)
