@@ -104,6 +104,13 @@ func (m *Model) Retains(fn *types.Func, param int) Answer {
 	return m.summary(fn).Retains(param)
 }
 
+// Editable reports whether fn belongs to the user's own code.
+func (m *Model) Editable(fn *types.Func) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return fn.Pkg() == m.pass.Pkg || m.summary(fn).Workspace
+}
+
 // Inlinable reports whether calls of fn are inlined.
 func (m *Model) Inlinable(fn *types.Func) bool { return m.InliningCost(fn) <= inline.Budget }
 

@@ -21,6 +21,7 @@ var remedies = map[string]string{
 	"atomic.Value.Store": "use atomic.Pointer or a typed atomic",
 	"context.WithValue":  "store a pointer that already exists",
 	"heap.Push":          "append the element and call heap.Fix",
+	"sync.Map.Store":     "use a map under a mutex, or store a pointer that already exists",
 	"list.List.PushBack": "use a slice, or store a pointer that already exists",
 }
 
@@ -54,12 +55,15 @@ func (g *group) advise(rule finding.Rule, reason model.Reason) (string, finding.
 		if direct && callee != nil && callee.Pkg().Path() != "fmt" {
 			return "call it less often, or use a form with typed arguments", worth
 		}
-		return "", max(worth, finding.Modest)
+		return "append the values to a buffer with strconv, or call it less often", max(worth, finding.Modest)
 	case g.invariant():
 		return "convert it once before the loop", worth
 	case !direct:
 		// The interface is part of a design that one site cannot change.
 		worth = max(worth, finding.Modest)
+	}
+	if rule == argument && typeutil.StaticCallee(g.TypesInfo, call) != nil && !g.Model.Editable(callee) {
+		return "use a typed alternative to " + model.QualifiedName(callee), max(worth, finding.Modest)
 	}
 	if rule == argument {
 		return "pass it as " + g.Model.TypeName(first.Type) + ", or pass a pointer to a value that is reused", worth

@@ -48,11 +48,11 @@ func (f *finder) closure(site *flow.Site) {
 	switch {
 	case reason.Move == flow.Started:
 		// Starting the goroutine costs far more than its closure.
-		cost.Remedy, cost.Worth = "", finding.Modest
+		cost.Remedy, cost.Worth = "start fewer goroutines, each with more work", finding.Modest
 	case reason.Move == flow.Deferred:
 		cost.Remedy = "move the body of the loop into a function"
 	case f.dependsOnCaller(site):
-		cost.Remedy, cost.Worth = "it stays on the stack where "+f.Object.Name()+" is inlined and its caller lets it", finding.Minor
+		cost.Remedy, cost.Worth = f.inlinedRemedy(), finding.Minor
 	case reason.Move != flow.PassedIndirect && !f.RunsEveryTurn(node.Pos()):
 		cost.Worth = finding.Modest // the program means to keep it
 	}
@@ -70,4 +70,8 @@ func postponed(stmt ast.Node) *ast.CallExpr {
 // not inlined.
 func (f *finder) dependsOnCaller(site *flow.Site) bool {
 	return f.Object != nil && f.Model.Inlinable(f.Object) && f.Graph.Returned(site.Cell)
+}
+
+func (f *finder) inlinedRemedy() string {
+	return "a caller that inlines " + f.Object.Name() + " and does not keep the result pays nothing"
 }

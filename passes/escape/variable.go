@@ -39,6 +39,11 @@ func (f *finder) variable(site *flow.Site) {
 	case !place.Cold && f.onlyRarely(site, cost.Runs):
 		cost.Why += f.rarely(reason, cost.Runs)
 		cost.Remedy, cost.Worth, cost.Fix = "copy it there, so that only that path allocates", finding.Waste, f.copyInBranch(v, cost.Runs)
+	case reason.Node != nil && f.Model.CalleeName(reason.Node) == "errors.As":
+		cost.Remedy = "declare it only once there is an error, or use errors.AsType"
+		if !place.Unconditional() {
+			cost.Worth = finding.Modest
+		}
 	case reason.Move == flow.PassedIndirect && place.Loop != nil && site.Source.Loop == nil:
 		cost.Remedy, cost.Fix = "declare it before the loop", f.hoistBuffer(v, place.Loop)
 	case reason.Move == flow.PassedIndirect:
@@ -49,9 +54,10 @@ func (f *finder) variable(site *flow.Site) {
 			cost.Remedy = "pass the value, not the address of the loop variable"
 		}
 	case f.dependsOnCaller(site):
-		cost.Worth = finding.Minor
+		cost.Remedy, cost.Worth = f.inlinedRemedy(), finding.Minor
 	case !f.RunsEveryTurn(cost.Runs):
-		cost.Worth = finding.Modest // an object that the program means to keep has to be somewhere
+		// An object that the program means to keep has to be somewhere.
+		cost.Remedy, cost.Worth = "keep the value itself, or reuse a variable that lives longer", finding.Modest
 	case reason.Move == flow.Passed:
 		cost.Remedy = "declare it before the loop, if the callee does not need a new one"
 	default:
