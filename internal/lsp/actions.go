@@ -1,8 +1,8 @@
 package lsp
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 )
 
 // codeActions returns our actions for a range. They are offered only for text as it was analysed.
@@ -28,7 +28,7 @@ func (s *server) codeActions(params codeActionParams) (actions []codeAction, inc
 			fix.IsPreferred = true
 			actions = append(actions, fix)
 		}
-		title := fmt.Sprintf("Ignore %s at line %d", m.Diagnostic.Code, m.Diagnostic.Range.Start.Line+1)
+		title := "Ignore " + m.Diagnostic.Code + " at line " + strconv.Itoa(m.Diagnostic.Range.Start.Line+1)
 		if m.Ignore != nil && (len(ignores) == 0 || ignores[len(ignores)-1].Title != title) {
 			ignores = append(ignores, s.quickFix(d, m, title, m.Ignore))
 		}

@@ -24,7 +24,7 @@ type analysis struct {
 
 func (w *worker) newAnalysis(j job) *analysis {
 	a := &analysis{w, j, w.base.Tests, map[string][]byte{}}
-	for _, file := range j.Files {
+	for _, file := range slices.Backward(j.Files) { // of a file that is open under two names, the last edit counts
 		a.overlay[file.Path] = []byte(file.Text)
 	}
 	return a
@@ -88,7 +88,7 @@ func (a *analysis) folder(ctx context.Context, dir string) result {
 			r.Notice = notice{Text: notRefreshed + pkg.Errors[0].Error()}
 		}
 		for _, file := range a.job.Files {
-			if slices.ContainsFunc(pkg.Files, func(f driver.File) bool { return f.Name == file.Path }) {
+			if a.covers(pkg, file) {
 				marks := m.marks(file.Path, pkg.Findings)
 				// If only one check failed, the others still have something to say.
 				r.Files[file.URI] = fileResult{pkg.Incomplete && len(marks) == 0, marks}
@@ -98,6 +98,12 @@ func (a *analysis) folder(ctx context.Context, dir string) result {
 	return r
 }
 
+// covers reports whether pkg was analysed with file's text.
+func (a *analysis) covers(pkg driver.Package, file openFile) bool {
+	return slices.ContainsFunc(pkg.Files, func(f driver.File) bool { return f.Name == file.Path }) &&
+		string(a.overlay[file.Path]) == file.Text
+}
+
 const notRefreshed = "findings are not refreshed: "
 
 // fixAll does to one open file what perflint -fix would: fixes are applied until none is left, and
@@ -105,7 +111,7 @@ const notRefreshed = "findings are not refreshed: "
 func (a *analysis) fixAll(ctx context.Context, file openFile) result {
 	r := result{Generation: a.job.Generation, FixAll: &fixAllResult{URI: file.URI}}
 	path := file.Path
-	plan, err := fix.PrepareUnsaved(map[string][]byte{path: a.overlay[path]},
+	plan, err := fix.PrepareUnsaved(map[string][]byte{path: []byte(file.Text)},
 		func(edited map[string][]byte) ([]driver.Package, error) { return a.shown(ctx, []string{path}, edited) },
 		func(name string) bool { return name == path })
 	if err == nil {

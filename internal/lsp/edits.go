@@ -1,7 +1,7 @@
 package lsp
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
@@ -42,12 +42,19 @@ func (t *text) editsTo(content string) (edits []textEdit) {
 			from, to = from+1, to+1
 		case '@':
 			flush()
-			fmt.Sscanf(line, "@@ -%d,%d +%d", &from, new(int), &to)
-			from, to = max(from-1, 0), max(to-1, 0)
+			from, to = hunkStart(line, "-"), hunkStart(line, "+")
 		}
 	}
 	flush()
 	return edits
+}
+
+// hunkStart returns one side's first line, counted from 0, in a header such as "@@ -7,3 +7,4 @@".
+func hunkStart(header, side string) int {
+	_, rest, _ := strings.Cut(header, side)
+	number, _, _ := strings.Cut(rest, ",")
+	line, _ := strconv.Atoi(number)
+	return max(line-1, 0)
 }
 
 // start returns the offset of a line, which may be the one after the last.

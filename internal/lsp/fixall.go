@@ -17,7 +17,7 @@ const (
 
 	// goplsPatience is how long a response of gopls waits for them, in an editor that cannot resolve
 	// an action later.
-	goplsPatience = 500 * time.Millisecond
+	goplsPatience = 2 * time.Second
 )
 
 var (

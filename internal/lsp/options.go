@@ -51,7 +51,8 @@ func cutFlag(arg string) (name, value string, joined bool) {
 	return strings.Cut(strings.TrimLeft(arg, "-"), "=")
 }
 
-func environment(values map[string]any) (env []string) {
+func environment(values map[string]any) []string {
+	env := make([]string, 0, len(values))
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		value, isString := values[name].(string)
 		if !isString {

@@ -64,7 +64,7 @@ func (s *server) agree(e encoding, pulls bool) {
 func (s *server) configure(options json.RawMessage) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if build := s.build.with(options); !reflect.DeepEqual(build, s.build) {
+	if build := s.build.with(options); build.Tags != s.build.Tags || !slices.Equal(build.Env, s.build.Env) {
 		s.build = build
 		s.invalidate()
 	}
@@ -143,7 +143,7 @@ func (s *server) invalidate() {
 func (s *server) job() job {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	j := job{Generation: s.generation, Encoding: s.encoding, Build: s.build}
+	j := job{Generation: s.generation, Encoding: s.encoding, Build: s.build, Files: make([]openFile, 0, len(s.docs))}
 	for _, d := range slices.SortedFunc(maps.Values(s.docs), func(a, b *document) int { return b.touched - a.touched }) {
 		j.Files = append(j.Files, openFile{d.path, d.URI, d.text.content, len(d.fixers) > 0})
 	}
@@ -193,8 +193,8 @@ func (s *server) update(d *document, r fileResult) (published bool) {
 // publish sends all of d's diagnostics, because each notification replaces the last.
 func (s *server) publish(d *document) {
 	list := append([]json.RawMessage{}, s.gopls[d.path].at(d)...)
-	for _, m := range d.marks {
-		list = append(list, encode(m.Diagnostic))
+	for i := range d.marks {
+		list = append(list, encode(&d.marks[i].Diagnostic))
 	}
 	params := publishParams{URI: d.URI, Diagnostics: list}
 	if s.docs[d.path] == d {

@@ -152,7 +152,7 @@ func (j job) folders() (dirs []string) {
 // inputs describes the state on disk of the settings, baselines and profiles that apply to j's
 // files, and of the closed files beside them.
 func (j job) inputs() string {
-	seen := map[string]bool{}
+	seen := make(map[string]bool, len(j.Files))
 	for _, file := range j.Files {
 		seen[file.Path] = true
 	}
