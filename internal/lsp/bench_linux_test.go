@@ -94,7 +94,7 @@ func BenchmarkHover(b *testing.B) {
 }
 
 // BenchmarkMemory compares the resident memory of the proxy and its worker, averaged over the
-// second tenth of the edits and over the last. Every edit is analysed.
+// second tenth of the edits and over the last. Every edit waits for its finding.
 func BenchmarkMemory(b *testing.B) {
 	t := newTypist(b, testenv.Build(b, "perflint-gopls"))
 	t.refreshed()
@@ -103,6 +103,9 @@ func BenchmarkMemory(b *testing.B) {
 	for b.Loop() {
 		t.key()
 		t.refreshed()
+		if t.edits%25 == 0 {
+			time.Sleep(time.Second) // a typist's pause, in which the tests are analysed too
+		}
 		proxySize, _ := strconv.ParseFloat(status(t.cmd.Process.Pid, "VmRSS"), 64)
 		workerSize, _ := strconv.ParseFloat(status(worker, "VmRSS"), 64)
 		sizes = append(sizes, (proxySize+workerSize)/1024)
