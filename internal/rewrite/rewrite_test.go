@@ -153,6 +153,16 @@ func TestReplaceExpr(t *testing.T) {
 	}
 }
 
+func TestSpacesInKeptText(t *testing.T) {
+	addOperand := func(fix *Fix, c inspector.Cursor) {
+		call := c.Node().(*ast.CallExpr)
+		fix.Replace(call.Fun, "println")
+		fix.Insert(call.Rparen, ", s")
+	}
+	inFunc(t, "_ = 0\n\t«print(a + b)» // Why.", "_ = 0\n\tprintln(a+b, s) // Why.", addOperand)
+	inFunc(t, "_ = 0\n\t«print(a,b)» // Why.", "_ = 0\n\tprintln(a,b, s) // Why.", addOperand)
+}
+
 func TestStatements(t *testing.T) {
 	before := func(fix *Fix, c inspector.Cursor) { fix.InsertBefore(c, "if a > 0 {\n\ts = `\n`\n}") }
 	inFunc(t, "// Why.\n\t«a++»", "if a > 0 {\n\t\ts = `\n`\n\t}\n\t// Why.\n\ta++", before)

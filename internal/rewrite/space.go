@@ -33,13 +33,11 @@ func (f *Fix) respace() {
 		pos = e.end
 	}
 	raw.WriteString(f.file.between(pos, end))
-	formatted, err := format.Source([]byte(raw.String()))
-	if err != nil {
-		return
-	}
-	changes := spaceChanges(raw.String(), string(formatted))
+	changes := spaceChanges(raw.String())
+	// Text that the fix keeps is respaced only if its author cares for gofmt.
+	between := len(changes) > 0 && len(spaceChanges(f.src.Text(unit.Node()))) == 0
 	for i := len(changes) - 1; i >= 0; i-- {
-		f.changeSpace(changes[i], starts)
+		f.changeSpace(changes[i], starts, between)
 	}
 }
 
@@ -49,8 +47,8 @@ type spaceChange struct {
 	text           string
 }
 
-// changeSpace applies c to the edit whose text it falls in. Between two edits it makes a new one.
-func (f *Fix) changeSpace(c spaceChange, starts []int) {
+// changeSpace applies c to the edit whose text it falls in. Between two edits it may make a new one.
+func (f *Fix) changeSpace(c spaceChange, starts []int, between bool) {
 	for i := len(starts) - 1; i >= 0; i-- {
 		e, offset := &f.edits[i], c.offset-starts[i]
 		switch {
@@ -58,7 +56,7 @@ func (f *Fix) changeSpace(c spaceChange, starts []int) {
 			continue
 		case offset+c.remove <= len(e.text):
 			e.text = e.text[:offset] + c.text + e.text[offset+c.remove:]
-		case i < len(starts)-1:
+		case between && i < len(starts)-1:
 			pos := e.end + token.Pos(offset-len(e.text))
 			f.ReplaceRange(pos, pos+token.Pos(c.remove), c.text)
 		}
@@ -66,9 +64,14 @@ func (f *Fix) changeSpace(c spaceChange, starts []int) {
 	}
 }
 
-// spaceChanges lists where one text has a single space and the other none.
-// It returns nil if they differ in more than white space.
-func spaceChanges(from, to string) (changes []spaceChange) {
+// spaceChanges lists where gofmt would add or remove a single space. It returns nil if gofmt would
+// change more than white space.
+func spaceChanges(from string) (changes []spaceChange) {
+	formatted, err := format.Source([]byte(from))
+	if err != nil {
+		return nil
+	}
+	to := string(formatted)
 	blank := func(s string) string { return s[:len(s)-len(strings.TrimLeft(s, " \t\r\n"))] }
 	for i, j := 0, 0; i < len(from) && j < len(to); i, j = i+1, j+1 {
 		have, want := blank(from[i:]), blank(to[j:])
