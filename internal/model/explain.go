@@ -72,6 +72,9 @@ func (m *Model) describe(s flow.Step) string {
 	case flow.Panicked:
 		return "passed to panic"
 	case flow.Started:
+		if _, call := s.Node.(*ast.CallExpr); call {
+			return "passed to " + m.CalleeName(s.Node)
+		}
 		return "used by a go statement"
 	case flow.Deferred:
 		return "deferred in a loop"

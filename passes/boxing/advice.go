@@ -28,6 +28,9 @@ var remedies = map[string]string{
 // verbose matches the names of logging calls that are usually switched off.
 var verbose = regexp.MustCompile(`(?i)debug|trace|verbose|\bV\(|\bd(log|print)|\bv(log|print)|assert`)
 
+// formatting matches the names of functions that print their arguments.
+var formatting = regexp.MustCompile(`(?i)f$|ln$|print|log|info|warn|error`)
+
 func (g *group) advise(rule finding.Rule, reason model.Reason) (string, finding.Worth) {
 	first := g.sites[0].Source
 	worth := finding.Cost
@@ -52,7 +55,7 @@ func (g *group) advise(rule finding.Rule, reason model.Reason) (string, finding.
 		return "use LogAttrs", worth
 	case rule == variadic:
 		// Formatting and writing the values cost several times what boxing them does.
-		if direct && callee != nil && callee.Pkg().Path() != "fmt" {
+		if direct && callee != nil && (callee.Pkg().Path() == "log" || !formatting.MatchString(callee.Name())) {
 			return "call it less often, or use a form with typed arguments", worth
 		}
 		return "append the values to a buffer with strconv, or call it less often", max(worth, finding.Modest)

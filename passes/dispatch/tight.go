@@ -17,13 +17,16 @@ import (
 // housekeeping matches methods that steer a loop or that do far more than a call costs.
 var housekeeping = regexp.MustCompile(`^(Next|Prev|Parent|Unwrap|Err|String|GoString|Close|Stop|Start|Flush|Init|Register|Extend|Apply|Configure|Reset|Wait|R?Lock|R?Unlock|Log|Print|Debug|Info|Warn|Fatal)`)
 
+// slowPackages declare interfaces that appear only beside work that dwarfs a call.
+var slowPackages = []string{"context", "io/fs", "reflect"}
+
 // light reports whether the method that c calls may do so little that the call itself matters.
 func (f *finder) light(c call) bool {
 	sig := c.method.Signature()
 	if _, perElement := bulkMethods[c.method.Name()]; perElement {
 		return true
 	}
-	if housekeeping.MatchString(c.method.Name()) || c.method.Pkg() == nil || c.method.Pkg().Path() == "context" || c.method.Pkg().Path() == "reflect" {
+	if housekeeping.MatchString(c.method.Name()) || c.method.Pkg() == nil || slices.Contains(slowPackages, c.method.Pkg().Path()) {
 		return false
 	}
 	// What can fail or be cancelled does real work.

@@ -35,7 +35,7 @@ func (f *finder) calls() {
 				c.What += " in " + cost.Chain[len(cost.Chain)-1]
 			}
 			c.Remedy = "remove that cost there, or call it less often"
-			if !f.RunsEveryTurn(cost.Node.Pos()) {
+			if len(cost.Chain) > 1 || !f.RunsEveryTurn(cost.Node.Pos()) {
 				c.Worth = finding.Modest
 			}
 		default:

@@ -2,6 +2,8 @@ package escape
 
 import (
 	"go/ast"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/perflint/perflint/internal/check"
@@ -53,10 +55,25 @@ func (f *finder) closure(site *flow.Site) {
 		cost.Remedy = "move the body of the loop into a function"
 	case f.dependsOnCaller(site):
 		cost.Remedy, cost.Worth = f.inlinedRemedy(), finding.Minor
-	case reason.Move != flow.PassedIndirect && !f.RunsEveryTurn(node.Pos()):
-		cost.Worth = finding.Modest // the program means to keep it
+	case site.Kind == flow.RangeBody || f.calledInLoop(node, reason):
+		cost.Worth = finding.Modest // one allocation serves many calls
+	case !f.RunsEveryTurn(node.Pos()) && (reason.Move != flow.PassedIndirect || !f.Paths.At(node.Pos()).Unconditional()):
+		cost.Worth = finding.Modest // the program means to keep it, or seldom makes it
 	}
 	f.Record(cost)
+}
+
+// traversal matches the names of interface methods that call their argument many times.
+var traversal = regexp.MustCompile(`(?i)(^|\.)(foreach|walk|visit|range|each|iterate|ascend|descend|scan)[^.]*$`)
+
+// calledInLoop reports whether a func value goes straight to a callee that calls it in a loop.
+func (f *finder) calledInLoop(node ast.Node, reason model.Reason) bool {
+	call, ok := reason.Node.(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	index := slices.IndexFunc(call.Args, func(arg ast.Expr) bool { return arg == node })
+	return index >= 0 && (f.Paths.OfCall(call).Repeats.Has(index) || !f.RunsEveryTurn(node.Pos()) && traversal.MatchString(f.Model.CalleeName(call)))
 }
 
 func postponed(stmt ast.Node) *ast.CallExpr {

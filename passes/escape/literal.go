@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"regexp"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/model"
@@ -24,13 +26,17 @@ func (f *finder) literal(site *flow.Site) {
 	lit, _ := node.(*ast.CompositeLit)
 	_, slice := target.Core(site.Source.Type).(*types.Slice)
 	singleton := slice && lit != nil && len(lit.Elts) == 1
+	borrows := borrower.MatchString(f.Model.CalleeName(reason.Node))
 	if reason.Captured || !f.passedItself(site, reason) ||
-		site.Kind != flow.Variadic && !singleton && !borrower.MatchString(f.Model.CalleeName(reason.Node)) {
+		site.Kind != flow.Variadic && !singleton && !borrows {
 		return // the callee may well keep it
 	}
 	cost := check.Cost{
 		Rule: literalRule, Node: node, What: f.Model.Label(site) + " is allocated on the heap", Why: reason.Text, Related: reason.Path,
 		Remedy: "reuse one that lives longer, or call the concrete type", Price: check.Allocating(1, f.Model.Layout.Shape(site.Source.Type).Size),
+	}
+	if !borrows && (!f.RunsEveryTurn(node.Pos()) || typeutil.StaticCallee(f.TypesInfo, reason.Node.(*ast.CallExpr)) != nil) {
+		cost.Worth = finding.Modest
 	}
 	if site.Kind == flow.Variadic {
 		cost.Why, cost.Remedy = "the compiler does not know the callee", "pass a reused slice with ..."

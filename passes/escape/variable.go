@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -63,8 +64,14 @@ func (f *finder) variable(site *flow.Site) {
 	default:
 		cost.Remedy = "keep the value itself, or allocate many in one slice"
 	}
+	if cost.Worth == finding.Cost && reason.Node != nil && reflective.MatchString(f.Model.CalleeName(reason.Node)) {
+		cost.Worth = finding.Modest
+	}
 	f.Record(cost)
 }
+
+// reflective matches callees that work by reflection, beside which one allocation is little.
+var reflective = regexp.MustCompile(`^(fmt|reflect|json|xml|asn1|gob|yaml|toml)\.|(?i:unmarshal|marshal|scan|printf)[^.]*$`)
 
 // runs returns the position whose execution allocates a variable.
 func (f *finder) runs(site *flow.Site) token.Pos {

@@ -56,11 +56,7 @@ func (b *Body) bind(call *Call) {
 			} else if result >= 0 {
 				to = call.Results[result]
 			}
-			step := Step{Passed, call.Node}
-			if leak.Lent {
-				step.Move = PassedIndirect
-			}
-			b.Flow(to, call.Args[leak.Param].Deref(leak.Derefs), step)
+			b.Flow(to, call.Args[leak.Param].Deref(leak.Derefs), Step{leak.Move, call.Node})
 		}
 	}
 }
@@ -74,7 +70,7 @@ func (s *Solution) leaks(scope ScopeID) []Leak {
 	var leaks []Leak
 	for i, param := range s.body.Scopes[scope].Params {
 		if s.exhausted {
-			leaks = append(leaks, Leak{Param: i, To: Unsure})
+			leaks = append(leaks, Leak{i, Unsure, 0, Passed})
 			continue
 		}
 		heap := s.heap.level[param]
@@ -89,7 +85,7 @@ func (s *Solution) leaks(scope ScopeID) []Leak {
 		// Reaching the heap makes any flow from as far or farther redundant.
 		add := func(to ID, level int8) {
 			if level != unreached && (to == Heap || max(level, 0) < heap) {
-				leaks = append(leaks, Leak{i, to, max(level, 0), to == Heap && s.cause(param) == PassedIndirect})
+				leaks = append(leaks, Leak{i, to, max(level, 0), s.leakMove(param, to)})
 			}
 		}
 		add(Heap, heap)
@@ -101,4 +97,14 @@ func (s *Solution) leaks(scope ScopeID) []Leak {
 		}
 	}
 	return leaks
+}
+
+// leakMove returns what a caller is told of the way that a parameter leaks.
+func (s *Solution) leakMove(param, to ID) Move {
+	if to == Heap {
+		if cause := s.cause(param); cause == PassedIndirect || cause == Started {
+			return cause
+		}
+	}
+	return Passed
 }

@@ -111,7 +111,7 @@ func (c *codec) function(f *Func, withBody bool) {
 		number(c, &l.Param)
 		number(c, &l.To)
 		number(c, &l.Derefs)
-		c.flags(&l.Lent)
+		number(c, &l.Move)
 	})
 	optional(c, &f.Toll, c.alloc)
 	optional(c, &f.First, c.alloc)

@@ -30,7 +30,7 @@ type Leak struct {
 	Param  int
 	To     ID // an outside cell, or firstCell plus the index of a result
 	Derefs int8
-	Lent   bool // it reaches the heap by being passed on to an unknown callee, and is not seen to be kept
+	Move   Move // Passed; or PassedIndirect or Started, if that is how it reaches the heap
 }
 
 // Retains reports whether the pointer in a parameter can reach the heap or a result.

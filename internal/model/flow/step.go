@@ -24,7 +24,7 @@ const (
 	Appended        // or copied, to a slice
 	Sent            // on a channel
 	Panicked        // with
-	Started         // by a go statement
+	Started         // by a go statement, at once or in the callee
 	Deferred        // in a loop
 	TooLarge        // for the stack
 	OutlivesLoop    // ends a trace: the cell reached is declared outside the loop

@@ -31,7 +31,7 @@ func Closures(n int, k *key, seq iter.Seq[int]) {
 		hook(func() int { return total })
 		kept = lib.Adder(i) // want `the closure that lib.Adder returns .* because it is stored in the package variable kept`
 		total += lib.Adder(i)()
-		for x := range seq { // want `the body of the loop over seq is allocated`
+		for x := range seq {
 			total += x
 		}
 		defer k.sum() // want `binds the call's arguments .* because it is deferred in a loop; move the body`
@@ -85,6 +85,9 @@ func Warm(n int) {
 }
 
 //perflint:hot
-func Vouched(n int) {
+func Vouched(n int, seq iter.Seq[int]) {
+	for x := range seq { // want `the body of the loop over seq is allocated`
+		total += x
+	}
 	kept = func() int { return n } // want `marked //perflint:hot`
 }
