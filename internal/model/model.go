@@ -96,10 +96,7 @@ func (m *Model) declare(file *ast.File) {
 				continue
 			}
 			f := &Function{Syntax: decl, Object: obj, model: m, file: file}
-			f.summary = flow.Func{
-				Name: QualifiedName(obj), Workspace: workspace, Prepare: f.prepare,
-				UintptrEscapes: inline.HasPragma(decl, "uintptrescapes"),
-			}
+			f.summary = flow.Func{Name: QualifiedName(obj), Workspace: workspace, UintptrTo: uintptrTo(decl), Prepare: f.prepare}
 			m.functions, m.declared[obj], m.owners[&f.summary] = append(m.functions, f), f, f
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
@@ -110,6 +107,16 @@ func (m *Model) declare(file *ast.File) {
 			}
 		}
 	}
+}
+
+func uintptrTo(decl *ast.FuncDecl) flow.ID {
+	switch {
+	case inline.HasPragma(decl, "uintptrescapes"):
+		return flow.Heap
+	case decl.Body == nil || inline.HasPragma(decl, "uintptrkeepalive"):
+		return flow.Written
+	}
+	return flow.None
 }
 
 // inWorkspace reports whether the package is neither standard nor from a downloaded module.

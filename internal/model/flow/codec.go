@@ -105,7 +105,8 @@ func (c *codec) function(f *Func, withBody bool) {
 		}
 	}
 	c.text(&f.Name)
-	c.flags(&f.Workspace, &f.Vague, &f.UintptrEscapes)
+	c.flags(&f.Workspace, &f.Vague)
+	number(c, &f.UintptrTo)
 	number(c, &f.Cost)
 	list(c, &f.Leaks, func(l *Leak) {
 		number(c, &l.Param)

@@ -9,7 +9,7 @@ type Func struct {
 	Body      *Body // set if it can be inlined and that may change a caller's answers
 	Vague     bool  // callers cannot tell where its arguments go
 
-	UintptrEscapes bool // marked //go:uintptrescapes
+	UintptrTo ID // where a pointer goes that a call converts to uintptr to pass it, as to a system call
 
 	Toll  *Alloc // a closure, variable or box that every normal call allocates
 	First *Alloc // any allocation outside cold paths; nil proves that there is none

@@ -71,10 +71,11 @@ func (l *lowerer) isMethod(e *ast.SelectorExpr) bool {
 func (l *lowerer) compilerCall(e *ast.CallExpr, callee *flow.Func) bool {
 	switch {
 	case callee == nil:
-	case callee.UintptrEscapes:
+	case callee.UintptrTo != flow.None:
 		for _, arg := range e.Args {
-			if conversion, ok := ast.Unparen(arg).(*ast.CallExpr); ok && l.Info.Types[conversion.Fun].IsType() && l.inert(arg) {
-				l.Flow(flow.Heap, l.hiddenPointer(arg), step(flow.Passed, e))
+			if conversion, ok := ast.Unparen(arg).(*ast.CallExpr); ok && l.Info.Types[conversion.Fun].IsType() &&
+				target.IsKind(l.Info.TypeOf(arg), types.Uintptr) && l.inert(arg) {
+				l.Flow(callee.UintptrTo, l.hiddenPointer(arg), step(flow.Passed, e))
 			}
 		}
 	case callee.Name == "abi.EscapeNonString" && typeutil.StaticCallee(l.Info, e).Pkg().Path() == "internal/abi":
