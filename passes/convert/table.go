@@ -46,6 +46,7 @@ var table = idiom.NewTable(slices.Concat(
 
 		twin("sb.WriteString(string(b))", "sb.Write(b)"),
 		twin("file.WriteString(string(b))", "file.Write(b)"),
+		twin("file.Write([]byte(s))", "file.WriteString(string(s))"),
 		{Rule: twinRule, From: "buf.WriteString(string(b))", To: "buf.Write(b)", Worth: finding.Waste, When: isForeign},
 		{Rule: twinRule, From: "sw.Write([]byte(s))", To: "sw.WriteString(string(s))", Worth: finding.Waste, Inexact: true},
 		{Rule: twinRule, From: "sw.WriteString(string(b))", To: "sw.Write(b)", Worth: finding.Waste, Inexact: true},
