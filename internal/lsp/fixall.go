@@ -49,11 +49,11 @@ func (s *server) answer(m message) bool {
 // replyLater answers a request in the background. The editor may cancel it.
 func (s *server) replyLater(id jsonrpc2.ID, answer func(context.Context) (any, error)) {
 	ctx, cancel := context.WithTimeout(context.Background(), fixAllPatience)
-	s.running.Store(id, cancel)
+	s.running.put(id, cancel)
 	go func() {
 		defer cancel()
 		result, err := answer(ctx)
-		s.running.Delete(id)
+		s.running.take(id)
 		switch {
 		case errors.Is(ctx.Err(), context.Canceled):
 			s.editor.fail(id, errCancelled)
@@ -78,8 +78,8 @@ func (s *server) cancel(params []byte) {
 	case string:
 		id = jsonrpc2.NewStringID(value)
 	}
-	if cancel, ok := s.running.Load(id); ok {
-		cancel.(context.CancelFunc)()
+	if cancel, ok := s.running.take(id); ok {
+		cancel()
 	}
 }
 

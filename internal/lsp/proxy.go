@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 	"encoding/json"
-	"sync"
 
 	"go.lsp.dev/jsonrpc2"
 )
@@ -14,8 +13,8 @@ type proxy struct {
 	*server
 	gopls stream
 
-	amendments     sync.Map // id of the editor's request -> amendment
-	configurations sync.Map // ids of gopls's workspace/configuration requests
+	amendments     pending[amendment] // for the editor's requests
+	configurations pending[struct{}]  // gopls's workspace/configuration requests
 }
 
 // An amendment adds our part to the result of a request.
@@ -44,7 +43,7 @@ func (p *proxy) fromEditor(editor stream) error {
 func (p *proxy) intercept(m message) bool {
 	switch {
 	case m.isResponse():
-		if _, ok := p.configurations.LoadAndDelete(m.id); ok {
+		if _, ok := p.configurations.take(m.id); ok {
 			sections, _ := decode[[]json.RawMessage](m.result)
 			for _, options := range sections {
 				p.configure(options)
@@ -57,7 +56,7 @@ func (p *proxy) intercept(m message) bool {
 		return true
 	default:
 		if amend := p.amendment(m); amend.change != nil {
-			p.amendments.Store(m.id, amend)
+			p.amendments.put(m.id, amend)
 		}
 	}
 	return false
@@ -114,10 +113,10 @@ func (p *proxy) fromGopls() error {
 			p.relay(m)
 			continue
 		case m.method == "workspace/configuration":
-			p.configurations.Store(m.id, nil)
+			p.configurations.put(m.id, struct{}{})
 		case m.isResponse():
-			if amend, ok := p.amendments.LoadAndDelete(m.id); ok && m.result != nil {
-				p.amend(m, amend.(amendment))
+			if amend, ok := p.amendments.take(m.id); ok && m.result != nil {
+				p.amend(m, amend)
 				continue
 			}
 		}

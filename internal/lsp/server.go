@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"maps"
 	"reflect"
@@ -15,7 +16,7 @@ import (
 type server struct {
 	editor  *outbox
 	analyst *analyst
-	running sync.Map // id of a request that is answered in the background -> its context.CancelFunc
+	running pending[context.CancelFunc] // requests that are answered in the background
 
 	mu       sync.Mutex
 	client   clientCapabilities

@@ -149,6 +149,29 @@ func isOwnID(id jsonrpc2.ID) bool {
 	return strings.HasPrefix(text, ownIDPrefix)
 }
 
+// A pending keeps a value for each request that is still to be answered.
+type pending[T any] struct {
+	mu     sync.Mutex
+	values map[jsonrpc2.ID]T
+}
+
+func (p *pending[T]) put(id jsonrpc2.ID, value T) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.values == nil {
+		p.values = map[jsonrpc2.ID]T{}
+	}
+	p.values[id] = value
+}
+
+func (p *pending[T]) take(id jsonrpc2.ID) (T, bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	value, ok := p.values[id]
+	delete(p.values, id)
+	return value, ok
+}
+
 // A signal wakes a goroutine once for any number of raises.
 type signal chan struct{}
 
