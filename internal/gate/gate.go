@@ -88,7 +88,8 @@ func (g *Gate) wanted(all []finding.Finding, mode settings.Mode) []candidate {
 		admitted = append(admitted, candidate{new(f), i})
 		// An ignored or accepted finding still stands for its cause. Otherwise silencing it would
 		// only bring out the same cost under another name.
-		if !symptom(f.Rule) {
+		// Under -hot=all only format does, which lists the boxes in its own message.
+		if !symptom(f.Rule) && (mode != settings.All || f.Rule.Matches("format")) {
 			explained[f.Cause] = true
 		}
 	}

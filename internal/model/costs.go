@@ -104,13 +104,7 @@ func (f *Function) instantiate(cost *Cost) bool {
 }
 
 func (m *Model) typeArguments(call *ast.CallExpr) *types.TypeList {
-	fun := ast.Unparen(call.Fun)
-	switch index := fun.(type) {
-	case *ast.IndexExpr:
-		fun = index.X
-	case *ast.IndexListExpr:
-		fun = index.X
-	}
+	fun := target.Uninstantiated(m.pass.TypesInfo, call.Fun)
 	name, _ := fun.(*ast.Ident)
 	if selector, ok := fun.(*ast.SelectorExpr); ok {
 		name = selector.Sel
@@ -172,13 +166,17 @@ func (m *Model) summarizeCosts(f *Function) {
 	}
 }
 
-// Allocations visits the sites of the given kinds in the source of f that surely allocate.
+// Allocations visits the sites of the given kinds in the source of f that surely allocate, if only for
+// one of the package's type arguments.
 func (f *Function) Allocations(kinds ...flow.Kind) iter.Seq[*flow.Site] {
 	return func(yield func(*flow.Site) bool) {
 		sites := f.Graph.OwnSites()
 		for i := range sites {
 			site := &sites[i]
-			if slices.Contains(kinds, site.Kind) && f.Graph.Allocates(site) == Yes && !f.differsByCopy(site) && !yield(site) {
+			if !slices.Contains(kinds, site.Kind) || f.Graph.Allocates(site) != Yes && f.BoxedAs(site) == nil {
+				continue
+			}
+			if !f.differsByCopy(site) && !yield(site) {
 				return
 			}
 		}
@@ -194,4 +192,24 @@ func (f *Function) differsByCopy(site *flow.Site) bool {
 	place := f.model.places.At(site.Source.Node.Pos())
 	trace := f.Graph.Trace(site.Cell)
 	return !place.Unconditional() || slices.ContainsFunc(trace, func(s flow.Step) bool { return s.Move == flow.Returned || s.Move == flow.OutlivesLoop })
+}
+
+// BoxedAs returns a type argument, given in this package, for which a site that boxes a type parameter
+// allocates. It returns nil if there is none.
+func (f *Function) BoxedAs(site *flow.Site) types.Type {
+	if site.Generic == 0 || f.Graph.Escapes(site.Cell) != Yes {
+		return nil
+	}
+	var generic types.Object = f.Object
+	if receiver := f.Object.Signature().Recv(); f.Object.Signature().RecvTypeParams() != nil {
+		named, _ := target.Pointee(receiver.Type())
+		generic = types.Unalias(named).(*types.Named).Obj()
+	}
+	for _, args := range f.model.index.instances[generic] {
+		t := args.At(site.Generic - 1)
+		if boxing := f.model.Layout.Boxing(t); boxing != target.Never && boxing != target.ByTypeArgument && !types.IsInterface(t) {
+			return t
+		}
+	}
+	return nil
 }

@@ -202,7 +202,7 @@ func (m *Model) Complete() error {
 				m.solve(f)
 				f.cost()
 			}
-			m.index.build(m.functions)
+			m.index.build(m.functions, m.pass.TypesInfo)
 		})
 	})
 	return m.failure

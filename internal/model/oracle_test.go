@@ -3,6 +3,7 @@ package model_test
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"go/token"
 	"os"
 	"os/exec"
@@ -135,7 +136,7 @@ func module(t testing.TB, files map[string]string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	files["go.mod"] = "module example.com/m\n\ngo 1.26\n"
+	files["go.mod"] = cmp.Or(files["go.mod"], "module example.com/m\n\ngo 1.26\n")
 	for name, text := range files {
 		if err := os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777); err != nil {
 			t.Fatal(err)

@@ -69,12 +69,15 @@ func (g *group) record() {
 	}
 	names = slices.Compact(names)
 	cost := check.Cost{
-		Rule: g.rule(), Node: model.Span{From: first.Source.Node.Pos(), To: last.Source.Node.End()}, Cause: g.owner,
+		Rule: g.rule(), Node: model.Span{From: first.Source.Node.Pos(), To: last.Source.Node.End()},
 		Subject: strings.Join(names, ", "), Why: reason.Text, Related: reason.Path,
 		Price: check.Allocating(len(g.sites), bytes),
 	}
+	if call, ok := g.owner.(*ast.CallExpr); ok {
+		cost.Cause = call // another check may have a better call to offer
+	}
 	if len(g.sites) == 1 {
-		cost.What = fmt.Sprintf("boxing %s (%s) allocates", names[0], g.describe(first.Source.Type))
+		cost.What = fmt.Sprintf("boxing %s (%s) allocates", names[0], g.describe(first))
 	} else {
 		cost.What = fmt.Sprintf("boxing %s allocates up to %d objects", check.List(names), len(g.sites))
 		cost.Why = strings.Replace(cost.Why, "it is", "they are", 1)
@@ -83,10 +86,13 @@ func (g *group) record() {
 	g.Record(cost)
 }
 
-// describe names a type and says what decides whether boxing it allocates.
-func (g *group) describe(t types.Type) string {
+// describe names the type of a value and says what decides whether boxing it allocates.
+func (g *group) describe(site *flow.Site) string {
+	t := site.Source.Type
 	name := g.Model.TypeName(t)
 	switch {
+	case site.Generic > 0:
+		return name + ", as " + g.Model.TypeName(g.function.BoxedAs(site))
 	case g.Model.Layout.Boxing(t) == target.UnlessSmall && target.IsBasic(t, types.IsInteger):
 		return name + ", unless in 0..255"
 	case g.Model.Layout.Boxing(t) != target.Always:

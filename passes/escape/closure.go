@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/model"
@@ -43,6 +45,10 @@ func (f *finder) closure(site *flow.Site) {
 			cost.What += " over " + check.List(captures)
 		}
 	}
+	if call := f.constructorCall(site); call != nil {
+		made := analysis.RelatedInformation{Pos: node.Pos(), End: cost.Node.End(), Message: "created here"}
+		cost.Node, cost.What, cost.Related = call, cost.What+" that "+model.Text(call.Fun)+" returns", slices.Insert(cost.Related, 0, made)
+	}
 	if cost.What += " is allocated on the heap"; len(dragged) > 0 {
 		cost.What += " together with " + check.List(dragged)
 	}
@@ -57,7 +63,7 @@ func (f *finder) closure(site *flow.Site) {
 		cost.Remedy, cost.Worth = f.inlinedRemedy(), finding.Minor
 	case site.Kind == flow.RangeBody || f.calledInLoop(node, reason):
 		cost.Worth = finding.Modest // one allocation serves many calls
-	case !f.RunsEveryTurn(node.Pos()) && (reason.Move != flow.PassedIndirect || !f.Paths.At(node.Pos()).Unconditional()):
+	case !f.RunsEveryTurn(cost.Node.Pos()) && (reason.Move != flow.PassedIndirect || !f.Paths.At(cost.Node.Pos()).Unconditional()):
 		cost.Worth = finding.Modest // the program means to keep it, or seldom makes it
 	}
 	f.Record(cost)
@@ -74,6 +80,19 @@ func (f *finder) calledInLoop(node ast.Node, reason model.Reason) bool {
 	}
 	index := slices.IndexFunc(call.Args, func(arg ast.Expr) bool { return arg == node })
 	return index >= 0 && (f.Paths.OfCall(call).Repeats.Has(index) || !f.RunsEveryTurn(node.Pos()) && traversal.MatchString(f.Model.CalleeName(call)))
+}
+
+// constructorCall returns the call of the inlined local function that makes a closure and returns it.
+// As with any inlined constructor, the cost is that call's: what becomes of its result decides.
+func (f *finder) constructorCall(site *flow.Site) *ast.CallExpr {
+	call, _ := f.Graph.InlinedAt(site.Scope).(*ast.CallExpr)
+	if call == nil || f.Effects.Var(call.Fun) == nil {
+		return nil
+	}
+	if !slices.ContainsFunc(f.Graph.Trace(site.Cell), func(s flow.Step) bool { return s.Node == call && s.Move == flow.Enclosed }) {
+		return nil
+	}
+	return call
 }
 
 func postponed(stmt ast.Node) *ast.CallExpr {

@@ -86,9 +86,10 @@ type Scope struct {
 	Big             bool // so large that only the cheapest calls are inlined into it
 
 	inlined   bool
-	host      ScopeID // where an inlined scope's cells live
-	depth     int32   // loops around the call that was inlined
-	bound     bool    // its parameters hold the arguments of exactly one call
+	host      ScopeID  // where an inlined scope's cells live
+	at        ast.Node // the call that was inlined
+	depth     int32    // loops around the call that was inlined
+	bound     bool     // its parameters hold the arguments of exactly one call
 	called    bool
 	copyOf    *Func // the function that the scope was copied from
 	via       int   // 1 + the index of the outermost call that brought it in

@@ -14,11 +14,8 @@ func Encode(f *Func, finish func(*Func) bool) []byte {
 	c := codec{finish: finish}
 	c.function(f, true)
 	if len(c.data) > BodyLimit {
-		vague := *f
-		vague.Vague = true
 		c.data = nil
-		c.finish = func(*Func) bool { return false }
-		c.function(&vague, false)
+		c.function(f, false)
 	}
 	return c.data
 }
@@ -98,14 +95,14 @@ func optional[T any](c *codec, p **T, element func(*T)) {
 func (c *codec) id(p *ID) { number(c, p) }
 
 func (c *codec) function(f *Func, withBody bool) {
-	body := &f.Body
+	body, vague := &f.Body, &f.Vague
 	if c.writing() {
-		if keep := c.finish(f); !keep || !withBody || slices.Contains(c.open, f) || len(c.data) > BodyLimit {
-			body = new(*Body)
+		if needed := c.finish(f) && f.Body != nil && !slices.Contains(c.open, f); !needed || !withBody || len(c.data) > BodyLimit {
+			body, vague = new(*Body), new(f.Vague || needed)
 		}
 	}
 	c.text(&f.Name)
-	c.flags(&f.Workspace, &f.Vague)
+	c.flags(&f.Workspace, vague)
 	number(c, &f.UintptrTo)
 	number(c, &f.Cost)
 	list(c, &f.Leaks, func(l *Leak) {

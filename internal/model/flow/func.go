@@ -7,7 +7,7 @@ type Func struct {
 	Cost      int    // of inlining it
 	Leaks     []Leak
 	Body      *Body // set if it can be inlined and that may change a caller's answers
-	Vague     bool  // callers cannot tell where its arguments go
+	Vague     bool  // its Body matters but is missing, so what becomes of arguments and results is unknown
 
 	UintptrTo ID // where a pointer goes that a call converts to uintptr to pass it, as to a system call
 

@@ -66,7 +66,11 @@ func Link(b *Body, assignedFuncs bool) *Graph {
 func (g *Graph) resolve(i int) Value {
 	call := &g.Calls[i]
 	if call.Method == "" {
-		return g.static(call.Callee.Value)
+		callee := g.static(call.Callee.Value)
+		if callee.Kind == Hidden {
+			call.Outcome = Undecided
+		}
+		return callee
 	}
 	concrete, answer := g.concrete(call.Args[0].Value)
 	if answer == No {
@@ -92,6 +96,11 @@ func (g *Graph) callFunc(i int, f *Func) {
 	call := &g.Calls[i]
 	call.Outcome, call.Target = Direct, f
 	f.prepare()
+	if f.Vague {
+		for _, result := range call.Results {
+			g.Cells[result].Opaque, g.Cells[result].Values = false, []Value{{Kind: Hidden}}
+		}
+	}
 	if f.Body == nil || call.NoInline || f.Cost > g.budget(call.Scope) || g.inside(call.Scope, f) {
 		return
 	}
@@ -200,7 +209,7 @@ func (b *Body) wire(call *Call, scope ScopeID) {
 func (g *Graph) merge(scope ScopeID, call *Call, only bool) {
 	s := &g.Scopes[scope]
 	s.inlined, s.host, s.depth, s.bound, s.called = true, call.Scope, call.Depth, only, true
-	if !only {
+	if s.at = call.Node; !only {
 		return
 	}
 	for i, param := range s.Params {

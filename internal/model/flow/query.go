@@ -1,6 +1,9 @@
 package flow
 
-import "slices"
+import (
+	"go/ast"
+	"slices"
+)
 
 // Escapes reports whether a cell is on the heap.
 func (g *Graph) Escapes(id ID) Answer { return g.solution.escapes(g.global(id)) }
@@ -84,6 +87,9 @@ func (g *Graph) Via(scope ScopeID) *Call {
 	}
 	return nil
 }
+
+// InlinedAt returns the call that a scope was inlined at, or nil.
+func (g *Graph) InlinedAt(scope ScopeID) ast.Node { return g.Scopes[scope].at }
 
 // Chain returns the inlined functions around a scope, outermost first.
 func (g *Graph) Chain(scope ScopeID) []string {

@@ -19,6 +19,7 @@ const (
 	Function           // a declared function
 	Lambda             // a func literal
 	Typed              // an interface value that holds a known type
+	Hidden             // from the model, but perhaps not from the compiler
 )
 
 // AliasOf returns the value of whatever id holds.
@@ -106,10 +107,10 @@ func (g *Graph) concrete(v Value) (*Concrete, Answer) {
 		case v.Kind == Nil || v.Kind == Alias && seen[v.Ref]:
 		case v.Kind == Typed && (found == nil || found.Name == v.Type.Name):
 			found = v.Type
+		case v.Kind == Hidden || len(seen) == searchLimit:
+			return nil, Unknown
 		case v.Kind != Alias:
 			return nil, No
-		case len(seen) == searchLimit:
-			return nil, Unknown
 		default:
 			c, known := g.contents(v)
 			if !known {

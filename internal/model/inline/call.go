@@ -27,7 +27,7 @@ func (c *counter) call(e *ast.CallExpr) {
 	c.arguments(e, target.Core(fun.Type).(*types.Signature), true)
 	static := typeutil.StaticCallee(c.Info, e)
 	generic := static != nil && static.Signature().TypeParams().Len()+static.Signature().RecvTypeParams().Len() > 0
-	if selector, ok := ast.Unparen(e.Fun).(*ast.SelectorExpr); ok && isMethod(c.Info.Selections[selector]) {
+	if selector, ok := target.Uninstantiated(c.Info, e.Fun).(*ast.SelectorExpr); ok && isMethod(c.Info.Selections[selector]) {
 		if receiver := c.receiver(selector, c.Info.Selections[selector]); target.IsInterface(receiver) {
 			c.total++
 		} else if static == nil {

@@ -205,12 +205,12 @@ func (c *counter) composite(e *ast.CompositeLit) {
 	switch t := target.Core(t).(type) {
 	case *types.Struct:
 		for i, element := range e.Elts {
-			field := t.Field(i).Type()
-			if pair, ok := element.(*ast.KeyValueExpr); ok {
-				field, element = c.Info.TypeOf(pair.Key), pair.Value
-			}
 			c.total++
-			c.exprAs(element, field)
+			if pair, ok := element.(*ast.KeyValueExpr); ok {
+				c.exprAs(pair.Value, c.Info.TypeOf(pair.Key))
+			} else {
+				c.exprAs(element, t.Field(i).Type())
+			}
 		}
 	case *types.Map:
 		c.elements(e.Elts, t.Key(), t.Elem())

@@ -30,7 +30,7 @@ func (l *lowerer) call(e *ast.CallExpr, use resultUse) []flow.Operand {
 	}
 	sig := target.Core(fun.Type).(*types.Signature)
 	call := flow.Call{Scope: l.scope, Depth: l.depth, Place: l.Place(e.Lparen), Node: e}
-	if selector, ok := ast.Unparen(e.Fun).(*ast.SelectorExpr); ok && l.isMethod(selector) {
+	if selector, ok := target.Uninstantiated(l.Info, e.Fun).(*ast.SelectorExpr); ok && l.isMethod(selector) {
 		selection := l.Info.Selections[selector]
 		receiver, t := l.receiver(selector, selection)
 		call.Args = append(make([]flow.Operand, 0, 1+len(e.Args)), receiver)

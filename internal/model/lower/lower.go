@@ -6,6 +6,7 @@
 package lower
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -68,10 +69,8 @@ type frame struct {
 func (p *Package) Function(decl *ast.FuncDecl, file *ast.File) *flow.Body {
 	l := p.start(decl, file)
 	sig := p.Info.Defs[decl.Name].(*types.Func).Signature()
-	if l.typeParams = sig.TypeParams(); sig.Recv() != nil {
-		if sig.RecvTypeParams().Len() > 0 || l.typeParams == nil {
-			l.typeParams = sig.RecvTypeParams()
-		}
+	l.typeParams = cmp.Or(sig.RecvTypeParams(), sig.TypeParams())
+	if sig.Recv() != nil {
 		l.parameter(sig.Recv())
 	}
 	l.function(sig, decl.Body)
@@ -85,13 +84,22 @@ func (p *Package) Initializer(spec *ast.ValueSpec, file *ast.File) *flow.Body {
 		l.Flow(flow.Heap, value, step(flow.StoredGlobal, spec))
 	}
 	body := l.finish()
-	// The linker lays out much of this data, by rules that the model does not follow.
+	// The linker lays out much of this data, by rules that the model does not follow. Only maps are
+	// surely filled at run time.
 	for i := range body.Sites {
-		if site := &body.Sites[i]; site.Scope == 0 {
+		if site := &body.Sites[i]; site.Scope == 0 && !l.inMap(site.Source.Owner) {
 			site.OnHeap = min(site.OnHeap, flow.Unknown)
 		}
 	}
 	return body
+}
+
+func (l *lowerer) inMap(owner ast.Node) bool {
+	lit, ok := owner.(*ast.CompositeLit)
+	if ok {
+		_, ok = target.Core(l.Info.TypeOf(lit)).(*types.Map)
+	}
+	return ok
 }
 
 func (p *Package) start(root ast.Node, file *ast.File) *lowerer {

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"go/ast"
 	"go/types"
 
 	"honnef.co/go/tools/go/types/typeutil"
@@ -105,4 +106,17 @@ func Receiver(t types.Type, method *types.Func, indices []int) (path Path, adjus
 		return path, 1
 	}
 	return path, 0
+}
+
+// Uninstantiated returns the operand of a call without its parentheses and type arguments.
+func Uninstantiated(info *types.Info, fun ast.Expr) ast.Expr {
+	switch e := ast.Unparen(fun).(type) {
+	case *ast.IndexListExpr:
+		return ast.Unparen(e.X)
+	case *ast.IndexExpr:
+		if info.Types[e.Index].IsType() {
+			return ast.Unparen(e.X)
+		}
+	}
+	return ast.Unparen(fun)
 }

@@ -72,3 +72,15 @@ func Generic[T any](xs []T) {
 		sink = x // depends on T
 	}
 }
+
+func keepAll[T any](xs []T) {
+	for _, x := range xs {
+		sink = x // want `boxing x \(T, as string\) allocates on every iteration`
+	}
+}
+
+func Instances(ps []*point, names []string) {
+	Generic(ps)
+	keepAll(ps)
+	keepAll(names)
+}

@@ -39,6 +39,13 @@ func Closures(n int, k *key, seq iter.Seq[int]) {
 	}
 }
 
+func LocalConstructor(n int) {
+	adder := func(k int) func() int { return func() int { return k + 1 } }
+	for i := range n {
+		kept = adder(i) // want `^the closure over k that adder returns is allocated on the heap on every iteration because it is stored in`
+	}
+}
+
 func Calls(w io.Writer, n int, p *key) {
 	for i := range n {
 		lib.Send(w, byte(i)) // want `^lib.Send allocates the variable buf on every iteration; .* \(escape/call\)$`
