@@ -43,7 +43,7 @@ func (p *Pass) Record(c Cost) {
 	}
 	f := finding.Finding{
 		Rule: c.Rule, Span: p.span(c.Node.Pos(), c.Node.End()), Func: p.funcAt(pos),
-		What: c.What, Why: c.Why, Remedy: c.Remedy, Subject: c.Subject,
+		What: asWritten(c.What), Why: asWritten(c.Why), Remedy: asWritten(c.Remedy), Subject: c.Subject,
 		Worth: c.Worth, Price: c.Price,
 		Heat:    p.Heat.At(cmp.Or(c.Runs, pos)),
 		Ignored: p.Directives.Ignores(c.Rule, pos),
@@ -56,8 +56,9 @@ func (p *Pass) Record(c Cost) {
 	for _, n := range c.Also {
 		f.Also = append(f.Also, p.span(n.Pos(), n.End()))
 	}
-	for _, r := range c.Related {
-		f.Related = append(f.Related, finding.Step{Span: p.span(r.Pos, cmp.Or(r.End, r.Pos)), Message: r.Message})
+	for i, r := range c.Related {
+		c.Related[i].Message = asWritten(r.Message)
+		f.Related = append(f.Related, finding.Step{Span: p.span(r.Pos, cmp.Or(r.End, r.Pos)), Message: c.Related[i].Message})
 	}
 	d := analysis.Diagnostic{Pos: pos, End: c.Node.End(), Category: c.Rule.Name(), URL: p.Analyzer.URL, Related: c.Related}
 	if c.Fix != nil {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/perflint/perflint/internal/finding"
@@ -17,6 +18,16 @@ func List(names []string) string {
 		return strings.Join(names[:last], ", ") + " and " + names[last]
 	}
 	return strings.Join(names, "")
+}
+
+var cgoName = regexp.MustCompile(`\(_C2?func_(\w+)\)(\()|\b_C(?:2?func|type|var|macro)_(\w+)`)
+
+// asWritten gives the names that cgo has rewritten their form in the source: C.free for _Cfunc_free.
+func asWritten(text string) string {
+	if !strings.Contains(text, "_C") {
+		return text
+	}
+	return cgoName.ReplaceAllString(text, "C.$1$2$3")
 }
 
 // Allocating prices heap objects that have the given size in all, by the figures in docs/model.md.

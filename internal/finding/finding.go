@@ -61,11 +61,12 @@ const (
 // Heat says how often a site runs, and why.
 type Heat struct {
 	Level   Level
-	Vouched bool   // by a directive, a setting or a benchmark, and not only by a loop
-	InLoop  bool   // a loop that is on the screen repeats the site
-	Branch  bool   // some iterations, or outside loops some calls, skip the site
-	Depth   int    // loops known to surround the site, those of callers included
-	Reason  string // what the screen does not show: "called from the loop at scan.go:40"
+	Vouched bool    // by a directive, a setting, a profile or a benchmark of little else
+	InLoop  bool    // a loop that is on the screen repeats the site
+	Branch  bool    // some iterations, or outside loops some calls, skip the site
+	Depth   int     // loops known to surround the site, those of callers included
+	Work    float64 // estimated nanoseconds of the iteration, or else the call, that runs the site
+	Reason  string  // what the screen does not show: "called from the loop at scan.go:40"
 }
 
 // A Price estimates one execution of a site.

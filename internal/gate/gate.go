@@ -115,8 +115,23 @@ func admitsByHeat(mode settings.Mode, f *finding.Finding) bool {
 		return true
 	case f.Worth == finding.Minor || f.Heat.Level == finding.Cold:
 		return false
-	case f.Worth == finding.Modest && mode == settings.Auto:
-		return f.Heat.Level == finding.Hot && f.Heat.Vouched
+	case mode == settings.Warm, f.Heat.Level == finding.Hot && f.Heat.Vouched:
+		return true
+	case f.Heat.Level == finding.Hot:
+		return f.Worth != finding.Modest && shows(f, hotShare)
 	}
-	return mode == settings.Warm || f.Worth == finding.Waste || f.Heat.Level == finding.Hot
+	return f.Worth == finding.Waste && shows(f, warmShare)
+}
+
+// The least share of the work around it that a remedy must save.
+const (
+	hotShare  = 1.0 / 32
+	warmShare = 1.0 / 8
+)
+
+// littleWork is too few nanoseconds to hide any cost, given how rough the estimates are.
+const littleWork = 128
+
+func shows(f *finding.Finding, share float64) bool {
+	return f.Heat.Work <= littleWork || f.Price.Nanos >= share*f.Heat.Work
 }

@@ -4,8 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/perflint/perflint/internal/finding"
@@ -18,26 +16,24 @@ type body struct {
 	rate   rate
 	uses   []use // of other bodies, by this one
 
-	weight  int
-	weighed bool
+	weight     int
+	weighed    bool
+	statements int
 
 	fixed     bool // nothing changes its rate
 	test      bool
 	generated bool
 	setsUp    bool // it is main, or does file, process or network set-up on every call
-	manages   bool // its name says that it brings something up or down
+	chore     bool // it runs seldom, unless hot code calls it
+	describes bool // it turns a value into text for a person
 	doomed    bool // it can only fail, so its paths say nothing about what it calls
 	used      bool // outside tests
 	open      bool // code that we cannot see may call it
 }
 
-// managing matches the verbs that are used for a service's life cycle and for little else.
-var managing = regexp.MustCompile(`^(?i:configure|setup|install|bootstrap|migrate|stop|shutdown|teardown)($|[A-Z])`)
-
 // declare adds the bodies of file's declarations.
 func (m *Map) declare(file *ast.File) {
-	test := strings.HasSuffix(m.pass.Fset.File(file.FileStart).Name(), "_test.go") ||
-		m.pass.Module != nil && supportsTests(m.pass.Module.Path, m.pass.Pkg.Path())
+	test := m.forTests || testFile.MatchString(m.pass.Fset.File(file.FileStart).Name())
 	generated := m.isGenerated(file)
 	for _, decl := range file.Decls {
 		b := &body{syntax: decl, test: test, generated: generated}
@@ -61,9 +57,10 @@ func (m *Map) describe(b *body, decl *ast.FuncDecl) {
 		return
 	}
 	traits, isCommand := m.paths.Of(fn), m.pass.Pkg.Name() == "main"
-	b.test = b.test || slices.ContainsFunc(slices.Collect(fn.Signature().Params().Variables()), isTestState)
+	b.test = b.test || has(fn.Signature().Params(), isTestState)
 	b.setsUp = traits.Slow || isCommand && b.name == "main"
-	b.manages = managing.MatchString(fn.Name())
+	b.chore = m.isTool || isChore(b.name, fn)
+	b.describes = decl.Recv != nil && fn.Name() == "String"
 	b.doomed = traits.Exits || traits.Fails
 	b.open = fn.Exported() && (decl.Recv != nil || !isCommand)
 	switch hot, cold := m.settings.Marked(m.pass.Pkg.Path(), b.name); {
@@ -73,29 +70,6 @@ func (m *Map) describe(b *body, decl *ast.FuncDecl) {
 	case cold:
 		b.fixed = true
 	}
-}
-
-// isTestState reports whether param makes its function a test helper, wherever that is declared.
-func isTestState(param *types.Var) bool {
-	t := param.Type()
-	if pointer, ok := t.(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	named, ok := t.(*types.Named)
-	if !ok {
-		return false
-	}
-	name := named.Obj().Name()
-	return name == "TestingT" || isFrom("testing", named.Obj()) && slices.Contains([]string{"T", "B", "F", "TB"}, name)
-}
-
-var testFolder = regexp.MustCompile(`(^|/)test(s|utils?|helpers?|suites?)?(/|$)`)
-
-// supportsTests reports whether a package lies in a folder of its module that is set aside for
-// tests. The module's own name says nothing.
-func supportsTests(module, pkg string) bool {
-	folder, ok := strings.CutPrefix(pkg, module+"/")
-	return ok && testFolder.MatchString(folder)
 }
 
 // isGenerated reports whether a tool maintains the source of file. Cgo marks its copies of the

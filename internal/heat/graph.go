@@ -19,6 +19,7 @@ type use struct {
 	target *body
 	manner manner
 	inline bool   // target is a literal that is written at pos
+	starts bool   // it is the call of a go statement
 	steps  int    // what it takes from the reach
 	callee string // that a repeated target is passed to
 }
@@ -45,7 +46,8 @@ type graph struct {
 }
 
 func (m *Map) build() {
-	m.bodies = map[ast.Node]*body{}
+	m.bodies, m.work = map[ast.Node]*body{}, map[stretch]int{}
+	m.forTests, m.isTool = m.isTestPackage(), m.isToolPackage()
 	g := &graph{
 		Map: m, info: m.pass.TypesInfo,
 		named: map[types.Object][]*body{}, methods: map[string][]*types.Func{}, choices: map[*types.Func][]*body{},
@@ -61,11 +63,11 @@ func (m *Map) build() {
 		g.link(c)
 	}
 	for _, b := range g.order {
+		g.weight(b)
 		if b.name != "" && (b.open || !b.used) && !b.test {
 			b.raise(rate{level: finding.Warm})
 		}
 	}
-	g.findHeavyLoops()
 	g.spread()
 }
 
@@ -83,7 +85,7 @@ func (g *graph) add(c inspector.Cursor) {
 		if owner == nil {
 			return // in a constant expression
 		}
-		g.bodies[n] = &body{syntax: n, test: owner.test, fixed: owner.fixed && owner.name != "init"}
+		g.bodies[n] = &body{syntax: n, test: owner.test, chore: g.isTool, fixed: owner.fixed && owner.name != "init"}
 		if v := g.assignee(c); v != nil {
 			g.named[v] = append(g.named[v], g.bodies[n])
 		}
@@ -188,7 +190,7 @@ func (g *graph) useAt(c inspector.Cursor) use {
 	c = operand(c)
 	switch kind, i := c.ParentEdge(); kind {
 	case edge.CallExpr_Fun:
-		u.manner = called
+		u.manner, u.starts = called, c.Parent().ParentEdgeKind() == edge.GoStmt_Call
 	case edge.CallExpr_Args:
 		call := c.Parent().Node().(*ast.CallExpr)
 		callee := typeutil.Callee(g.info, call)

@@ -45,9 +45,11 @@ type Map struct {
 	directives *directive.Set
 	settings   *settings.Settings
 
-	once       sync.Once
-	bodies     map[ast.Node]*body // by top-level declaration or func literal
-	heavyLoops map[ast.Node]bool
+	once     sync.Once
+	forTests bool // the whole package
+	isTool   bool
+	bodies   map[ast.Node]*body // by top-level declaration or func literal
+	work     map[stretch]int
 }
 
 // At returns the heat of the code at pos.
@@ -61,9 +63,21 @@ func (m *Map) At(pos token.Pos) finding.Heat {
 	if (owner.test || owner.generated) && m.directives.Heat(pos) == nil {
 		r.level = finding.Cold
 	}
-	heat := finding.Heat{Level: r.level, Vouched: r.vouched, InLoop: r.inLoop, Depth: r.depth}
+	heat := finding.Heat{Level: r.level, Vouched: r.trust > 0, InLoop: r.inLoop, Depth: r.depth, Work: float64(m.workAt(pos))}
+	// A name alone is too little to hide the waste in a short function without a loop.
+	onlyNamed := owner.chore && !m.isTool && !r.inLoop && owner.statements <= fewStatements
+	if r.seldom && !onlyNamed || owner.describes && owner.rate.level != finding.Hot {
+		heat.Work = slowCall // it is part of a start, a stop or an answer to a person
+	}
 	if r.level == finding.Hot {
 		heat.Reason = r.reason(m.pass.Fset)
 	}
 	return heat
+}
+
+// Incidental reports whether pos is in a long function, and has nothing but one loop to make it hot.
+func (m *Map) Incidental(pos token.Pos) bool {
+	heat := m.At(pos)
+	owner := m.bodies[m.paths.Decl(pos)]
+	return owner != nil && owner.statements > fewStatements && heat.Depth <= 1
 }

@@ -3,6 +3,7 @@ package heat_test
 import (
 	"fmt"
 	"go/ast"
+	"go/types"
 	"regexp"
 	"slices"
 	"strconv"
@@ -29,14 +30,17 @@ func TestAt(t *testing.T) {
 			m := pass.ResultOf[heat.Analyzer].(*heat.Map)
 			probes := []string{"is"}
 			if pass.Pkg.Scope().Lookup("BenchmarkMeasured") != nil {
-				probes = append(probes, "benchmarked")
+				probes = append(probes, "benchmarked", "vouched")
 			}
 			for _, file := range pass.Files {
 				for n := range ast.Preorder(file) {
 					if call, ok := n.(*ast.CallExpr); ok && slices.Contains(probes, fmt.Sprint(call.Fun)) {
-						want, _ := strconv.Unquote(call.Args[0].(*ast.BasicLit).Value)
-						if got := describe(m.At(call.Pos())); got != want {
-							pass.Reportf(call.Pos(), "is %q, want %q", got, want)
+						want, got := types.ExprString(call.Args[0]), strconv.Quote(describe(m.At(call.Pos())))
+						if fmt.Sprint(call.Fun) == "vouched" {
+							got = strconv.FormatBool(m.At(call.Pos()).Vouched)
+						}
+						if got != want {
+							pass.Reportf(call.Pos(), "is %s, want %s", got, want)
 						}
 					}
 				}

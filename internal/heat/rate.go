@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"math"
 	"path/filepath"
 
 	"github.com/perflint/perflint/internal/directive"
@@ -20,18 +21,25 @@ const (
 	reachOfService = 2 // a loop that waits for events, or that is part of setting up
 )
 
+// How many calls and branches away a source still vouches for code.
+const (
+	trustInPromise   = math.MaxInt // as far as its heat reaches
+	trustInBenchmark = 2           // what the function that it measures always does
+)
+
 // maxDepth keeps recursion from counting loops without end.
 const maxDepth = 8
 
 // A rate is the heat of some code, with what is needed to pass it on.
 type rate struct {
-	level   finding.Level
-	reach   int  // calls and branches that the heat can still pass
-	firm    bool // branches leave the code itself hot, as they do inside a loop
-	vouched bool
-	inLoop  bool
-	depth   int
-	source  source
+	level  finding.Level
+	reach  int  // calls and branches that the heat can still pass
+	firm   bool // branches leave the code itself hot, as they do inside a loop
+	trust  int  // calls and branches until no one vouches for the code
+	seldom bool // it is warm, but only chores run it
+	inLoop bool
+	depth  int
+	source source
 }
 
 // A source is where heat comes from. It needs no words while it is a loop on the screen.
@@ -57,12 +65,17 @@ func (r rate) reason(fset *token.FileSet) string {
 }
 
 func (r rate) exceeds(other rate) bool {
-	return cmp.Or(cmp.Compare(r.level, other.level), cmp.Compare(r.reach, other.reach), cmp.Compare(r.depth, other.depth)) > 0
+	if r.level == other.level && r.seldom != other.seldom {
+		return other.seldom
+	}
+	return cmp.Or(cmp.Compare(r.level, other.level), cmp.Compare(r.reach, other.reach), cmp.Compare(r.trust, other.trust), cmp.Compare(r.depth, other.depth)) > 0
 }
 
 // after returns the rate of code that is some calls or branches further on.
 func (r rate) after(steps int) rate {
-	r.reach = max(0, r.reach-steps)
+	if r.reach = max(0, r.reach-steps); r.trust != trustInPromise {
+		r.trust = max(0, r.trust-steps)
+	}
 	if r.level == finding.Hot && r.reach == 0 && !r.firm {
 		return rate{level: finding.Warm, inLoop: r.inLoop, depth: r.depth}
 	}
@@ -77,7 +90,7 @@ func (r rate) repeated(reach int, from source) rate {
 	if r.level == finding.Hot {
 		reach++
 	}
-	return rate{level: finding.Hot, reach: max(reach, r.reach), firm: true, vouched: r.vouched, depth: min(r.depth+1, maxDepth), source: from}
+	return rate{level: finding.Hot, reach: max(reach, r.reach), firm: true, trust: r.trust, depth: min(r.depth+1, maxDepth), source: from}
 }
 
 // promised returns r as someone has declared it: hot.
@@ -85,7 +98,7 @@ func (r rate) promised(from source) rate {
 	if r.level != finding.Hot || r.source.what != "" {
 		r.source = from
 	}
-	r.level, r.reach, r.firm, r.vouched = finding.Hot, reachOfPromise, true, true
+	r.level, r.reach, r.firm, r.trust, r.seldom = finding.Hot, reachOfPromise, true, trustInPromise, false
 	return r
 }
 
@@ -121,9 +134,13 @@ func (m *Map) turnRate(loop ast.Node, guarded bool) rate {
 	switch pace := m.paths.Pace(loop); {
 	case owner.test && m.isBenchmarkLoop(loop):
 		r = rate{depth: 1}.promised(source{what: "called from the benchmark", pos: loop.Pos()})
-	case pace == paths.Brief, owner.manages && r.level != finding.Hot:
-	case pace == paths.Slow, pace == paths.Sifting && guarded, m.heavyLoops[loop]:
+		r.trust = trustInBenchmark
+	case pace == paths.Brief, r.seldom:
+	case pace == paths.Slow, pace == paths.Sifting && guarded:
 		r = rate{level: min(r.level, finding.Warm), depth: r.depth}
+	case m.work[stretch{within: loop}] >= heavy:
+		r = r.repeated(0, here)
+		r.reach = 0 // only its own large costs show
 	case pace == paths.Waiting || owner.setsUp:
 		r = r.repeated(reachOfService, here)
 	default:

@@ -27,6 +27,7 @@ func (g *graph) spread() {
 }
 
 func (b *body) raise(r rate) bool {
+	r.seldom = r.level == finding.Warm && (r.seldom || b.chore)
 	if b.fixed || !r.exceeds(b.rate) {
 		return false
 	}
@@ -37,6 +38,7 @@ func (b *body) raise(r rate) bool {
 // rateThrough returns the rate that u gives its target.
 func (g *graph) rateThrough(user *body, u use) rate {
 	r := g.rateAt(u.pos)
+	r.seldom = r.seldom && (u.manner == called && !u.starts || u.manner == repeated) // a chore leaves handlers and goroutines behind
 	switch {
 	case user.test && r.level != finding.Hot, u.manner == once:
 		return rate{}
@@ -44,12 +46,14 @@ func (g *graph) rateThrough(user *body, u use) rate {
 		return rate{level: min(user.rate.level, finding.Warm)}
 	case u.manner == stored, u.manner == passed && r.level == finding.Cold:
 		return rate{level: finding.Warm}
-	case u.manner == repeated:
+	case u.manner == repeated && !r.seldom:
 		return r.repeated(reachOfLoop-1, source{what: "called in a loop by " + u.callee, pos: positionUnless(u.inline, u.pos)})
 	case u.inline:
 		return r
-	case r.level != finding.Hot || g.weight(u.target) >= heavy:
-		return rate{level: min(r.level, finding.Warm)}
+	case r.level != finding.Hot || u.target.weight >= heavy:
+		return rate{level: min(r.level, finding.Warm), seldom: r.seldom}
+	case r.trust != trustInPromise && !u.target.isSimple():
+		r.trust = 0
 	}
 	switch {
 	case r.source.what == "":

@@ -114,11 +114,18 @@ func (t Table) match(p *check.Pass, src *rewrite.Source, c inspector.Cursor) *Ma
 			continue
 		}
 		m := &Match{Row: row.Row, At: c, Holes: rewrite.Holes{}, row: row, pass: p}
-		if m.unify(row.from.Expr, e) && (row.Since == "" || src.Allows(e.Pos(), row.Since)) && (row.When == nil || row.When(p, m)) {
+		if m.unify(row.from.Expr, e) && (row.Since == "" || src.Allows(e.Pos(), row.Since)) && (row.When == nil || row.When(p, m)) && !isOwn(p, e) {
 			return m
 		}
 	}
 	return nil
+}
+
+// isOwn reports whether e calls a function of the package itself. A library builds one form of a
+// function on the other, so to swap them there could make it call itself.
+func isOwn(p *check.Pass, e ast.Expr) bool {
+	fn := Callee(p.TypesInfo, e)
+	return fn != nil && fn.Pkg() == p.Pkg
 }
 
 // resembles rejects most expressions by their syntax, before any type is looked up.

@@ -95,7 +95,7 @@ func (p Place) chilled() Place {
 
 func (p Place) forked() Place {
 	p.Forks++
-	p.Always = false
+	p.Always, p.Branch = false, &Branch{p.Branch}
 	return p
 }
 
@@ -108,7 +108,7 @@ func (w *walker) narrow(place Place, r reach) Place {
 	for depth := len(w.frames); depth > bits.Len64(uint64(r.heads)); depth-- {
 		if f := w.frames[depth-1]; place.Loop == f.loop {
 			place.Loop, place.Within = f.entry.Loop, f.entry.Within
-			place.Forks, place.Guarded = f.entry.Forks+1, f.entry.Guarded
+			place.Forks, place.Guarded, place.Branch = f.entry.Forks+1, f.entry.Guarded, &Branch{f.entry.Branch}
 		}
 	}
 	return place
@@ -126,7 +126,7 @@ func (w *walker) block(list []ast.Stmt, place Place) {
 		w.farthest = s.End()
 		w.walk(s, place)
 		if w.farthest < s.Pos() {
-			place.Always, place.Guarded = false, true
+			place.Always, place.Guarded, place.Branch = false, true, &Branch{place.Branch}
 		}
 		farthest = min(farthest, w.farthest)
 		if w.skipsRareWork(s, list[i+1:], place) {

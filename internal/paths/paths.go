@@ -64,7 +64,12 @@ type Place struct {
 	Forks int
 	// Guarded says that an earlier return, break or continue that is not cold can skip the position.
 	Guarded bool
+	// Branch is the innermost branch in Within, or what follows such an early exit, or nil.
+	Branch *Branch
 }
+
+// A Branch is code that runs together, and only if Outer does.
+type Branch struct{ Outer *Branch }
 
 // Unconditional reports whether the position runs on every normal turn or call of Within, or of
 // the function if Within is nil.

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -42,12 +43,16 @@ func (g *group) advise(rule finding.Rule, reason model.Reason) (string, finding.
 	if call != nil {
 		callee, _ = typeutil.Callee(g.TypesInfo, call).(*types.Func)
 	}
+	direct := g.RunsEveryTurn(first.Node.Pos())
 	if callee != nil {
-		if remedy, ok := remedies[model.QualifiedName(callee)]; ok {
+		name := model.QualifiedName(callee)
+		if strings.HasSuffix(name, ".Store") && !direct {
+			worth = max(worth, finding.Modest) // such a value is read far more often than stored
+		}
+		if remedy, ok := remedies[name]; ok {
 			return remedy, worth
 		}
 	}
-	direct := g.RunsEveryTurn(first.Node.Pos())
 	switch {
 	case rule == variadic && verbose.MatchString(types.ExprString(call.Fun)) && g.Paths.At(call.Pos()).Forks == 0:
 		return "make the call only if its level is on", worth
@@ -61,12 +66,15 @@ func (g *group) advise(rule finding.Rule, reason model.Reason) (string, finding.
 		return "append the values to a buffer with strconv, or call it less often", max(worth, finding.Modest)
 	case g.invariant():
 		return "convert it once before the loop", worth
-	case !direct:
+	case !direct || g.fillsPublicType():
 		// The interface is part of a design that one site cannot change.
 		worth = max(worth, finding.Modest)
 	}
-	if rule == argument && typeutil.StaticCallee(g.TypesInfo, call) != nil && !g.Model.Editable(callee) {
+	if rule == argument && typeutil.StaticCallee(g.TypesInfo, call) != nil && (!g.Model.Editable(callee) || callee.Pkg().Path() == "reflect") {
 		return "use a typed alternative to " + model.QualifiedName(callee), max(worth, finding.Modest)
+	}
+	if len(g.sites) > 1 {
+		return "use their concrete types, or pointers to values that are reused", worth
 	}
 	if rule == argument {
 		return "pass it as " + g.Model.TypeName(first.Type) + ", or pass a pointer to a value that is reused", worth
@@ -75,6 +83,31 @@ func (g *group) advise(rule finding.Rule, reason model.Reason) (string, finding.
 }
 
 var errorType = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
+
+// fillsPublicType reports whether the group stores into an exported field or a container of an exported
+// type, which other packages rely on.
+func (g *group) fillsPublicType() bool {
+	var place ast.Expr
+	switch owner := g.owner.(type) {
+	case *ast.AssignStmt:
+		place = owner.Lhs[0]
+	case *ast.CallExpr:
+		if g.Effects.Builtin(owner) != "append" {
+			return false
+		}
+		place = owner.Args[0]
+	default:
+		return false
+	}
+	if element, ok := place.(*ast.IndexExpr); ok {
+		place = element.X
+	}
+	if field, ok := place.(*ast.SelectorExpr); ok && field.Sel.IsExported() && g.TypesInfo.Selections[field] != nil {
+		return true
+	}
+	named, ok := types.Unalias(g.TypesInfo.TypeOf(place)).(*types.Named)
+	return ok && named.Obj().Exported() && !types.IsInterface(named)
+}
 
 // invariant reports whether the group boxes one variable that its loop does not change.
 func (g *group) invariant() bool {

@@ -80,6 +80,8 @@ func (k checker) record(conversion *ast.CallExpr, cost check.Cost) {
 	cost.What = types.ExprString(conversion) + " makes a copy"
 	if k.Model.Escapes(conversion) == model.Yes {
 		cost.What, cost.Price = types.ExprString(conversion)+" allocates a copy", finding.Price{Nanos: 25, Allocs: 1}
+	} else if cost.Worth == finding.Cost {
+		cost.Worth = idiom.Slight(k.Pass, conversion.Pos())
 	}
 	k.Record(cost)
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // housekeeping matches methods that steer a loop or that do far more than a call costs.
-var housekeeping = regexp.MustCompile(`^(Next|Prev|Parent|Unwrap|Err|String|GoString|Close|Stop|Start|Flush|Init|Register|Extend|Apply|Configure|Reset|Wait|R?Lock|R?Unlock|Log|Print|Debug|Info|Warn|Fatal)`)
+var housekeeping = regexp.MustCompile(`^(Next|Prev|Parent|Unwrap|Err|String|GoString|Close|Stop|Start|Pause|Resume|Cancel|Notify|Shutdown|(?i:clean)|Flush|Init|Register|Extend|Apply|Configure|Reset|Wait|R?Lock|R?Unlock|Log|Print|Debug|Info|Warn|Fatal)`)
 
 // slowPackages declare interfaces that appear only beside work that dwarfs a call.
 var slowPackages = []string{"context", "io/fs", "reflect"}
@@ -44,17 +44,29 @@ func (f *finder) light(c call) bool {
 		receiver, _ := target.Pointee(m.Object.Signature().Recv().Type())
 		switch {
 		case !types.Implements(types.NewPointer(receiver), iface):
-		case m.Graph != nil && (f.Model.Inlinable(m.Object) || isLeaf(m)):
+		case m.Graph != nil && isLeaf(m):
 			small++
 		default:
 			large++
 		}
 	}
 	if small+large == 0 {
-		// Otherwise a method that is given bytes probably works through them.
-		return !slices.ContainsFunc(slices.Collect(sig.Params().Variables()), func(v *types.Var) bool { return v.Type().String() == "[]byte" })
+		return !takesMuch(sig)
 	}
 	return small >= large
+}
+
+// takesMuch reports whether a method is given bytes or several objects, which it probably works through.
+func takesMuch(sig *types.Signature) bool {
+	objects := 0
+	for v := range sig.Params().Variables() {
+		if _, isPointer := v.Type().Underlying().(*types.Pointer); isPointer || types.IsInterface(v.Type()) {
+			objects++
+		} else if v.Type().String() == "[]byte" {
+			return true
+		}
+	}
+	return objects > 2
 }
 
 // isLeaf reports whether a function is short and calls nothing that is not inlined.

@@ -59,18 +59,23 @@ func (f *finder) closure(site *flow.Site) {
 		cost.Remedy, cost.Worth = "start fewer goroutines, each with more work", finding.Modest
 	case reason.Move == flow.Deferred:
 		cost.Remedy = "move the body of the loop into a function"
+		if !f.RunsEveryTurn(node.Pos()) {
+			cost.Worth = finding.Modest
+		}
 	case f.dependsOnCaller(site):
 		cost.Remedy, cost.Worth = f.inlinedRemedy(), finding.Minor
 	case site.Kind == flow.RangeBody || f.calledInLoop(node, reason):
 		cost.Worth = finding.Modest // one allocation serves many calls
 	case !f.RunsEveryTurn(cost.Node.Pos()) && (reason.Move != flow.PassedIndirect || !f.Paths.At(cost.Node.Pos()).Unconditional()):
 		cost.Worth = finding.Modest // the program means to keep it, or seldom makes it
+	case reason.Move != flow.PassedIndirect && f.Heat.Incidental(node.Pos()):
+		cost.Worth = finding.Modest
 	}
 	f.Record(cost)
 }
 
 // traversal matches the names of interface methods that call their argument many times.
-var traversal = regexp.MustCompile(`(?i)(^|\.)(foreach|walk|visit|range|each|iterate|ascend|descend|scan)[^.]*$`)
+var traversal = regexp.MustCompile(`(?i)((^|\.)(walk|visit|range|each|iterate|ascend|descend|scan)|foreach)[^.]*$`)
 
 // calledInLoop reports whether a func value goes straight to a callee that calls it in a loop.
 func (f *finder) calledInLoop(node ast.Node, reason model.Reason) bool {

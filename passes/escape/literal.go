@@ -3,9 +3,7 @@ package escape
 import (
 	"go/ast"
 	"go/types"
-	"regexp"
-
-	"golang.org/x/tools/go/types/typeutil"
+	"slices"
 
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/finding"
@@ -13,9 +11,6 @@ import (
 	"github.com/perflint/perflint/internal/model/flow"
 	"github.com/perflint/perflint/internal/model/target"
 )
-
-// borrower matches the names of callees that by convention only look at an argument or fill it.
-var borrower = regexp.MustCompile(`(?i)(^|\.)(read|write|sum|get|has|is|contains|find|lookup|search|seek|match|compare|less|equal|delete|remove|ascend|descend)[^.]*$`)
 
 // literal reports an object that would be on the stack if the compiler knew the callee it is lent to.
 func (f *finder) literal(site *flow.Site) {
@@ -26,7 +21,7 @@ func (f *finder) literal(site *flow.Site) {
 	lit, _ := node.(*ast.CompositeLit)
 	_, slice := target.Core(site.Source.Type).(*types.Slice)
 	singleton := slice && lit != nil && len(lit.Elts) == 1
-	borrows := borrower.MatchString(f.Model.CalleeName(reason.Node))
+	borrows := f.borrows(reason)
 	if reason.Captured || !f.passedItself(site, reason) ||
 		site.Kind != flow.Variadic && !singleton && !borrows {
 		return // the callee may well keep it
@@ -35,8 +30,13 @@ func (f *finder) literal(site *flow.Site) {
 		Rule: literalRule, Node: node, What: f.Model.Label(site) + " is allocated on the heap", Why: reason.Text, Related: reason.Path,
 		Remedy: "reuse one that lives longer, or call the concrete type", Price: check.Allocating(1, f.Model.Layout.Shape(site.Source.Type).Size),
 	}
-	if !borrows && (!f.RunsEveryTurn(node.Pos()) || typeutil.StaticCallee(f.TypesInfo, reason.Node.(*ast.CallExpr)) != nil) {
+	if holder := f.holder(node, reason); holder != nil && f.stored(holder) {
 		cost.Worth = finding.Modest
+	} else if !borrows && !(f.RunsEveryTurn(node.Pos()) && f.callsUnknown(reason)) {
+		cost.Worth = finding.Modest
+	}
+	if !borrows || cost.Worth == finding.Modest {
+		cost.Remedy = "reuse one that lives longer if nothing keeps it, or call the concrete type"
 	}
 	if site.Kind == flow.Variadic {
 		cost.Why, cost.Remedy = "the compiler does not know the callee", "pass a reused slice with ..."
@@ -55,16 +55,24 @@ func (f *finder) passedItself(site *flow.Site, reason model.Reason) bool {
 	if !ok || site.Kind == flow.Variadic {
 		return ok && call == site.Source.Node
 	}
-	for _, arg := range call.Args {
-		if slice, ok := arg.(*ast.SliceExpr); ok {
-			arg = slice.X
-		}
-		if v := f.Effects.Var(arg); v != nil {
-			arg, _ = f.Effects.Initializer(v)
-		}
-		if arg == site.Source.Node {
-			return true
+	return f.holder(site.Source.Node, reason) != nil || slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return unsliced(arg) == site.Source.Node })
+}
+
+// holder returns the variable that is declared to hold node and is an argument of the call that reason ends in.
+func (f *finder) holder(node ast.Node, reason model.Reason) *types.Var {
+	for _, arg := range reason.Node.(*ast.CallExpr).Args {
+		if v := f.Effects.Var(unsliced(arg)); v != nil {
+			if value, _ := f.Effects.Initializer(v); value == node {
+				return v
+			}
 		}
 	}
-	return false
+	return nil
+}
+
+func unsliced(e ast.Expr) ast.Expr {
+	if slice, ok := e.(*ast.SliceExpr); ok {
+		return slice.X
+	}
+	return e
 }

@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -45,15 +44,13 @@ func (f *finder) variable(site *flow.Site) {
 		if !place.Unconditional() {
 			cost.Worth = finding.Modest
 		}
-	case reason.Move == flow.PassedIndirect && place.Loop != nil && site.Source.Loop == nil:
-		cost.Remedy, cost.Fix = "declare it before the loop", f.hoistBuffer(v, place.Loop)
-	case reason.Move == flow.PassedIndirect:
-		cost.Remedy = "reuse a variable that lives longer, such as a field"
 	case site.Source.Loop != nil:
 		cost.Remedy = "point to the element, not to the loop's copy of it"
 		if _, ranges := site.Source.Loop.(*ast.RangeStmt); !ranges {
 			cost.Remedy = "pass the value, not the address of the loop variable"
 		}
+	case reason.Move == flow.PassedIndirect:
+		f.lent(&cost, v, reason)
 	case f.dependsOnCaller(site):
 		cost.Remedy, cost.Worth = f.inlinedRemedy(), finding.Minor
 	case !f.RunsEveryTurn(cost.Runs):
@@ -64,14 +61,8 @@ func (f *finder) variable(site *flow.Site) {
 	default:
 		cost.Remedy = "keep the value itself, or allocate many in one slice"
 	}
-	if cost.Worth == finding.Cost && reason.Node != nil && reflective.MatchString(f.Model.CalleeName(reason.Node)) {
-		cost.Worth = finding.Modest
-	}
 	f.Record(cost)
 }
-
-// reflective matches callees that work by reflection, beside which one allocation is little.
-var reflective = regexp.MustCompile(`^(fmt|reflect|json|xml|asn1|gob|yaml|toml)\.|(?i:unmarshal|marshal|scan|printf)[^.]*$`)
 
 // runs returns the position whose execution allocates a variable.
 func (f *finder) runs(site *flow.Site) token.Pos {

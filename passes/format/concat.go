@@ -15,6 +15,9 @@ import (
 	"github.com/perflint/perflint/internal/idiom"
 )
 
+// typicalText is how many bytes a growth is taken to copy. It copies more on each turn.
+const typicalText = 512
+
 // A growth is a statement that extends a string on every turn of a loop, copying all of it.
 type growth struct {
 	stmt   inspector.Cursor
@@ -52,7 +55,7 @@ func (k *checker) checkConcats() {
 		k.Record(check.Cost{
 			Rule: concatRule, Node: g.stmt.Node(), Subject: name,
 			What: "all of " + name + " is copied to a new string", Remedy: "collect the parts in a strings.Builder",
-			Price: finding.Price{Nanos: 60, Allocs: 1}, Fix: fix,
+			Price: finding.Price{Nanos: check.Allocating(1, typicalText).Nanos, Allocs: 1}, Fix: fix,
 		})
 	}
 }

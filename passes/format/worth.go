@@ -23,7 +23,9 @@ func (k *checker) worth(call fmtCall, clear bool) finding.Worth {
 		return finding.Minor
 	case slices.ContainsFunc(named, types.Object.Exported), // the name says more than its text
 		place.Loop == nil && (incidental || place.Forks > 0 || prose && !place.Always),
-		place.Loop != nil && prose && place.Forks > 1: // most likely a complaint
+		place.Loop != nil && prose && place.Forks > 0, // most likely a complaint
+		place.Loop != nil && (prose || !place.Unconditional()) && k.Heat.Incidental(call.Node().Pos()),
+		place.Loop == nil && len(call.pieces) == 1 && call.pieces[0].operand == nil:
 		return finding.Modest
 	case clear && call.boxed > 0 && (place.Always || place.Loop != nil) && !prose && len(named) == 0:
 		return finding.Waste

@@ -26,6 +26,14 @@ func (c *checker) remedy(p plan) (string, *analysis.SuggestedFix) {
 	if p.hidden {
 		before = c.nameOperand(fix, &p)
 	}
+	advice, built := c.makeRoom(fix, p, before)
+	if len(before) > 0 {
+		advice += ", after " + before[0]
+	}
+	return advice, built
+}
+
+func (c *checker) makeRoom(fix *rewrite.Fix, p plan, before []string) (string, *analysis.SuggestedFix) {
 	for _, name := range p.builtins {
 		fix.Builtin(name)
 	}

@@ -71,6 +71,8 @@ func (c *checker) reserve(l *life) {
 	switch {
 	case c.isClaim(p):
 		cost.Worth = finding.Minor
+	case p.looped && c.Heat.Incidental(p.loop.Node().Pos()) && c.incidental(p):
+		cost.Worth = finding.Modest
 	case p.looped && (cost.Fix == nil || c.incidental(p)):
 		cost.Runs = p.loop.Node().Pos() // the loop as a whole must be hot
 	}

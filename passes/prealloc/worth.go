@@ -13,11 +13,8 @@ import (
 	"github.com/perflint/perflint/internal/effects"
 )
 
-// Beyond these, growing is a small part of what a function does.
-const (
-	otherStatements = 12 // outside the loop
-	callsPerTurn    = 1  // that are neither inlined nor simple standard functions
-)
+// otherStatements is how many a function may have outside a loop that is its main job.
+const otherStatements = 12
 
 // incidental reports whether filling the target is not what its function spends its time on.
 func (c *checker) incidental(p plan) bool {
@@ -32,18 +29,53 @@ func (c *checker) incidental(p plan) bool {
 		}
 		return at != p.loop
 	})
-	calls := 0
-	for call := range effects.Body(p.loop).Preorder((*ast.CallExpr)(nil)) {
-		fn, ok := typeutil.Callee(c.TypesInfo, call.Node().(*ast.CallExpr)).(*types.Func)
-		if ok && !effects.Calculates(fn) && !c.Model.Inlinable(fn) && !c.Paths.At(call.Node().Pos()).Cold {
-			calls++
-		}
-	}
 	// A map that becomes part of an object is only being seeded.
 	seeded := is[*types.Map](c.Effects.Core(p.expr)) && slices.ContainsFunc(p.after, func(m mention) bool {
 		return m.ParentEdgeKind() == edge.KeyValueExpr_Value || m.ParentEdgeKind() == edge.CompositeLit_Elts
 	})
-	return statements > otherStatements || calls > callsPerTurn || seeded
+	return statements > otherStatements || c.buildsElements(p) || c.listsOwnState(p) || seeded
+}
+
+// listsOwnState reports whether the loop ranges over a field of the receiver or a package's table.
+// Most of those hold a handful of members.
+func (c *checker) listsOwnState(p plan) bool {
+	loop, ok := p.loop.Node().(*ast.RangeStmt)
+	if !ok {
+		return false
+	}
+	if v := c.Effects.Var(loop.X); v != nil {
+		return effects.Global(v)
+	}
+	field, ok := loop.X.(*ast.SelectorExpr)
+	return ok && c.Effects.Var(field.X) != nil && c.Effects.Var(field.X).Kind() == types.RecvVar
+}
+
+// buildsElements reports whether a turn allocates or calls, which costs several times what growing
+// does. A loop over a parameter may do so once, since callers decide how long that is.
+func (c *checker) buildsElements(p plan) bool {
+	allowed := 0
+	if loop, ok := p.loop.Node().(*ast.RangeStmt); ok {
+		if v := c.Effects.Var(loop.X); v != nil && v.Kind() == types.ParamVar {
+			allowed = 1
+		}
+	}
+	for at := range effects.Body(p.loop).Preorder((*ast.CallExpr)(nil), (*ast.CompositeLit)(nil)) {
+		if !c.Paths.At(at.Node().Pos()).Cold && c.isCostly(at) {
+			allowed--
+		}
+	}
+	return allowed < 0
+}
+
+func (c *checker) isCostly(at inspector.Cursor) bool {
+	call, ok := at.Node().(*ast.CallExpr)
+	if !ok {
+		return at.ParentEdgeKind() == edge.UnaryExpr_X // &T{}
+	}
+	if fn, ok := typeutil.Callee(c.TypesInfo, call).(*types.Func); ok {
+		return !effects.Calculates(fn) && !c.Model.Inlinable(fn)
+	}
+	return c.Effects.Builtin(call) == "make" || c.Effects.Builtin(call) == "new"
 }
 
 // keysDiffer reports whether the loop is likely to store under a new key each time.

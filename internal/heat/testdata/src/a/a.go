@@ -1,12 +1,12 @@
 package a
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"sort"
 	"sync"
 	"testing"
-	"time"
 )
 
 func Scan(n int) {
@@ -105,7 +105,7 @@ func Paces(names []string, jobs chan int) {
 	}
 	for range names {
 		is("warm loop")
-		time.Sleep(1)
+		os.Remove("")
 		patient()
 		for range names {
 			is("hot loop")
@@ -131,8 +131,9 @@ func Paces(names []string, jobs chan int) {
 
 func Heavy(n int) {
 	for range n {
-		is("warm loop")
+		is("hot loop")
 		large(n)
+		beside()
 	}
 	for range n {
 		is("hot loop")
@@ -172,10 +173,11 @@ func medium(n int) {
 func small(n int) {
 	is("hot 2: called from the loop")
 	for range n {
-		sort.Ints(nil)
+		os.Getenv("")
 	}
 }
 
+func beside()  { is("warm") }
 func patient() { is("warm") }
 func opens()   { is("warm"); os.Open("") }
 func job()     { is("hot: called from the loop"); step() }
@@ -276,3 +278,29 @@ func measured() { benchmarked("hot: called from the benchmark at a_test.go:9 thr
 func parallel() { benchmarked("hot: called from the benchmark at a_test.go:14") }
 
 func benchmarked(string) {}
+
+func vouched(bool) {}
+
+func simple() {
+	vouched(true)
+	if flag {
+		vouched(false)
+	}
+	behindSimple()
+}
+
+func behindSimple() { vouched(false) }
+
+func elaborate() {
+	vouched(false)
+	_ = fmt.Sprint()
+}
+
+//perflint:hot
+func Trusted() { trusted() }
+
+func trusted() {
+	if flag {
+		vouched(true)
+	}
+}

@@ -25,3 +25,10 @@ func TestTested(t *testing.T) {
 		tested()
 	}
 }
+
+func BenchmarkVouches(b *testing.B) {
+	for b.Loop() {
+		simple()
+		elaborate()
+	}
+}
