@@ -51,6 +51,16 @@ func TestSettingsReanalyseOnlyWhatTheyAffect(t *testing.T) {
 	w.wantAnalysed("m/top")
 }
 
+func TestFileOfAnotherBuildReanalysesItsPackage(t *testing.T) {
+	w := newWorld(t, chain)
+	w.write("mid/other.go", "//go:build other\n\npackage mid\n\nvar a int\n")
+	w.want(Request{}, chainFindings)
+	w.wantAnalysed("m/low", "m/mid", "m/top")
+	w.edit("mid/other.go", "var a", "var b")
+	w.want(Request{}, chainFindings)
+	w.wantAnalysed("m/mid")
+}
+
 func TestDamagedCache(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	flip := func(data []byte) []byte {

@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"go/types"
+	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -186,7 +188,21 @@ func (r *run) keyOf(n *node, imports []Hash) Hash {
 }
 
 func (r *run) findingsKey(n *node) Hash {
-	return keyOf("findings", n.key, r.suite.names, n.settingsKey)
+	return keyOf("findings", n.key, r.suite.names, n.settingsKey, r.siblings(n))
+}
+
+// siblings covers the Go files that share a folder with n but are no part of this build of it.
+// A fix that declares a name at package level keeps clear of theirs.
+func (r *run) siblings(n *node) (contents []Hash) {
+	if r.tool.frozen(n.Dir) || strings.HasSuffix(n.Name, "_test") {
+		return nil
+	}
+	for _, name := range r.sources.folder(n.Dir).files {
+		if filepath.Ext(name) == ".go" && !slices.Contains(n.GoFiles, name) {
+			contents = append(contents, r.sources.file(filepath.Join(n.Dir, name)).content)
+		}
+	}
+	return contents
 }
 
 // save caches a result of n. What comes of unsaved text is soon outdated, and gets no file.

@@ -31,8 +31,8 @@ type fileState struct {
 }
 
 type folderState struct {
-	stamp      Hash // of the names and headers of its source files; zero if it has none
-	subfolders []string
+	stamp             Hash // of the names and headers of its source files; zero if it has none
+	files, subfolders []string
 }
 
 func newSources(overlay map[string][]byte) *sources {
@@ -89,7 +89,7 @@ var sourceExtensions = strings.Fields(".go .s .S .sx .c .cc .cpp .cxx .m .h .hh 
 func (s *sources) folder(dir string) folderState {
 	return s.folders.get(dir, func() (state folderState) {
 		files, subfolders := s.entries(dir)
-		state.subfolders = subfolders
+		state.files, state.subfolders = files, subfolders
 		if len(files) == 0 {
 			return state
 		}
