@@ -40,13 +40,13 @@ type Index struct {
 	gotos   func() map[ast.Node]bool
 	owners  sync.Map // *types.Var to the result of ownedUntil
 	mu      sync.Mutex
-	callees map[*types.Func]summary // guarded by mu
-	borrows sync.Map                // *types.Var, a parameter, to bool
+	callees map[types.Object]summary // guarded by mu
+	borrows sync.Map                 // *types.Var, a parameter, to bool
 }
 
 // New returns the index of a type-checked package.
 func New(pkg *types.Package, info *types.Info, in *inspector.Inspector) *Index {
-	x := &Index{pkg: pkg, info: info, root: in.Root(), callees: map[*types.Func]summary{}}
+	x := &Index{pkg: pkg, info: info, root: in.Root(), callees: map[types.Object]summary{}}
 	x.objects = sync.OnceValue(x.indexObjects)
 	x.gotos = sync.OnceValue(x.indexGotos)
 	return x

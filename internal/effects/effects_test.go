@@ -28,6 +28,8 @@ var global int
 func bump()         { global++ }
 func scratch() int  { s := make([]int, 1); s[0] = 1; return s[0] }
 func again(n int)   { again(n) }
+func ping(s []int)  { pong(s) }
+func pong(s []int)  { ping(s); s[0]++ }
 
 func f(n int, u uint, v point, p, q *point, a *alike, ip *int, s, t []int, ps []point, names []string,
 	m, m2 map[int]int, ch chan int, call func(), e any) {
@@ -129,7 +131,8 @@ func TestMayChange(t *testing.T) {
 		{"", "bump()", "global", true},
 		{"", "bump()", "p.x", false},
 		{"", "scratch()", "s[0]", false},
-		{"", "again(1)", "s[0]", true},
+		{"", "again(1)", "s[0]", false},
+		{"", "ping(t)", "s[0]", true},
 		{"", "<-ch", "p.x", true},
 		{"", "t[0] = 1", "len(s)", false},
 		{"", "_ = append(t, 1)", "s[0]", true},

@@ -36,7 +36,7 @@ func (x *Index) libraryWrites(fn *types.Func, call *ast.CallExpr) summary {
 	switch {
 	case fn.Pkg() == nil: // error.Error
 		return summary{others: Remote}
-	case fn.Pkg().Path() == "time" && isClockless(fn):
+	case fn.Pkg().Path() == "time" && tellsTime(fn):
 		return summary{}
 	case fn.Pkg().Path() == "sync", fn.Pkg().Path() == "sync/atomic":
 		return x.unknownWrites(call, Invited)
@@ -59,17 +59,41 @@ func (x *Index) libraryWrites(fn *types.Func, call *ast.CallExpr) summary {
 		if slice, ok := types.Unalias(t).(*types.Slice); ok && (plain(slice.Elem()) || fn.Pkg().Path() == "slices") {
 			continue // there are no methods that fn would call
 		}
-		if !plain(t) {
+		if own, visible := x.methodWrites(t); visible && is[*types.Basic](t.Underlying()) {
+			s.add(own)
+		} else if !plain(t) {
+			s.add(own)
 			s.add(writesThrough(t))
 		}
 	}
 	return s
 }
 
-// isClockless reports whether fn, of package time, only computes with times and durations.
-func isClockless(fn *types.Func) bool {
-	receiver := fn.Signature().Recv()
-	return receiver != nil && !hasPointerReceiver(fn) && !strings.HasPrefix(fn.Name(), "Append")
+// methodWrites returns what another package can write by calling the methods of a value of type t.
+// It fails unless this package declares t.
+func (x *Index) methodWrites(t types.Type) (s summary, visible bool) {
+	pointer, indirect := types.Unalias(t).(*types.Pointer)
+	if indirect {
+		t = pointer.Elem()
+	}
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || named.Obj().Pkg() != x.pkg {
+		return s, false
+	}
+	for method := range named.Origin().Methods() {
+		if method.Exported() && (indirect || !hasPointerReceiver(method)) {
+			s.add(x.summarize(method))
+		}
+	}
+	return s, true
+}
+
+// tellsTime reports whether fn, of package time, only reads the clock or computes with times and durations.
+func tellsTime(fn *types.Func) bool {
+	if fn.Signature().Recv() == nil {
+		return slices.Contains([]string{"Date", "Now", "Parse", "ParseDuration", "Since", "Unix", "UnixMicro", "UnixMilli", "Until"}, fn.Name())
+	}
+	return !hasPointerReceiver(fn) && !strings.HasPrefix(fn.Name(), "Append")
 }
 
 // plain reports whether t is a number, string or bool with no methods for a library to call.

@@ -122,6 +122,9 @@ func (x *Index) callWrites(call *ast.CallExpr) summary {
 	fn, _ := typeutil.Callee(x.info, call).(*types.Func)
 	switch {
 	case fn == nil:
+		if literal := x.literalIn(x.Var(call.Fun)); literal != nil {
+			return x.summarizeBody(x.Var(call.Fun), literal, literal.Body)
+		}
 		return x.unknownWrites(call, Invited)
 	case fn.Pkg() == x.pkg:
 		return x.summarize(fn.Origin())
@@ -133,6 +136,8 @@ func (x *Index) callWrites(call *ast.CallExpr) summary {
 func (x *Index) unknownWrites(call *ast.CallExpr, risk Risk) summary {
 	s := summary{others: risk}
 	for _, arg := range call.Args {
+		methods, _ := x.methodWrites(x.info.TypeOf(arg))
+		s.add(methods)
 		s.places = append(s.places, x.referent(arg)...)
 		if is[*types.Signature](x.Core(arg)) {
 			s.others = Invited
@@ -154,21 +159,39 @@ func (x *Index) callee(call *ast.CallExpr) *types.Func { return typeutil.StaticC
 // maxPlaces bounds a summary, and with it the work at each call.
 const maxPlaces = 32
 
+// literalIn returns the func literal that the local variable v holds all its life, or nil.
+func (x *Index) literalIn(v *types.Var) *ast.FuncLit {
+	if v == nil || Global(v) || !x.Fixed(v) {
+		return nil
+	}
+	value, _ := x.Initializer(v)
+	literal, _ := value.(*ast.FuncLit)
+	return literal
+}
+
 // summarize returns the memory outside its own frame that a function of the package can write.
 func (x *Index) summarize(fn *types.Func) summary {
+	decl, ok := x.Decl(fn)
+	if !ok {
+		return summary{others: Invited} // assembly, or the method of an interface
+	}
+	return x.summarizeBody(fn, decl.Node(), Body(decl).Node())
+}
+
+// summarizeBody is summarize for the declaration or literal that fn names.
+func (x *Index) summarizeBody(fn types.Object, frame, body ast.Node) summary {
 	if s, ok := x.callees[fn]; ok {
 		return s
 	}
-	x.callees[fn] = summary{others: Invited} // the answer for recursion, assembly and interface methods
-	decl, ok := x.Decl(fn)
-	if !ok {
-		return x.callees[fn]
-	}
+	x.callees[fn] = summary{others: Invited} // the answer for mutual recursion
 	var result summary
-	x.operations(Body(decl).Node(), func(op ast.Node, _ []ast.Node, s summary) {
+	x.operations(body, func(op ast.Node, _ []ast.Node, s summary) {
+		if call, ok := op.(*ast.CallExpr); ok && origin(typeutil.Callee(x.info, call)) == fn {
+			return // it writes what the rest does
+		}
 		result.others = max(result.others, s.others)
 		for _, p := range s.places {
-			if p.root != nil && !Global(p.root) || p.owner != nil && x.owns(p.owner, op) {
+			if p.root != nil && frame.Pos() <= p.root.Pos() && p.root.Pos() < frame.End() && !Global(p.root) || p.owner != nil && x.owns(p.owner, op) {
 				continue
 			}
 			if p.owner = nil; len(result.places) == maxPlaces {
