@@ -71,6 +71,14 @@ func (n count) factor() string {
 	return n.String()
 }
 
+// positive reports whether n is sure to be above zero, given that its guard holds.
+func (c *checker) positive(n count) bool {
+	return n.constant > 0 || len(n.reads) > 0 && !slices.ContainsFunc(n.reads, func(e ast.Expr) bool {
+		value, _ := c.intValue(e)
+		return value <= 0
+	})
+}
+
 func (c *checker) intValue(e ast.Expr) (int64, bool) {
 	if value := c.TypesInfo.Types[e].Value; value != nil {
 		return constant.Int64Val(constant.ToInt(value))

@@ -39,7 +39,7 @@ func (c *checker) makeRoom(fix *rewrite.Fix, p plan, before []string) (string, *
 	}
 	isMap := is[*types.Map](c.Effects.Core(p.expr))
 	// A slice that is sure to get an element need not start as nil.
-	mayMake := !p.partFull && (!p.keepsNil() || p.constant > 0 && !p.mayFail)
+	mayMake := !p.partFull && (!p.keepsNil() || c.positive(p.count) && !p.mayFail)
 	name := c.src.Text(p.expr)
 	switch {
 	case mayMake && p.guard == "" && !p.hidden && c.editable(p):
@@ -54,12 +54,15 @@ func (c *checker) makeRoom(fix *rewrite.Fix, p plan, before []string) (string, *
 		return "create it with " + made, fix.Build()
 	case isMap:
 		return "create it with " + c.madeWith(fix, p), nil
-	case !p.partFull && (p.guard != "" || !c.hasGrow(p.first.Node().Pos())):
-		if p.guard == "" {
+	case !p.partFull && (p.guard != "" || c.positive(p.count) || !c.hasGrow(p.first.Node().Pos())):
+		if p.guard == "" && !c.positive(p.count) {
 			p.guard = p.count.String() + " > 0"
 		}
 		made := c.madeWith(fix, p)
 		fix.InsertBefore(p.first, append(before, guarded(p.guard, name+" = "+made))...)
+		if p.guard == "" {
+			return "first assign it " + made, fix.Build()
+		}
 		return fmt.Sprintf("if %s, first assign it %s", p.guard, made), fix.Build()
 	}
 	fix.Require("go1.21")
@@ -88,7 +91,7 @@ func guarded(guard, stmt string) string {
 // provable reports whether nothing can observe the reservation.
 func (c *checker) provable(p plan) bool {
 	pos, end := p.first.Node().Pos(), p.last.Node().End()
-	if c.isClaim(p) {
+	if c.isClaim(p) || p.wild && p.looped && c.dividesByTurn(p.loop) {
 		return false
 	}
 	if is[*types.Map](c.Effects.Core(p.expr)) {
@@ -105,6 +108,18 @@ func (c *checker) provable(p plan) bool {
 		return false
 	}
 	return p.root.Kind() != types.ResultVar || !c.returnsUnnamed(p)
+}
+
+// dividesByTurn reports whether a loop divides by an integer of its own. That may panic long before
+// the loop has needed all that its count would reserve.
+func (c *checker) dividesByTurn(loop inspector.Cursor) bool {
+	for operation := range effects.Body(loop).Preorder((*ast.BinaryExpr)(nil)) {
+		e := operation.Node().(*ast.BinaryExpr)
+		if (e.Op == token.QUO || e.Op == token.REM) && isInteger(c.TypesInfo.TypeOf(e)) && !c.Effects.KnownAt(e.Y, loop.Node().Pos()) {
+			return true
+		}
+	}
+	return false
 }
 
 // returnsUnnamed reports whether the function can return a named result from within the run without

@@ -152,51 +152,25 @@ func (c *checker) roleOfValue(at inspector.Cursor, last bool) role {
 	switch parent := at.Parent().Node().(type) {
 	case *ast.BinaryExpr:
 		return testsNil
-	case *ast.SliceExpr:
-		if !c.withinLength(at, parent) {
-			return probes
-		}
 	case *ast.IndexExpr:
 		if _, access := c.Effects.AccessAt(at.Parent()); !access.Has(effects.Addressed) {
 			return peeks
 		}
 	case *ast.CallExpr:
-		switch builtin := c.Effects.Builtin(parent); {
-		case builtin == "cap":
-			return probes
-		case builtin == "append" && parent.Args[0] == at.Node():
+		switch {
+		case c.Effects.Builtin(parent) == "append" && parent.Args[0] == at.Node():
 			return c.roleOfAppend(at.Parent(), last)
 		case c.reorders(at.Parent()):
 			return peeks
 		}
 	}
-	if c.Effects.Borrowed(at) {
+	switch {
+	case c.showsCapacity(at):
+		return probes
+	case c.Effects.Borrowed(at):
 		return peeks
 	}
-	if heir := c.heirOf(at); heir != nil && slices.ContainsFunc(c.Effects.Uses(heir), c.usesCapacity) {
-		return probes
-	}
 	return shares
-}
-
-// heirOf returns the variable or parameter that receives the value at, or nil.
-func (c *checker) heirOf(at inspector.Cursor) *types.Var {
-	switch kind, i := at.ParentEdge(); kind {
-	case edge.AssignStmt_Rhs:
-		return c.Effects.Var(at.Parent().Node().(*ast.AssignStmt).Lhs[i])
-	case edge.ValueSpec_Values:
-		return c.Effects.Var(at.Parent().Node().(*ast.ValueSpec).Names[i])
-	case edge.CallExpr_Args:
-		if fn := typeutil.StaticCallee(c.TypesInfo, at.Parent().Node().(*ast.CallExpr)); fn != nil && i < fn.Signature().Params().Len() {
-			return fn.Origin().Signature().Params().At(i)
-		}
-	}
-	return nil
-}
-
-func (c *checker) usesCapacity(use effects.Use) bool {
-	call, ok := use.Part.Parent().Node().(*ast.CallExpr)
-	return ok && (c.Effects.Builtin(call) == "cap" || c.Effects.Builtin(call) == "append") && call.Args[0] == use.Part.Node()
 }
 
 // roleOfAppend judges append(target, ...). If the result goes elsewhere, the capacity decides
@@ -218,30 +192,6 @@ func (c *checker) roleOfAppend(call inspector.Cursor, last bool) role {
 func (c *checker) reorders(call inspector.Cursor) bool {
 	fn := typeutil.StaticCallee(c.TypesInfo, call.Node().(*ast.CallExpr))
 	return call.ParentEdgeKind() == edge.ExprStmt_X && fn != nil && (fn.Pkg().Path() == "sort" || fn.Pkg().Path() == "slices")
-}
-
-// withinLength reports whether slicing the target at visibly stays within its length.
-func (c *checker) withinLength(at inspector.Cursor, slice *ast.SliceExpr) bool {
-	if slice.High == nil || c.isZero(slice.High) {
-		return true
-	}
-	measures := func(e ast.Expr) bool {
-		for n := range ast.Preorder(e) {
-			if call, ok := n.(*ast.CallExpr); ok && c.Effects.Builtin(call) == "len" && c.Effects.Same(call.Args[0], slice.X) {
-				return true
-			}
-		}
-		return false
-	}
-	if sum, ok := slice.High.(*ast.BinaryExpr); measures(slice.High) && (!ok || sum.Op == token.SUB || sum.Op == token.QUO) {
-		return true
-	}
-	for branch := range at.Enclosing((*ast.IfStmt)(nil)) {
-		if test, ok := branch.Node().(*ast.IfStmt).Cond.(*ast.BinaryExpr); ok {
-			return test.Op == token.GTR && measures(test.X) && c.Effects.Same(test.Y, slice.High)
-		}
-	}
-	return false
 }
 
 func inReturn(at inspector.Cursor) bool {

@@ -16,3 +16,12 @@ func upTo(n int) []int {
 	}
 	return out
 }
+
+func constantCount() ([]int, []int) {
+	var a, b []int
+	for i := 0; i < 500; i++ {
+		a = append(a, i)  // want `first assign it make`
+		b = append(b, -i) // want `first assign it make`
+	}
+	return a, b
+}

@@ -1,0 +1,87 @@
+package prealloc
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/perflint/perflint/internal/effects"
+)
+
+// showsCapacity reports whether the slice at is measured by cap, appended to or sliced past its
+// length: there, or in a variable, parameter or receiver to which it is handed.
+func (c *checker) showsCapacity(at inspector.Cursor) bool {
+	switch parent := at.Parent().Node().(type) {
+	case *ast.ParenExpr:
+		return c.showsCapacity(at.Parent())
+	case *ast.SliceExpr:
+		return !c.withinLength(at, parent) || !parent.Slice3 && c.showsCapacity(at.Parent())
+	case *ast.CallExpr:
+		if c.TypesInfo.Types[parent.Fun].IsType() {
+			return is[*types.Slice](c.Effects.Core(parent)) && c.showsCapacity(at.Parent())
+		}
+		if builtin := c.Effects.Builtin(parent); builtin == "cap" || builtin == "append" {
+			return parent.Args[0] == at.Node()
+		}
+	}
+	heir := c.heirOf(at)
+	if heir == nil {
+		return false
+	}
+	if _, known := c.probed[heir]; !known {
+		c.probed[heir] = false // if it is handed back
+		c.probed[heir] = slices.ContainsFunc(c.Effects.Uses(heir), func(use effects.Use) bool { return c.showsCapacity(use.Part) })
+	}
+	return c.probed[heir]
+}
+
+// heirOf returns the variable, parameter or receiver that gets the value at, or nil.
+func (c *checker) heirOf(at inspector.Cursor) *types.Var {
+	switch kind, i := at.ParentEdge(); kind {
+	case edge.AssignStmt_Rhs:
+		return c.Effects.Var(at.Parent().Node().(*ast.AssignStmt).Lhs[i])
+	case edge.ValueSpec_Values:
+		return c.Effects.Var(at.Parent().Node().(*ast.ValueSpec).Names[i])
+	case edge.SelectorExpr_X:
+		if method, ok := c.TypesInfo.Uses[at.Parent().Node().(*ast.SelectorExpr).Sel].(*types.Func); ok {
+			return method.Origin().Signature().Recv()
+		}
+	case edge.CallExpr_Args:
+		if fn := typeutil.StaticCallee(c.TypesInfo, at.Parent().Node().(*ast.CallExpr)); fn != nil && i < fn.Signature().Params().Len() {
+			return fn.Origin().Signature().Params().At(i)
+		}
+	}
+	return nil
+}
+
+// withinLength reports whether slicing the target at visibly stays within its length.
+func (c *checker) withinLength(at inspector.Cursor, slice *ast.SliceExpr) bool {
+	if slice.Slice3 && !c.Effects.Same(slice.High, slice.Max) {
+		return false
+	}
+	if slice.High == nil || c.isZero(slice.High) {
+		return true
+	}
+	measures := func(e ast.Expr) bool {
+		for n := range ast.Preorder(e) {
+			if call, ok := n.(*ast.CallExpr); ok && c.Effects.Builtin(call) == "len" && c.Effects.Same(call.Args[0], slice.X) {
+				return true
+			}
+		}
+		return false
+	}
+	if sum, ok := slice.High.(*ast.BinaryExpr); measures(slice.High) && (!ok || sum.Op == token.SUB || sum.Op == token.QUO) {
+		return true
+	}
+	for branch := range at.Enclosing((*ast.IfStmt)(nil)) {
+		if test, ok := branch.Node().(*ast.IfStmt).Cond.(*ast.BinaryExpr); ok {
+			return test.Op == token.GTR && measures(test.X) && c.Effects.Same(test.Y, slice.High)
+		}
+	}
+	return false
+}
