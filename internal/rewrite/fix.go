@@ -138,6 +138,9 @@ func (f *Fix) lines(c inspector.Cursor, stmts []string) string {
 	return b.String() + strings.ReplaceAll(text[done:], "\n", margin)
 }
 
+// Continuation returns the line break within an expression that starts on the line of the fix.
+func (f *Fix) Continuation() string { return "\n" + f.src.Indent(f.at.Node().Pos()) + "\t" }
+
 // InList reports whether c is a statement of a block or a clause, where others may join it.
 func InList(c inspector.Cursor) bool {
 	switch c.Node().(type) {
@@ -165,10 +168,13 @@ func withLabels(c inspector.Cursor) inspector.Cursor {
 // nil if the fix was refused, if its edits overlap, or if it would lose a comment or leave a
 // variable unused.
 func (f *Fix) Build() *analysis.SuggestedFix {
-	if f.refused || f.file.text == nil || len(f.edits) == 0 || !f.sortEdits() || f.losesComment() {
+	if f.refused || f.file.text == nil || len(f.edits) == 0 || !f.sortEdits() {
 		return nil
 	}
 	dropped := f.droppedIdents()
+	if f.keepLineComment(); f.losesComment() {
+		return nil
+	}
 	if slices.ContainsFunc(dropped, f.orphans) {
 		return nil
 	}
@@ -203,6 +209,21 @@ func (f *Fix) sortEdits() bool {
 func (f *Fix) replaces(pos token.Pos) bool {
 	i, _ := slices.BinarySearchFunc(f.edits, pos+1, func(e edit, pos token.Pos) int { return cmp.Compare(e.end, pos) })
 	return i < len(f.edits) && f.edits[i].pos <= pos
+}
+
+// keepLineComment handles a comment that follows the opening parenthesis of a replaced call, and so
+// concerns all of it. The comment goes to the end of the line on which the new text ends.
+func (f *Fix) keepLineComment() {
+	e := f.edits[0]
+	comments := f.file.comments(e.pos, f.file.lineEnd(e.end))
+	if len(f.edits) > 1 || len(comments) != 1 || strings.Contains(e.text+f.file.rest(e.end), "`") {
+		return
+	}
+	c, end := comments[0], f.file.lineEnd(e.end)
+	if c.End() < e.end && strings.HasPrefix(c.Text, "//") && !strings.Contains(e.text, c.Text) &&
+		f.file.lineStart(c.Pos()) == f.file.lineStart(e.pos) && strings.HasSuffix(strings.TrimSpace(f.file.between(e.pos, c.Pos())), "(") {
+		f.Insert(end, " "+c.Text)
+	}
 }
 
 func (f *Fix) losesComment() bool {

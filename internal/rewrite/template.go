@@ -60,7 +60,7 @@ func (f *Fix) Expand(t *Template, holes Holes) string {
 		switch n := n.(type) {
 		case *ast.CallExpr:
 			if e := f.needless(n, holes); e != nil {
-				put(n, f.src.Text(e))
+				put(n, f.filling(e, token.LowestPrec))
 				return false
 			}
 		case *ast.SelectorExpr:
@@ -77,13 +77,36 @@ func (f *Fix) Expand(t *Template, holes Holes) string {
 			case hole.Expr == nil:
 				put(n, hole.Text)
 			default:
-				put(n, f.src.Operand(hole.Expr, holePrecedence(n, stack)))
+				put(n, f.filling(hole.Expr, holePrecedence(n, stack)))
 			}
 		}
 		return true
 	}
 	ast.PreorderStack(t.Expr, nil, visit)
 	return b.String() + t.text[done:]
+}
+
+// filling spells e for a hole, with the type that it has now.
+func (f *Fix) filling(e ast.Expr, precedence int) string {
+	if f.typedByContext(e) {
+		return f.Type(f.src.pass.TypesInfo.TypeOf(e)) + "(" + f.src.Text(e) + ")"
+	}
+	return f.src.Operand(e, precedence)
+}
+
+// typedByContext reports whether e may shift a constant that takes its type from what surrounds e:
+// int64(1<<n) is not 1<<n converted to int64.
+func (f *Fix) typedByContext(e ast.Expr) bool {
+	constant := func(e ast.Expr) bool { return f.src.pass.TypesInfo.Types[e].Value != nil }
+	untyped := func(e ast.Expr) bool { return constant(e) || f.typedByContext(e) }
+	switch e := ast.Unparen(e).(type) {
+	case *ast.UnaryExpr:
+		return f.typedByContext(e.X)
+	case *ast.BinaryExpr:
+		arithmetic, shift := e.Op.Precedence() > token.EQL.Precedence(), e.Op == token.SHL || e.Op == token.SHR
+		return arithmetic && !constant(e) && untyped(e.X) && (shift || untyped(e.Y))
+	}
+	return false
 }
 
 // needless returns the content of a hole that call converts to the basic type that it has.

@@ -50,20 +50,8 @@ func (k *checker) extendsInPlace(c inspector.Cursor, dst ast.Expr, pieces []piec
 		k.src.Text(assign.Lhs[0]) != k.src.Text(dst) || !k.src.OwnsLine(c.Parent()) || !k.Effects.Pure(dst) || !k.inert(pieces) {
 		return false
 	}
-	if first := pieces[0].operand; first != nil && !k.Effects.Pure(first) {
-		return false
-	}
-	// An inert operand can depend on dst only through the length or capacity of a slice of bytes.
-	return !slices.ContainsFunc(pieces[1:], func(p piece) bool { return p.operand != nil && k.namesBytes(p.operand) })
-}
-
-func (k *checker) namesBytes(e ast.Expr) bool {
-	for n := range ast.Preorder(e) {
-		if e, ok := n.(ast.Expr); ok && k.TypesInfo.Types[e].IsValue() && idiom.IsBytes(k.TypesInfo.TypeOf(e).Underlying()) {
-			return true
-		}
-	}
-	return false
+	first := pieces[0].operand
+	return first == nil || k.Effects.Pure(first)
 }
 
 // oneAppend spells a single expression that appends all pieces to dst, growing it at most once.
@@ -76,6 +64,10 @@ func (k *checker) oneAppend(fix *rewrite.Fix, dst ast.Expr, pieces []piece) stri
 		}
 		slice += "(nil)" // empty text must leave it nil
 	}
+	return k.appendedAll(fix, slice, pieces)
+}
+
+func (k *checker) appendedAll(fix *rewrite.Fix, slice string, pieces []piece) string {
 	if len(pieces) == 1 {
 		return k.appended(fix, slice, pieces[0])
 	}

@@ -203,14 +203,18 @@ func (e builderEdit) writeTerms(stmt inspector.Cursor, lead string, terms []ast.
 		if isLiteral(term) {
 			open, closing = "", ""
 		}
+		end := term.End()
 		if char, ok := e.operandPiece(term, verbatim).char(); ok {
-			e.fix.ReplaceRange(done, term.End(), lead+e.name+".WriteByte("+char)
+			e.fix.ReplaceRange(done, end, lead+e.name+".WriteByte("+char)
+		} else if r, ok := idiom.Converted(e.TypesInfo, term); ok && types.Identical(e.TypesInfo.TypeOf(r), types.Typ[types.Rune]) {
+			e.fix.ReplaceRange(done, r.Pos(), lead+e.name+".WriteRune(")
+			end, closing = r.End(), ""
 		} else {
 			e.fix.ReplaceRange(done, term.Pos(), lead+e.name+".WriteString("+open)
 		}
-		done, lead = term.End(), closing+")"+newline
+		done, lead = end, closing+")"+newline
 	}
-	e.fix.Insert(last, lead[:len(lead)-len(newline)])
+	e.fix.ReplaceRange(done, last, lead[:len(lead)-len(newline)])
 }
 
 // splitsTerms reports whether each term can have a statement of its own.

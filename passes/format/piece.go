@@ -77,7 +77,20 @@ func (k *checker) isBytes(p piece) bool {
 	return p.operand != nil && idiom.IsBytes(k.TypesInfo.TypeOf(p.operand).Underlying())
 }
 
-// concatenation spells pieces as one string.
+// namesBytes reports whether any part of e is a slice of bytes, as in string(b) or len(b).
+func (k *checker) namesBytes(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if e, ok := n.(ast.Expr); ok && k.TypesInfo.Types[e].IsValue() && idiom.IsBytes(k.TypesInfo.TypeOf(e).Underlying()) {
+			return true
+		}
+	}
+	return false
+}
+
+// lineRoom is the width at which a concatenation goes on in the next line.
+const lineRoom = 100
+
+// concatenation spells pieces as one string. A long one is broken before literal text.
 func (k *checker) concatenation(fix *rewrite.Fix, pieces []piece) string {
 	terms := make([]string, len(pieces))
 	for i, p := range pieces {
@@ -89,7 +102,19 @@ func (k *checker) concatenation(fix *rewrite.Fix, pieces []piece) string {
 			fix.Refuse()
 		}
 	}
-	return strings.Join(terms, " + ")
+	text, width := terms[0], len(terms[0])
+	for i, term := range terms[1:] {
+		ahead := len(term)
+		if i+2 < len(terms) {
+			ahead += len(terms[i+2])
+		}
+		if pieces[i+1].operand == nil && ahead > lineRoom/8 && width+ahead > lineRoom {
+			text, width = text+" +"+fix.Continuation()+term, len(term)
+		} else {
+			text, width = text+" + "+term, width+len(" + ")+len(term)
+		}
+	}
+	return text
 }
 
 func (k *checker) holes(fix *rewrite.Fix, p piece) rewrite.Holes {
@@ -125,7 +150,7 @@ func (k *checker) independent(pieces []piece) bool {
 // Nothing can then tell that the earlier ones have been put out.
 func (k *checker) inert(pieces []piece) bool {
 	return !slices.ContainsFunc(pieces[1:], func(p piece) bool {
-		return p.operand != nil && (!k.Effects.Inert(p.operand) || k.isBytes(p))
+		return p.operand != nil && (!k.Effects.Inert(p.operand) || k.namesBytes(p.operand))
 	})
 }
 

@@ -70,16 +70,20 @@ func (k *checker) writtenTo(c inspector.Cursor) (outer inspector.Cursor, w write
 // checkWrite reports a call of fmt whose text the call at outer, perhaps the same, gives to w.
 func (k *checker) checkWrite(call fmtCall, outer inspector.Cursor, w writer) {
 	fix := k.src.Fix(outer, "Write the parts directly")
-	if !w.exact() || idiom.Deferred(outer) { // a deferred call would convert its operands too early
+	if idiom.Deferred(outer) { // a deferred call would convert its operands too early
 		fix.Refuse()
 	}
 	if first := call.pieces[0]; first.conversion == verbatimBytes && idiom.HasLent(k.Pass, outer, w.Expr) {
 		fix.Refuse()
 	}
 	var code []string
-	if stmt, ok := idiom.Statement(outer); ok && k.splits(stmt, w, call.pieces) {
+	switch stmt, discarded := idiom.Statement(outer); {
+	case !w.exact():
+		code = []string{k.sameWrite(fix, w, call.pieces)}
+		fix.Replace(outer.Node(), code[0])
+	case discarded && k.splits(stmt, w, call.pieces):
 		code = k.writes(fix, stmt, w, call.pieces)
-	} else {
+	default:
 		code = []string{k.oneWrite(fix, w, call.pieces)}
 		fix.Replace(outer.Node(), code[0])
 	}
@@ -208,6 +212,23 @@ func (k *checker) oneWrite(fix *rewrite.Fix, w writer, pieces []piece) string {
 		return k.write(fix, w, pieces[0])
 	}
 	return k.src.Operand(w.Expr, token.HighestPrec) + ".WriteString(" + k.concatenation(fix, pieces) + ")"
+}
+
+// sameWrite spells the one call of Write that fmt makes, with the text built in the spare capacity
+// of a bufio.Writer. No operand may write there meanwhile.
+func (k *checker) sameWrite(fix *rewrite.Fix, w writer, pieces []piece) string {
+	fix.Require("go1.18")
+	state := k.Effects.Storage(w.Expr)
+	if _, isPointer := k.Effects.Core(w.Expr).(*types.Pointer); isPointer {
+		state = append(k.Effects.Reads(w.Expr), k.Effects.Elements(w.Expr)...)
+	}
+	if !k.Effects.Pure(w.Expr) || slices.ContainsFunc(pieces, func(p piece) bool {
+		return p.operand != nil && len(k.Effects.Writers(p.operand, state)) > 0
+	}) {
+		fix.Refuse()
+	}
+	receiver := k.src.Operand(w.Expr, token.HighestPrec)
+	return receiver + ".Write(" + k.appendedAll(fix, receiver+".AvailableBuffer()", pieces) + ")"
 }
 
 func (k *checker) write(fix *rewrite.Fix, w writer, p piece) string {

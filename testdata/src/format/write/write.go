@@ -52,6 +52,8 @@ func reused() string {
 	old := b.Bytes()
 	b.Reset()
 	fmt.Fprintf(&b, "[%s]", old) // want `string\(old\)`
+	b.Reset()
+	b.WriteString("<" + string(old))
 	return b.String()
 }
 
@@ -66,7 +68,10 @@ func otherWriters(w io.Writer, s string) {
 	l.WriteString(fmt.Sprintf("%s\n", s)) // want `format/sprintf`
 	show(l.String())
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "%s\n", s) // want `format/write`
+	note := func() int { out.WriteString("!"); return 1 }
+	fmt.Fprintf(out, "%s\n", s) // want `AvailableBuffer`
+	fmt.Fprint(out, len(s))     // want `AppendInt`
+	fmt.Fprint(out, note())     // want `format/write`
 	out.Flush()
 }
 
