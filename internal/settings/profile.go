@@ -39,31 +39,40 @@ func SetMains(dirs []string) {
 // of a program that does not import the package has nothing to say of it.
 func pgoFiles(dir string, at location, mains []string) []string {
 	dir, _ = filepath.Abs(dir)
-	dirs := []string{dir, at.module}
-	if commands := filepath.Join(at.module, "cmd"); !exists(filepath.Join(commands, "go.mod")) {
-		dirs = append(dirs, commands)
-		entries, _ := os.ReadDir(commands) // most modules have none
-		for _, entry := range entries {
-			dirs = append(dirs, filepath.Join(commands, entry.Name()))
-		}
+	dirs := slices.Concat(commandsWithPGO(at.module), mains)
+	if hasPGO(dir) {
+		dirs = append(dirs, dir)
 	}
 	var files []string
-	for _, dir := range append(slices.DeleteFunc(dirs, func(dir string) bool { return !hasPGO(dir) }), mains...) {
+	for _, dir := range dirs {
 		files = append(files, filepath.Join(dir, PGOName))
 	}
 	slices.Sort(files)
 	return slices.Compact(files)
 }
 
+// commandsWithPGO returns those of a module's root, cmd and cmd/* that have a profile.
+var commandsWithPGO = pinnable(func(module string) []string {
+	dirs := []string{module}
+	if commands := filepath.Join(module, "cmd"); !exists(filepath.Join(commands, "go.mod")) {
+		dirs = append(dirs, commands)
+		entries, _ := os.ReadDir(commands) // most modules have none
+		for _, entry := range entries {
+			dirs = append(dirs, filepath.Join(commands, entry.Name()))
+		}
+	}
+	return slices.DeleteFunc(dirs, func(dir string) bool { return !hasPGO(dir) })
+})
+
 // hasPGO reports whether dir holds a main package and its profile. For go build, an empty file is
 // no profile.
-func hasPGO(dir string) bool {
+var hasPGO = pinnable(func(dir string) bool {
 	if info, err := os.Stat(filepath.Join(dir, PGOName)); err != nil || info.Size() == 0 {
 		return false
 	}
 	pkg, _ := build.ImportDir(dir, 0) // faults in the package are for the host to report
 	return pkg.IsCommand()
-}
+})
 
 // pgoFilesBelow returns every default.pgo in the packages below dir.
 func pgoFilesBelow(dir string) (files []string) {

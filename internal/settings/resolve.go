@@ -52,6 +52,7 @@ func PackageDir(pass *analysis.Pass) string {
 type resolution struct {
 	root, modulePath string
 	file             *file
+	err              error  // in reading file
 	pgo              string // the names of Settings.PGO
 	settings         *Settings
 }
@@ -60,23 +61,28 @@ var modulePaths = filecache.New(16<<20, func(_ string, content []byte) (string, 
 	return modfile.ModulePath(content), nil
 })
 
+// readModule returns the part of a resolution that comes from the module's files.
+var readModule = pinnable(func(at location) resolution {
+	now := resolution{root: at.module}
+	for _, name := range at.candidates() {
+		file, err := settingsFiles.Load(name)
+		if !errors.Is(err, fs.ErrNotExist) {
+			now.root, now.file, now.err = filepath.Dir(name), file, err
+			break
+		}
+	}
+	now.modulePath, _ = modulePaths.Load(filepath.Join(at.module, "go.mod")) // GOPATH has none
+	return now
+})
+
 // For returns the settings of the package in dir, as they are now. It costs a few stat calls, and
 // returns the same pointer for the packages of a module for as long as nothing changes.
 func For(dir string) (*Settings, error) {
 	at := locate(dir)
-	now := resolution{root: at.module}
-	for _, name := range at.candidates() {
-		file, err := settingsFiles.Load(name)
-		if err == nil {
-			now.root, now.file = filepath.Dir(name), file
-			break
-		}
-		if !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
+	now := readModule(at)
+	if now.err != nil {
+		return nil, now.err
 	}
-	now.modulePath, _ = modulePaths.Load(filepath.Join(at.module, "go.mod")) // GOPATH has none
-
 	host.Lock()
 	defer host.Unlock()
 	pgo := pgoFiles(dir, at, host.mains)
@@ -144,10 +150,10 @@ func Digest(dir string) string {
 // A location is where a folder stands among modules.
 type location struct {
 	module    string // the folder of the nearest go.mod, or else of go.work, or else the folder itself
-	workspace string // the folder of the nearest go.work, if any
+	workspace string // the file that $GOWORK names, or else the nearest go.work, if any
 }
 
-func locate(dir string) location {
+var locate = pinnable(func(dir string) location {
 	if abs, err := filepath.Abs(dir); err == nil {
 		dir = abs
 	}
@@ -156,16 +162,25 @@ func locate(dir string) location {
 		if at.module == "" && exists(filepath.Join(dir, "go.mod")) {
 			at.module = dir
 		}
-		if exists(filepath.Join(dir, "go.work")) {
-			at.workspace = dir
+		if name := filepath.Join(dir, "go.work"); exists(name) {
+			at.workspace = name
 			break
 		}
 	}
-	at.module = cmp.Or(at.module, at.workspace, dir)
+	if named := os.Getenv("GOWORK"); filepath.IsAbs(named) {
+		at.workspace = named
+	}
+	at.module = cmp.Or(at.module, at.top(), dir)
 	return at
-}
+})
 
-func (at location) top() string { return cmp.Or(at.workspace, at.module) }
+// top returns the folder of the workspace, or else of the module.
+func (at location) top() string {
+	if at.workspace == "" {
+		return at.module
+	}
+	return filepath.Dir(at.workspace)
+}
 
 // candidates returns the places of the settings file. The first that exists is the only one read.
 func (at location) candidates() []string {
@@ -175,11 +190,10 @@ func (at location) candidates() []string {
 // modules returns the folders of this module and of the others in its workspace.
 func (at location) modules() []string {
 	modules := []string{at.module}
-	name := filepath.Join(at.top(), "go.work")
-	content, _ := os.ReadFile(name) // the go command reports a go.work that is at fault
-	if work, err := modfile.ParseWork(name, content, nil); err == nil {
+	content, _ := os.ReadFile(at.workspace) // the go command reports a go.work that is at fault
+	if work, err := modfile.ParseWork(at.workspace, content, nil); err == nil && os.Getenv("GOWORK") != "off" {
 		for _, use := range work.Use {
-			modules = append(modules, join(at.workspace, use.Path))
+			modules = append(modules, join(at.top(), use.Path))
 		}
 	}
 	return modules
@@ -202,7 +216,7 @@ func upwards(dir string) iter.Seq[string] {
 	}
 }
 
-func exists(name string) bool {
+var exists = pinnable(func(name string) bool {
 	_, err := os.Stat(name)
 	return err == nil
-}
+})
