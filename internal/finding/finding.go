@@ -80,8 +80,24 @@ type Price struct {
 type Measure struct {
 	Share float64 // of the profile's total, from 0 to 1
 	Text  string  // "14% of allocated objects"
+	Doubt float64 // the part of Share that may be that of other costs, which ranking leaves out
 
 	Objects, CPU float64 // shares of allocated objects and of CPU time
+}
+
+// Own returns the share that ranks the finding.
+func (m Measure) Own() float64 { return m.Share - m.Doubt }
+
+// Limit records that the profile cannot tell the finding from other costs, and that only so much
+// of Share is to count as its own.
+func (m *Measure) Limit(own float64) {
+	if own >= m.Own() {
+		return
+	}
+	if m.Doubt == 0 {
+		m.Text = "up to " + m.Text
+	}
+	m.Doubt = m.Share - own
 }
 
 // Func is the top-level function around a finding. Name is empty outside functions.

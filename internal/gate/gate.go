@@ -93,9 +93,9 @@ func (g *Gate) wanted(all []finding.Finding, mode settings.Mode) []candidate {
 			explained[f.Cause] = true
 		}
 	}
-	return slices.DeleteFunc(admitted, func(c candidate) bool {
-		return c.Ignored || symptom(c.Rule) && explained[c.Cause] || g.settings.Excluded(c.Span.File)
-	})
+	admitted = slices.DeleteFunc(admitted, func(c candidate) bool { return symptom(c.Rule) && explained[c.Cause] })
+	divideShares(admitted)
+	return slices.DeleteFunc(admitted, func(c candidate) bool { return c.Ignored || g.settings.Excluded(c.Span.File) })
 }
 
 // symptom reports whether rule finds allocations whatever their cause, so that another check's

@@ -126,3 +126,20 @@ func TestAudit(t *testing.T) {
 		t.Errorf("missing %v, unmatched %v", missing, unmatched)
 	}
 }
+
+func TestFindingsOnOneLineDivideTheirShare(t *testing.T) {
+	measured := func(file string, share float64) finding.Finding {
+		f := cost(file, escape, finding.Cost, finding.Hot)
+		f.Measure = finding.Measure{Share: share, Objects: share, Text: "some"}
+		return f
+	}
+	shown := gateWith(t, "").Select([]finding.Finding{measured("a", 0.5), measured("a", 0.5), measured("a", 0.125), measured("b", 0.5)})
+	for i, want := range []struct {
+		text string
+		own  float64
+	}{{"up to some", 0.25}, {"up to some", 0.25}, {"some", 0.125}, {"some", 0.5}} {
+		if m := shown[i].Measure; m.Text != want.text || m.Own() != want.own {
+			t.Errorf("finding %d has %+v, want %v", i, m, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -73,6 +74,28 @@ func (p *profiles) reheat(f *finding.Finding) {
 	}
 	if f.Rule.Matches("dispatch") {
 		p.advise(f, best.Targets(f))
+	}
+}
+
+// divideShares splits a share among the findings on one line that were all charged with it.
+func divideShares(candidates []candidate) {
+	type charge struct {
+		file  string
+		line  int
+		share float64
+	}
+	sharing := map[charge][]candidate{}
+	for _, c := range candidates {
+		if m := c.Measure; m.Share > 0 {
+			// A heap profile tells less apart than a CPU profile.
+			key := charge{c.Span.File, c.Span.Start.Line, cmp.Or(m.Objects, m.Share)}
+			sharing[key] = append(sharing[key], c)
+		}
+	}
+	for _, group := range sharing {
+		for _, c := range group {
+			c.Measure.Limit(c.Measure.Share / float64(len(group)))
+		}
 	}
 }
 

@@ -107,7 +107,7 @@ func (p *page) add(f *finding.Finding) {
 	shown := pageFinding{
 		Rule: f.Rule, Package: f.Func.Package, Func: f.Func.Name, What: f.What, Why: f.Why, Remedy: f.Remedy,
 		Heat: [...]string{finding.Cold: "cold", finding.Warm: "warm", finding.Hot: "hot"}[f.Heat.Level], Reason: f.Heat.Reason,
-		Estimate: estimate(f), Measure: f.Measure.Text, Share: f.Measure.Share, Objects: f.Measure.Objects, CPU: f.Measure.CPU,
+		Estimate: estimate(f), Measure: f.Measure.Text, Share: f.Measure.Own(), Objects: f.Measure.Objects, CPU: f.Measure.CPU,
 		At: p.mark(f.Span, ""),
 	}
 	if f.Heat.InLoop {

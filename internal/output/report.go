@@ -49,7 +49,7 @@ func ranked(entries []Entry) []Entry {
 	entries = slices.Clone(entries)
 	slices.SortFunc(entries, func(a, b Entry) int {
 		return cmp.Or(
-			cmp.Compare(b.Measure.Share, a.Measure.Share),
+			cmp.Compare(b.Measure.Own(), a.Measure.Own()),
 			cmp.Compare(estimate(&b.Finding), estimate(&a.Finding)),
 			finding.Compare(a.Finding, b.Finding),
 		)

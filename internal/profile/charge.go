@@ -70,6 +70,7 @@ type line struct {
 type cause struct {
 	work   work
 	callee *function
+	site   *line // in the callee, for an allocation there
 	size   int64 // of the objects that the line itself allocates, if the profile says
 }
 
@@ -229,11 +230,15 @@ func chargeCallers(stack []frame, own work, v values) {
 			library = append(library, callee.fn.pkg)
 		}
 		var w work
+		var site *line
 		if own&anyAllocation != 0 && calls == 0 {
 			w |= inInlined
 		}
 		if own&anyAllocation != 0 && calls == 1 && !callee.inlined {
 			w |= inCallee
+		}
+		if w != 0 {
+			site = stack[0].line
 		}
 		if allStd && !slices.Contains(library, caller.fn.pkg) {
 			w |= inLibrary
@@ -242,7 +247,7 @@ func chargeCallers(stack []frame, own work, v values) {
 			w |= entering
 		}
 		if w != 0 {
-			caller.charge(cause{work: w, callee: callee.fn}, v)
+			caller.charge(cause{work: w, callee: callee.fn, site: site}, v)
 		}
 	}
 }

@@ -39,10 +39,14 @@ const fewestSamples = 3
 func (s *Set) Measure(f *finding.Finding) finding.Measure {
 	saves := cmp.Or(workOf[string(f.Rule)], workOf[f.Rule.Check()])
 	var sum values
+	sites := map[*line]values{}
 	for l := range s.paying(f) {
 		for c, v := range l.charges {
 			if c.work&saves != 0 && (c.callee == nil || mentions(f, c.callee)) && fitsSize(f, c.size) {
 				sum.add(*v)
+				site := sites[c.site]
+				site.add(*v)
+				sites[c.site] = site
 			}
 		}
 	}
@@ -52,7 +56,21 @@ func (s *Set) Measure(f *finding.Finding) finding.Measure {
 	if sum[cpuTime] < fewestSamples*s.tick {
 		sum[cpuTime] = 0
 	}
-	return sum.measure(s.total)
+	m := sum.measure(s.total)
+	if f.Rule == "escape/call" && len(sites) > 1 {
+		m.Limit(s.least(sites))
+	}
+	return m
+}
+
+// least returns the smallest share among the lines of a callee that allocate. A finding at the call
+// is about one of them, and knows no positions there to say which.
+func (s *Set) least(sites map[*line]values) float64 {
+	least := 1.0
+	for _, v := range sites {
+		least = min(least, v.measure(s.total).Share)
+	}
+	return least
 }
 
 // paying returns the lines that pay f's cost.

@@ -99,6 +99,14 @@ func TestCallersPayForParameters(t *testing.T) {
 	}
 }
 
+func TestCalleeWithSeveralAllocations(t *testing.T) {
+	set := setOf(t, "allocs\n5 p.F+1 q.Emit+1\n75 p.F+1 q.Emit+4\n20 p.G")
+	f := findingAt("escape/call", "/p/p.go", 101, "q.Emit")
+	if m := set.Measure(&f); m.Text != "up to 80% of allocated objects" || percent(m.Own()) != "5%" {
+		t.Errorf("got %+v", m)
+	}
+}
+
 func TestOtherSites(t *testing.T) {
 	set := setOf(t, "allocs\n1x100 p.F+1\n2x100 p.F+5\n3x100 p.work+1\n4x100 p.F+6")
 	f := findingAt("layout/padding", "/p/p.go", 101, "")
