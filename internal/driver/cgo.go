@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -16,7 +17,7 @@ import (
 // For net and os/user that costs as much as a fifth of a whole cold run, and importers gain
 // nothing, as no C type is part of the library's API. So the library's cgo packages are checked
 // as written, unless they are asked for, and the declarations that touch C are left out.
-func (n *node) runsCgo() bool { return n.usesCgo() && (n.mutable || !n.Standard) }
+func (n *node) runsCgo() bool { return n.usesCgo() && (n.root || !n.Standard) }
 
 // runCgo returns the Go files that cgo generates for n. They are in the go command's cache.
 func (r *run) runCgo(n *node) ([]string, error) {
@@ -35,8 +36,8 @@ func (r *run) runCgo(n *node) ([]string, error) {
 	return slices.DeleteFunc(p.CompiledGoFiles, func(name string) bool { return slices.Contains(p.GoFiles, name) }), nil
 }
 
-// usesOfC returns the names that lack a type because cgo did not run.
-func usesOfC(info *types.Info) []token.Pos {
+// DropUsesOfC removes the declarations that touch C, whether or not cgo has rewritten the files.
+func DropUsesOfC(files []*ast.File, info *types.Info) {
 	var positions []token.Pos
 	for _, names := range []map[*ast.Ident]types.Object{info.Defs, info.Uses} {
 		for name, obj := range names {
@@ -45,32 +46,40 @@ func usesOfC(info *types.Info) []token.Pos {
 			}
 		}
 	}
-	return positions
+	dropDecls(files, positions)
 }
+
+// cgoName matches what cgo makes of C.name.
+var cgoName = regexp.MustCompile(`^_C(type|2?func|[ifs]const|var|fpvar|macro)_`)
 
 func touchesC(obj types.Object) bool {
 	switch obj := obj.(type) {
 	case *types.PkgName:
 		return obj.Imported().Path() == "C"
 	case *types.Var, *types.Const, *types.TypeName, *types.Func:
-		return invalid(obj.Type())
+		return cgoName.MatchString(obj.Name()) || fromC(obj.Type())
 	}
 	return false
 }
 
-func invalid(t types.Type) bool {
+// fromC reports whether t is made of a type of C, which is invalid if cgo did not run.
+func fromC(t types.Type) bool {
 	switch t := types.Unalias(t).(type) {
 	case interface{ Elem() types.Type }:
-		return invalid(t.Elem())
+		return fromC(t.Elem())
 	case *types.Signature:
-		return invalid(t.Params()) || invalid(t.Results())
+		return fromC(t.Params()) || fromC(t.Results())
 	case *types.Tuple:
 		for v := range t.Variables() {
-			if invalid(v.Type()) {
+			if fromC(v.Type()) {
 				return true
 			}
 		}
 		return false
+	case *types.Named:
+		if cgoName.MatchString(t.Obj().Name()) {
+			return true
+		}
 	}
 	return t.Underlying() == types.Typ[types.Invalid]
 }

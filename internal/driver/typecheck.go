@@ -30,7 +30,7 @@ func (r *run) typeCheck(n *node, u *unit) {
 	u.base.Pkg, u.base.TypesInfo = types.NewPackage(n.path(), n.Name), newInfo(size, n.root)
 	_ = types.NewChecker(config, u.base.Fset, u.base.Pkg, u.base.TypesInfo).Files(u.base.Files) // Error has them all
 	if config.FakeImportC {
-		dropDecls(u.base.Files, usesOfC(u.base.TypesInfo))
+		DropUsesOfC(u.base.Files, u.base.TypesInfo)
 		u.usable = true
 		return
 	}

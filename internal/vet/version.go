@@ -26,7 +26,8 @@ func printVersion() error {
 	}
 	inputs := fmt.Appendf(nil, "%s %s", driver.BinaryID(), settings.Digest(dir))
 	if keyLacksVetxOnly() {
-		inputs = fmt.Appendf(inputs, " %q %q", testedPackages(s.Modules()), foreignPatterns(dir))
+		modules := s.Modules()
+		inputs = fmt.Appendf(inputs, " %q %q", testedPackages(modules), foreignRequest(dir, modules))
 	}
 	_, err = fmt.Printf("perflint version devel buildID=%x\n", driver.Sum(inputs))
 	return err

@@ -102,6 +102,9 @@ func (o *options) run(u *unit) error {
 	for _, a := range withPrerequisites(roots) {
 		exitOnError(a)
 	}
+	if u.VetxOnly && inGOROOT(u.Dir) && u.ImportMap["runtime/cgo"] != "" {
+		hideC(withPrerequisites(roots))
+	}
 	if err := u.guardCache(o.namesFiles()); err != nil {
 		return err
 	}
@@ -127,6 +130,19 @@ func withPrerequisites(roots []*analysis.Analyzer) []*analysis.Analyzer {
 		}
 	}
 	return all
+}
+
+// hideC gives analyzers the view of a standard package that the driver has without running cgo, so
+// that both find the same in its importers.
+func hideC(all []*analysis.Analyzer) {
+	var once sync.Once
+	for _, a := range all {
+		run := a.Run
+		a.Run = func(pass *analysis.Pass) (any, error) {
+			once.Do(func() { driver.DropUsesOfC(pass.Files, pass.TypesInfo) })
+			return run(pass)
+		}
+	}
 }
 
 var firstError sync.Once

@@ -1,7 +1,6 @@
 package vet
 
 import (
-	"fmt"
 	"go/ast"
 	"go/build"
 	"go/build/constraint"
@@ -10,7 +9,6 @@ import (
 	"go/version"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -60,9 +58,10 @@ func isConstraint(group *ast.CommentGroup) bool {
 	})
 }
 
-// testedPackages returns the packages of the workspace that have internal tests.
+// testedPackages returns the modules of the workspace, and their packages that have internal tests.
 func testedPackages(modules []settings.Module) (paths []string) {
 	for _, m := range modules {
+		paths = append(paths, m.Path) // which another workspace may require
 		_ = fs.WalkDir(os.DirFS(m.Dir), ".", func(dir string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil || !entry.IsDir():
@@ -76,29 +75,4 @@ func testedPackages(modules []settings.Module) (paths []string) {
 	}
 	slices.Sort(paths)
 	return paths
-}
-
-// foreignPatterns returns the arguments of go vet that may name packages outside the workspace.
-// Only Linux shows us the arguments.
-func foreignPatterns(dir string) []string {
-	commandLine, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", os.Getppid()))
-	if err != nil {
-		return nil
-	}
-	args := strings.Split(string(commandLine), "\x00")[1:]
-	if inGOROOT(dir) {
-		return append(args, dir)
-	}
-	args = slices.DeleteFunc(args, func(arg string) bool {
-		return arg == "" || arg == "vet" || arg == "fix" || arg[0] == '-' || arg[0] == '.' ||
-			strings.HasSuffix(arg, ".go") || filepath.IsAbs(arg) && !inGOROOT(arg)
-	})
-	if len(args) == 0 {
-		return nil
-	}
-	mainModules, _ := exec.Command("go", "list", "-m").Output() // keeping too many costs only time
-	for module := range strings.FieldsSeq(string(mainModules)) {
-		args = slices.DeleteFunc(args, func(arg string) bool { return strings.HasPrefix(arg+"/", module+"/") })
-	}
-	return args
 }
