@@ -58,6 +58,9 @@ func follow(name string) (string, fs.FileInfo, error) {
 	if !info.Mode().IsRegular() {
 		return "", nil, fmt.Errorf("%s is not a regular file", name)
 	}
+	if info.Mode()&0o222 == 0 { // a rename would not ask
+		return "", nil, fmt.Errorf("%s is read-only", name)
+	}
 	target, err := filepath.EvalSymlinks(name)
 	return target, info, err
 }

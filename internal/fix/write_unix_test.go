@@ -29,3 +29,11 @@ func TestFailedWriteLeavesTheFileWhole(t *testing.T) {
 		t.Errorf("left %v behind", entries)
 	}
 }
+
+func TestReadOnlyFileIsLeftAlone(t *testing.T) {
+	w := newWorkspace(t, "-- a.go --\npackage m\n\nvar a = 10\n-- b.go --\npackage m\n\nvar b = 10\n", []string{"10", "1"})
+	w.must(os.Chmod(w.path("a.go"), 0o444))
+	w.expectProblems(w.prepare().Write(), "a.go is read-only; the file is left as it is")
+	w.expect("a.go", "package m\n\nvar a = 10\n")
+	w.expect("b.go", "package m\n\nvar b = 1\n")
+}
