@@ -24,8 +24,11 @@ func (o *adoptOptions) register(fs *flag.FlagSet) {
 	// An unset variable in a CI script must not quietly turn into another kind of run.
 	required := func(name, usage string, value *string) {
 		fs.Func(name, usage, func(text string) error {
-			if *value = text; text == "" {
+			switch *value = text; {
+			case text == "":
 				return errors.New("it is empty")
+			case text[0] == '-':
+				return errors.New("it looks like a flag")
 			}
 			return nil
 		})

@@ -48,7 +48,7 @@ func (c *command) writeBaseline(ctx context.Context) error {
 		return err
 	}
 	updated := old.Update(added, stale)
-	if err := atomicfile.Write(name, updated.Format()); err != nil {
+	if err := c.writeFiles(ctx, func() error { return atomicfile.Write(name, updated.Format()) }); err != nil {
 		return err
 	}
 	c.note(fmt.Sprintf("wrote %s to %s (%d added, %d removed)", entries(updated.Len()), name, len(added), len(stale)))
@@ -101,7 +101,7 @@ type configured struct {
 func configure(packages []driver.Package) ([]configured, error) {
 	var result []configured
 	for i, pkg := range packages {
-		if len(pkg.Errors) > 0 {
+		if pkg.Incomplete {
 			continue
 		}
 		s, err := settings.For(pkg.Dir)

@@ -9,11 +9,14 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
+	"sync"
 	"syscall"
 
 	"github.com/perflint/perflint/analyzers"
 	"github.com/perflint/perflint/internal/driver"
 	"github.com/perflint/perflint/internal/lsp"
+	"github.com/perflint/perflint/internal/settings"
 	"github.com/perflint/perflint/internal/vet"
 )
 
@@ -41,6 +44,7 @@ type command struct {
 	options
 	stdout, stderr io.Writer
 	driver         *driver.Driver
+	writing        sync.Mutex // is held while the user's files are written
 }
 
 // Main runs the command that os.Args describes and returns its exit code.
@@ -59,7 +63,7 @@ func (c *command) run(args []string) error {
 		return c.help(nil)
 	case err != nil:
 		return err
-	case c.version:
+	case c.version || slices.Equal(c.patterns, []string{"version"}):
 		_, err := fmt.Fprintln(c.stdout, version())
 		return err
 	case len(c.patterns) == 0:
@@ -75,6 +79,7 @@ func (c *command) run(args []string) error {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills at once
 
+	settings.Pin()
 	driver.DeferCollection(192 << 20)
 	c.driver = driver.New(analyzers.All)
 	err := c.debug.record(func() error { return c.withProfiles(ctx, c.check) })

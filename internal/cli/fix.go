@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,19 +20,20 @@ func (c *command) applyFixes(ctx context.Context) error {
 	plan, err := fix.Prepare(func(overlay map[string][]byte) ([]driver.Package, error) {
 		return c.analyseSelected(ctx, overlay)
 	}, editable)
-	if err != nil {
+	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return err
 	}
 	problems := plan.Problems
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case c.diff:
-		if err := plan.WriteDiff(c.stdout); err != nil {
-			return err
-		}
-	default:
-		problems = append(problems, plan.Write()...)
+	if c.diff {
+		err = plan.WriteDiff(c.stdout)
+	} else {
+		err = c.writeFiles(ctx, func() error {
+			problems = append(problems, plan.Write()...)
+			return nil
+		})
+	}
+	if err != nil {
+		return err
 	}
 	for _, problem := range problems {
 		c.note(problem.Error())

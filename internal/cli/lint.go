@@ -50,7 +50,7 @@ func (c *command) request() driver.Request {
 // analyse runs the driver. The packages hold every recorded finding.
 func (c *command) analyse(ctx context.Context, request driver.Request) ([]driver.Package, error) {
 	if c.onTerminal() {
-		p := startProgress(c.stderr)
+		p := startProgress(ctx, c.stderr)
 		defer p.stop()
 		request.Progress = p.update
 	}
@@ -94,12 +94,20 @@ func (c *command) report(packages []driver.Package) (*output.Report, error) {
 			report.Entries = append(report.Entries, output.Entry{Package: pkg.ID, Finding: f})
 		}
 		if c.format != output.Text && c.format != output.GitHub { // so that a reader of the tree alone cannot take pkg for clean
-			for _, e := range pkg.Errors {
+			for _, e := range faultsOf(pkg) {
 				report.Errors = append(report.Errors, output.Error{Package: pkg.ID, Analyzer: "perflint", Message: e.Error()})
 			}
 		}
 	}
 	return report, nil
+}
+
+// faultsOf says why pkg may lack findings, even if the error itself is listed with another package.
+func faultsOf(pkg *driver.Package) []driver.Error {
+	if pkg.Incomplete && len(pkg.Errors) == 0 {
+		return []driver.Error{{Message: "findings of " + pkg.Path + " may be missing, because of an error in a package that it imports"}}
+	}
+	return pkg.Errors
 }
 
 // printErrors prints why packages could not be analysed, and reports whether there were any.

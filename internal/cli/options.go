@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/perflint/perflint/analyzers"
@@ -44,7 +46,10 @@ func (o *options) register(fs *flag.FlagSet) {
 	o.adopt.register(fs)
 
 	fs.BoolVar(&o.tests, "test", true, "check test files too")
-	fs.StringVar(&o.tags, "tags", "", "comma-separated `list` of build tags")
+	fs.Func("tags", "comma-separated `list` of build tags", func(list string) error {
+		o.tags = cmp.Or(list, ",") // an empty list still replaces that of GOFLAGS
+		return nil
+	})
 
 	o.format = output.Text
 	fs.Var(&o.format, "f", "output `format`: text, json, sarif, github or html")
@@ -72,17 +77,28 @@ func (o *options) parse(args []string) error {
 		return usageError(o.explain(err))
 	}
 	o.patterns = o.flags.Args()
+	if first := len(args) - len(o.patterns); first > 0 && strings.TrimLeft(args[first-1], "-") == "format" &&
+		new(output.Format).Set(o.flags.Arg(0)) == nil {
+		return usageError(notAFormat)
+	}
 	if o.json && o.format == output.Text {
 		o.format = output.JSON
 	}
 	return o.validate()
 }
 
-// explain adds the nearest valid name to the error for an unknown flag.
+const notAFormat = "-format turns on the format check; -f chooses the output format"
+
+// explain adds to the error for a flag what the user may have meant.
 func (o *options) explain(err error) string {
 	unknown, ok := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
-	if !ok {
+	switch {
+	case strings.Contains(err.Error(), " for -format: "):
+		return notAFormat
+	case !ok:
 		return err.Error()
+	case slices.Contains([]string{"mod", "modfile", "overlay", "race", "msan", "asan"}, unknown):
+		return fmt.Sprintf("-%s is a flag of the go command; put it in GOFLAGS", unknown)
 	}
 	var names []string
 	o.flags.VisitAll(func(f *flag.Flag) {
@@ -106,6 +122,8 @@ func (o *options) validate() error {
 		return usageError("-top must not be negative")
 	case o.diff && !o.fix:
 		return usageError("-diff needs -fix")
+	case o.fix && o.format != output.Text && o.format != output.JSON: // multichecker lets -json pass
+		return usageError(fmt.Sprintf("-fix reports nothing and cannot be used with -f %s", o.format))
 	case o.fix && o.top > 0:
 		return usageError("-fix applies all fixes and cannot be used with -top")
 	}

@@ -38,11 +38,8 @@ func (c *command) withProfiles(ctx context.Context, check func(context.Context) 
 	if c.profiling.bench == "" && c.profiling.benchTime != "" {
 		return usageError("-benchtime needs -bench")
 	}
-	// A bad file is refused before any analysis. The settings' own faults come up later.
-	if s, err := settings.For("."); err == nil && s.HostChecksProfiles {
-		if _, err := profile.Load(nil, s.Profiles...); err != nil {
-			return err
-		}
+	if err := c.abandonable(ctx, loadNamedProfiles); err != nil {
+		return err
 	}
 	if c.profiling.bench != "" {
 		dir, err := os.MkdirTemp("", "perflint-bench-")
@@ -50,14 +47,26 @@ func (c *command) withProfiles(ctx context.Context, check func(context.Context) 
 			return err
 		}
 		defer os.RemoveAll(dir)
-		if err := c.runBenchmarks(ctx, dir); err != nil {
+		if err := c.abandonable(ctx, func(ctx context.Context) error { return c.runBenchmarks(ctx, dir) }); err != nil {
 			return err
 		}
 	}
-	err := check(ctx)
-	for _, note := range c.profiling.notes {
-		c.note(note)
+	return c.abandonable(ctx, func(ctx context.Context) error {
+		err := check(ctx)
+		for _, note := range c.profiling.notes {
+			c.note(note)
+		}
+		return err
+	})
+}
+
+// loadNamedProfiles refuses a bad file before any analysis. The settings' own faults come up later.
+func loadNamedProfiles(context.Context) error {
+	s, err := settings.For(".")
+	if err != nil || !s.HostChecksProfiles {
+		return nil
 	}
+	_, err = profile.Load(nil, s.Profiles...)
 	return err
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -15,14 +16,16 @@ const (
 
 // A progress is one line on a terminal that counts packages, and is gone when the run ends.
 type progress struct {
-	text           atomic.Pointer[string]
-	quit, finished chan struct{}
+	text     atomic.Pointer[string]
+	quit     context.CancelFunc
+	finished chan struct{}
 }
 
-func startProgress(terminal io.Writer) *progress {
-	p := &progress{quit: make(chan struct{}), finished: make(chan struct{})}
+func startProgress(ctx context.Context, terminal io.Writer) *progress {
+	ctx, quit := context.WithCancel(ctx)
+	p := &progress{quit: quit, finished: make(chan struct{})}
 	p.text.Store(new("perflint: listing packages"))
-	go p.draw(terminal)
+	go p.draw(ctx, terminal)
 	return p
 }
 
@@ -32,12 +35,12 @@ func (p *progress) update(done, total int) {
 
 // stop returns once the line is erased.
 func (p *progress) stop() {
-	close(p.quit)
+	p.quit()
 	<-p.finished
 }
 
 // draw overwrites with spaces, which also works on terminals that know no escape sequences.
-func (p *progress) draw(terminal io.Writer) {
+func (p *progress) draw(ctx context.Context, terminal io.Writer) {
 	defer close(p.finished)
 	width := 0
 	for wait := progressDelay; ; wait = progressInterval {
@@ -46,7 +49,7 @@ func (p *progress) draw(terminal io.Writer) {
 			text := *p.text.Load()
 			width = max(width, len(text))
 			fmt.Fprintf(terminal, "\r%-*s", width, text)
-		case <-p.quit:
+		case <-ctx.Done():
 			if width > 0 {
 				fmt.Fprintf(terminal, "\r%s\r", strings.Repeat(" ", width))
 			}

@@ -15,7 +15,7 @@ func TestProgress(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var terminal strings.Builder
-			p := startProgress(&terminal)
+			p := startProgress(t.Context(), &terminal)
 			p.update(3, 10)
 			time.Sleep(duration)
 			p.stop()
