@@ -15,7 +15,14 @@ var calculators = []string{
 	"unicode/utf16", "unicode/utf8",
 }
 
-// readers are the beginnings of the names of those functions that write through no argument.
+// The functions of these packages, though not their methods, also reach the program only through
+// their arguments. They take longer than a calculator's.
+var selfContained = []string{
+	"crypto/md5", "crypto/sha1", "crypto/sha256", "crypto/sha512", "encoding/json", "html", "math/rand", "math/rand/v2",
+	"net/url", "path/filepath",
+}
+
+// readers are the beginnings of the names of the calculators' functions that write through no argument.
 var readers = []string{
 	"BinarySearch", "Checksum", "Clone", "Compare", "Contains", "Count", "Cut", "DecodeLastRune", "DecodeRune",
 	"EncodeToString", "Equal", "Fields", "Find", "Has", "Index", "Join", "LastIndex", "Len", "Match", "Max", "Min",
@@ -40,7 +47,7 @@ func (x *Index) libraryWrites(fn *types.Func, call *ast.CallExpr) summary {
 		return summary{}
 	case fn.Pkg().Path() == "sync", fn.Pkg().Path() == "sync/atomic":
 		return x.unknownWrites(call, Invited)
-	case !Calculates(fn):
+	case !Calculates(fn) && (fn.Signature().Recv() != nil || !slices.Contains(selfContained, fn.Pkg().Path())):
 		s := x.unknownWrites(call, Remote)
 		if receiver := fn.Signature().Recv(); receiver != nil && hasPointerReceiver(fn) {
 			s.places = append(s.places, Pointees(core(receiver.Type()).(*types.Pointer).Elem())...)

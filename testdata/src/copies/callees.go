@@ -1,6 +1,7 @@
 package copies
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"sort"
@@ -24,6 +25,10 @@ func writtenByOwnMethods(records []Record, w *wiper) (n int) {
 	}
 	for _, r := range records {
 		io.WriteString(w, "x")
+		n += r.ID
+	}
+	for i, r := range records {
+		json.Unmarshal([]byte("1"), &records[i].ID)
 		n += r.ID
 	}
 	return n
@@ -67,7 +72,8 @@ func factorial(n int) int {
 func harmlessCallees(records []Record) (n int) {
 	square := func(x int) int { return x * x }
 	for _, r := range records { // want `copies/range`
-		n += square(r.ID) + factorial(r.ID) + len(fmt.Sprint(shade(r.ID))) + time.Now().Year()
+		name, _ := json.Marshal(r.Name)
+		n += len(name) + square(r.ID) + factorial(r.ID) + len(fmt.Sprint(shade(r.ID))) + time.Now().Year()
 		n += r.ID
 	}
 	return n
