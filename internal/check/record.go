@@ -5,7 +5,9 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"path/filepath"
 	"sort"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -33,6 +35,9 @@ type Cost struct {
 func (p *Pass) Record(c Cost) {
 	pos := c.Node.Pos()
 	if node, ok := c.Node.(ast.Node); ok && c.Worth != finding.Breach && p.Model.Dead(node) {
+		return
+	}
+	if p.cgoOnly(pos) {
 		return
 	}
 	if e, ok := c.Node.(ast.Expr); ok && c.Subject == "" {
@@ -70,6 +75,13 @@ func (p *Pass) Record(c Cost) {
 		p.diagnostics[id] = d
 		p.findings = append(p.findings, f)
 	}
+}
+
+// cgoOnly reports whether pos is in a file that cgo made up, and in no source of the user's. The
+// build cache keeps such files under names without an extension.
+func (p *Pass) cgoOnly(pos token.Pos) bool {
+	name := p.Fset.Position(pos).Filename
+	return strings.HasPrefix(filepath.Base(name), "_cgo_") || filepath.Ext(name) == "" && name == p.Fset.File(pos).Name()
 }
 
 func (p *Pass) span(pos, end token.Pos) finding.Span {

@@ -6,10 +6,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 )
 
 // runsCgo reports whether n is analysed in the form that cgo gives it.
@@ -82,10 +80,4 @@ func fromC(t types.Type) bool {
 		}
 	}
 	return t.Underlying() == types.Typ[types.Invalid]
-}
-
-// cgoOnly reports whether a position names a file that cgo made up, and no source of the user's.
-func (u *unit) cgoOnly(file string) bool {
-	base := filepath.Base(file)
-	return slices.Contains(u.generated, file) || u.generated != nil && strings.HasPrefix(base, "_cgo_")
 }

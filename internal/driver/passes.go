@@ -67,14 +67,13 @@ func (u *unit) runEach(ctx context.Context, analyzers []*analysis.Analyzer) []ou
 	return inParallel(analyzers, func(a *analysis.Analyzer) outcome[any] { return u.run(ctx, a) })
 }
 
-// runChecks returns the sorted findings of all checks, but for those in code that only cgo wrote.
+// runChecks returns the sorted findings of all checks.
 func (u *unit) runChecks(ctx context.Context) []finding.Finding {
 	results, _ := u.runAll(ctx, u.suite.checks)
 	var findings []finding.Finding
 	for _, result := range results {
 		findings = append(findings, result.([]finding.Finding)...)
 	}
-	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return u.cgoOnly(f.Span.File) })
 	slices.SortStableFunc(findings, finding.Compare)
 	return findings
 }

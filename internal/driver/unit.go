@@ -17,12 +17,11 @@ import (
 
 // A unit is a package with its syntax. It lives only while a worker has it.
 type unit struct {
-	suite     *suite
-	base      analysis.Pass // what all passes share
-	files     []File
-	content   map[string][]byte   // of the files that were read
-	generated []string            // by cgo
-	visible   map[string]*exports // by path: the packages whose objects this one can meet
+	suite   *suite
+	base    analysis.Pass // what all passes share
+	files   []File
+	content map[string][]byte   // of the files that were read
+	visible map[string]*exports // by path: the packages whose objects this one can meet
 
 	errors   []Error
 	illTyped bool // checks cannot run
@@ -83,15 +82,16 @@ func errorAt(pos token.Position, message string) Error {
 // parse reads the files of n again, because the run kept only their hashes.
 func (r *run) parse(n *node, u *unit) {
 	names := n.goFiles()
+	var generated []string
 	var cgoErr error
 	if n.runsCgo() {
-		if u.generated, cgoErr = r.runCgo(n); cgoErr == nil {
-			names = n.inDir(n.GoFiles, u.generated)
+		if generated, cgoErr = r.runCgo(n); cgoErr == nil {
+			names = n.inDir(n.GoFiles, generated)
 		}
 	}
 	read := names
 	if n.mutable {
-		read = slices.Concat(n.allFiles(), u.generated)
+		read = slices.Concat(n.allFiles(), generated)
 	}
 	for _, name := range read {
 		var err error
