@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // OnlyReads reports whether a use leaves the variable unchanged and keeps no pointer to it. It may
@@ -38,7 +40,7 @@ func (x *Index) borrowed(c inspector.Cursor, entered []*types.Var) bool {
 	case edge.RangeStmt_X:
 		return true
 	case edge.BinaryExpr_X:
-		return is[*types.Pointer](x.Core(c.Node().(ast.Expr))) && x.info.Types[parent.Node().(*ast.BinaryExpr).Y].IsNil()
+		return is.A[*types.Pointer](x.Core(c.Node().(ast.Expr))) && x.info.Types[parent.Node().(*ast.BinaryExpr).Y].IsNil()
 	case edge.SelectorExpr_X:
 		if x.info.Selections[parent.Node().(*ast.SelectorExpr)].Kind() != types.FieldVal {
 			return x.receiverBorrowed(parent, entered)
@@ -62,7 +64,7 @@ func (x *Index) receiverBorrowed(selector inspector.Cursor, entered []*types.Var
 		return false
 	}
 	receiver := fn.Origin().Signature().Recv()
-	return is[*types.Struct](core(receiver.Type())) || x.parameterBorrowed(fn, receiver, entered)
+	return is.A[*types.Struct](core(receiver.Type())) || x.parameterBorrowed(fn, receiver, entered)
 }
 
 func (x *Index) argumentBorrowed(c inspector.Cursor, i int, entered []*types.Var) bool {
@@ -88,7 +90,7 @@ func (x *Index) argumentBorrowed(c inspector.Cursor, i int, entered []*types.Var
 	}
 	parameter := signature.Params().At(i)
 	if isReader(fn) {
-		return is[*types.Slice](core(parameter.Type())) && !refers(signature.Results())
+		return is.A[*types.Slice](core(parameter.Type())) && !refers(signature.Results())
 	}
 	return x.parameterBorrowed(fn, parameter, entered)
 }
@@ -101,7 +103,7 @@ func Postponed(call inspector.Cursor) bool {
 // refers reports whether a result may point into an argument.
 func refers(results *types.Tuple) bool {
 	for result := range results.Variables() {
-		if !is[*types.Basic](result.Type().Underlying()) && result.Type() != types.Universe.Lookup("error").Type() {
+		if !is.A[*types.Basic](result.Type().Underlying()) && result.Type() != types.Universe.Lookup("error").Type() {
 			return true
 		}
 	}
@@ -112,7 +114,7 @@ func (x *Index) parameterBorrowed(fn *types.Func, parameter *types.Var, entered 
 	if answer, known := x.borrows.Load(parameter); known {
 		return answer.(bool)
 	}
-	if _, visible := x.Decl(fn); !visible || slices.Contains(entered, parameter) || is[*types.Interface](core(parameter.Type())) {
+	if _, visible := x.Decl(fn); !visible || slices.Contains(entered, parameter) || is.A[*types.Interface](core(parameter.Type())) {
 		return false
 	}
 	entered = append(entered, parameter)

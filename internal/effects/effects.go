@@ -16,6 +16,7 @@ import (
 	"golang.org/x/tools/go/analysis/passes/inspect"
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/model/target"
 )
 
@@ -89,15 +90,10 @@ func core(t types.Type) types.Type {
 	if t == nil {
 		return nil
 	}
-	if t = target.Core(t); is[*types.TypeParam](types.Unalias(t)) {
+	if t = target.Core(t); is.A[*types.TypeParam](types.Unalias(t)) {
 		return nil
 	}
 	return t
-}
-
-func is[T any](v any) bool {
-	_, ok := v.(T)
-	return ok
 }
 
 // Global reports whether v is declared at package level.

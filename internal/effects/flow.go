@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // A Jump is a return, break, continue or goto statement, or a call of panic, that takes control
@@ -54,7 +56,7 @@ func (x *Index) ExitsEarly(loop inspector.Cursor) bool {
 func (x *Index) Skips(loop, stmt inspector.Cursor) bool {
 	body := Body(loop)
 	for c := stmt.Parent(); c != body; c = c.Parent() {
-		if !is[*ast.BlockStmt](c.Node()) {
+		if !is.A[*ast.BlockStmt](c.Node()) {
 			return true
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // calculators are the standard packages that keep no pointer into the program and wait for nothing.
@@ -66,7 +68,7 @@ func (x *Index) libraryWrites(fn *types.Func, call *ast.CallExpr) summary {
 		if slice, ok := types.Unalias(t).(*types.Slice); ok && (plain(slice.Elem()) || fn.Pkg().Path() == "slices") {
 			continue // there are no methods that fn would call
 		}
-		if own, visible := x.methodWrites(t); visible && is[*types.Basic](t.Underlying()) {
+		if own, visible := x.methodWrites(t); visible && is.A[*types.Basic](t.Underlying()) {
 			s.add(own)
 		} else if !plain(t) {
 			s.add(own)
@@ -106,7 +108,7 @@ func tellsTime(fn *types.Func) bool {
 // plain reports whether t is a number, string or bool with no methods for a library to call.
 func plain(t types.Type) bool {
 	named, isNamed := types.Unalias(t).(*types.Named)
-	return is[*types.Basic](t.Underlying()) && (!isNamed || named.NumMethods() == 0)
+	return is.A[*types.Basic](t.Underlying()) && (!isNamed || named.NumMethods() == 0)
 }
 
 // writesThrough returns what a standard function can write given a value of type t.
@@ -124,7 +126,7 @@ func writesThrough(t types.Type) summary {
 		octet := types.Typ[types.Byte] // the program may have supplied the buffer's memory
 		return summary{places: []place{self, {typ: octet, within: octet, element: true}}}
 	}
-	if is[*types.Signature](core(t)) {
+	if is.A[*types.Signature](core(t)) {
 		return summary{others: Invited}
 	}
 	return summary{others: Remote}

@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // A place is a piece of memory. Two places can overlap only if their types allow it.
@@ -71,7 +73,7 @@ func (x *Index) behind(e ast.Expr) (place, bool) {
 			return x.placeOf(e.X)
 		}
 	case *ast.SliceExpr:
-		if is[*types.Array](x.Core(e.X)) {
+		if is.A[*types.Array](x.Core(e.X)) {
 			return x.placeOf(e.X)
 		}
 		return x.behind(e.X)
@@ -156,7 +158,7 @@ func (p place) fitsIn(outer place) bool {
 func convertsFrom(array, t types.Type) bool {
 	to, ok := array.Underlying().(*types.Array)
 	from, indexed := t.Underlying().(interface{ Elem() types.Type })
-	return ok && indexed && (is[*types.Array](from) || is[*types.Slice](from)) && alike(to.Elem(), from.Elem())
+	return ok && indexed && (is.A[*types.Array](from) || is.A[*types.Slice](from)) && alike(to.Elem(), from.Elem())
 }
 
 // alike reports whether one piece of memory can have both types.
@@ -216,6 +218,6 @@ func holdsField(t types.Type, name string) bool {
 				}
 			}
 		}
-		return is[*types.TypeParam](types.Unalias(t))
+		return is.A[*types.TypeParam](types.Unalias(t))
 	})
 }

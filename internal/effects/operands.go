@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // The compiler makes the calls of a statement first and reads its variables afterwards. A rewrite
@@ -18,7 +20,7 @@ func (x *Index) Disturbs(later, operand ast.Expr) bool {
 	if x.Pure(later) {
 		return false
 	}
-	if is[*types.Slice](x.Core(operand)) && len(x.Writers(later, x.Elements(operand))) > 0 {
+	if is.A[*types.Slice](x.Core(operand)) && len(x.Writers(later, x.Elements(operand))) > 0 {
 		return true
 	}
 	return x.rereads(later, operand)
@@ -46,10 +48,10 @@ const followers = 64
 // DisturbedAfter reports whether what its statement evaluates after the call at c can change
 // operand. If so, the call must not become an expression that reads operand outside any call.
 func (x *Index) DisturbedAfter(c inspector.Cursor, operand ast.Expr) bool {
-	if v := x.Var(operand); x.info.Types[operand].Value != nil || v != nil && x.Private(v) && !is[*types.Slice](x.Core(operand)) {
+	if v := x.Var(operand); x.info.Types[operand].Value != nil || v != nil && x.Private(v) && !is.A[*types.Slice](x.Core(operand)) {
 		return false
 	}
-	for seen := 0; is[ast.Expr](c.Node()); c = c.Parent() {
+	for seen := 0; is.A[ast.Expr](c.Node()); c = c.Parent() {
 		for next, ok := c.NextSibling(); ok; next, ok = next.NextSibling() {
 			seen++
 			if later, ok := next.Node().(ast.Expr); seen > followers || ok && x.Disturbs(later, operand) {

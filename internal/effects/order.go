@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 	"sort"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // Overtaken grades the risk that source is written before one of the uses of a copy of it has run.
@@ -80,7 +82,7 @@ func (w Writer) order(use Use, scope ast.Node) order {
 	switch n := common.Node().(type) {
 	case *ast.BlockStmt, *ast.IfStmt, *ast.CaseClause, *ast.SwitchStmt, *ast.TypeSwitchStmt:
 		// The cases of a switch are evaluated before a default clause above them, and so are those of a select.
-		if precedes && !is[*ast.SelectStmt](common.Parent().Node()) && !inDefault(common.Node(), use.Ident.Node()) {
+		if precedes && !is.A[*ast.SelectStmt](common.Parent().Node()) && !inDefault(common.Node(), use.Ident.Node()) {
 			return earlierStatement
 		}
 	case *ast.BinaryExpr:
@@ -103,7 +105,7 @@ func (w Writer) order(use Use, scope ast.Node) order {
 // inDefault reports whether n lies in a default clause of body that is not the last clause.
 func inDefault(body, n ast.Node) bool {
 	block, ok := body.(*ast.BlockStmt)
-	if !ok || len(block.List) == 0 || !is[*ast.CaseClause](block.List[0]) {
+	if !ok || len(block.List) == 0 || !is.A[*ast.CaseClause](block.List[0]) {
 		return false
 	}
 	return slices.ContainsFunc(block.List[:len(block.List)-1], func(clause ast.Stmt) bool {
@@ -120,7 +122,7 @@ func deadEnd(stack []ast.Node) token.Pos {
 		case *ast.IfStmt:
 		case *ast.BlockStmt:
 			if len(n.List) > 0 {
-				if last := n.List[len(n.List)-1]; is[*ast.ReturnStmt](last) || is[*ast.BranchStmt](last) {
+				if last := n.List[len(n.List)-1]; is.A[*ast.ReturnStmt](last) || is.A[*ast.BranchStmt](last) {
 					end = n.End()
 				}
 			}

@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // owns reports whether the local slice, map or pointer v is the only way to the memory that it
@@ -34,7 +36,7 @@ func (x *Index) ownedUntil(v *types.Var) token.Pos {
 		}
 		from := use.Ident.Node().Pos()
 		for stmt := range use.Ident.Enclosing() {
-			if is[ast.Stmt](stmt.Node()) {
+			if is.A[ast.Stmt](stmt.Node()) {
 				from = stmt.Node().Pos() // an assignment evaluates its right side first
 				break
 			}
@@ -57,7 +59,7 @@ func (x *Index) fresh(e ast.Expr, v *types.Var) bool {
 	case *ast.CompositeLit:
 		return true
 	case *ast.UnaryExpr:
-		return e.Op == token.AND && is[*ast.CompositeLit](ast.Unparen(e.X))
+		return e.Op == token.AND && is.A[*ast.CompositeLit](ast.Unparen(e.X))
 	case *ast.SliceExpr:
 		return x.fresh(e.X, v)
 	case *ast.CallExpr:

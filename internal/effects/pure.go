@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // Pure reports whether evaluating e changes nothing and waits for nothing: it calls no function,
@@ -24,7 +26,7 @@ func (x *Index) evaluates(e ast.Expr, test func(ast.Expr) bool) bool {
 	found := false
 	ast.Inspect(e, func(n ast.Node) bool {
 		e, ok := n.(ast.Expr)
-		if found || !ok || is[*ast.FuncLit](e) {
+		if found || !ok || is.A[*ast.FuncLit](e) {
 			return false
 		}
 		if tv := x.info.Types[e]; tv.Value != nil || tv.IsType() {
@@ -43,7 +45,7 @@ func (x *Index) acts(e ast.Expr) bool {
 	case *ast.CallExpr:
 		switch x.Builtin(e) {
 		case "len", "cap":
-			return is[*types.Chan](x.Core(e.Args[0])) // another goroutine changes the answer
+			return is.A[*types.Chan](x.Core(e.Args[0])) // another goroutine changes the answer
 		case "min", "max", "real", "imag", "complex", "new", "make":
 			return false
 		}
@@ -71,7 +73,7 @@ func (x *Index) panics(e ast.Expr) bool {
 		}
 		return true
 	case *ast.SliceExpr:
-		return e.Low != nil || e.High != nil || is[*types.Pointer](x.Core(e.X))
+		return e.Low != nil || e.High != nil || is.A[*types.Pointer](x.Core(e.X))
 	case *ast.BinaryExpr:
 		return x.operatorPanics(e)
 	case *ast.CompositeLit:
@@ -114,7 +116,7 @@ func (x *Index) callPanics(call *ast.CallExpr) bool {
 	}
 	// A slice may be too short for the array that it is converted to.
 	to, from := x.Core(call), x.Core(call.Args[0])
-	return (from == nil || is[*types.Slice](from)) && (to == nil || is[*types.Array](to) || is[*types.Pointer](to))
+	return (from == nil || is.A[*types.Slice](from)) && (to == nil || is.A[*types.Array](to) || is.A[*types.Pointer](to))
 }
 
 // holdsInterface reports whether comparing values of type t depends on their dynamic types.
@@ -152,7 +154,7 @@ func (x *Index) KnownAt(e ast.Expr, pos token.Pos) bool {
 	for n := range ast.Preorder(e) {
 		id, _ := n.(*ast.Ident)
 		obj := x.info.Uses[id]
-		if obj == nil || obj.Pkg() != x.pkg || obj.Parent() == nil || obj.Parent() == x.pkg.Scope() || is[*types.PkgName](obj) {
+		if obj == nil || obj.Pkg() != x.pkg || obj.Parent() == nil || obj.Parent() == x.pkg.Scope() || is.A[*types.PkgName](obj) {
 			continue
 		}
 		if obj.Pos() >= pos {

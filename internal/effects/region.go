@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // A Region is memory that a rewrite needs unchanged.
@@ -34,7 +36,7 @@ func (x *Index) Path(e ast.Expr) Region {
 		}
 		return append(x.Reads(e.X), embeddedPointers(selection)...)
 	case *ast.IndexExpr:
-		if is[*types.Array](x.Core(e.X)) {
+		if is.A[*types.Array](x.Core(e.X)) {
 			return append(x.Path(e.X), x.Reads(e.Index)...)
 		}
 	case *ast.UnaryExpr:
@@ -44,7 +46,7 @@ func (x *Index) Path(e ast.Expr) Region {
 	case *ast.CallExpr:
 		for _, arg := range e.Args {
 			// The length of a map and the bytes of a string conversion lie behind the operand.
-			if x.Builtin(e) == "" || !is[*types.Slice](x.Core(arg)) {
+			if x.Builtin(e) == "" || !is.A[*types.Slice](x.Core(arg)) {
 				region = append(region, x.Elements(arg)...)
 			}
 		}
@@ -68,7 +70,7 @@ func embeddedPointers(selection *types.Selection) Region {
 			t = pointer.Elem()
 		}
 		field := core(t).(*types.Struct).Field(i)
-		if is[*types.Pointer](core(field.Type())) {
+		if is.A[*types.Pointer](core(field.Type())) {
 			region = append(region, place{typ: field.Type(), field: field, within: t})
 		}
 		t = field.Type()
@@ -78,7 +80,7 @@ func embeddedPointers(selection *types.Selection) Region {
 
 // Elements returns the memory that the slice, map or pointer e refers to, or the array e itself.
 func (x *Index) Elements(e ast.Expr) Region {
-	if is[*types.Array](x.Core(e)) {
+	if is.A[*types.Array](x.Core(e)) {
 		return x.Storage(e)
 	}
 	if p, ok := x.behind(e); ok {

@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // An Access is a set of ways to use a variable's own storage. For a slice s or a pointer p,
@@ -234,7 +236,7 @@ func (x *Index) AccessAt(c inspector.Cursor) (part inspector.Cursor, access Acce
 
 func (x *Index) mayBeArray(e ast.Expr) bool {
 	t := x.Core(e)
-	return t == nil || is[*types.Array](t)
+	return t == nil || is.A[*types.Array](t)
 }
 
 // followsPointer reports whether the way from the operand to the selected field, or to the value
@@ -248,10 +250,10 @@ func followsPointer(selection *types.Selection) bool {
 		}
 		t = fields.Field(i).Type()
 	}
-	return is[*types.Pointer](t.Underlying())
+	return is.A[*types.Pointer](t.Underlying())
 }
 
 func hasPointerReceiver(method *types.Func) bool {
 	receiver := method.Signature().Recv()
-	return receiver != nil && is[*types.Pointer](types.Unalias(receiver.Type()))
+	return receiver != nil && is.A[*types.Pointer](types.Unalias(receiver.Type()))
 }

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // A Risk grades the evidence that code writes to some memory.
@@ -76,7 +78,7 @@ func (x *Index) operations(n ast.Node, report func(op ast.Node, stack []ast.Node
 			s = x.assigns(n.X)
 		case *ast.RangeStmt:
 			s = x.assigns(n.Key, n.Value)
-			if t := x.Core(n.X); t == nil || is[*types.Chan](t) || is[*types.Signature](t) {
+			if t := x.Core(n.X); t == nil || is.A[*types.Chan](t) || is.A[*types.Signature](t) {
 				s.others = Invited
 			}
 		case *ast.SendStmt:
@@ -113,7 +115,7 @@ func (x *Index) callWrites(call *ast.CallExpr) summary {
 		case "close":
 			return summary{others: Invited}
 		case "len":
-			if is[*types.Chan](x.Core(call.Args[0])) {
+			if is.A[*types.Chan](x.Core(call.Args[0])) {
 				return summary{others: Invited}
 			}
 		}
@@ -139,7 +141,7 @@ func (x *Index) unknownWrites(call *ast.CallExpr, risk Risk) summary {
 		methods, _ := x.methodWrites(x.info.TypeOf(arg))
 		s.add(methods)
 		s.places = append(s.places, x.referent(arg)...)
-		if is[*types.Signature](x.Core(arg)) {
+		if is.A[*types.Signature](x.Core(arg)) {
 			s.others = Invited
 		}
 	}
@@ -148,7 +150,7 @@ func (x *Index) unknownWrites(call *ast.CallExpr, risk Risk) summary {
 
 // referent returns what e refers to, if it is a pointer, slice or map.
 func (x *Index) referent(e ast.Expr) Region {
-	if is[*types.Array](x.Core(e)) {
+	if is.A[*types.Array](x.Core(e)) {
 		return nil
 	}
 	return x.Elements(e)

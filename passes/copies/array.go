@@ -9,12 +9,13 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/is"
 )
 
 // rangeArray reports a loop that copies an array in order to range over its values.
 func (c *checker) rangeArray(loop inspector.Cursor) {
 	stmt := loop.Node().(*ast.RangeStmt)
-	if isBlank(stmt.Value) || !is[*types.Array](c.Effects.Core(stmt.X)) || !c.indexable(stmt.X) {
+	if isBlank(stmt.Value) || !is.A[*types.Array](c.Effects.Core(stmt.X)) || !c.indexable(stmt.X) {
 		return
 	}
 	size, large := c.large(c.TypesInfo.TypeOf(stmt.X))
@@ -70,7 +71,7 @@ func (c *checker) writesCurrent(n ast.Node, stmt *ast.RangeStmt, key *types.Var)
 			target = n.Lhs[0]
 		}
 	}
-	for is[*ast.SelectorExpr](target) && is[*types.Struct](c.Effects.Core(target.(*ast.SelectorExpr).X)) {
+	for is.A[*ast.SelectorExpr](target) && is.A[*types.Struct](c.Effects.Core(target.(*ast.SelectorExpr).X)) {
 		target = target.(*ast.SelectorExpr).X
 	}
 	index, ok := target.(*ast.IndexExpr)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/rewrite"
 )
 
@@ -57,7 +58,7 @@ func run(p *check.Pass) {
 
 // large returns the size of t, if copying it is worth a finding.
 func (c *checker) large(t types.Type) (size int64, ok bool) {
-	if !is[*types.Struct](t.Underlying()) && !is[*types.Array](t.Underlying()) {
+	if !is.A[*types.Struct](t.Underlying()) && !is.A[*types.Array](t.Underlying()) {
 		return 0, false
 	}
 	size, ok = c.Model.Sizeof(t)
@@ -75,9 +76,4 @@ func cost(rule finding.Rule, n ast.Node, name string, size int64) check.Cost {
 		Rule: rule, Node: n, What: fmt.Sprintf("%s (%d B) is copied", name, size),
 		Worth: worth, Price: finding.Price{Nanos: float64(size) * nanosPerByte},
 	}
-}
-
-func is[T any](v any) bool {
-	_, ok := v.(T)
-	return ok
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/model"
 	"github.com/perflint/perflint/internal/rewrite"
 )
@@ -51,7 +52,7 @@ func (c *checker) unevaluated(part inspector.Cursor) bool {
 	case *ast.AssignStmt:
 		return len(parent.Lhs) == 1 && isBlank(parent.Lhs[0])
 	case *ast.RangeStmt:
-		return isBlank(parent.Value) && is[*types.Array](c.Effects.Core(parent.X))
+		return isBlank(parent.Value) && is.A[*types.Array](c.Effects.Core(parent.X))
 	}
 	return false
 }
@@ -112,13 +113,13 @@ func (c *checker) survives(r replica, scope ast.Node) bool {
 		if !found && c.isBarrier(n) {
 			block := scope
 			for _, outer := range stack {
-				if is[*ast.BlockStmt](outer) || is[*ast.CaseClause](outer) {
+				if is.A[*ast.BlockStmt](outer) || is.A[*ast.CaseClause](outer) {
 					block = outer
 				}
 			}
 			found = len(c.Effects.UsesBetween(r.Var, n.End(), block.End())) > 0
 		}
-		return !found && !is[*ast.FuncLit](n)
+		return !found && !is.A[*ast.FuncLit](n)
 	})
 	return found
 }
@@ -158,11 +159,11 @@ func (c *checker) isShared(e ast.Expr) bool {
 	}
 	switch e := ast.Unparen(e).(type) {
 	case *ast.SelectorExpr:
-		return is[*types.Pointer](c.Effects.Core(e.X)) || c.isShared(e.X)
+		return is.A[*types.Pointer](c.Effects.Core(e.X)) || c.isShared(e.X)
 	case *ast.IndexExpr:
-		return !is[*types.Array](c.Effects.Core(e.X)) || c.isShared(e.X)
+		return !is.A[*types.Array](c.Effects.Core(e.X)) || c.isShared(e.X)
 	}
-	return is[*ast.StarExpr](e)
+	return is.A[*ast.StarExpr](e)
 }
 
 // throughPointer edits the uses of r for a declaration that makes it a pointer to the original.

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/rewrite"
 )
 
@@ -24,7 +25,7 @@ func (c *checker) rangeVariable(loop inspector.Cursor) (fixed bool) {
 		return false
 	}
 	risk := c.Effects.Overtaken(r.reads, c.Effects.Elements(stmt.X), stmt.Body)
-	if is[*types.Array](c.Effects.Core(stmt.X)) {
+	if is.A[*types.Array](c.Effects.Core(stmt.X)) {
 		risk = max(risk, c.snapshotRisk(stmt))
 	}
 	if risk > effects.Remote {
@@ -48,7 +49,7 @@ func (c *checker) rangeVariable(loop inspector.Cursor) (fixed bool) {
 // indexable reports whether the elements of x have addresses.
 func (c *checker) indexable(x ast.Expr) bool {
 	t := c.Effects.Core(x)
-	return is[*types.Slice](t) || is[*types.Pointer](t) || is[*types.Array](t) && c.TypesInfo.Types[x].Addressable()
+	return is.A[*types.Slice](t) || is.A[*types.Pointer](t) || is.A[*types.Array](t) && c.TypesInfo.Types[x].Addressable()
 }
 
 // alwaysMoves reports whether every normal iteration needs the whole element.
@@ -83,7 +84,7 @@ func (c *checker) indexed(x ast.Expr) string {
 			x = inner.X
 		}
 	case *ast.StarExpr:
-		if is[*types.Array](c.Effects.Core(inner)) {
+		if is.A[*types.Array](c.Effects.Core(inner)) {
 			x = inner.X
 		}
 	}
@@ -128,7 +129,7 @@ func (c *checker) rangeByIndex(loop inspector.Cursor, r replica, index string) *
 	switch {
 	case c.repeatable(stmt):
 		fix.ReplaceRange(stmt.Key.Pos(), stmt.Value.End(), index)
-	case is[*types.Array](c.Effects.Core(stmt.X)):
+	case is.A[*types.Array](c.Effects.Core(stmt.X)):
 		return nil // a variable would be another copy
 	default:
 		// The loop evaluates its operand once, and so must the rewrite.
@@ -154,7 +155,7 @@ func (c *checker) rangeByIndex(loop inspector.Cursor, r replica, index string) *
 // repeatable reports whether the operand of the loop, evaluated again in the body, gives the same elements.
 func (c *checker) repeatable(stmt *ast.RangeStmt) bool {
 	region := c.Effects.Reads(stmt.X)
-	if is[*types.Array](c.Effects.Core(stmt.X)) {
+	if is.A[*types.Array](c.Effects.Core(stmt.X)) {
 		region = c.Effects.Path(stmt.X)
 	}
 	for n := range ast.Preorder(stmt.X) {
@@ -162,7 +163,7 @@ func (c *checker) repeatable(stmt *ast.RangeStmt) bool {
 		case *ast.CompositeLit, *ast.CallExpr, *ast.SliceExpr, *ast.TypeAssertExpr:
 			return false
 		case *ast.IndexExpr:
-			if is[*types.Map](c.Effects.Core(n.X)) {
+			if is.A[*types.Map](c.Effects.Core(n.X)) {
 				return false // a lookup costs more than the copy
 			}
 		case *ast.Ident:
@@ -179,7 +180,7 @@ func (c *checker) soleUse(loop inspector.Cursor, r replica) (inspector.Cursor, b
 	stmt, uses := loop.Node().(*ast.RangeStmt), c.Effects.Uses(r.Var)
 	use := uses[0].Ident
 	// Over an array, the first iteration must still panic if the way to it has a nil pointer.
-	if len(uses) > 1 || !is[*types.Slice](c.Effects.Core(stmt.X)) {
+	if len(uses) > 1 || !is.A[*types.Slice](c.Effects.Core(stmt.X)) {
 		return use, false
 	}
 	if key := c.Effects.Var(stmt.Key); key != nil && !c.Effects.Fixed(key) {

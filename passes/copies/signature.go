@@ -14,6 +14,7 @@ import (
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/is"
 )
 
 // signature reports the large receiver and parameters of a function. There is no fix, because
@@ -103,7 +104,7 @@ type contracts struct {
 func findContracts(pkg *types.Package, info *types.Info) *contracts {
 	c := &contracts{methods: map[string][]*types.Signature{}}
 	for e, tv := range info.Types {
-		if is[*ast.InterfaceType](e) {
+		if is.A[*ast.InterfaceType](e) {
 			c.add(tv.Type)
 		}
 	}

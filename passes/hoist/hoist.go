@@ -13,6 +13,7 @@ import (
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/rewrite"
 )
 
@@ -48,7 +49,7 @@ func run(p *check.Pass) {
 	c := &checker{Pass: p, src: rewrite.New(p.Pass), claimed: map[claim]bool{}}
 	for function := range p.Nodes((*ast.FuncDecl)(nil)) {
 		for e := range function.Preorder((*ast.CallExpr)(nil), (*ast.CompositeLit)(nil)) {
-			if is[*ast.CompositeLit](e.Node()) {
+			if is.A[*ast.CompositeLit](e.Node()) {
 				c.table(e)
 			} else {
 				c.compiled(e)
@@ -121,16 +122,11 @@ func (c *checker) isConstant(e ast.Expr) bool { return c.TypesInfo.Types[e].Valu
 // invariant reports whether args are the same on every turn of the innermost loop around at.
 func (c *checker) invariant(at inspector.Cursor, args []ast.Expr) bool {
 	loop := c.Paths.At(at.Node().Pos()).Loop
-	if !is[ast.Stmt](loop) || effects.TooLong(loop.Pos(), loop.End()) {
+	if !is.A[ast.Stmt](loop) || effects.TooLong(loop.Pos(), loop.End()) {
 		return false
 	}
 	return !slices.ContainsFunc(args, func(arg ast.Expr) bool {
 		return !c.isConstant(arg) && (!c.Effects.Pure(arg) || !c.Effects.KnownAt(arg, loop.Pos()) || c.Effects.MayChange(loop, arg) ||
 			len(c.Effects.Writers(loop, c.Effects.Elements(arg))) > 0)
 	})
-}
-
-func is[T any](v any) bool {
-	_, ok := v.(T)
-	return ok
 }

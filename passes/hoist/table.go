@@ -11,6 +11,7 @@ import (
 
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/is"
 )
 
 const (
@@ -63,7 +64,7 @@ func (c *checker) table(at inspector.Cursor) {
 	cost.What, cost.Why = fmt.Sprintf("%s (%s) is built", name, extent), "it is a literal inside the function"
 	// Visiting every entry takes longer than copying a slice, and about as long as building a map.
 	visited := b.all(func(use inspector.Cursor) bool { return use.ParentEdgeKind() == edge.RangeStmt_X })
-	if visited && !is[*types.Map](c.Effects.Core(literal)) {
+	if visited && !is.A[*types.Map](c.Effects.Core(literal)) {
 		return
 	}
 	if visited || b.captured {
@@ -74,7 +75,7 @@ func (c *checker) table(at inspector.Cursor) {
 }
 
 func (c *checker) readsTable(use inspector.Cursor) bool {
-	if use.ParentEdgeKind() == edge.SliceExpr_X || !is[*types.Array](c.Effects.Core(use.Node().(ast.Expr))) {
+	if use.ParentEdgeKind() == edge.SliceExpr_X || !is.A[*types.Array](c.Effects.Core(use.Node().(ast.Expr))) {
 		return c.Effects.Borrowed(use)
 	}
 	// Any other use of an array copies it, wherever it is declared.
@@ -90,11 +91,11 @@ func (c *checker) holdsConstants(literal *ast.CompositeLit) bool {
 			return c.isConstant(e) || c.TypesInfo.Types[e].IsNil()
 		}
 		t := c.Effects.Core(inner)
-		return (is[*types.Struct](t) || is[*types.Array](t)) && c.holdsConstants(inner)
+		return (is.A[*types.Struct](t) || is.A[*types.Array](t)) && c.holdsConstants(inner)
 	}
 	return !slices.ContainsFunc(literal.Elts, func(e ast.Expr) bool {
 		if pair, ok := e.(*ast.KeyValueExpr); ok {
-			return !fixed(pair.Value) || !is[*types.Struct](c.Effects.Core(literal)) && !fixed(pair.Key)
+			return !fixed(pair.Value) || !is.A[*types.Struct](c.Effects.Core(literal)) && !fixed(pair.Key)
 		}
 		return !fixed(e)
 	})

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/is"
 )
 
 // showsCapacity reports whether the slice at is measured by cap, appended to or sliced past its
@@ -23,7 +24,7 @@ func (c *checker) showsCapacity(at inspector.Cursor) bool {
 		return !c.withinLength(at, parent) || !parent.Slice3 && c.showsCapacity(at.Parent())
 	case *ast.CallExpr:
 		if c.TypesInfo.Types[parent.Fun].IsType() {
-			return is[*types.Slice](c.Effects.Core(parent)) && c.showsCapacity(at.Parent())
+			return is.A[*types.Slice](c.Effects.Core(parent)) && c.showsCapacity(at.Parent())
 		}
 		if builtin := c.Effects.Builtin(parent); builtin == "cap" || builtin == "append" {
 			return parent.Args[0] == at.Node()

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/is"
 )
 
 // A count is a number of iterations or elements, as an expression of type int.
@@ -115,7 +116,7 @@ func (c *checker) length(e ast.Expr) (count, bool) {
 	}
 	switch t := t.(type) {
 	case *types.Array:
-		if t.Len() <= few || !c.Effects.Inert(e) || is[*ast.CompositeLit](e) {
+		if t.Len() <= few || !c.Effects.Inert(e) || is.A[*ast.CompositeLit](e) {
 			return count{constant: t.Len()}, true
 		}
 	case *types.Slice:
@@ -139,8 +140,8 @@ func (c *checker) length(e ast.Expr) (count, bool) {
 // cheap reports whether evaluating e once more changes nothing and costs next to nothing.
 func (c *checker) cheap(e ast.Expr) bool {
 	for n := range ast.Preorder(e) {
-		if call, ok := n.(*ast.CallExpr); ok && !is[*types.Basic](c.Effects.Core(call.Fun)) && c.TypesInfo.Types[call.Fun].IsType() ||
-			ok && c.Effects.Builtin(call) == "make" || is[*ast.CompositeLit](n) || is[*ast.TypeAssertExpr](n) {
+		if call, ok := n.(*ast.CallExpr); ok && !is.A[*types.Basic](c.Effects.Core(call.Fun)) && c.TypesInfo.Types[call.Fun].IsType() ||
+			ok && c.Effects.Builtin(call) == "make" || is.A[*ast.CompositeLit](n) || is.A[*ast.TypeAssertExpr](n) {
 			return false
 		}
 	}
@@ -230,7 +231,7 @@ func (c *checker) distance(from, to ast.Expr, inclusive bool) (count, bool) {
 	}
 	if high, ok := c.intValue(to); ok && lowIsConstant {
 		n.constant += high - low
-		if n.constant == high && high > few && is[*ast.Ident](to) {
+		if n.constant == high && high > few && is.A[*ast.Ident](to) {
 			n.terms, n.constant = []string{c.asInt(&n, to)}, 0
 			return n, high <= maxConstant
 		}
@@ -284,7 +285,7 @@ func (c *checker) distanceFrom(low int64, to ast.Expr, n count, comparison strin
 
 func (c *checker) hasMax(pos token.Pos) bool {
 	_, obj := c.Pkg.Scope().Innermost(pos).LookupParent("max", pos)
-	return is[*types.Builtin](obj) && c.src.Allows(pos, "go1.21")
+	return is.A[*types.Builtin](obj) && c.src.Allows(pos, "go1.21")
 }
 
 // asInt spells e as a term of n.
@@ -321,7 +322,7 @@ func (c *checker) isSize(e ast.Expr) bool {
 	case *ast.Ident:
 		if v := c.Effects.Var(e); v != nil && !effects.Global(v) && c.Effects.Fixed(v) {
 			value, _ := c.Effects.Initializer(v)
-			return value != nil && !is[*ast.Ident](value) && c.isSize(value)
+			return value != nil && !is.A[*ast.Ident](value) && c.isSize(value)
 		}
 	case *ast.BinaryExpr:
 		by, _ := c.intValue(e.Y)

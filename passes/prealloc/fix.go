@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/rewrite"
 )
 
@@ -37,7 +38,7 @@ func (c *checker) makeRoom(fix *rewrite.Fix, p plan, before []string) (string, *
 	for _, name := range p.builtins {
 		fix.Builtin(name)
 	}
-	isMap := is[*types.Map](c.Effects.Core(p.expr))
+	isMap := is.A[*types.Map](c.Effects.Core(p.expr))
 	// A slice that is sure to get an element need not start as nil.
 	mayMake := !p.partFull && (!p.keepsNil() || c.positive(p.count) && !p.mayFail)
 	name := c.src.Text(p.expr)
@@ -94,7 +95,7 @@ func (c *checker) provable(p plan) bool {
 	if c.isClaim(p) || p.wild && p.looped && c.dividesByTurn(p.loop) {
 		return false
 	}
-	if is[*types.Map](c.Effects.Core(p.expr)) {
+	if is.A[*types.Map](c.Effects.Core(p.expr)) {
 		return true
 	}
 	if c.exposed(p.life) {
@@ -175,7 +176,7 @@ func (c *checker) nameOperand(fix *rewrite.Fix, p *plan) []string {
 // madeWith spells the call of make that has room for the plan.
 func (c *checker) madeWith(fix *rewrite.Fix, p plan) string {
 	length := ", 0, "
-	if is[*types.Map](c.Effects.Core(p.expr)) {
+	if is.A[*types.Map](c.Effects.Core(p.expr)) {
 		length = ", "
 	}
 	return fix.Builtin("make") + "(" + c.typeText(fix, p.life) + length + p.count.String() + ")"
@@ -239,7 +240,7 @@ func (c *checker) editable(p plan) bool {
 		return false
 	}
 	for n := range ast.Preorder(passed) {
-		if is[*ast.ReturnStmt](n) || is[*ast.BranchStmt](n) {
+		if is.A[*ast.ReturnStmt](n) || is.A[*ast.BranchStmt](n) {
 			return false
 		}
 	}

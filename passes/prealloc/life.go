@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/rewrite"
 )
 
@@ -44,7 +45,7 @@ func (c *checker) lives(t target) []*life {
 	}
 	if value, ok := c.Effects.Initializer(t.root); ok {
 		stmt := def
-		for !is[ast.Stmt](stmt.Node()) {
+		for !is.A[ast.Stmt](stmt.Node()) {
 			stmt = stmt.Parent()
 		}
 		if value, ok := c.fieldValue(value, t.root.Type(), t.path); ok && rewrite.InList(stmt) {
@@ -99,7 +100,7 @@ func (c *checker) measureStart(l *life) bool {
 	switch value := l.value.(type) {
 	case *ast.CompositeLit:
 		l.length = len(value.Elts)
-		return l.length == 0 || !is[*ast.KeyValueExpr](value.Elts[0])
+		return l.length == 0 || !is.A[*ast.KeyValueExpr](value.Elts[0])
 	case *ast.CallExpr:
 		if c.Effects.Builtin(value) == "make" {
 			return !slices.ContainsFunc(value.Args[1:], func(size ast.Expr) bool { return !c.isZero(size) })
@@ -108,7 +109,7 @@ func (c *checker) measureStart(l *life) bool {
 	default:
 		l.isNil = value == nil || c.TypesInfo.Types[value].IsNil()
 	}
-	return l.isNil && is[*types.Slice](c.Effects.Core(l.expr))
+	return l.isNil && is.A[*types.Slice](c.Effects.Core(l.expr))
 }
 
 // has reports whether one of mentions has one of roles.

@@ -50,8 +50,3 @@ func run(p *check.Pass) {
 		}
 	}
 }
-
-func is[T any](v any) bool {
-	_, ok := v.(T)
-	return ok
-}

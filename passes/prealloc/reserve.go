@@ -11,6 +11,7 @@ import (
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/rewrite"
 )
 
@@ -106,7 +107,7 @@ func (c *checker) planFor(l *life) (plan, bool) {
 	if !found {
 		return p, false
 	}
-	for is[*ast.LabeledStmt](p.first.Parent().Node()) {
+	for is.A[*ast.LabeledStmt](p.first.Parent().Node()) {
 		p.first = p.first.Parent()
 	}
 	var ok bool
@@ -114,7 +115,7 @@ func (c *checker) planFor(l *life) (plan, bool) {
 		return p, false
 	}
 	p.last = p.first
-	if p.guard == "" && is[*types.Slice](c.Effects.Core(l.expr)) {
+	if p.guard == "" && is.A[*types.Slice](c.Effects.Core(l.expr)) {
 		c.extend(&p)
 	}
 	p.partFull = l.length > 0 || has(between(l.after, token.NoPos, p.first.Node().Pos()), fills)
@@ -126,7 +127,7 @@ func (c *checker) planFor(l *life) (plan, bool) {
 func (c *checker) extend(p *plan) {
 	for !p.hidden {
 		previous, ok := p.first.PrevSibling()
-		if !ok || !is[*ast.AssignStmt](previous.Node()) || !c.joins(p, previous) {
+		if !ok || !is.A[*ast.AssignStmt](previous.Node()) || !c.joins(p, previous) {
 			break
 		}
 		p.first = previous
@@ -168,7 +169,7 @@ func (c *checker) movable(n count, passed *ast.BlockStmt) bool {
 // onlyComputes reports whether nobody could tell if a panic came before stmt instead of after it.
 func (c *checker) onlyComputes(stmt ast.Stmt) bool {
 	assign, ok := stmt.(*ast.AssignStmt)
-	if !(ok && assign.Tok == token.DEFINE) && !is[*ast.DeclStmt](stmt) {
+	if !(ok && assign.Tok == token.DEFINE) && !is.A[*ast.DeclStmt](stmt) {
 		return false
 	}
 	for n := range ast.Preorder(stmt) {

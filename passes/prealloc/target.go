@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/is"
 )
 
 // A target is a slice or map that a function fills: a local variable, or a field of one.
@@ -35,7 +36,7 @@ func (c *checker) filledBy(assign *ast.AssignStmt) ast.Expr {
 	if assign.Tok != token.ASSIGN || len(assign.Lhs) != 1 {
 		return nil
 	}
-	if index, ok := assign.Lhs[0].(*ast.IndexExpr); ok && is[*types.Map](c.Effects.Core(index.X)) {
+	if index, ok := assign.Lhs[0].(*ast.IndexExpr); ok && is.A[*types.Map](c.Effects.Core(index.X)) {
 		return index.X
 	}
 	if call, ok := assign.Rhs[0].(*ast.CallExpr); ok && c.Effects.Builtin(call) == "append" && c.Effects.Same(assign.Lhs[0], call.Args[0]) {
@@ -195,8 +196,8 @@ func (c *checker) reorders(call inspector.Cursor) bool {
 }
 
 func inReturn(at inspector.Cursor) bool {
-	for !is[ast.Stmt](at.Node()) && !is[ast.Decl](at.Node()) {
+	for !is.A[ast.Stmt](at.Node()) && !is.A[ast.Decl](at.Node()) {
 		at = at.Parent()
 	}
-	return is[*ast.ReturnStmt](at.Node())
+	return is.A[*ast.ReturnStmt](at.Node())
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/is"
 )
 
 // otherStatements is how many a function may have outside a loop that is its main job.
@@ -24,13 +25,13 @@ func (c *checker) incidental(p plan) bool {
 		return true
 	}
 	fn.Inspect(nil, func(at inspector.Cursor) bool {
-		if is[ast.Stmt](at.Node()) && !is[*ast.BlockStmt](at.Node()) {
+		if is.A[ast.Stmt](at.Node()) && !is.A[*ast.BlockStmt](at.Node()) {
 			statements++
 		}
 		return at != p.loop
 	})
 	// A map that becomes part of an object is only being seeded.
-	seeded := is[*types.Map](c.Effects.Core(p.expr)) && slices.ContainsFunc(p.after, func(m mention) bool {
+	seeded := is.A[*types.Map](c.Effects.Core(p.expr)) && slices.ContainsFunc(p.after, func(m mention) bool {
 		return m.ParentEdgeKind() == edge.KeyValueExpr_Value || m.ParentEdgeKind() == edge.CompositeLit_Elts
 	})
 	return statements > otherStatements || c.buildsElements(p) || c.listsOwnState(p) || seeded
@@ -144,7 +145,7 @@ func (c *checker) mayGiveUp(n ast.Node, output ast.Expr) bool {
 		switch n := n.(type) {
 		case *ast.IndexExpr:
 			t := c.Effects.Core(n.X)
-			if !is[*types.Map](t) && !is[*types.Signature](t) && !wraps(n.Index) && (output == nil || !c.Effects.Same(n.X, output)) {
+			if !is.A[*types.Map](t) && !is.A[*types.Signature](t) && !wraps(n.Index) && (output == nil || !c.Effects.Same(n.X, output)) {
 				return true
 			}
 		case *ast.SliceExpr:

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/is"
 )
 
 // A yield is what a statement is sure to add to a target, unless it fails.
@@ -19,7 +20,7 @@ type yield struct {
 
 // yieldOf fails for a statement that may add nothing, such as a filter or a search.
 func (c *checker) yieldOf(stmt inspector.Cursor, l *life) (yield, bool) {
-	for is[*ast.LabeledStmt](stmt.Node()) {
+	for is.A[*ast.LabeledStmt](stmt.Node()) {
 		stmt, _ = stmt.LastChild()
 	}
 	own := slices.DeleteFunc(between(l.after, stmt.Node().Pos(), stmt.Node().End()), func(m mention) bool { return m.role != fills })
@@ -29,7 +30,7 @@ func (c *checker) yieldOf(stmt inspector.Cursor, l *life) (yield, bool) {
 	case own[0].Cursor == stmt:
 		n, ok := c.added(stmt.Node().(*ast.AssignStmt))
 		return yield{count: n}, ok
-	case !is[*ast.ForStmt](stmt.Node()) && !is[*ast.RangeStmt](stmt.Node()), effects.TooLong(stmt.Node().Pos(), stmt.Node().End()):
+	case !is.A[*ast.ForStmt](stmt.Node()) && !is.A[*ast.RangeStmt](stmt.Node()), effects.TooLong(stmt.Node().Pos(), stmt.Node().End()):
 		return yield{}, false
 	}
 	turns, ok := c.turns(stmt)
@@ -40,7 +41,7 @@ func (c *checker) yieldOf(stmt inspector.Cursor, l *life) (yield, bool) {
 	for _, jump := range c.Effects.Jumps(stmt) {
 		if jump.Leaves {
 			// Only a failure may cut the loop short, and only if success would need the memory too.
-			ok = ok && !turns.wild && !is[*ast.BranchStmt](jump.At.Node()) && c.Paths.At(jump.At.Node().Pos()).Cold
+			ok = ok && !turns.wild && !is.A[*ast.BranchStmt](jump.At.Node()) && c.Paths.At(jump.At.Node().Pos()).Cold
 			each.mayFail = true
 		}
 	}
@@ -52,7 +53,7 @@ func (c *checker) yieldOf(stmt inspector.Cursor, l *life) (yield, bool) {
 
 // added counts what one append or map store adds.
 func (c *checker) added(fill *ast.AssignStmt) (count, bool) {
-	if is[*ast.IndexExpr](fill.Lhs[0]) {
+	if is.A[*ast.IndexExpr](fill.Lhs[0]) {
 		return count{constant: 1}, true
 	}
 	call := fill.Rhs[0].(*ast.CallExpr)
