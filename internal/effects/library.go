@@ -93,6 +93,9 @@ func (x *Index) methodWrites(t types.Type) (s summary, visible bool) {
 		if method.Exported() && (indirect || !hasPointerReceiver(method)) {
 			s.add(x.summarize(method))
 		}
+		if len(s.places) > maxPlaces {
+			return summary{others: Invited}, true
+		}
 	}
 	return s, true
 }
