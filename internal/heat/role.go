@@ -110,7 +110,7 @@ func writesGeneratedCode(file *ast.File) bool {
 
 // chore matches the names of functions that bring a service up or down, read its configuration or
 // describe it to a programmer.
-var chore = regexp.MustCompile(`(^|\.)(?i:config|configure|setup|install|bootstrap|migrate|stop|shutdown|teardown|cleanup|dump|disassemble|gostring|usage)($|[A-Z])` +
+var chore = regexp.MustCompile(`(^|\.)(?i:init|config|configure|setup|install|bootstrap|migrate|stop|shutdown|teardown|cleanup|dump|disassemble|gostring|usage)($|[A-Z])` +
 	`|(Config|Flags|Options|Opts|Env)$` +
 	`|(Config|Options|Flags)\)?\.(?i:validate|load|parse|init|set|unmarshal|marshal)`)
 
@@ -118,5 +118,6 @@ var chore = regexp.MustCompile(`(^|\.)(?i:config|configure|setup|install|bootstr
 func isChore(name string, fn *types.Func) bool {
 	sig := fn.Signature()
 	setsFlag := fn.Name() == "Set" && sig.Params().Len() == 1 && sig.Results().Len() == 1 && sig.Params().At(0).Type() == types.Typ[types.String]
-	return setsFlag || chore.MatchString(name)
+	makesOption := sig.Results().Len() == 1 && strings.HasSuffix(sig.Results().At(0).Type().String(), "Option")
+	return setsFlag || makesOption || chore.MatchString(name)
 }

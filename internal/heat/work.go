@@ -117,6 +117,9 @@ func (g *graph) callWork(call *ast.CallExpr) int {
 	}
 	callee := typeutil.Callee(g.info, call)
 	fn, ok := callee.(*types.Func)
+	if ok {
+		callee = fn.Origin()
+	}
 	switch {
 	case ok && g.paths.Of(fn).Slow:
 		return slowCall

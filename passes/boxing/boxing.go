@@ -80,6 +80,8 @@ func (g *group) record() {
 		cost.What = fmt.Sprintf("boxing %s (%s) allocates", names[0], g.describe(first))
 	} else {
 		cost.What = fmt.Sprintf("boxing %s allocates up to %d objects", check.List(names), len(g.sites))
+	}
+	if len(names) > 1 {
 		cost.Why = strings.Replace(cost.Why, "it is", "they are", 1)
 	}
 	cost.Remedy, cost.Worth = g.advise(cost.Rule, reason)

@@ -62,7 +62,8 @@ func (f *finder) lent(cost *check.Cost, v *types.Var, reason model.Reason) {
 	if !borrowed {
 		cost.Remedy += ", if nothing keeps it"
 	}
-	if !f.RunsEveryTurn(cost.Runs) && (f.isState(v, reason) || !borrowed && f.Paths.At(cost.Runs).Forks > 0) {
+	aside := f.Paths.At(cost.Runs).Forks > 0 || f.Heat.Incidental(cost.Runs)
+	if !borrowed && aside || !f.RunsEveryTurn(cost.Runs) && f.isState(v, reason) {
 		cost.Worth = finding.Modest
 	}
 }

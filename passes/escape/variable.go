@@ -53,7 +53,7 @@ func (f *finder) variable(site *flow.Site) {
 		f.lent(&cost, v, reason)
 	case f.dependsOnCaller(site):
 		cost.Remedy, cost.Worth = f.inlinedRemedy(), finding.Minor
-	case !f.RunsEveryTurn(cost.Runs):
+	case !f.RunsEveryTurn(cost.Runs) || f.Heat.Incidental(cost.Runs):
 		// An object that the program means to keep has to be somewhere.
 		cost.Remedy, cost.Worth = "keep the value itself, or reuse a variable that lives longer", finding.Modest
 	case reason.Move == flow.Passed:

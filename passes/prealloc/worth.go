@@ -87,7 +87,12 @@ func (c *checker) keysDiffer(p plan, t *types.Map) bool {
 		return false
 	}
 	// A loop that looks at its map expects to meet keys again: it counts, groups or removes duplicates.
-	if has(between(p.all, p.loop.Node().Pos(), p.loop.Node().End()), peeks, shares) && !p.mayFail {
+	// One that can fail may only be rejecting them, unless it stores what it saw.
+	looks := p.loop.Node()
+	if p.mayFail {
+		looks = store
+	}
+	if has(between(p.all, looks.Pos(), looks.End()), peeks, shares) {
 		return false
 	}
 	if loop, ok := p.loop.Node().(*ast.RangeStmt); ok {

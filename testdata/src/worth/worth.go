@@ -245,8 +245,30 @@ func magic(block []byte) int {
 	return 0
 }
 
+func Groups(ids []int, keyOf func(int) (string, error)) (map[string][]int, error) {
+	groups := map[string][]int{}
+	for _, id := range ids {
+		key, err := keyOf(id)
+		if err != nil {
+			return nil, err
+		}
+		groups[key] = append(groups[key], id)
+	}
+	return groups, nil
+}
+
+type Option []int
+
+func WithIDs(ids []int) Option {
+	option := Option{}
+	for _, id := range ids {
+		option = append(option, id+1)
+	}
+	return option
+}
+
 // Long has one loop among much else.
-func Long(ids []int, hooks []func() int, names []string) (n int) {
+func Long(ids []int, hooks []func() int, kept []*int, names []string) (n int) {
 	n++
 	n++
 	n++
@@ -261,6 +283,8 @@ func Long(ids []int, hooks []func() int, names []string) (n int) {
 	n++
 	n++
 	for i, id := range ids {
+		next := id + 1
+		kept[i] = &next
 		hooks[i] = func() int { return id }
 		names[i] = fmt.Sprintf("id%d", id) // want `fmt.Sprintf parses`
 		if id < 0 {
