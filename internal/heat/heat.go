@@ -64,10 +64,8 @@ func (m *Map) At(pos token.Pos) finding.Heat {
 		r.level = finding.Cold
 	}
 	heat := finding.Heat{Level: r.level, Vouched: r.trust > 0, InLoop: r.inLoop, Depth: r.depth, Work: float64(m.workAt(pos))}
-	// A name alone is too little to hide the waste in a short function without a loop.
-	onlyNamed := owner.chore && !m.isTool && !r.inLoop && owner.statements <= fewStatements
-	if r.seldom && !onlyNamed || owner.describes && owner.rate.level != finding.Hot {
-		heat.Work = slowCall // it is part of a start, a stop or an answer to a person
+	if m.isUnhurried(owner, r) {
+		heat.Work = slowCall
 	}
 	if r.level == finding.Hot {
 		heat.Reason = r.reason(m.pass.Fset)
@@ -75,7 +73,14 @@ func (m *Map) At(pos token.Pos) finding.Heat {
 	return heat
 }
 
-// Incidental reports whether pos is in a long function, and has nothing but one loop to make it hot.
+// isUnhurried reports whether code in owner is part of a start, a stop or an answer to a person.
+func (m *Map) isUnhurried(owner *body, r rate) bool {
+	// A name alone is too little to hide the waste in a short function without a loop.
+	onlyNamed := owner.chore && !m.isTool && !r.inLoop && owner.statements <= fewStatements
+	return r.seldom && !onlyNamed || owner.describes && owner.rate.level != finding.Hot
+}
+
+// Incidental reports whether pos is in a long function, and no more than one loop repeats it.
 func (m *Map) Incidental(pos token.Pos) bool {
 	heat := m.At(pos)
 	owner := m.bodies[m.paths.Decl(pos)]

@@ -17,7 +17,7 @@ import (
 )
 
 // borrower matches the names of callees that by convention only look at an argument or fill it.
-var borrower = regexp.MustCompile(`(^|\.)(?i:read|write|sum|get|has|is|contains|find|lookup|search|seek|match|compare|less|equal|delete|remove|ascend|descend)([A-Z0-9][^.]*)?$`)
+var borrower = regexp.MustCompile(`(^|\.)(?i:read|write|sum|get|has|is|contains|find|lookup|search|seek|match|compare|less|equal|delete|remove|ascend|descend)[^.]*$`)
 
 // borrows reports whether the callee that reason ends in is done with its argument when it returns.
 func (f *finder) borrows(reason model.Reason) bool {
