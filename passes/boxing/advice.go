@@ -55,6 +55,9 @@ func (g *group) advise(rule finding.Rule, reason model.Reason) (string, finding.
 	}
 	switch {
 	case rule == variadic && verbose.MatchString(types.ExprString(call.Fun)) && g.Paths.At(call.Pos()).Forks == 0:
+		if strings.Contains(strings.ToLower(types.ExprString(call.Fun)), "assert") {
+			return "make the call only if its condition fails", worth
+		}
 		return "make the call only if its level is on", worth
 	case rule == variadic && callee != nil && callee.Pkg().Path() == "log/slog" && direct:
 		return "use LogAttrs", worth

@@ -267,6 +267,20 @@ func WithIDs(ids []int) Option {
 	return option
 }
 
+var failure []any
+
+func assert(ok bool, details ...any) {
+	if !ok {
+		failure = details
+	}
+}
+
+func Asserts(sizes []float64) {
+	for _, size := range sizes {
+		assert(size > 0, size) // want `make the call only if its condition fails`
+	}
+}
+
 // Long has one loop among much else.
 func Long(ids []int, hooks []func() int, kept []*int, names []string) (n int) {
 	n++
