@@ -29,12 +29,6 @@ type plan struct {
 // run returns the statements of p as a block.
 func (p plan) run() *ast.BlockStmt { return statements(p.first, p.last) }
 
-// accumulates reports whether the stored value comes from the map, as in m[k] = append(m[k], v).
-func (p plan) accumulates() bool {
-	value := p.fill.Node().(*ast.AssignStmt).Rhs[0]
-	return len(between(p.all, value.Pos(), value.End())) > 0
-}
-
 func statements(first, last inspector.Cursor) *ast.BlockStmt {
 	block := effects.Following(first, last.Node().Pos())
 	block.Lbrace, block.List = first.Node().Pos(), slices.Insert(block.List, 0, first.Node().(ast.Stmt))
@@ -61,7 +55,7 @@ func (c *checker) reserve(l *life) {
 		}
 		cost.Rule, cost.What, cost.Why = ruleSlice, "append may reallocate "+l.String(), "it starts with no room for a known number of elements"
 	case *types.Map:
-		if !p.looped || p.partFull || p.isConstant() && p.constant <= smallMap || p.accumulates() || !c.keysDiffer(p, t) {
+		if !p.looped || p.partFull || p.isConstant() && p.constant <= smallMap || !c.keysDiffer(p, t) {
 			return
 		}
 		cost.Rule, cost.What, cost.Why = ruleMap, "a store may rehash "+l.String(), "it starts with no room for a known number of entries"
