@@ -117,16 +117,17 @@ func admitsByHeat(mode settings.Mode, f *finding.Finding) bool {
 		return false
 	case mode == settings.Warm, f.Heat.Level == finding.Hot && f.Heat.Vouched:
 		return true
-	case f.Heat.Level == finding.Hot:
-		return f.Worth != finding.Modest && shows(f, hotShare)
+	case f.Heat.Level == finding.Hot && f.Heat.InLoop:
+		return f.Worth != finding.Modest && shows(f, turnShare)
 	}
-	return f.Worth == finding.Waste && shows(f, warmShare)
+	return (f.Worth == finding.Waste || f.Worth == finding.Cost && f.Heat.Level == finding.Hot) && shows(f, callShare)
 }
 
-// The least share of the work around it that a remedy must save.
+// The least share of the work around it that a remedy must save. A call is only part of some turn
+// of a loop, whose other work is unknown.
 const (
-	hotShare  = 1.0 / 32
-	warmShare = 1.0 / 8
+	turnShare = 1.0 / 32
+	callShare = 1.0 / 8
 )
 
 // littleWork is too few nanoseconds to hide any cost, given how rough the estimates are.

@@ -59,6 +59,9 @@ func (c *checker) parameters(fn *types.Func, decl *ast.FuncDecl, list *ast.Field
 			cost.Worth = finding.Cost
 		}
 	}
+	if cost.Worth == finding.Cost && c.hasLoop(fn) {
+		cost.Worth = finding.Modest // working through the value takes far longer than copying it
+	}
 	cost.Runs = decl.Body.Pos()
 	cost.Price.Nanos *= 2 // the caller goes through a temporary
 	c.Record(cost)
@@ -147,4 +150,12 @@ func (c *contracts) bind(fn *types.Func) bool {
 			})
 	}
 	return fn.Exported() && slices.ContainsFunc(c.funcs, func(s *types.Signature) bool { return types.Identical(s, signature) })
+}
+
+func (c *checker) hasLoop(fn *types.Func) bool {
+	decl, _ := c.Effects.Decl(fn)
+	for range decl.Preorder((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {
+		return true
+	}
+	return false
 }

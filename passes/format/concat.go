@@ -52,8 +52,12 @@ func (k *checker) checkConcats() {
 	for _, g := range growths {
 		name, fix := types.ExprString(g.target), k.builderFix(g)
 		k.built[g.root] = fix != nil
+		worth := finding.Cost
+		if describes(g.stmt) && !k.Effects.Pure(g.stmt.Node().(*ast.AssignStmt).Rhs[0]) {
+			worth = finding.Modest // what a person reads is short, and making its parts costs more
+		}
 		k.Record(check.Cost{
-			Rule: concatRule, Node: g.stmt.Node(), Subject: name,
+			Rule: concatRule, Node: g.stmt.Node(), Subject: name, Worth: worth,
 			What: "all of " + name + " is copied to a new string", Remedy: "collect the parts in a strings.Builder",
 			Price: finding.Price{Nanos: check.Allocating(1, typicalText).Nanos, Allocs: 1}, Fix: fix,
 		})

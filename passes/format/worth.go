@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
@@ -17,7 +18,7 @@ import (
 func (k *checker) worth(call fmtCall, clear bool) finding.Worth {
 	place := k.Paths.At(call.Node().Pos())
 	prose, named := isProse(call.pieces), k.constantsIn(call.format)
-	incidental := k.describes(call) || k.isDwarfed(call)
+	incidental := describes(call.Cursor) || k.isDwarfed(call)
 	switch {
 	case k.feedsBuilder(call):
 		return finding.Minor
@@ -42,9 +43,9 @@ func isProse(pieces []piece) bool {
 	return spaces >= 2
 }
 
-// describes reports whether the call is in a function that describes a value to a person.
-func (k *checker) describes(call fmtCall) bool {
-	fn, _ := effects.Func(call.Cursor)
+// describes reports whether c is in a function that describes a value to a person.
+func describes(c inspector.Cursor) bool {
+	fn, _ := effects.Func(c)
 	if !fn.Valid() {
 		return false
 	}
@@ -53,7 +54,7 @@ func (k *checker) describes(call fmtCall) bool {
 		return false
 	}
 	name := strings.ToLower(decl.Name.Name)
-	return name == "string" || name == "gostring" || name == "error" || strings.HasPrefix(name, "dump") || strings.HasPrefix(name, "debug")
+	return name == "string" || name == "gostring" || name == "error" || name == "errors" || strings.HasPrefix(name, "dump") || strings.HasPrefix(name, "debug")
 }
 
 // isDwarfed reports whether an operand is text that another call builds, which costs as much again.
