@@ -11,6 +11,7 @@ import (
 	"iter"
 	"reflect"
 	"runtime/debug"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/passes/inspect"
@@ -109,6 +110,11 @@ func (p *Pass) Functions() iter.Seq[*model.Function] {
 func (p *Pass) RunsEveryTurn(pos token.Pos) bool {
 	place := p.Paths.At(pos)
 	return place.Loop != nil && place.Within == place.Loop && place.Unconditional()
+}
+
+// InTestFile reports whether pos is in a _test.go file.
+func (p *Pass) InTestFile(pos token.Pos) bool {
+	return strings.HasSuffix(p.Fset.File(pos).Name(), "_test.go")
 }
 
 // Others returns the findings of the checks that this one requires.

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // A Cost is a finding as a check describes it. See finding.Finding for the shared fields.
@@ -97,7 +98,7 @@ func (p *Pass) span(pos, end token.Pos) finding.Span {
 // leaves in the build cache count as generated.
 func (p *Pass) editable(fix *analysis.SuggestedFix) bool {
 	for _, edit := range fix.TextEdits {
-		if file := p.FileAt(edit.Pos); file == nil || ast.IsGenerated(file) {
+		if file := typed.FileAt(p.Files, edit.Pos); file == nil || ast.IsGenerated(file) {
 			return false
 		}
 	}
@@ -115,19 +116,9 @@ func (p *Pass) fix(fix *analysis.SuggestedFix) *finding.Fix {
 	return result
 }
 
-// FileAt returns the file that holds pos, or nil.
-func (p *Pass) FileAt(pos token.Pos) *ast.File {
-	for _, file := range p.Files {
-		if file.FileStart <= pos && pos <= file.FileEnd {
-			return file
-		}
-	}
-	return nil
-}
-
 func (p *Pass) funcAt(pos token.Pos) finding.Func {
 	result := finding.Func{Package: p.Pkg.Path()}
-	file := p.FileAt(pos)
+	file := typed.FileAt(p.Files, pos)
 	if file == nil {
 		return result
 	}

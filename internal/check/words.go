@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-
-	"github.com/perflint/perflint/internal/finding"
 )
 
 // List joins names as prose, naming at most three: "a, b and 4 more".
@@ -28,9 +26,4 @@ func asWritten(text string) string {
 		return text
 	}
 	return cgoName.ReplaceAllString(text, "C.$1$2$3")
-}
-
-// Allocating prices heap objects that have the given size in all, by the figures in docs/model.md.
-func Allocating(objects int, bytes int64) finding.Price {
-	return finding.Price{Nanos: 14*float64(objects) + 0.4*float64(bytes), Allocs: objects, Bytes: bytes}
 }

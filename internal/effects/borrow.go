@@ -56,7 +56,7 @@ func (x *Index) borrowed(c inspector.Cursor, entered []*types.Var) bool {
 }
 
 func (x *Index) receiverBorrowed(selector inspector.Cursor, entered []*types.Var) bool {
-	if selector.ParentEdgeKind() != edge.CallExpr_Fun || Postponed(selector.Parent()) {
+	if selector.ParentEdgeKind() != edge.CallExpr_Fun || is.Postponed(selector.Parent()) {
 		return false
 	}
 	fn := x.callee(selector.Parent().Node().(*ast.CallExpr))
@@ -71,7 +71,7 @@ func (x *Index) argumentBorrowed(c inspector.Cursor, i int, entered []*types.Var
 	call := c.Node().(*ast.CallExpr)
 	fn := x.callee(call)
 	switch builtin := x.Builtin(call); {
-	case Postponed(c):
+	case is.Postponed(c):
 		return false
 	case builtin != "":
 		return builtin == "len" || i == 1 && (builtin == "copy" || builtin == "append" && call.Ellipsis.IsValid())
@@ -93,11 +93,6 @@ func (x *Index) argumentBorrowed(c inspector.Cursor, i int, entered []*types.Var
 		return is.A[*types.Slice](core(parameter.Type())) && !refers(signature.Results())
 	}
 	return x.parameterBorrowed(fn, parameter, entered)
-}
-
-// Postponed reports whether a call is that of a go or defer statement.
-func Postponed(call inspector.Cursor) bool {
-	return call.ParentEdgeKind() == edge.GoStmt_Call || call.ParentEdgeKind() == edge.DeferStmt_Call
 }
 
 // refers reports whether a result may point into an argument.

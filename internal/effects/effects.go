@@ -18,6 +18,7 @@ import (
 
 	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/model/target"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // Analyzer provides an *Index.
@@ -55,16 +56,7 @@ func New(pkg *types.Package, info *types.Info, in *inspector.Inspector) *Index {
 
 // Var returns the variable that e names, or nil if e is anything else, such as a field.
 func (x *Index) Var(e ast.Expr) *types.Var {
-	var id *ast.Ident
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		id = e
-	case *ast.SelectorExpr:
-		id = e.Sel
-	default:
-		return nil
-	}
-	if v, ok := x.info.ObjectOf(id).(*types.Var); ok && !v.IsField() {
+	if v, ok := typed.Object(x.info, e).(*types.Var); ok && !v.IsField() {
 		return v
 	}
 	return nil
@@ -94,11 +86,4 @@ func core(t types.Type) types.Type {
 		return nil
 	}
 	return t
-}
-
-// Global reports whether v is declared at package level.
-func Global(v *types.Var) bool { return v.Pkg() != nil && v.Parent() == v.Pkg().Scope() }
-
-func encloses(outer, inner ast.Node) bool {
-	return outer.Pos() <= inner.Pos() && inner.End() <= outer.End()
 }

@@ -33,7 +33,7 @@ func (x *Index) Jumps(loop inspector.Cursor) []Jump {
 		case *ast.BranchStmt:
 			if n.Tok == token.GOTO {
 				jumps = append(jumps, Jump{c, true})
-			} else if to := destination(c); encloses(to, loop.Node()) && n.Tok != token.FALLTHROUGH {
+			} else if to := destination(c); is.Within(loop.Node(), to) && n.Tok != token.FALLTHROUGH {
 				jumps = append(jumps, Jump{c, n.Tok == token.BREAK || to != loop.Node()})
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/perflint/perflint/internal/is"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // calculators are the standard packages that keep no pointer into the program and wait for nothing.
@@ -81,10 +82,7 @@ func (x *Index) libraryWrites(fn *types.Func, call *ast.CallExpr) summary {
 // methodWrites returns what another package can write by calling the methods of a value of type t.
 // It fails unless this package declares t.
 func (x *Index) methodWrites(t types.Type) (s summary, visible bool) {
-	pointer, indirect := types.Unalias(t).(*types.Pointer)
-	if indirect {
-		t = pointer.Elem()
-	}
+	t, indirect := typed.Deref(t)
 	named, ok := types.Unalias(t).(*types.Named)
 	if !ok || named.Obj().Pkg() != x.pkg {
 		return s, false
@@ -116,9 +114,7 @@ func plain(t types.Type) bool {
 
 // writesThrough returns what a standard function can write given a value of type t.
 func writesThrough(t types.Type) summary {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
+	t, _ = typed.Deref(t)
 	self := place{typ: t, within: t}
 	switch types.TypeString(t, nil) {
 	case "regexp.Regexp", "strings.Replacer", "encoding/base64.Encoding", "encoding/binary.bigEndian", "encoding/binary.littleEndian":

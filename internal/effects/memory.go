@@ -6,6 +6,7 @@ import (
 	"go/types"
 
 	"github.com/perflint/perflint/internal/is"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // A place is a piece of memory. Two places can overlap only if their types allow it.
@@ -121,7 +122,7 @@ func (x *Index) exposed(p place, n ast.Node) bool {
 }
 
 func (x *Index) addressed(v *types.Var) bool {
-	return x.Access(v).Has(Addressed) || Global(v) && (v.Exported() || v.Pkg() != x.pkg)
+	return x.Access(v).Has(Addressed) || is.Global(v) && (v.Exported() || v.Pkg() != x.pkg)
 }
 
 // siblings reports whether a and b lie in fields of different names, neither within the other.
@@ -151,7 +152,7 @@ func (p place) fitsIn(outer place) bool {
 		return true
 	}
 	isOuter := func(t types.Type) bool { return alike(t, outer.typ) }
-	return holds(outer.within, isPart) && (holds(outer.typ, isPart) || holds(p.within, isOuter))
+	return typed.Holds(outer.within, isPart) && (typed.Holds(outer.typ, isPart) || typed.Holds(p.within, isOuter))
 }
 
 // convertsFrom reports whether a pointer to array can be made from a slice of the elements of t.
@@ -191,26 +192,8 @@ func open(t types.Type) bool {
 	return false
 }
 
-// holds reports whether t, or a field or array element at any depth, satisfies test.
-func holds(t types.Type, test func(types.Type) bool) bool {
-	if test(t) {
-		return true
-	}
-	switch t := t.Underlying().(type) {
-	case *types.Array:
-		return holds(t.Elem(), test)
-	case *types.Struct:
-		for field := range t.Fields() {
-			if holds(field.Type(), test) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 func holdsField(t types.Type, name string) bool {
-	return holds(t, func(t types.Type) bool {
+	return typed.Holds(t, func(t types.Type) bool {
 		if fields, ok := t.Underlying().(*types.Struct); ok {
 			for field := range fields.Fields() {
 				if field.Name() == name {

@@ -70,12 +70,12 @@ const (
 
 func (w Writer) order(use Use, scope ast.Node) order {
 	for loop := range Loops(use.Ident) {
-		if encloses(scope, loop.Node()) && encloses(loop.Node(), w) {
+		if is.Within(loop.Node(), scope) && is.Within(w, loop.Node()) {
 			return mayFollow
 		}
 	}
 	common := use.Ident
-	for !encloses(common.Node(), w) {
+	for !is.Within(w, common.Node()) {
 		common = common.Parent()
 	}
 	precedes := use.Ident.Node().Pos() < w.Pos()
@@ -109,7 +109,7 @@ func inDefault(body, n ast.Node) bool {
 		return false
 	}
 	return slices.ContainsFunc(block.List[:len(block.List)-1], func(clause ast.Stmt) bool {
-		return clause.(*ast.CaseClause).List == nil && encloses(clause, n)
+		return clause.(*ast.CaseClause).List == nil && is.Within(n, clause)
 	})
 }
 
@@ -121,10 +121,8 @@ func deadEnd(stack []ast.Node) token.Pos {
 		switch n := n.(type) {
 		case *ast.IfStmt:
 		case *ast.BlockStmt:
-			if len(n.List) > 0 {
-				if last := n.List[len(n.List)-1]; is.A[*ast.ReturnStmt](last) || is.A[*ast.BranchStmt](last) {
-					end = n.End()
-				}
+			if is.EndedByJump(n) {
+				end = n.End()
 			}
 		default:
 			return end

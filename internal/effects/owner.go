@@ -25,7 +25,7 @@ func (x *Index) owns(v *types.Var, n ast.Node) bool {
 func (x *Index) ownedUntil(v *types.Var) token.Pos {
 	def, _ := x.Def(v)
 	value, initialized := x.Initializer(v)
-	if Global(v) || !initialized && v.Kind() != types.ResultVar || value != nil && !x.fresh(value, v) ||
+	if is.Global(v) || !initialized && v.Kind() != types.ResultVar || value != nil && !x.fresh(value, v) ||
 		x.Access(v).Has(Addressed|Captured) || x.HasGoto(def) {
 		return token.NoPos
 	}

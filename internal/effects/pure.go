@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/perflint/perflint/internal/is"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // Pure reports whether evaluating e changes nothing and waits for nothing: it calls no function,
@@ -120,21 +121,7 @@ func (x *Index) callPanics(call *ast.CallExpr) bool {
 }
 
 // holdsInterface reports whether comparing values of type t depends on their dynamic types.
-func holdsInterface(t types.Type) bool {
-	switch t := t.Underlying().(type) {
-	case *types.Interface:
-		return true
-	case *types.Array:
-		return holdsInterface(t.Elem())
-	case *types.Struct:
-		for field := range t.Fields() {
-			if holdsInterface(field.Type()) {
-				return true
-			}
-		}
-	}
-	return false
-}
+func holdsInterface(t types.Type) bool { return typed.Holds(t, types.IsInterface) }
 
 // Same reports whether a and b are written alike and their names mean the same.
 func (x *Index) Same(a, b ast.Expr) bool {

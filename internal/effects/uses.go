@@ -88,11 +88,11 @@ func (x *Index) Def(obj types.Object) (inspector.Cursor, bool) {
 
 // Private reports whether only assignments that name v, in the function that declares it, can
 // change it: v is local, its address is never taken and no func literal assigns it.
-func (x *Index) Private(v *types.Var) bool { return !Global(v) && !x.object(v).shared }
+func (x *Index) Private(v *types.Var) bool { return !is.Global(v) && !x.object(v).shared }
 
 // Fixed reports whether v keeps the value that its declaration gave it.
 func (x *Index) Fixed(v *types.Var) bool {
-	if Global(v) && (v.Exported() || v.Pkg() != x.pkg) || v.Kind() == types.ResultVar {
+	if is.Global(v) && (v.Exported() || v.Pkg() != x.pkg) || v.Kind() == types.ResultVar {
 		return false
 	}
 	return !x.Access(v).Has(Written | Addressed)
@@ -184,7 +184,7 @@ func (x *Index) classify(id inspector.Cursor, obj types.Object, literals []ast.N
 		return use
 	}
 	use.Part, use.Access = x.AccessAt(use.Part)
-	if len(literals) > 0 && !v.IsField() && !Global(v) && v.Pos() < literals[len(literals)-1].Pos() {
+	if len(literals) > 0 && !v.IsField() && !is.Global(v) && v.Pos() < literals[len(literals)-1].Pos() {
 		use.Access |= Captured
 	}
 	return use

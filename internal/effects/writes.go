@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/is"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // A Risk grades the evidence that code writes to some memory.
@@ -121,7 +122,7 @@ func (x *Index) callWrites(call *ast.CallExpr) summary {
 		}
 		return summary{}
 	}
-	fn, _ := typeutil.Callee(x.info, call).(*types.Func)
+	fn := typed.Callee(x.info, call)
 	switch {
 	case fn == nil:
 		if literal := x.literalIn(x.Var(call.Fun)); literal != nil {
@@ -163,7 +164,7 @@ const maxPlaces = 32
 
 // literalIn returns the func literal that the local variable v holds all its life, or nil.
 func (x *Index) literalIn(v *types.Var) *ast.FuncLit {
-	if v == nil || Global(v) || !x.Fixed(v) {
+	if v == nil || is.Global(v) || !x.Fixed(v) {
 		return nil
 	}
 	value, _ := x.Initializer(v)
@@ -193,7 +194,7 @@ func (x *Index) summarizeBody(fn types.Object, frame, body ast.Node) summary {
 		}
 		result.others = max(result.others, s.others)
 		for _, p := range s.places {
-			if p.root != nil && frame.Pos() <= p.root.Pos() && p.root.Pos() < frame.End() && !Global(p.root) || p.owner != nil && x.owns(p.owner, op) {
+			if p.root != nil && frame.Pos() <= p.root.Pos() && p.root.Pos() < frame.End() && !is.Global(p.root) || p.owner != nil && x.owns(p.owner, op) {
 				continue
 			}
 			if p.owner = nil; len(result.places) == maxPlaces {

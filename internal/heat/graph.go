@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/is"
 )
 
 // A use is a mention of a function or literal.
@@ -147,7 +148,7 @@ func (g *graph) linkFunc(c inspector.Cursor, fn *types.Func) {
 		if u.manner == called && u.steps < reachOfPromise {
 			g.record(c, u, targets...)
 		}
-	case isFrom("sort", fn) && (fn.Name() == "Sort" || fn.Name() == "Stable"):
+	case is.From("sort", fn) && (fn.Name() == "Sort" || fn.Name() == "Stable"):
 		if call, ok := operand(c).Parent().Node().(*ast.CallExpr); ok && len(call.Args) == 1 {
 			less, _, _ := types.LookupFieldOrMethod(g.info.TypeOf(call.Args[0]), false, nil, "Less")
 			g.record(c, use{pos: call.Pos(), manner: repeated, callee: "sort." + fn.Name()}, g.named[less]...)

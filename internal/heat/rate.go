@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
-	"go/types"
 	"math"
 	"path/filepath"
 
 	"github.com/perflint/perflint/internal/directive"
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/paths"
 )
 
@@ -164,14 +164,10 @@ func (m *Map) isBenchmarkLoop(loop ast.Node) bool {
 	}
 	for n := range ast.Preorder(driver) {
 		if id, ok := n.(*ast.Ident); ok && (id.Name == "N" || id.Name == "Loop" || id.Name == "Next") {
-			if isFrom("testing", m.pass.TypesInfo.Uses[id]) {
+			if is.From("testing", m.pass.TypesInfo.Uses[id]) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-func isFrom(path string, obj types.Object) bool {
-	return obj != nil && obj.Pkg() != nil && obj.Pkg().Path() == path
 }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // What code is for says more of how often it runs than its loops do.
@@ -65,7 +67,7 @@ func isTestState(t types.Type) bool {
 		return false
 	}
 	name := named.Obj().Name()
-	return name == "TestingT" || isFrom("testing", named.Obj()) && slices.Contains([]string{"T", "B", "F", "TB"}, name)
+	return name == "TestingT" || is.From("testing", named.Obj()) && slices.Contains([]string{"T", "B", "F", "TB"}, name)
 }
 
 var (

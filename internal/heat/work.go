@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/paths"
 )
 
@@ -167,13 +168,13 @@ func isRequest(sig *types.Signature) bool {
 		})
 }
 
-func has(list *types.Tuple, is func(types.Type) bool) bool {
-	return slices.ContainsFunc(slices.Collect(list.Variables()), func(v *types.Var) bool { return is(v.Type()) })
+func has(list *types.Tuple, test func(types.Type) bool) bool {
+	return slices.ContainsFunc(slices.Collect(list.Variables()), func(v *types.Var) bool { return test(v.Type()) })
 }
 
 func isContext(t types.Type) bool {
 	named, ok := types.Unalias(t).(*types.Named)
-	return ok && isFrom("context", named.Obj()) && named.Obj().Name() == "Context"
+	return ok && is.From("context", named.Obj()) && named.Obj().Name() == "Context"
 }
 
 // isAny reports whether t is any or ...any.

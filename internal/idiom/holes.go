@@ -5,6 +5,9 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/perflint/perflint/internal/is"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // holes says what each name in a pattern stands for.
@@ -35,7 +38,7 @@ var holes = map[string]func(types.TypeAndValue) bool{
 }
 
 func anything(types.TypeAndValue) bool     { return true }
-func stringKind(e types.TypeAndValue) bool { return Has(e.Type, types.IsString) }
+func stringKind(e types.TypeAndValue) bool { return is.Basic(e.Type, types.IsString) }
 func bytesKind(e types.TypeAndValue) bool  { return IsBytes(e.Type.Underlying()) }
 
 func text(holds func(string) bool) func(types.TypeAndValue) bool {
@@ -57,16 +60,12 @@ func narrow(e types.TypeAndValue) bool {
 // list is a slice of integers or strings.
 func list(e types.TypeAndValue) bool {
 	slice, ok := e.Type.Underlying().(*types.Slice)
-	return ok && Has(slice.Elem(), types.IsInteger|types.IsString)
+	return ok && is.Basic(slice.Elem(), types.IsInteger|types.IsString)
 }
 
 // twinWriter has Write and WriteString, but what lies behind it may tell them apart.
 func twinWriter(e types.TypeAndValue) bool {
-	has := func(name string) bool {
-		method, _, _ := types.LookupFieldOrMethod(e.Type, false, nil, name)
-		return method != nil
-	}
-	return Is(e.Type, "bufio", "Writer") || types.IsInterface(e.Type) && has("Write") && has("WriteString")
+	return Is(e.Type, "bufio", "Writer") || types.IsInterface(e.Type) && typed.HasMember(e.Type, "Write") && typed.HasMember(e.Type, "WriteString")
 }
 
 // IsHash reports whether t is one of the interfaces of package hash.

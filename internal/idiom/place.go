@@ -12,17 +12,13 @@ import (
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/is"
 )
-
-// Deferred reports whether c is the call of a defer or go statement.
-func Deferred(c inspector.Cursor) bool {
-	return c.ParentEdgeKind() == edge.DeferStmt_Call || c.ParentEdgeKind() == edge.GoStmt_Call
-}
 
 // Statement returns the statement that consists of the call at c and ignores its results.
 func Statement(c inspector.Cursor) (inspector.Cursor, bool) {
 	assign, ok := Assignment(c)
-	blank := ok && !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return types.ExprString(e) != "_" })
+	blank := ok && !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return !is.Blank(e) })
 	return c.Parent(), blank || c.ParentEdgeKind() == edge.ExprStmt_X
 }
 

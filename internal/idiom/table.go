@@ -17,7 +17,9 @@ import (
 
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/rewrite"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // A Row says that one expression has a cheaper equal.
@@ -110,7 +112,7 @@ func (t Table) Matches(p *check.Pass, src *rewrite.Source) iter.Seq[*Match] {
 func (t Table) match(p *check.Pass, src *rewrite.Source, c inspector.Cursor) *Match {
 	e := c.Node().(ast.Expr)
 	for _, row := range t[head(e)] {
-		if !resembles(row.from.Expr, e) || Deferred(c) {
+		if !resembles(row.from.Expr, e) || is.Postponed(c) {
 			continue
 		}
 		m := &Match{Row: row.Row, At: c, Holes: rewrite.Holes{}, row: row, pass: p}
@@ -124,7 +126,7 @@ func (t Table) match(p *check.Pass, src *rewrite.Source, c inspector.Cursor) *Ma
 // isOwn reports whether e calls a function of the package itself. A library builds one form of a
 // function on the other, so to swap them there could make it call itself.
 func isOwn(p *check.Pass, e ast.Expr) bool {
-	fn := Callee(p.TypesInfo, e)
+	fn := typed.Callee(p.TypesInfo, e)
 	return fn != nil && fn.Pkg() == p.Pkg
 }
 
@@ -189,7 +191,7 @@ func (m *Match) unifySelector(pattern *ast.SelectorExpr, e ast.Expr) bool {
 		id = selector.Sel
 	}
 	obj := m.pass.TypesInfo.Uses[id]
-	return obj != nil && obj.Pkg() != nil && obj.Pkg().Path() == path && obj.Pkg().Scope().Lookup(pattern.Sel.Name) == obj
+	return is.From(path, obj) && obj.Pkg().Scope().Lookup(pattern.Sel.Name) == obj
 }
 
 // Rewrite returns the remedy for a message and the fix, which may be nil.

@@ -5,23 +5,14 @@ import (
 	"go/constant"
 	"go/types"
 
-	"golang.org/x/tools/go/types/typeutil"
+	"github.com/perflint/perflint/internal/is"
+	"github.com/perflint/perflint/internal/typed"
 )
-
-// Callee returns the function or method that e calls, if e is a call that names one.
-func Callee(info *types.Info, e ast.Node) *types.Func {
-	call, ok := e.(*ast.CallExpr)
-	if !ok {
-		return nil
-	}
-	fn, _ := typeutil.Callee(info, call).(*types.Func)
-	return fn
-}
 
 // CalleeIn returns the name of the function that e calls, if the package at path declares it at
 // its top level, or else "".
 func CalleeIn(info *types.Info, e ast.Node, path string) string {
-	if fn := Callee(info, e); fn != nil && fn.Pkg() != nil && fn.Pkg().Path() == path && fn.Signature().Recv() == nil {
+	if fn := typed.Callee(info, e); fn != nil && is.From(path, fn) && fn.Signature().Recv() == nil {
 		return fn.Name()
 	}
 	return ""
@@ -55,17 +46,8 @@ func Constant(info *types.Info, e ast.Expr) (string, bool) {
 
 // Is reports whether t is the type with the given name, or a pointer to it.
 func Is(t types.Type, path, name string) bool {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	named, ok := types.Unalias(t).(*types.Named)
-	return ok && named.Obj().Name() == name && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == path
-}
-
-// Has reports whether the underlying type of t is basic and has one of the given properties.
-func Has(t types.Type, properties types.BasicInfo) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&properties != 0
+	obj := typed.Name(t)
+	return obj != nil && obj.Name() == name && is.From(path, obj)
 }
 
 var (

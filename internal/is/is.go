@@ -1,8 +1,70 @@
-// Package is makes a type assertion a condition.
+// Package is holds small conditions on syntax and types that many packages test.
 package is
+
+import (
+	"go/ast"
+	"go/types"
+	"go/version"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+)
 
 // A reports whether v holds a T.
 func A[T any](v any) bool {
 	_, ok := v.(T)
 	return ok
+}
+
+// Basic reports whether the underlying type of t is basic and has one of the given properties.
+// A type parameter has none.
+func Basic(t types.Type, properties types.BasicInfo) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&properties != 0
+}
+
+// Global reports whether obj is declared at package level.
+func Global(obj types.Object) bool {
+	return obj != nil && obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope()
+}
+
+// From reports whether obj belongs to the package with the given path.
+func From(path string, obj types.Object) bool {
+	return obj != nil && obj.Pkg() != nil && obj.Pkg().Path() == path
+}
+
+// Blank reports whether e is _ or left out.
+func Blank(e ast.Expr) bool {
+	id, ok := e.(*ast.Ident)
+	return e == nil || ok && id.Name == "_"
+}
+
+// Within reports whether the text of inner is part of that of outer.
+func Within(inner, outer ast.Node) bool {
+	return outer.Pos() <= inner.Pos() && inner.End() <= outer.End()
+}
+
+// Postponed reports whether a call is that of a go or defer statement.
+func Postponed(call inspector.Cursor) bool {
+	return call.ParentEdgeKind() == edge.GoStmt_Call || call.ParentEdgeKind() == edge.DeferStmt_Call
+}
+
+// InReturn reports whether the innermost statement around c is a return.
+func InReturn(c inspector.Cursor) bool {
+	for !A[ast.Stmt](c.Node()) && !A[ast.Decl](c.Node()) {
+		c = c.Parent()
+	}
+	return A[*ast.ReturnStmt](c.Node())
+}
+
+// EndedByJump reports whether the last statement of block is a return, break, continue or goto.
+func EndedByJump(block *ast.BlockStmt) bool {
+	last := len(block.List) - 1
+	return last >= 0 && (A[*ast.ReturnStmt](block.List[last]) || A[*ast.BranchStmt](block.List[last]))
+}
+
+// AtLeast reports whether the Go version v has what came with a release, such as "go1.21".
+// An unknown version counts as the newest.
+func AtLeast(v, release string) bool {
+	return !version.IsValid(v) || version.Compare(version.Lang(v), release) >= 0
 }

@@ -5,10 +5,9 @@ import (
 	"go/types"
 	"strings"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/perflint/perflint/internal/model/flow"
 	"github.com/perflint/perflint/internal/model/target"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // QualifiedName names a function as other packages write it: "io.Copy", "bytes.Buffer.Write".
@@ -47,7 +46,7 @@ func (m *Model) CalleeName(node ast.Node) string {
 	if !ok {
 		return Text(node)
 	}
-	if fn, ok := typeutil.Callee(m.pass.TypesInfo, call).(*types.Func); ok {
+	if fn := typed.Callee(m.pass.TypesInfo, call); fn != nil {
 		return m.Local(QualifiedName(fn))
 	}
 	return Text(call.Fun)

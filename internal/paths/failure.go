@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/types/typeutil"
+	"github.com/perflint/perflint/internal/is"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // nearby bounds searches among neighbouring statements, to keep the work linear.
@@ -43,20 +44,7 @@ func errorResult(signature *types.Signature) *types.Var {
 	return nil
 }
 
-// object returns what e names, if it is a name or a selection.
-func (p *Paths) object(e ast.Expr) types.Object {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		return p.info.ObjectOf(e)
-	case *ast.SelectorExpr:
-		return p.info.Uses[e.Sel]
-	}
-	return nil
-}
-
-func isGlobal(obj types.Object) bool {
-	return obj != nil && obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope()
-}
+func (p *Paths) object(e ast.Expr) types.Object { return typed.Object(p.info, e) }
 
 func (p *Paths) isNil(e ast.Expr) bool {
 	id, ok := ast.Unparen(e).(*ast.Ident)
@@ -75,7 +63,7 @@ func (p *Paths) callsBuiltin(e ast.Expr, name string) bool {
 // isSignal reports whether e is an error that announces a normal event.
 func (p *Paths) isSignal(e ast.Expr) bool {
 	obj := p.object(e)
-	return isGlobal(obj) && (obj.Name() == "EOF" || obj.Name() == "SkipDir" || obj.Name() == "SkipAll")
+	return is.Global(obj) && (obj.Name() == "EOF" || obj.Name() == "SkipDir" || obj.Name() == "SkipAll")
 }
 
 // isFailure reports whether e, which is used as an error, is sure not to be nil or a signal.
@@ -92,7 +80,7 @@ func (p *Paths) isFailure(e ast.Expr) bool {
 	case *types.Const:
 		return true
 	case *types.Var:
-		return isGlobal(obj) && !p.isSignal(e) && (obj.Exported() || len(obj.Name()) > 3 && strings.HasPrefix(obj.Name(), "err"))
+		return is.Global(obj) && !p.isSignal(e) && (obj.Exported() || len(obj.Name()) > 3 && strings.HasPrefix(obj.Name(), "err"))
 	}
 	return false
 }
@@ -102,7 +90,7 @@ func (p *Paths) callFails(call *ast.CallExpr) bool {
 		operand := call.Args[0]
 		return p.info.Types[operand].Value != nil && !p.isZero(operand) || typeName(fun.Type) != "Errno" && !p.isNil(operand) && !types.IsInterface(fun.Type)
 	}
-	fn, _ := typeutil.Callee(p.info, call).(*types.Func)
+	fn := typed.Callee(p.info, call)
 	if p.Of(fn).Fails || p.callsBuiltin(call, "new") {
 		return true
 	}
@@ -149,8 +137,8 @@ func (p *Paths) returnFails(ret *ast.ReturnStmt, list []ast.Stmt, signature *typ
 		return false
 	}
 	if call, ok := err.(*ast.CallExpr); ok {
-		fn, _ := typeutil.Callee(p.info, call).(*types.Func)
-		if fn != nil && fn.Name() == "Err" && fn.Pkg() != nil && fn.Pkg().Path() == "context" {
+		fn := typed.Callee(p.info, call)
+		if fn != nil && fn.Name() == "Err" && is.From("context", fn) {
 			return true
 		}
 		if !slices.ContainsFunc(call.Args, p.isErrorValue) {
@@ -175,22 +163,10 @@ func (p *Paths) holdsFailure(v types.Object, before []ast.Stmt) bool {
 			}
 		case *ast.IfStmt:
 			operand, op := p.nilTest(s.Cond)
-			return op == token.EQL && p.object(operand) == v && s.Else == nil && jumps(s.Body)
+			return op == token.EQL && p.object(operand) == v && s.Else == nil && is.EndedByJump(s.Body)
 		default:
 			return false
 		}
-	}
-	return false
-}
-
-// jumps reports whether block ends in a return or a jump.
-func jumps(block *ast.BlockStmt) bool {
-	if len(block.List) == 0 {
-		return false
-	}
-	switch block.List[len(block.List)-1].(type) {
-	case *ast.ReturnStmt, *ast.BranchStmt:
-		return true
 	}
 	return false
 }

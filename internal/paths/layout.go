@@ -4,9 +4,10 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"go/version"
 	"math/bits"
 	"sort"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // A layout divides a unit into regions of equal Place.
@@ -304,10 +305,7 @@ func (w *walker) walkFor(s *ast.ForStmt, place Place) {
 }
 
 // copiesLoopVariables reports whether each turn declares the variables of a for clause anew.
-func (w *walker) copiesLoopVariables() bool {
-	v := w.info.FileVersions[w.file]
-	return !version.IsValid(v) || version.Compare(v, "go1.22") >= 0
-}
+func (w *walker) copiesLoopVariables() bool { return is.AtLeast(w.info.FileVersions[w.file], "go1.22") }
 
 func (w *walker) walkRange(s *ast.RangeStmt, place Place) {
 	turn := w.enter(s, place)

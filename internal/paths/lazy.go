@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // initialises reports whether s has the form "if x == nil { x = ... }" or "if !done { done = true }"
@@ -63,7 +65,7 @@ func (w *walker) lasts(state ast.Expr, place Place) bool {
 	switch {
 	case !ok:
 		return false
-	case isGlobal(v):
+	case is.Global(v):
 		return true
 	case v.IsField():
 		owner := ast.Unparen(state).(*ast.SelectorExpr).X

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // A loopSet holds enclosing loops by depth. Loops nested more than 64 deep count as plain code.
@@ -220,7 +222,7 @@ func (r *reacher) ifStmt(s *ast.IfStmt, after reach) reach {
 	r.otherwise[s] = after.given(onFalse)
 	// What follows "if err == nil { return }" may be a fallback that does real work, so it is not
 	// cold. But if it only goes round again, the loop is one of retries.
-	if onFalse == failed && jumps(s.Body) && !then.cold() {
+	if onFalse == failed && is.EndedByJump(s.Body) && !then.cold() {
 		after.calm = 0
 	}
 	return then.or(after)

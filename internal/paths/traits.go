@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // Traits are what a caller needs to know of a function.
@@ -52,7 +54,7 @@ func (p *Paths) Of(fn *types.Func) Traits {
 
 // OfCall returns the traits of the function that call is known to reach.
 func (p *Paths) OfCall(call *ast.CallExpr) Traits {
-	fn, _ := typeutil.Callee(p.info, call).(*types.Func)
+	fn := typed.Callee(p.info, call)
 	if fn == nil {
 		return Traits{}
 	}
@@ -236,11 +238,8 @@ var (
 
 // typeName returns the name of t, or of what it points to, or "".
 func typeName(t types.Type) string {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	if named, ok := types.Unalias(t).(*types.Named); ok {
-		return named.Obj().Name()
+	if obj := typed.Name(t); obj != nil {
+		return obj.Name()
 	}
 	return ""
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // Qualified spells a member of a standard package, such as "strconv.Itoa", under the name that the
@@ -17,7 +19,7 @@ func (f *Fix) Qualified(importPath, member string) string {
 	if name := f.qualifier(importPath, path.Base(importPath)); name != "" {
 		return name + "." + member
 	}
-	if obj := f.lookup(member); obj == nil || obj.Pkg() == nil || obj.Pkg().Path() != importPath || obj.Parent() != obj.Pkg().Scope() {
+	if obj := f.lookup(member); !is.From(importPath, obj) || !is.Global(obj) {
 		f.Refuse()
 	}
 	return member

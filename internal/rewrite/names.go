@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // A function indexes a top-level declaration once for all its fixes.
@@ -154,7 +156,7 @@ func (f *Fix) nameable(obj types.Object) bool {
 		return false // imported with a dot, and shadowed
 	}
 	// A package that this one does not import may be internal, or missing from go.mod.
-	return obj.Exported() && obj.Parent() == obj.Pkg().Scope() && slices.Contains(f.src.pass.Pkg.Imports(), obj.Pkg())
+	return obj.Exported() && is.Global(obj) && slices.Contains(f.src.pass.Pkg.Imports(), obj.Pkg())
 }
 
 func all[T any](seq func(func(T) bool), holds func(T) bool) bool {

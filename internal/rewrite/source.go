@@ -15,11 +15,13 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"go/version"
 	"sort"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/perflint/perflint/internal/is"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // A Source gives access to the text of a package, reading each file when it is first needed.
@@ -47,12 +49,7 @@ func (s *Source) file(pos token.Pos) *file {
 	if f, ok := s.files[tok]; ok {
 		return f
 	}
-	f := &file{token: tok}
-	for _, syntax := range s.pass.Files {
-		if syntax.FileStart <= pos && pos <= syntax.FileEnd {
-			f.File = syntax
-		}
-	}
+	f := &file{File: typed.FileAt(s.pass.Files, pos), token: tok}
 	if text, err := s.pass.ReadFile(tok.Name()); err == nil && len(text) == tok.Size() {
 		f.text = text
 	}
@@ -85,8 +82,7 @@ func (s *Source) HasComment(pos, end token.Pos) bool { return len(s.file(pos).co
 
 // Allows reports whether the file that holds pos may use what came with a release, such as "go1.21".
 func (s *Source) Allows(pos token.Pos, release string) bool {
-	v := s.pass.TypesInfo.FileVersions[s.file(pos).File]
-	return !version.IsValid(v) || version.Compare(version.Lang(v), release) >= 0
+	return is.AtLeast(s.pass.TypesInfo.FileVersions[s.file(pos).File], release)
 }
 
 func (f *file) between(pos, end token.Pos) string {

@@ -13,7 +13,7 @@ import (
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/model"
 	"github.com/perflint/perflint/internal/model/flow"
-	"github.com/perflint/perflint/internal/model/target"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // remedies holds the ways out that a library offers.
@@ -41,7 +41,7 @@ func (g *group) advise(rule finding.Rule, reason model.Reason) (string, finding.
 	var callee *types.Func
 	call, _ := g.owner.(*ast.CallExpr)
 	if call != nil {
-		callee, _ = typeutil.Callee(g.TypesInfo, call).(*types.Func)
+		callee = typed.Callee(g.TypesInfo, call)
 	}
 	direct := g.RunsEveryTurn(first.Node.Pos())
 	if callee != nil {
@@ -126,18 +126,9 @@ func (g *group) seldomAllocates() bool {
 }
 
 func isSmallEnum(t types.Type) bool {
-	named, ok := types.Unalias(t).(*types.Named)
-	if !ok || !target.IsBasic(t, types.IsInteger) {
-		return false
-	}
-	scope, members := named.Obj().Pkg().Scope(), 0
-	for _, name := range scope.Names() {
-		if c, ok := scope.Lookup(name).(*types.Const); ok && c.Type() == named {
-			if n, exact := constant.Uint64Val(c.Val()); !exact || n > 255 {
-				return false
-			}
-			members++
-		}
-	}
-	return members > 1
+	members := typed.Enumeration(t)
+	return members != nil && !slices.ContainsFunc(members, func(member constant.Value) bool {
+		n, exact := constant.Uint64Val(member)
+		return !exact || n > 255
+	})
 }

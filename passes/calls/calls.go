@@ -8,7 +8,9 @@ import (
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/rewrite"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 //go:embed doc.md
@@ -43,8 +45,8 @@ func run(p *check.Pass) {
 	}
 	// These rewrites reach beyond one expression.
 	for c := range p.Nodes((*ast.CallExpr)(nil)) {
-		fn := idiom.Callee(p.TypesInfo, c.Node())
-		if fn == nil || fn.Pkg() == nil || idiom.Deferred(c) {
+		fn := typed.Callee(p.TypesInfo, c.Node())
+		if fn == nil || fn.Pkg() == nil || is.Postponed(c) {
 			continue
 		}
 		switch path, args := fn.Pkg().Path(), c.Node().(*ast.CallExpr).Args; {

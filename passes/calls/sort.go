@@ -13,6 +13,7 @@ import (
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/rewrite"
 )
 
@@ -145,7 +146,7 @@ func (k checker) ordering(less lessFunc) (order ordering, ok bool) {
 		return order, false
 	}
 	test, ok := ret.Results[0].(*ast.BinaryExpr)
-	if !ok || test.Op != token.LSS && test.Op != token.GTR || !idiom.Has(k.TypesInfo.TypeOf(test.X), types.IsInteger|types.IsString) {
+	if !ok || test.Op != token.LSS && test.Op != token.GTR || !is.Basic(k.TypesInfo.TypeOf(test.X), types.IsInteger|types.IsString) {
 		return order, false
 	}
 	left, right := less.elements[0][0], less.elements[1][0]

@@ -2,9 +2,7 @@ package calls
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
-	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -14,7 +12,9 @@ import (
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/rewrite"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // A split is a call that cuts text into a slice of parts.
@@ -53,7 +53,7 @@ func (k checker) recordSplit(s split, cost check.Cost) {
 func (k checker) checkRangeSplit(s split) {
 	at := s.uses[0].Parent()
 	loop := at.Node().(*ast.RangeStmt)
-	if s.name == "SplitN" || loop.Key != nil && types.ExprString(loop.Key) != "_" || !k.src.Allows(loop.Pos(), "go1.24") {
+	if s.name == "SplitN" || !is.Blank(loop.Key) || !k.src.Allows(loop.Pos(), "go1.24") {
 		return
 	}
 	fix := k.src.Fix(at, "Range over an iterator")
@@ -109,10 +109,8 @@ func (k checker) hasSeparator(s split) bool {
 
 // integer returns the value of a constant, or -1.
 func (k checker) integer(e ast.Expr) int64 {
-	if value := k.TypesInfo.Types[e].Value; value != nil {
-		if n, ok := constant.Int64Val(constant.ToInt(value)); ok {
-			return n
-		}
+	if n, ok := typed.Integer(k.TypesInfo, e); ok {
+		return n
 	}
 	return -1
 }

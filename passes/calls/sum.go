@@ -14,8 +14,10 @@ import (
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/model"
 	"github.com/perflint/perflint/internal/rewrite"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // A digest is a hash whose constructor the compiler sees through, so that an argument of Sum can
@@ -71,7 +73,7 @@ func (k checker) isPassing(c inspector.Cursor) bool {
 		_, access := k.Effects.AccessAt(c.Parent())
 		return !access.Has(effects.Addressed)
 	case edge.CallExpr_Args:
-		return !idiom.Deferred(c.Parent()) && k.borrows(c.Parent().Node().(*ast.CallExpr), i)
+		return !is.Postponed(c.Parent()) && k.borrows(c.Parent().Node().(*ast.CallExpr), i)
 	}
 	return false
 }
@@ -79,9 +81,9 @@ func (k checker) isPassing(c inspector.Cursor) bool {
 // borrows reports whether call is done with its argument i when it returns.
 func (k checker) borrows(call *ast.CallExpr, i int) bool {
 	if _, ok := idiom.Converted(k.TypesInfo, call); ok {
-		return idiom.Has(k.TypesInfo.TypeOf(call), types.IsString)
+		return is.Basic(k.TypesInfo.TypeOf(call), types.IsString)
 	}
-	fn := idiom.Callee(k.TypesInfo, call)
+	fn := typed.Callee(k.TypesInfo, call)
 	if fn == nil {
 		return k.Effects.Builtin(call) == "copy" || k.Effects.Builtin(call) == "len" // append has a row of its own
 	}
@@ -102,7 +104,7 @@ func (k checker) digestIn(h *types.Var) (digest, bool) {
 	init, _ := k.Effects.Initializer(h)
 	for _, d := range digests {
 		if idiom.CalleeIn(k.TypesInfo, init, d.pkg) == d.constructor {
-			return d, k.Model.Inlinable(idiom.Callee(k.TypesInfo, init))
+			return d, k.Model.Inlinable(typed.Callee(k.TypesInfo, init))
 		}
 	}
 	return digest{}, false

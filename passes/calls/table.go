@@ -9,6 +9,7 @@ import (
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/is"
 )
 
 var (
@@ -94,8 +95,7 @@ func appendRows(format, appendForm string, scratch int) []idiom.Row {
 
 // isNoPointer leaves out pointers, because String works on a nil buffer.
 func isNoPointer(p *check.Pass, m *idiom.Match) bool {
-	_, pointer := p.Effects.Core(m.Holes["buf"].Expr).(*types.Pointer)
-	return !pointer
+	return !is.A[*types.Pointer](p.Effects.Core(m.Holes["buf"].Expr))
 }
 
 func haveOneType(p *check.Pass, m *idiom.Match) bool {

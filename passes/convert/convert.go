@@ -10,6 +10,7 @@ import (
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/model"
 	"github.com/perflint/perflint/internal/rewrite"
 )
@@ -61,9 +62,9 @@ func (k checker) copies(conversion *ast.CallExpr) bool {
 		return false
 	case idiom.IsBytes(to):
 		_, joined := ast.Unparen(conversion.Args[0]).(*ast.BinaryExpr) // joined straight into the slice
-		return idiom.Has(from.Type, types.IsString) && !joined && k.Model.SharesBytes(conversion) == model.No
+		return is.Basic(from.Type, types.IsString) && !joined && k.Model.SharesBytes(conversion) == model.No
 	case idiom.IsRunes(to):
-		return idiom.Has(from.Type, types.IsString)
+		return is.Basic(from.Type, types.IsString)
 	}
 	return idiom.IsBytes(from.Type.Underlying())
 }

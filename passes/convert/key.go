@@ -13,6 +13,7 @@ import (
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/rewrite"
 )
 
@@ -118,8 +119,7 @@ func precedes(writer ast.Node, use, stmt inspector.Cursor) bool {
 		use, own = own, own.Parent()
 	}
 	// An operation that takes the use as an operand follows it. Any other call in the expression may not.
-	encloses := writer.Pos() <= use.Node().Pos() && use.Node().End() <= writer.End()
-	return !encloses && writer.Pos() < use.Node().End()
+	return !is.Within(use.Node(), writer) && writer.Pos() < use.Node().End()
 }
 
 // onlyOnMiss reports whether the uses that need a copy run only when the lookup has failed:
@@ -147,18 +147,7 @@ func (k checker) onlyOnMiss(lookup effects.Use, needed []effects.Use) bool {
 	case "!" + found:
 		return branch.Body.Pos() < first && last < branch.Body.End()
 	case found:
-		return branch.Body.End() < first && (leaves(branch.Body) || last < branch.End())
-	}
-	return false
-}
-
-func leaves(block *ast.BlockStmt) bool {
-	if len(block.List) == 0 {
-		return false
-	}
-	switch block.List[len(block.List)-1].(type) {
-	case *ast.ReturnStmt, *ast.BranchStmt:
-		return true
+		return branch.Body.End() < first && (is.EndedByJump(branch.Body) || last < branch.End())
 	}
 	return false
 }

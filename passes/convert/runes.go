@@ -11,6 +11,7 @@ import (
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/rewrite"
 )
 
@@ -41,7 +42,7 @@ func (k checker) checkRunes(c inspector.Cursor) {
 	}
 	switch parent := use.Parent().Node().(type) {
 	case *ast.RangeStmt:
-		if use.ParentEdgeKind() != edge.RangeStmt_X || parent.Key != nil && types.ExprString(parent.Key) != "_" {
+		if use.ParentEdgeKind() != edge.RangeStmt_X || !is.Blank(parent.Key) {
 			return // the index would count bytes
 		}
 		code := fix.Expand(asString, holes)

@@ -12,6 +12,7 @@ import (
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/idiom"
 	"github.com/perflint/perflint/internal/model"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // A row is reported only if one of the conversions that it spells out copies.
@@ -110,7 +111,7 @@ func isForeign(p *check.Pass, m *idiom.Match) bool {
 // isNoClone reports whether the copy is short-lived. One that is kept may be meant to free the
 // larger string that it came from.
 func isNoClone(p *check.Pass, m *idiom.Match) bool {
-	return m.At.ParentEdgeKind() == edge.CallExpr_Args && idiom.Callee(p.TypesInfo, m.At.Parent().Node()) != nil &&
+	return m.At.ParentEdgeKind() == edge.CallExpr_Args && typed.Callee(p.TypesInfo, m.At.Parent().Node()) != nil &&
 		p.Model.Escapes(m.At.Node().(ast.Expr)) == model.No
 }
 

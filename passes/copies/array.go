@@ -15,7 +15,7 @@ import (
 // rangeArray reports a loop that copies an array in order to range over its values.
 func (c *checker) rangeArray(loop inspector.Cursor) {
 	stmt := loop.Node().(*ast.RangeStmt)
-	if isBlank(stmt.Value) || !is.A[*types.Array](c.Effects.Core(stmt.X)) || !c.indexable(stmt.X) {
+	if is.Blank(stmt.Value) || !is.A[*types.Array](c.Effects.Core(stmt.X)) || !c.indexable(stmt.X) {
 		return
 	}
 	size, large := c.large(c.TypesInfo.TypeOf(stmt.X))

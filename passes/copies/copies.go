@@ -27,10 +27,8 @@ var (
 	ruleReceiver = finding.Declare("copies/receiver", "a large receiver is passed by value")
 )
 
-const (
-	wasteSize    = 1024  // from here on a copy costs as much as an allocation
-	nanosPerByte = 0.011 // of one copy between cached locations
-)
+// wasteSize is the size from which a copy costs as much as an allocation.
+const wasteSize = 1024
 
 type checker struct {
 	*check.Pass
@@ -74,6 +72,6 @@ func cost(rule finding.Rule, n ast.Node, name string, size int64) check.Cost {
 	}
 	return check.Cost{
 		Rule: rule, Node: n, What: fmt.Sprintf("%s (%d B) is copied", name, size),
-		Worth: worth, Price: finding.Price{Nanos: float64(size) * nanosPerByte},
+		Worth: worth, Price: check.Copying(size),
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/model"
 	"github.com/perflint/perflint/internal/rewrite"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // A replica is a large variable that starts as a copy and is only read, so a pointer could serve.
@@ -50,16 +51,11 @@ func (c *checker) unevaluated(part inspector.Cursor) bool {
 	case *ast.CallExpr:
 		return c.TypesInfo.Types[parent].Value != nil
 	case *ast.AssignStmt:
-		return len(parent.Lhs) == 1 && isBlank(parent.Lhs[0])
+		return len(parent.Lhs) == 1 && is.Blank(parent.Lhs[0])
 	case *ast.RangeStmt:
-		return isBlank(parent.Value) && is.A[*types.Array](c.Effects.Core(parent.X))
+		return is.Blank(parent.Value) && is.A[*types.Array](c.Effects.Core(parent.X))
 	}
 	return false
-}
-
-func isBlank(e ast.Expr) bool {
-	id, ok := e.(*ast.Ident)
-	return e == nil || ok && id.Name == "_"
 }
 
 // moves reports whether a use hands on most of the value. The compiler would then make the same
@@ -142,7 +138,7 @@ func (c *checker) isBarrier(n ast.Node) bool {
 		if tv := c.TypesInfo.Types[n.Fun]; tv.IsType() || tv.IsBuiltin() {
 			return c.Effects.Builtin(n) == "append"
 		}
-		fn, _ := typeutil.Callee(c.TypesInfo, n).(*types.Func)
+		fn := typed.Callee(c.TypesInfo, n)
 		return fn != nil && !c.Model.Inlinable(fn)
 	case *ast.AssignStmt:
 		return n.Tok != token.DEFINE && c.isShared(n.Lhs[0])
@@ -155,7 +151,7 @@ func (c *checker) isBarrier(n ast.Node) bool {
 // isShared reports whether e is a global or lies behind a pointer, slice or map.
 func (c *checker) isShared(e ast.Expr) bool {
 	if v := c.Effects.Var(e); v != nil {
-		return effects.Global(v)
+		return is.Global(v)
 	}
 	switch e := ast.Unparen(e).(type) {
 	case *ast.SelectorExpr:

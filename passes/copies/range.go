@@ -94,7 +94,7 @@ func (c *checker) indexed(x ast.Expr) string {
 // indexName returns the loop's index variable, or a name for one that hides nothing.
 func (c *checker) indexName(loop inspector.Cursor) string {
 	stmt := loop.Node().(*ast.RangeStmt)
-	if !isBlank(stmt.Key) {
+	if !is.Blank(stmt.Key) {
 		return stmt.Key.(*ast.Ident).Name
 	}
 	taken := map[string]bool{}

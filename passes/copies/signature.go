@@ -88,7 +88,7 @@ func (c *checker) prescribed(fn *types.Func, decl *ast.FuncDecl) bool {
 			callee = callee.Parent()
 		}
 		// A goroutine or a deferred call needs the value as it was, and a pointer would escape.
-		if callee.ParentEdgeKind() != edge.CallExpr_Fun || effects.Postponed(callee.Parent()) {
+		if callee.ParentEdgeKind() != edge.CallExpr_Fun || is.Postponed(callee.Parent()) {
 			return true
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"go/ast"
 	"go/build"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
@@ -63,7 +62,7 @@ func hasRun(p *check.Pass, name string) bool {
 // lacksTests reports whether the package has tests that are not part of this pass. They can add
 // findings to its other files, so only the pass that includes them may call an ignore unused.
 func lacksTests(p *check.Pass) bool {
-	isTest := func(file *ast.File) bool { return strings.HasSuffix(p.Fset.File(file.FileStart).Name(), "_test.go") }
+	isTest := func(file *ast.File) bool { return p.InTestFile(file.FileStart) }
 	if slices.ContainsFunc(p.Files, isTest) {
 		return false
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"strings"
 	"sync"
 
 	"github.com/perflint/perflint/internal/check"
@@ -41,7 +40,7 @@ type call struct {
 func run(p *check.Pass) {
 	f := &finder{Pass: p, methods: map[string][]*model.Function{}}
 	for _, function := range p.Model.Functions() {
-		if m := function.Object; m != nil && m.Signature().Recv() != nil && !strings.HasSuffix(p.Fset.File(m.Pos()).Name(), "_test.go") {
+		if m := function.Object; m != nil && m.Signature().Recv() != nil && !p.InTestFile(m.Pos()) {
 			f.methods[m.Name()] = append(f.methods[m.Name()], function)
 		}
 	}

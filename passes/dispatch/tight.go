@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/model"
 	"github.com/perflint/perflint/internal/model/flow"
 	"github.com/perflint/perflint/internal/model/target"
@@ -114,8 +115,7 @@ func (f *finder) heavy(n ast.Node, calls []call) bool {
 	case *ast.UnaryExpr:
 		return n.Op == token.ARROW
 	case *ast.IndexExpr:
-		_, isMap := f.Effects.Core(n.X).(*types.Map)
-		return isMap
+		return is.A[*types.Map](f.Effects.Core(n.X))
 	case *ast.CallExpr:
 		if fun := f.TypesInfo.Types[n.Fun]; fun.IsType() || fun.IsBuiltin() {
 			return false
@@ -146,6 +146,5 @@ func counted(loop ast.Node) bool {
 		assign, ok := loop.Post.(*ast.AssignStmt)
 		return loop.Post != nil && (!ok || assign.Tok != token.ASSIGN)
 	}
-	_, ranges := loop.(*ast.RangeStmt)
-	return ranges
+	return is.A[*ast.RangeStmt](loop)
 }

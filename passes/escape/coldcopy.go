@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/effects"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // copyInBranch shadows v with a copy in each rare branch that takes its address:
@@ -23,7 +24,7 @@ import (
 // branch must leave the function, and no closure, result or other pointer may lead to the original.
 func (f *finder) copyInBranch(v *types.Var, declared token.Pos) *analysis.SuggestedFix {
 	def, ok := f.Effects.Def(v)
-	if !ok || v.Kind() == types.ResultVar || f.Effects.Access(v).Has(effects.Captured) || f.Effects.HasGoto(def) || !copyable(v.Type()) {
+	if !ok || v.Kind() == types.ResultVar || f.Effects.Access(v).Has(effects.Captured) || f.Effects.HasGoto(def) || typed.Holds(v.Type(), forbidsCopy) {
 		return nil
 	}
 	fix := f.source.Fix(def, "Copy "+v.Name()+" where it escapes")
@@ -90,22 +91,12 @@ func (f *finder) leavesFunction(list []ast.Stmt) bool {
 	return false
 }
 
-// copyable reports whether a value of type t holds nothing that forbids copying, such as a lock.
-func copyable(t types.Type) bool {
-	if named, ok := types.Unalias(t).(*types.Named); ok {
-		if lock, _, _ := types.LookupFieldOrMethod(t, true, nil, "Lock"); lock != nil || named.String() == "strings.Builder" {
-			return false
-		}
+// forbidsCopy reports whether t is a lock or a strings.Builder.
+func forbidsCopy(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok {
+		return false
 	}
-	switch t := t.Underlying().(type) {
-	case *types.Array:
-		return copyable(t.Elem())
-	case *types.Struct:
-		for field := range t.Fields() {
-			if !copyable(field.Type()) {
-				return false
-			}
-		}
-	}
-	return true
+	lock, _, _ := types.LookupFieldOrMethod(t, true, nil, "Lock")
+	return lock != nil || named.String() == "strings.Builder"
 }

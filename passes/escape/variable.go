@@ -7,14 +7,14 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/model"
 	"github.com/perflint/perflint/internal/model/flow"
 	"github.com/perflint/perflint/internal/model/lower"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 func (f *finder) variable(site *flow.Site) {
@@ -114,14 +114,10 @@ func (f *finder) sameLoop(a, b token.Pos) bool { return f.Paths.At(a).Loop == f.
 func (f *finder) lentTo(use effects.Use) (*ast.CallExpr, *types.Func, int) {
 	operand := use.Part.Parent()
 	call, ok := operand.Parent().Node().(*ast.CallExpr)
-	if !ok {
+	if !ok || is.Postponed(operand.Parent()) {
 		return nil, nil, 0
 	}
-	switch operand.Parent().Parent().Node().(type) {
-	case *ast.GoStmt, *ast.DeferStmt:
-		return nil, nil, 0
-	}
-	callee, _ := typeutil.Callee(f.TypesInfo, call).(*types.Func)
+	callee := typed.Callee(f.TypesInfo, call)
 	index := slices.Index(call.Args, operand.Node().(ast.Expr))
 	if callee == nil {
 		return call, nil, index

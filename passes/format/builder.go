@@ -11,6 +11,7 @@ import (
 
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/rewrite"
 )
 
@@ -26,7 +27,7 @@ type builderEdit struct {
 // builderFix makes the variable itself a builder or, failing that, puts one around the loop.
 func (k *checker) builderFix(g growth) *analysis.SuggestedFix {
 	v := k.Effects.Var(g.target)
-	if v == nil || effects.Global(v) || k.Effects.Access(v).Has(effects.Addressed|effects.Captured) {
+	if v == nil || is.Global(v) || k.Effects.Access(v).Has(effects.Addressed|effects.Captured) {
 		return nil
 	}
 	if fix := k.retype(v); fix != nil {

@@ -13,7 +13,9 @@ import (
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/rewrite"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // A fmtCall is a call of Sprint, Fprint or Append, in any of their forms, that is on the fast path.
@@ -48,7 +50,7 @@ func (k *checker) fmtCall(c inspector.Cursor) (call fmtCall, ok bool) {
 	} else {
 		isString := make([]bool, len(args))
 		for i, arg := range args {
-			isString[i] = idiom.Has(k.TypesInfo.TypeOf(arg), types.IsString)
+			isString[i] = is.Basic(k.TypesInfo.TypeOf(arg), types.IsString)
 		}
 		steps = printSteps(isString, strings.HasSuffix(call.name, "ln"))
 	}
@@ -98,13 +100,13 @@ func (k *checker) checkCall(call fmtCall) {
 		if w, ok := k.writer(call.target); ok {
 			k.checkWrite(call, call.Cursor, w)
 		}
-	case call.ParentEdgeKind() == edge.ExprStmt_X || idiom.Deferred(call.Cursor):
+	case call.ParentEdgeKind() == edge.ExprStmt_X || is.Postponed(call.Cursor):
 	case call.target != nil:
 		if t := k.TypesInfo.Types[call.target]; t.IsNil() || idiom.IsBytes(t.Type) {
 			k.checkAppend(call, call.Cursor, call.target)
 		}
 	default:
-		if outer, w, ok := k.writtenTo(call.Cursor); ok && w.exact() && !idiom.Deferred(outer) {
+		if outer, w, ok := k.writtenTo(call.Cursor); ok && w.exact() && !is.Postponed(outer) {
 			k.checkWrite(call, outer, w)
 		} else if outer, dst, ok := k.appendedTo(call.Cursor); ok {
 			k.checkAppend(call, outer, dst)
@@ -153,7 +155,7 @@ func (k *checker) takesConstant(c inspector.Cursor) bool {
 			return k.takesConstant(c.Parent())
 		}
 		// An untyped constant could change the type argument that is inferred from it.
-		fn := idiom.Callee(k.TypesInfo, outer)
+		fn := typed.Callee(k.TypesInfo, outer)
 		return fn == nil || fn.Signature().TypeParams().Len() == 0
 	case edge.AssignStmt_Rhs, edge.ValueSpec_Values, edge.ReturnStmt_Results, edge.SendStmt_Value, edge.IfStmt_Cond,
 		edge.KeyValueExpr_Value, edge.CompositeLit_Elts, edge.IndexExpr_Index:

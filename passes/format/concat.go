@@ -12,7 +12,7 @@ import (
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/is"
 )
 
 // typicalText is how many bytes a growth is taken to copy. It copies more on each turn.
@@ -90,7 +90,7 @@ func (k *checker) stringAssignments() (additions []inspector.Cursor, resets map[
 
 func (k *checker) isText(e ast.Expr) bool {
 	t := k.TypesInfo.TypeOf(e) // nil for _
-	return t != nil && idiom.Has(t, types.IsString)
+	return t != nil && is.Basic(t, types.IsString)
 }
 
 // added returns the terms that "s += ..." or "s = s + ..." adds to a string.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/perflint/perflint/internal/idiom"
 	"github.com/perflint/perflint/internal/rewrite"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // A conversion turns an operand x into the text that a verb gives it.
@@ -122,9 +123,5 @@ func forInteger(verb byte, t *types.Basic, value constant.Value) *conversion {
 // printsItself reports whether fmt would call a method of t. It recovers from a panic there, which
 // a direct call would not.
 func printsItself(t types.Type, verb byte) bool {
-	has := func(name string) bool {
-		method, _, _ := types.LookupFieldOrMethod(t, false, nil, name)
-		return method != nil
-	}
-	return has("Format") || strings.IndexByte("vsxq", verb) >= 0 && (has("Error") || has("String"))
+	return typed.HasMember(t, "Format") || strings.IndexByte("vsxq", verb) >= 0 && (typed.HasMember(t, "Error") || typed.HasMember(t, "String"))
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // worth says where a call deserves a reader's time, given whether its replacement is as clear.
@@ -63,7 +63,7 @@ func (k *checker) isDwarfed(call fmtCall) bool {
 		if p.conversion != verbatim || k.Effects.Pure(p.operand) {
 			return false
 		}
-		fn := idiom.Callee(k.TypesInfo, p.operand)
+		fn := typed.Callee(k.TypesInfo, p.operand)
 		return fn == nil || !k.Model.Inlinable(fn)
 	})
 }

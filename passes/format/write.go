@@ -15,6 +15,7 @@ import (
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
 	"github.com/perflint/perflint/internal/idiom"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/rewrite"
 )
 
@@ -70,7 +71,7 @@ func (k *checker) writtenTo(c inspector.Cursor) (outer inspector.Cursor, w write
 // checkWrite reports a call of fmt whose text the call at outer, perhaps the same, gives to w.
 func (k *checker) checkWrite(call fmtCall, outer inspector.Cursor, w writer) {
 	fix := k.src.Fix(outer, "Write the parts directly")
-	if idiom.Deferred(outer) { // a deferred call would convert its operands too early
+	if is.Postponed(outer) { // a deferred call would convert its operands too early
 		fix.Refuse()
 	}
 	if first := call.pieces[0]; first.conversion == verbatimBytes && idiom.HasLent(k.Pass, outer, w.Expr) {
@@ -165,29 +166,20 @@ func (k *checker) exposes(use effects.Use) bool {
 	if use.Access.Has(effects.Captured | effects.Written) {
 		return true
 	}
-	if inReturn(use.Ident) {
+	if is.InReturn(use.Ident) {
 		return false
 	}
 	c := use.Ident.Parent()
 	if c.ParentEdgeKind() == edge.CallExpr_Fun {
 		_, name := idiom.Method(c.Parent().Node())
 		lends := name == "AvailableBuffer" && c.Parent().ParentEdgeKind() == edge.CallExpr_Args
-		return idiom.Deferred(c.Parent()) || !lends && !slices.Contains(discreetMethods, name)
+		return is.Postponed(c.Parent()) || !lends && !slices.Contains(discreetMethods, name)
 	}
 	if _, address := c.Node().(*ast.UnaryExpr); address {
 		c = c.Parent()
 	}
 	writes := strings.HasPrefix(idiom.CalleeIn(k.TypesInfo, c.Node(), "fmt"), "Fprint") || idiom.CalleeIn(k.TypesInfo, c.Node(), "io") == "WriteString"
-	return !writes || idiom.Deferred(c)
-}
-
-func inReturn(c inspector.Cursor) bool {
-	for ; ; c = c.Parent() {
-		if stmt, ok := c.Node().(ast.Stmt); ok {
-			_, returns := stmt.(*ast.ReturnStmt)
-			return returns
-		}
-	}
+	return !writes || is.Postponed(c)
 }
 
 var discreetMethods = []string{"Write", "WriteString", "WriteByte", "WriteRune", "String", "Len", "Grow", "Reset", "Truncate"}

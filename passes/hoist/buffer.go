@@ -16,7 +16,9 @@ import (
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/model"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // largeBuffer is the size from which reusing a buffer clearly beats allocating it.
@@ -112,9 +114,9 @@ func (c *checker) lends(use inspector.Cursor) bool {
 		return !access.Has(effects.Addressed)
 	case edge.CallExpr_Args:
 		call := use.Parent().Node().(*ast.CallExpr)
-		fn, _ := typeutil.Callee(c.TypesInfo, call).(*types.Func)
+		fn := typed.Callee(c.TypesInfo, call)
 		if c.Effects.Builtin(call) == "copy" || fn != nil && slices.Contains(borrowers, fn.Name()) {
-			return !effects.Postponed(use.Parent())
+			return !is.Postponed(use.Parent())
 		}
 	}
 	return c.Effects.Borrowed(use)

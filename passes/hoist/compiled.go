@@ -15,6 +15,7 @@ import (
 
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/is"
 )
 
 // A product is something costly to build that goroutines can share.
@@ -139,7 +140,7 @@ func (c *checker) matchOnce(at inspector.Cursor, method string) *analysis.Sugges
 		return nil
 	}
 	assign := at.Parent().Node().(*ast.AssignStmt)
-	if types.ExprString(assign.Lhs[1]) != "_" {
+	if !is.Blank(assign.Lhs[1]) {
 		return nil
 	}
 	fix := c.src.Fix(at, "Compile the pattern once")

@@ -46,7 +46,7 @@ func (c *checker) declareGlobal(fix *rewrite.Fix, at inspector.Cursor, moved ast
 		decl = function.Node().(*ast.FuncDecl)
 	}
 	// A test's data reads best where it is used.
-	if strings.HasSuffix(c.Fset.File(decl.Pos()).Name(), "_test.go") || effects.TooLong(decl.Pos(), decl.End()) {
+	if c.InTestFile(decl.Pos()) || effects.TooLong(decl.Pos(), decl.End()) {
 		fix.Refuse()
 		return local
 	}

@@ -15,9 +15,8 @@ import (
 )
 
 const (
-	nanosPerEntry = 15    // to store one in a map
-	nanosPerByte  = 0.011 // to copy a table from read-only data
-	wasteEntries  = 8     // up to here a map is one group, which may be on the stack
+	nanosPerEntry = 15 // to store one in a map
+	wasteEntries  = 8  // up to here a map is one group, which may be on the stack
 	wasteBytes    = 1024
 )
 
@@ -46,7 +45,7 @@ func (c *checker) table(at inspector.Cursor) {
 		if !known || size < c.Settings.CopySize {
 			return
 		}
-		extent, cost.Price.Nanos = fmt.Sprintf("%d B", size), float64(size)*nanosPerByte
+		extent, cost.Price = fmt.Sprintf("%d B", size), check.Copying(size)
 		if size >= wasteBytes {
 			cost.Worth = finding.Waste
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/is"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // A count is a number of iterations or elements, as an expression of type int.
@@ -75,20 +76,13 @@ func (n count) factor() string {
 // positive reports whether n is sure to be above zero, given that its guard holds.
 func (c *checker) positive(n count) bool {
 	return n.constant > 0 || len(n.reads) > 0 && !slices.ContainsFunc(n.reads, func(e ast.Expr) bool {
-		value, _ := c.intValue(e)
+		value, _ := typed.Integer(c.TypesInfo, e)
 		return value <= 0
 	})
 }
 
-func (c *checker) intValue(e ast.Expr) (int64, bool) {
-	if value := c.TypesInfo.Types[e].Value; value != nil {
-		return constant.Int64Val(constant.ToInt(value))
-	}
-	return 0, false
-}
-
 func (c *checker) isZero(e ast.Expr) bool {
-	n, ok := c.intValue(e)
+	n, ok := typed.Integer(c.TypesInfo, e)
 	return ok && n == 0
 }
 
@@ -156,7 +150,7 @@ func (c *checker) steps(loop *ast.ForStmt) (count, bool) {
 		return count{}, false
 	}
 	index := c.Effects.Var(init.Lhs[0])
-	if index == nil || c.Effects.Var(test.X) != index || !c.Effects.Private(index) || !isInteger(index.Type()) ||
+	if index == nil || c.Effects.Var(test.X) != index || !c.Effects.Private(index) || !is.Basic(index.Type(), types.IsInteger) ||
 		c.Effects.AccessIn(index, loop.Body).Has(effects.Written) || len(c.Effects.UsesIn(index, test.Y)) > 0 {
 		return count{}, false
 	}
@@ -189,11 +183,6 @@ func (c *checker) steps(loop *ast.ForStmt) (count, bool) {
 	return n, ok
 }
 
-func isInteger(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsInteger != 0
-}
-
 // step returns the constant that post adds to index, or 0.
 func (c *checker) step(post ast.Stmt, index *types.Var) int64 {
 	signs := map[token.Token]int64{token.INC: 1, token.ADD_ASSIGN: 1, token.DEC: -1, token.SUB_ASSIGN: -1}
@@ -203,7 +192,7 @@ func (c *checker) step(post ast.Stmt, index *types.Var) int64 {
 			return signs[post.Tok]
 		}
 	case *ast.AssignStmt:
-		if by, ok := c.intValue(post.Rhs[0]); ok && c.Effects.Var(post.Lhs[0]) == index {
+		if by, ok := typed.Integer(c.TypesInfo, post.Rhs[0]); ok && c.Effects.Var(post.Lhs[0]) == index {
 			return signs[post.Tok] * by
 		}
 	}
@@ -227,9 +216,9 @@ func (c *checker) distance(from, to ast.Expr, inclusive bool) (count, bool) {
 	}
 	low, lowIsConstant := int64(0), true
 	if from != nil {
-		low, lowIsConstant = c.intValue(from)
+		low, lowIsConstant = typed.Integer(c.TypesInfo, from)
 	}
-	if high, ok := c.intValue(to); ok && lowIsConstant {
+	if high, ok := typed.Integer(c.TypesInfo, to); ok && lowIsConstant {
 		n.constant += high - low
 		if n.constant == high && high > few && is.A[*ast.Ident](to) {
 			n.terms, n.constant = []string{c.asInt(&n, to)}, 0
@@ -253,7 +242,7 @@ func (c *checker) distanceFrom(low int64, to ast.Expr, n count, comparison strin
 	if n.wild = size == nil; n.wild {
 		size = to
 		if difference, ok := to.(*ast.BinaryExpr); ok && difference.Op == token.SUB {
-			if by, ok := c.intValue(difference.Y); ok && by == n.constant-low {
+			if by, ok := typed.Integer(c.TypesInfo, difference.Y); ok && by == n.constant-low {
 				size, offset = difference.X, -by // from n-1 down to 0
 			}
 		}
@@ -307,7 +296,7 @@ func (c *checker) splitSize(e ast.Expr) (size ast.Expr, offset int64) {
 		return e, 0
 	}
 	if sum, ok := e.(*ast.BinaryExpr); ok && c.isSize(sum.X) {
-		if by, ok := c.intValue(sum.Y); ok && sum.Op == token.ADD && by <= maxConstant {
+		if by, ok := typed.Integer(c.TypesInfo, sum.Y); ok && sum.Op == token.ADD && by <= maxConstant {
 			return sum.X, by
 		} else if ok && sum.Op == token.SUB && by <= maxConstant {
 			return sum.X, -by
@@ -320,12 +309,12 @@ func (c *checker) splitSize(e ast.Expr) (size ast.Expr, offset int64) {
 func (c *checker) isSize(e ast.Expr) bool {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident:
-		if v := c.Effects.Var(e); v != nil && !effects.Global(v) && c.Effects.Fixed(v) {
+		if v := c.Effects.Var(e); v != nil && !is.Global(v) && c.Effects.Fixed(v) {
 			value, _ := c.Effects.Initializer(v)
 			return value != nil && !is.A[*ast.Ident](value) && c.isSize(value)
 		}
 	case *ast.BinaryExpr:
-		by, _ := c.intValue(e.Y)
+		by, _ := typed.Integer(c.TypesInfo, e.Y)
 		return c.isSize(e.X) && (e.Op == token.QUO && by > 0 || e.Op == token.ADD && c.isSize(e.Y))
 	case *ast.CallExpr:
 		if c.Effects.Builtin(e) == "min" {
@@ -348,6 +337,5 @@ func asksForSize(e ast.Expr) bool {
 
 // isReflection reports whether a call for which asksForSize holds is one of package reflect.
 func (c *checker) isReflection(call *ast.CallExpr) bool {
-	pkg := c.TypesInfo.ObjectOf(call.Fun.(*ast.SelectorExpr).Sel).Pkg()
-	return pkg != nil && pkg.Path() == "reflect"
+	return is.From("reflect", typed.Object(c.TypesInfo, call.Fun))
 }

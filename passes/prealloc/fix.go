@@ -116,7 +116,7 @@ func (c *checker) provable(p plan) bool {
 func (c *checker) dividesByTurn(loop inspector.Cursor) bool {
 	for operation := range effects.Body(loop).Preorder((*ast.BinaryExpr)(nil)) {
 		e := operation.Node().(*ast.BinaryExpr)
-		if (e.Op == token.QUO || e.Op == token.REM) && isInteger(c.TypesInfo.TypeOf(e)) && !c.Effects.KnownAt(e.Y, loop.Node().Pos()) {
+		if (e.Op == token.QUO || e.Op == token.REM) && is.Basic(c.TypesInfo.TypeOf(e), types.IsInteger) && !c.Effects.KnownAt(e.Y, loop.Node().Pos()) {
 			return true
 		}
 	}
@@ -162,7 +162,7 @@ func (c *checker) callsOut(p plan) bool {
 // and counts in terms of that.
 func (c *checker) nameOperand(fix *rewrite.Fix, p *plan) []string {
 	loop, ok := p.loop.Node().(*ast.RangeStmt)
-	if !ok || isInteger(c.TypesInfo.TypeOf(loop.X)) {
+	if !ok || is.Basic(c.TypesInfo.TypeOf(loop.X), types.IsInteger) {
 		fix.Refuse() // a method gives the bound, which may be negative or change
 		return nil
 	}

@@ -58,7 +58,7 @@ func (c *checker) targetOf(e ast.Expr) (target, bool) {
 		t.path, e = slices.Concat(c.TypesInfo.Selections[selector].Index(), t.path), selector.X
 	}
 	t.root = c.Effects.Var(e)
-	return t, t.root != nil && !effects.Global(t.root) && len(c.Effects.Uses(t.root)) <= maxUses
+	return t, t.root != nil && !is.Global(t.root) && len(c.Effects.Uses(t.root)) <= maxUses
 }
 
 // A role says what a mention does with a target.
@@ -143,7 +143,7 @@ func (c *checker) classify(at inspector.Cursor, exact, last bool) mention {
 	if exact {
 		role = c.roleOfValue(at, last)
 	}
-	if role == shares && inReturn(at) {
+	if role == shares && is.InReturn(at) {
 		role = returns
 	}
 	return mention{Cursor: at, role: role}
@@ -183,7 +183,7 @@ func (c *checker) roleOfAppend(call inspector.Cursor, last bool) role {
 	for range effects.Loops(call) {
 		return probes
 	}
-	if last && inReturn(call) {
+	if last && is.InReturn(call) {
 		return returns
 	}
 	return probes
@@ -193,11 +193,4 @@ func (c *checker) roleOfAppend(call inspector.Cursor, last bool) role {
 func (c *checker) reorders(call inspector.Cursor) bool {
 	fn := typeutil.StaticCallee(c.TypesInfo, call.Node().(*ast.CallExpr))
 	return call.ParentEdgeKind() == edge.ExprStmt_X && fn != nil && (fn.Pkg().Path() == "sort" || fn.Pkg().Path() == "slices")
-}
-
-func inReturn(at inspector.Cursor) bool {
-	for !is.A[ast.Stmt](at.Node()) && !is.A[ast.Decl](at.Node()) {
-		at = at.Parent()
-	}
-	return is.A[*ast.ReturnStmt](at.Node())
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/is"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // otherStatements is how many a function may have outside a loop that is its main job.
@@ -45,7 +46,7 @@ func (c *checker) listsOwnState(p plan) bool {
 		return false
 	}
 	if v := c.Effects.Var(loop.X); v != nil {
-		return effects.Global(v)
+		return is.Global(v)
 	}
 	field, ok := loop.X.(*ast.SelectorExpr)
 	return ok && c.Effects.Var(field.X) != nil && c.Effects.Var(field.X).Kind() == types.RecvVar
@@ -73,7 +74,7 @@ func (c *checker) isCostly(at inspector.Cursor) bool {
 	if !ok {
 		return at.ParentEdgeKind() == edge.UnaryExpr_X // &T{}
 	}
-	if fn, ok := typeutil.Callee(c.TypesInfo, call).(*types.Func); ok {
+	if fn := typed.Callee(c.TypesInfo, call); fn != nil {
 		return !effects.Calculates(fn) && !c.Model.Inlinable(fn)
 	}
 	return c.Effects.Builtin(call) == "make" || c.Effects.Builtin(call) == "new"
@@ -110,7 +111,7 @@ func (c *checker) keysDiffer(p plan, t *types.Map) bool {
 
 // classifies reports whether key maps many values to few: by a remainder, a length or a prefix.
 func (c *checker) classifies(key ast.Expr) bool {
-	if named, ok := types.Unalias(c.TypesInfo.TypeOf(key)).(*types.Named); ok && isEnumeration(named) {
+	if typed.Enumeration(c.TypesInfo.TypeOf(key)) != nil {
 		return true
 	}
 	switch key := ast.Unparen(key).(type) {
@@ -122,20 +123,6 @@ func (c *checker) classifies(key ast.Expr) bool {
 		return c.Effects.Builtin(key) != "" || c.TypesInfo.Types[key.Fun].IsType() && c.classifies(key.Args[0])
 	}
 	return false
-}
-
-func isEnumeration(t *types.Named) bool {
-	pkg := t.Obj().Pkg()
-	if pkg == nil || !isInteger(t) {
-		return false
-	}
-	constants := 0
-	for _, name := range pkg.Scope().Names() {
-		if obj, ok := pkg.Scope().Lookup(name).(*types.Const); ok && obj.Type() == t {
-			constants++
-		}
-	}
-	return constants > 1
 }
 
 // isClaim reports whether the count may be far more than the loop will reach before it panics,

@@ -5,6 +5,7 @@ import (
 	"go/types"
 
 	"github.com/perflint/perflint/internal/model/flow"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // Long after devirtualization, the optimizer forwards stores to loads. If that makes the method table
@@ -19,20 +20,9 @@ type store struct {
 	depth int32
 }
 
-// slot returns the variable or field that e names.
-func (l *lowerer) slot(e ast.Expr) types.Object {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		return l.Info.ObjectOf(e)
-	case *ast.SelectorExpr:
-		return l.Info.Uses[e.Sel]
-	}
-	return nil
-}
-
 func (l *lowerer) remember(e ast.Expr, value flow.Value) {
 	if value.Kind == flow.Typed || value.Kind == flow.Alias || len(l.latest) > 0 {
-		l.rememberSlot(l.slot(e), value)
+		l.rememberSlot(typed.Object(l.Info, e), value)
 	}
 }
 
@@ -64,7 +54,7 @@ func (l *lowerer) forget(keep int) {
 
 // forwarded returns the value that the optimizer may see in e.
 func (l *lowerer) forwarded(e ast.Expr) flow.Value {
-	s, ok := l.latest[l.slot(e)]
+	s, ok := l.latest[typed.Object(l.Info, e)]
 	if !ok || s.frame != l.frame {
 		return flow.Value{}
 	}

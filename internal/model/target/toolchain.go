@@ -2,11 +2,12 @@ package target
 
 import (
 	"cmp"
-	"go/version"
 	"os"
 	"runtime"
 	"strings"
 	"sync/atomic"
+
+	"github.com/perflint/perflint/internal/is"
 )
 
 // A Toolchain lists the ways in which Go releases differ, as far as perflint can tell them apart.
@@ -29,8 +30,5 @@ func UseToolchain(goVersion string) { chosen.Store(goVersion) }
 func CurrentToolchain() Toolchain {
 	release, _ := chosen.Load().(string)
 	release, _, _ = strings.Cut(cmp.Or(release, os.Getenv("GOVERSION"), runtime.Version()), " ")
-	since := func(v string) bool {
-		return !version.IsValid(release) || version.Compare(version.Lang(release), v) >= 0
-	}
-	return Toolchain{AssignedFuncs: since("go1.27"), DropsRangeCopies: since("go1.27")}
+	return Toolchain{AssignedFuncs: is.AtLeast(release, "go1.27"), DropsRangeCopies: is.AtLeast(release, "go1.27")}
 }
