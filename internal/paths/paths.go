@@ -2,7 +2,7 @@
 // which runs on every normal call.
 //
 // A function is read twice. A backward pass (reach.go) finds the outcomes that each statement can
-// lead to. A forward pass (layout.go) turns them into sorted regions, which At searches.
+// lead to. A forward pass (walk.go) turns them into sorted regions, which At searches.
 package paths
 
 import (
