@@ -110,11 +110,19 @@ func writesGeneratedCode(file *ast.File) bool {
 	return false
 }
 
+// wordEnd follows a whole word of a name in mixed caps.
+const wordEnd = `($|[A-Z])`
+
 // chore matches the names of functions that bring a service up or down, read its configuration or
-// describe it to a programmer.
-var chore = regexp.MustCompile(`(^|\.)(?i:init|config|configure|setup|install|bootstrap|migrate|stop|shutdown|teardown|cleanup|dump|disassemble|gostring|usage)($|[A-Z])` +
-	`|(Config|Flags|Options|Opts|Env)$` +
-	`|(Config|Options|Flags)\)?\.(?i:validate|load|parse|init|set|unmarshal|marshal)`)
+// describe it to a programmer. Only a verb counts as the first of several words: ConfigKeys and
+// Initials do ordinary work.
+var chore = regexp.MustCompile(strings.Join([]string{
+	`(^|\.)([Ii]nit|[Cc]onfigure|[Ss]et[Uu]p|[Ii]nstall|[Bb]ootstrap|[Mm]igrate)` + wordEnd,
+	`(^|\.)([Ss]top|[Ss]hut[Dd]own|[Tt]ear[Dd]own|[Cc]lean[Uu]p|[Dd]ump|[Dd]isassemble)` + wordEnd,
+	`(^|\.)([Gg]oString|[Uu]sage)$`,
+	`\w(Config|Flags|Options|Opts|Env)$`,
+	`(Config|Options|Flags)\)?\.([Vv]alidate|[Ll]oad|[Pp]arse|[Ii]nit|[Ss]et|[Uu]nmarshal|[Mm]arshal)` + wordEnd,
+}, "|"))
 
 // isChore reports whether the function of the given name runs seldom, unless hot code calls it.
 func isChore(name string, fn *types.Func) bool {

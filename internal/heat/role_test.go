@@ -35,6 +35,15 @@ func TestNamesOfRoles(t *testing.T) {
 		yes, no string
 	}{
 		{chore, "(*Server).StopAll", "Stopwatch"},
+		{chore, "Init", "Initials"},
+		{chore, "initTables", "InitialValue"},
+		{chore, "InitDB", "INITIALS"},
+		{chore, "ConfigureLogs", "ConfigKeys"},
+		{chore, "(*Server).Configure", "(*Server).Config"},
+		{chore, "SetUpSuite", "SetUpper"},
+		{chore, "DumpTree", "Dumpling"},
+		{chore, "usage", "UsageByUser"},
+		{chore, "Options.SetDefaults", "Options.Settings"},
 		{chore, "loadConfig", "loadConfigs"},
 		{chore, "(*Config).Validate", "(*Request).Validate"},
 		{testFile, "/m/fuzz_helpers.go", "/m/fuzzy.go"},
