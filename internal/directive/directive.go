@@ -34,8 +34,8 @@ type Directive struct {
 	From, To token.Pos // what it covers; zero if it is mistyped or misplaced
 }
 
-// Covers reports whether d applies to the code at pos.
-func (d *Directive) Covers(pos token.Pos) bool { return d.From <= pos && pos < d.To }
+// covers reports whether d applies to the code at pos.
+func (d *Directive) covers(pos token.Pos) bool { return d.From <= pos && pos < d.To }
 
 // A Set holds the directives of one package.
 type Set struct {
@@ -68,7 +68,7 @@ func (s *Set) around(pos token.Pos) iter.Seq[*Directive] {
 	return func(yield func(*Directive) bool) {
 		i := sort.Search(len(s.all), func(i int) bool { return s.all[i].From > pos }) - 1
 		for i >= 0 {
-			if !s.all[i].Covers(pos) {
+			if !s.all[i].covers(pos) {
 				i = s.wider[i]
 			} else if i--; !yield(s.all[i+1]) {
 				return

@@ -33,7 +33,7 @@ var holes = map[string]func(types.TypeAndValue) bool{
 	"re":   named("regexp", "Regexp"),
 	"tm":   named("time", "Time"),
 	"enc":  named("encoding/base64", "Encoding"),
-	"h":    func(e types.TypeAndValue) bool { return IsHash(e.Type) },
+	"h":    func(e types.TypeAndValue) bool { return isHash(e.Type) },
 	"sw":   twinWriter,
 }
 
@@ -68,7 +68,7 @@ func twinWriter(e types.TypeAndValue) bool {
 	return Is(e.Type, "bufio", "Writer") || types.IsInterface(e.Type) && typed.HasMember(e.Type, "Write") && typed.HasMember(e.Type, "WriteString")
 }
 
-// IsHash reports whether t is one of the interfaces of package hash.
-func IsHash(t types.Type) bool {
+// isHash reports whether t is one of the interfaces of package hash.
+func isHash(t types.Type) bool {
 	return Is(t, "hash", "Hash") || Is(t, "hash", "Hash32") || Is(t, "hash", "Hash64")
 }

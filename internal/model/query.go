@@ -77,7 +77,7 @@ func (m *Model) Escapes(e ast.Expr) Answer {
 // else the call, that created it. Unlike Escapes, it disregards size.
 func (m *Model) Outlives(e ast.Expr) Answer {
 	if at, ok := m.index.nodes[ast.Unparen(e)]; ok {
-		return at.WithoutSizeLimits().Escapes(at.site.Cell)
+		return at.withoutSizeLimits().Escapes(at.site.Cell)
 	}
 	return Unknown
 }
@@ -148,8 +148,8 @@ func (f *Function) WithoutColdPaths() *flow.Graph {
 	return f.without(flow.ColdPaths, func(s flow.Step) bool { return s.Node != nil && f.model.places.At(s.Node.Pos()).Cold })
 }
 
-// WithoutSizeLimits returns the graph of f as it would be solved if stacks had room for anything.
-func (f *Function) WithoutSizeLimits() *flow.Graph {
+// withoutSizeLimits returns the graph of f as it would be solved if stacks had room for anything.
+func (f *Function) withoutSizeLimits() *flow.Graph {
 	return f.without(flow.SizeLimits, func(s flow.Step) bool { return s.Move == flow.TooLarge })
 }
 

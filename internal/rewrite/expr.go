@@ -29,8 +29,8 @@ func Precedence(e ast.Expr) int {
 	return token.HighestPrec
 }
 
-// NeedsParens reports whether the expression text needs parentheses in place of the one at c.
-func NeedsParens(c inspector.Cursor, text string) bool {
+// needsParens reports whether the expression text needs parentheses in place of the one at c.
+func needsParens(c inspector.Cursor, text string) bool {
 	e, err := parser.ParseExpr(text)
 	if err != nil {
 		return false

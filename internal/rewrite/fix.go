@@ -66,7 +66,7 @@ func (f *Fix) Insert(pos token.Pos, text string) { f.ReplaceRange(pos, pos, text
 
 // ReplaceExpr replaces the expression at c by another, in parentheses if its place needs them.
 func (f *Fix) ReplaceExpr(c inspector.Cursor, text string) {
-	if NeedsParens(c, text) {
+	if needsParens(c, text) {
 		text = "(" + text + ")"
 	}
 	f.Replace(c.Node(), text)
