@@ -81,8 +81,11 @@ func (m *Map) isUnhurried(owner *body, r rate) bool {
 }
 
 // Incidental reports whether pos is in a long function, and no more than one loop repeats it.
-func (m *Map) Incidental(pos token.Pos) bool {
-	heat := m.At(pos)
+func (m *Map) Incidental(pos token.Pos) bool { return m.InLongFunction(pos) && m.At(pos).Depth <= 1 }
+
+// InLongFunction reports whether the function around pos is too long to have only one job.
+func (m *Map) InLongFunction(pos token.Pos) bool {
+	m.once.Do(m.build)
 	owner := m.bodies[m.paths.Decl(pos)]
-	return owner != nil && owner.statements > fewStatements && heat.Depth <= 1
+	return owner != nil && owner.statements > fewStatements
 }

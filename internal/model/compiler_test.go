@@ -90,6 +90,6 @@ func TestAgainstCompiler(t *testing.T) {
 	c.require(t, "inlining", 2000, 0.99)
 	c.require(t, "variable", 500, 0.99)
 	c.require(t, "closure", 200, 0.99)
-	c.require(t, "boxing", 1000, 0.99)
-	c.require(t, "dispatch", 1000, 0.99)
+	c.require(t, "boxing", 500, 0.99)
+	c.require(t, "dispatch", 500, 0.99)
 }

@@ -69,7 +69,7 @@ func (g *group) advise(rule finding.Rule, reason model.Reason) (string, finding.
 		return "append the values to a buffer with strconv, or call it less often", max(worth, finding.Modest)
 	case g.invariant():
 		return "convert it once before the loop", worth
-	case !direct || g.fillsPublicType():
+	case !direct || g.fillsPublicType() || rule == store && g.Heat.InLongFunction(first.Node.Pos()):
 		// The interface is part of a design that one site cannot change.
 		worth = max(worth, finding.Modest)
 	}

@@ -89,6 +89,9 @@ func (f *finder) record(c call, loop ast.Node, calls int, tight bool) {
 			cost.Remedy = "only " + f.Model.TypeName(only) + " reaches it, so use that type"
 		} else if bulk := f.bulkMethod(c); bulk != "" {
 			cost.Remedy = "handle many elements in one call of " + bulk
+		} else if f.Heat.Incidental(c.Lparen) || !counted(loop) {
+			// With nothing to change in the source, the loop must be the point of its function.
+			cost.Worth = finding.Modest
 		}
 	}
 	f.Record(cost)

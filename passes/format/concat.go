@@ -56,6 +56,9 @@ func (k *checker) checkConcats() {
 		if describes(g.stmt) && !k.Effects.Pure(g.stmt.Node().(*ast.AssignStmt).Rhs[0]) {
 			worth = finding.Modest // what a person reads is short, and making its parts costs more
 		}
+		if pos := g.stmt.Node().Pos(); k.Heat.InLongFunction(pos) && k.Paths.At(pos).Forks > 0 {
+			worth = finding.Modest // one branch of a parser collects one token
+		}
 		k.Record(check.Cost{
 			Rule: concatRule, Node: g.stmt.Node(), Subject: name, Worth: worth,
 			What: "all of " + name + " is copied to a new string", Remedy: "collect the parts in a strings.Builder",

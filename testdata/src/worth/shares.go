@@ -57,3 +57,39 @@ func Callees(tables []table, words []string) (sum int) {
 	}
 	return sum
 }
+
+type byteSource interface{ ReadByte() (byte, error) }
+
+// The loop is over after a byte or two, and only the build could change it.
+func Varint(r byteSource) (n int) {
+	for {
+		b, _ := r.ReadByte()
+		if n = n<<7 | int(b&0x7f); b < 0x80 {
+			return n
+		}
+	}
+}
+
+// Each branch of a long parser collects a short token.
+func Tokens(parts []string, values []any) (name, quoted string, depth, count int) {
+	for i, part := range parts {
+		values[i] = part
+		switch part {
+		case "(":
+			depth++
+		case ")":
+			depth--
+		case ",":
+			count++
+		case ";":
+			depth, count = 0, 0
+		case "'":
+			quoted += part
+		case "":
+			continue
+		default:
+			name += part
+		}
+	}
+	return name, quoted, depth, count
+}
