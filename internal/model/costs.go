@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"iter"
-	"slices"
 
 	"github.com/perflint/perflint/internal/model/flow"
 	"github.com/perflint/perflint/internal/model/target"
@@ -129,8 +128,8 @@ func Toll(f *flow.Func) *flow.Alloc {
 	return f.Toll
 }
 
-// IsToll reports whether every normal run of its place pays a cost, and pays it for an abstraction
-// and not for an object that the program asks for.
+// IsToll reports whether a cost is sure, and is paid for an abstraction and not for an object that
+// the program asks for.
 func (f *Function) IsToll(c Cost) bool {
 	if c.Kind > flow.Box || !c.Sure && c.Generic == 0 {
 		return false
@@ -164,52 +163,4 @@ func (m *Model) summarizeCosts(f *Function) {
 			break
 		}
 	}
-}
-
-// Allocations visits the sites of the given kinds in the source of f that surely allocate, if only for
-// one of the package's type arguments.
-func (f *Function) Allocations(kinds ...flow.Kind) iter.Seq[*flow.Site] {
-	return func(yield func(*flow.Site) bool) {
-		sites := f.Graph.OwnSites()
-		for i := range sites {
-			site := &sites[i]
-			if !slices.Contains(kinds, site.Kind) || f.Graph.Allocates(site) != Yes && f.BoxedAs(site) == nil {
-				continue
-			}
-			if !f.differsByCopy(site) && !yield(site) {
-				return
-			}
-		}
-	}
-}
-
-// differsByCopy reports whether only some copies of an inlined literal may pay for a site: its
-// result or its depth decides, or the site is on a path that a constant argument often removes.
-func (f *Function) differsByCopy(site *flow.Site) bool {
-	if !f.Graph.Blurred(site.Scope) {
-		return false
-	}
-	place := f.model.places.At(site.Source.Node.Pos())
-	trace := f.Graph.Trace(site.Cell)
-	return !place.Unconditional() || slices.ContainsFunc(trace, func(s flow.Step) bool { return s.Move == flow.Returned || s.Move == flow.OutlivesLoop })
-}
-
-// BoxedAs returns a type argument, given in this package, for which a site that boxes a type parameter
-// allocates. It returns nil if there is none.
-func (f *Function) BoxedAs(site *flow.Site) types.Type {
-	if site.Generic == 0 || f.Graph.Escapes(site.Cell) != Yes {
-		return nil
-	}
-	var generic types.Object = f.Object
-	if receiver := f.Object.Signature().Recv(); f.Object.Signature().RecvTypeParams() != nil {
-		named, _ := target.Pointee(receiver.Type())
-		generic = types.Unalias(named).(*types.Named).Obj()
-	}
-	for _, args := range f.model.index.instances[generic] {
-		t := args.At(site.Generic - 1)
-		if boxing := f.model.Layout.Boxing(t); boxing != target.Never && boxing != target.ByTypeArgument && !types.IsInterface(t) {
-			return t
-		}
-	}
-	return nil
 }

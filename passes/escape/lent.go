@@ -12,8 +12,10 @@ import (
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/model"
 	"github.com/perflint/perflint/internal/model/target"
+	"github.com/perflint/perflint/internal/typed"
 )
 
 // borrower matches the names of callees that by convention only look at an argument or fill it.
@@ -89,4 +91,35 @@ func (f *finder) isState(v *types.Var, reason model.Reason) bool {
 // refers reports whether a field leads to storage that can change.
 func (f *finder) refers(field *types.Var) bool {
 	return f.Model.Layout.Shape(field.Type()).Pointers && !target.IsBasic(field.Type(), types.IsString)
+}
+
+// lentTo returns the call that is given the address which a use takes, and the index of that
+// argument counting the receiver.
+func (f *finder) lentTo(use effects.Use) (*ast.CallExpr, *types.Func, int) {
+	operand := use.Part.Parent()
+	call, ok := operand.Parent().Node().(*ast.CallExpr)
+	if !ok || is.Postponed(operand.Parent()) {
+		return nil, nil, 0
+	}
+	callee := typed.Callee(f.TypesInfo, call)
+	index := slices.Index(call.Args, operand.Node().(ast.Expr))
+	if callee == nil {
+		return call, nil, index
+	}
+	if _, method := target.MethodOf(f.TypesInfo, call); method {
+		index++
+	}
+	if callee.Signature().Variadic() && operand.Node() != call.Fun {
+		return nil, nil, 0
+	}
+	return call, callee, index
+}
+
+// borrowed reports whether the address that a use takes is dropped when the call given it returns.
+func (f *finder) borrowed(use effects.Use) bool {
+	call, callee, index := f.lentTo(use)
+	if callee == nil {
+		return call != nil && slices.Contains([]string{"copy", "len", "clear"}, f.Effects.Builtin(call))
+	}
+	return f.Model.Retains(callee, index) == model.No
 }

@@ -4,17 +4,14 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
-	"go/types"
 	"slices"
 
 	"github.com/perflint/perflint/internal/check"
 	"github.com/perflint/perflint/internal/effects"
 	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/is"
 	"github.com/perflint/perflint/internal/model"
 	"github.com/perflint/perflint/internal/model/flow"
 	"github.com/perflint/perflint/internal/model/lower"
-	"github.com/perflint/perflint/internal/typed"
 )
 
 func (f *finder) variable(site *flow.Site) {
@@ -108,36 +105,3 @@ func (f *finder) rarely(reason model.Reason, declared token.Pos) string {
 }
 
 func (f *finder) sameLoop(a, b token.Pos) bool { return f.Paths.At(a).Loop == f.Paths.At(b).Loop }
-
-// lentTo returns the call that is given the address which a use takes, and the index of that
-// argument counting the receiver.
-func (f *finder) lentTo(use effects.Use) (*ast.CallExpr, *types.Func, int) {
-	operand := use.Part.Parent()
-	call, ok := operand.Parent().Node().(*ast.CallExpr)
-	if !ok || is.Postponed(operand.Parent()) {
-		return nil, nil, 0
-	}
-	callee := typed.Callee(f.TypesInfo, call)
-	index := slices.Index(call.Args, operand.Node().(ast.Expr))
-	if callee == nil {
-		return call, nil, index
-	}
-	if selector, ok := call.Fun.(*ast.SelectorExpr); ok && f.TypesInfo.Selections[selector] != nil {
-		if f.TypesInfo.Selections[selector].Kind() == types.MethodVal {
-			index++
-		}
-	}
-	if callee.Signature().Variadic() && operand.Node() != call.Fun {
-		return nil, nil, 0
-	}
-	return call, callee, index
-}
-
-// borrowed reports whether the address that a use takes is dropped when the call given it returns.
-func (f *finder) borrowed(use effects.Use) bool {
-	call, callee, index := f.lentTo(use)
-	if callee == nil {
-		return call != nil && slices.Contains([]string{"copy", "len", "clear"}, f.Effects.Builtin(call))
-	}
-	return f.Model.Retains(callee, index) == model.No
-}

@@ -27,7 +27,7 @@ func (c *counter) call(e *ast.CallExpr) {
 	c.arguments(e, target.Core(fun.Type).(*types.Signature), true)
 	static := typeutil.StaticCallee(c.Info, e)
 	generic := static != nil && static.Signature().TypeParams().Len()+static.Signature().RecvTypeParams().Len() > 0
-	if selector, ok := target.Uninstantiated(c.Info, e.Fun).(*ast.SelectorExpr); ok && isMethod(c.Info.Selections[selector]) {
+	if selector, ok := target.MethodOf(c.Info, e); ok {
 		if receiver := c.receiver(selector, c.Info.Selections[selector]); target.IsInterface(receiver) {
 			c.total++
 		} else if static == nil {
@@ -55,8 +55,6 @@ const (
 	dictionaryAddress = 2
 	dictionaryLookup  = 4
 )
-
-func isMethod(s *types.Selection) bool { return s != nil && s.Kind() == types.MethodVal }
 
 func (c *counter) arguments(e *ast.CallExpr, sig *types.Signature, packs bool) {
 	given := 0

@@ -30,7 +30,7 @@ func (l *lowerer) call(e *ast.CallExpr, use resultUse) []flow.Operand {
 	}
 	sig := target.Core(fun.Type).(*types.Signature)
 	call := flow.Call{Scope: l.scope, Depth: l.depth, Place: l.Place(e.Lparen), Node: e}
-	if selector, ok := target.Uninstantiated(l.Info, e.Fun).(*ast.SelectorExpr); ok && l.isMethod(selector) {
+	if selector, ok := target.MethodOf(l.Info, e); ok {
 		selection := l.Info.Selections[selector]
 		receiver, t := l.receiver(selector, selection)
 		call.Args = append(make([]flow.Operand, 0, 1+len(e.Args)), receiver)
@@ -59,11 +59,6 @@ func (l *lowerer) call(e *ast.CallExpr, use resultUse) []flow.Operand {
 	}
 	l.Calls = append(l.Calls, call)
 	return results
-}
-
-func (l *lowerer) isMethod(e *ast.SelectorExpr) bool {
-	selection := l.Info.Selections[e]
-	return selection != nil && selection.Kind() == types.MethodVal
 }
 
 // compilerCall applies the escape rules that the compiler attaches to particular callees. It reports

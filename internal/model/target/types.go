@@ -120,3 +120,10 @@ func Uninstantiated(info *types.Info, fun ast.Expr) ast.Expr {
 	}
 	return ast.Unparen(fun)
 }
+
+// MethodOf returns the selector of a call x.M(...), or false if the call is of anything else.
+func MethodOf(info *types.Info, call *ast.CallExpr) (*ast.SelectorExpr, bool) {
+	selector, _ := Uninstantiated(info, call.Fun).(*ast.SelectorExpr)
+	selection := info.Selections[selector]
+	return selector, selection != nil && selection.Kind() == types.MethodVal
+}
