@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/checks")

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/perflint/perflint/analyzers"
-	"github.com/perflint/perflint/internal/check/checktest"
+	"github.com/perflint/perflint/internal/testing/checktest"
 )
 
 // An editor applies one fix and tidies nothing, whereas analysistest drops unused imports.

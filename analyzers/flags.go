@@ -5,7 +5,7 @@ import (
 	"flag"
 	"strconv"
 
-	"github.com/perflint/perflint/internal/settings"
+	"github.com/perflint/perflint/internal/findings/settings"
 )
 
 // RegisterFlags adds -CHECK and -CHECK=false for each check. They go to the settings, because the

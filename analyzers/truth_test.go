@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/perflint/perflint/analyzers"
-	"github.com/perflint/perflint/internal/check/checktest"
-	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/testing/checktest"
 )
 
 // rulesFor lists, for each label, the rules that report that cost itself and then those that may stand for it.

@@ -8,10 +8,10 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/analyzers"
-	"github.com/perflint/perflint/internal/check/checktest"
-	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/gate"
-	"github.com/perflint/perflint/internal/settings"
+	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/gate"
+	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/testing/checktest"
 )
 
 // TestWorth checks what all checks together show by default.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/perflint/perflint/internal/testenv"
+	"github.com/perflint/perflint/internal/testing/testenv"
 )
 
 const (

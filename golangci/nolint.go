@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/perflint/perflint/internal/directive"
-	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/findings/directive"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // wellFormed matches comments that golangci-lint surely takes as we do.

@@ -8,7 +8,7 @@ import (
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/perflint/perflint/internal/settings"
+	"github.com/perflint/perflint/internal/findings/settings"
 )
 
 func init() { register.Plugin("perflint", newPlugin) }

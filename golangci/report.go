@@ -8,11 +8,11 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/analyzers"
-	"github.com/perflint/perflint/internal/directive"
-	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/fix"
-	"github.com/perflint/perflint/internal/gate"
-	"github.com/perflint/perflint/internal/settings"
+	"github.com/perflint/perflint/internal/findings/directive"
+	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/gate"
+	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/host/fix"
 )
 
 // reporter reports for all checks, so that it can make their fixes agree. It leaves out related

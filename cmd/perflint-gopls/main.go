@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/perflint/perflint/internal/lsp"
+	"github.com/perflint/perflint/internal/host/lsp"
 )
 
 func main() { os.Exit(lsp.Gopls(os.Args[1:])) }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/perflint/perflint/internal/testenv"
+	"github.com/perflint/perflint/internal/testing/testenv"
 )
 
 func TestPreCommit(t *testing.T) {

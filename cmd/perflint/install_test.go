@@ -12,7 +12,7 @@ import (
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/zip"
 
-	"github.com/perflint/perflint/internal/testenv"
+	"github.com/perflint/perflint/internal/testing/testenv"
 )
 
 const (

@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/perflint/perflint/internal/cli"
+	"github.com/perflint/perflint/internal/host/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

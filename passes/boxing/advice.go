@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/model"
-	"github.com/perflint/perflint/internal/model/flow"
-	"github.com/perflint/perflint/internal/typed"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // remedies holds the ways out that a library offers.

@@ -5,12 +5,12 @@ import (
 	_ "embed"
 	"go/ast"
 
-	"github.com/perflint/perflint/internal/check"
-	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/idiom"
-	"github.com/perflint/perflint/internal/is"
-	"github.com/perflint/perflint/internal/rewrite"
-	"github.com/perflint/perflint/internal/typed"
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 //go:embed doc.md

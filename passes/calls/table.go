@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/perflint/perflint/internal/check"
-	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/idiom"
-	"github.com/perflint/perflint/internal/is"
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 var (

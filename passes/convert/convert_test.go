@@ -3,8 +3,8 @@ package convert
 import (
 	"testing"
 
-	"github.com/perflint/perflint/internal/check/checktest"
-	"github.com/perflint/perflint/internal/settings"
+	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/testing/checktest"
 )
 
 func TestFindingsAndFixes(t *testing.T) {

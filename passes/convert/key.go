@@ -9,12 +9,12 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/perflint/perflint/internal/check"
-	"github.com/perflint/perflint/internal/effects"
-	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/idiom"
-	"github.com/perflint/perflint/internal/is"
-	"github.com/perflint/perflint/internal/rewrite"
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // reach is how many statements after a conversion may use it for it to count as a temporary.

@@ -8,11 +8,11 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
-	"github.com/perflint/perflint/internal/check"
-	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/idiom"
-	"github.com/perflint/perflint/internal/model"
-	"github.com/perflint/perflint/internal/typed"
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // A row is reported only if one of the conversions that it spells out copies.

@@ -10,11 +10,11 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/perflint/perflint/internal/effects"
-	"github.com/perflint/perflint/internal/is"
-	"github.com/perflint/perflint/internal/model"
-	"github.com/perflint/perflint/internal/rewrite"
-	"github.com/perflint/perflint/internal/typed"
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // A replica is a large variable that starts as a copy and is only read, so a pointer could serve.

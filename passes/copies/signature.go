@@ -11,10 +11,10 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/perflint/perflint/internal/check"
-	"github.com/perflint/perflint/internal/effects"
-	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/is"
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // signature reports the large receiver and parameters of a function. There is no fix, because

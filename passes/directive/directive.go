@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/perflint/perflint/internal/check"
-	"github.com/perflint/perflint/internal/directive"
-	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/nearest"
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/findings/directive"
+	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/support/nearest"
 )
 
 //go:embed doc.md

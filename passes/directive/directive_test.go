@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/tools/go/analysis/analysistest"
 
-	"github.com/perflint/perflint/internal/check"
-	"github.com/perflint/perflint/internal/finding"
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/passes/directive"
 )
 

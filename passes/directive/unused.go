@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/perflint/perflint/internal/check"
-	"github.com/perflint/perflint/internal/directive"
-	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/settings"
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/findings/directive"
+	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/settings"
 )
 
 // A site is a line on which a finding of a check or rule was suppressed.

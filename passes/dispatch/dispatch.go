@@ -8,9 +8,9 @@ import (
 	"go/types"
 	"sync"
 
-	"github.com/perflint/perflint/internal/check"
-	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/model"
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 //go:embed doc.md

@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/perflint/perflint/internal/is"
-	"github.com/perflint/perflint/internal/model"
-	"github.com/perflint/perflint/internal/model/flow"
-	"github.com/perflint/perflint/internal/model/target"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/model/target"
 )
 
 // housekeeping matches methods that steer a loop or that do far more than a call costs.

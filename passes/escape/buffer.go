@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/perflint/perflint/internal/effects"
-	"github.com/perflint/perflint/internal/model/target"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/model/target"
 )
 
 // hoistBuffer declares a scratch array before its loop and clears it for each iteration:

@@ -9,13 +9,13 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/perflint/perflint/internal/check"
-	"github.com/perflint/perflint/internal/effects"
-	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/is"
-	"github.com/perflint/perflint/internal/model"
-	"github.com/perflint/perflint/internal/model/target"
-	"github.com/perflint/perflint/internal/typed"
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // borrower matches the names of callees that by convention only look at an argument or fill it.

@@ -5,11 +5,11 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/perflint/perflint/internal/check"
-	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/model"
-	"github.com/perflint/perflint/internal/model/flow"
-	"github.com/perflint/perflint/internal/model/target"
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // literal reports an object that would be on the stack if the compiler knew the callee it is lent to.

@@ -6,12 +6,12 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/perflint/perflint/internal/check"
-	"github.com/perflint/perflint/internal/effects"
-	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/model"
-	"github.com/perflint/perflint/internal/model/flow"
-	"github.com/perflint/perflint/internal/model/lower"
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/model/lower"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 func (f *finder) variable(site *flow.Site) {

@@ -9,9 +9,9 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/perflint/perflint/internal/check"
-	"github.com/perflint/perflint/internal/idiom"
-	"github.com/perflint/perflint/internal/rewrite"
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/checking/rewrite"
 )
 
 // appendedTo matches append(dst, c...).

@@ -9,10 +9,10 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/perflint/perflint/internal/effects"
-	"github.com/perflint/perflint/internal/idiom"
-	"github.com/perflint/perflint/internal/is"
-	"github.com/perflint/perflint/internal/rewrite"
+	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
 )
 
 // A builderEdit moves the value of a string variable into a strings.Builder. Reading it stays cheap

@@ -6,9 +6,9 @@ import (
 	"math"
 	"strings"
 
-	"github.com/perflint/perflint/internal/idiom"
-	"github.com/perflint/perflint/internal/rewrite"
-	"github.com/perflint/perflint/internal/typed"
+	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // A conversion turns an operand x into the text that a verb gives it.

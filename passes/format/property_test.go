@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/perflint/perflint/internal/check/checktest"
+	"github.com/perflint/perflint/internal/testing/checktest"
 )
 
 var (

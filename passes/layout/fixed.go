@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/checking/check"
 )
 
 var (

@@ -3,8 +3,8 @@ package layout_test
 import (
 	"testing"
 
-	"github.com/perflint/perflint/internal/check/checktest"
-	"github.com/perflint/perflint/internal/settings"
+	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/testing/checktest"
 	"github.com/perflint/perflint/passes/layout"
 )
 

@@ -5,7 +5,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/perflint/perflint/internal/check"
+	"github.com/perflint/perflint/internal/checking/check"
 )
 
 // A packing compares a struct with its smallest arrangement.

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/perflint/perflint/internal/effects"
-	"github.com/perflint/perflint/internal/is"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
 )
 
 // showsCapacity reports whether the slice at is measured by cap, appended to or sliced past its

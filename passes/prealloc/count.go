@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/perflint/perflint/internal/typed"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // A count is a number of iterations or elements, as an expression of type int.

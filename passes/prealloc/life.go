@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/perflint/perflint/internal/effects"
-	"github.com/perflint/perflint/internal/is"
-	"github.com/perflint/perflint/internal/rewrite"
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
 )
 
 // A life of a target starts when it gets a value of known length with no capacity to spare.

@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/perflint/perflint/internal/check"
-	"github.com/perflint/perflint/internal/effects"
-	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/rewrite"
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // stackBuffer is the number of bytes that append can put on the stack.

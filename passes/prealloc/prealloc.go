@@ -6,9 +6,9 @@ import (
 	"go/ast"
 	"go/types"
 
-	"github.com/perflint/perflint/internal/check"
-	"github.com/perflint/perflint/internal/finding"
-	"github.com/perflint/perflint/internal/rewrite"
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 //go:embed doc.md

@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/tools/go/analysis/analysistest"
 
-	"github.com/perflint/perflint/internal/check/checktest"
-	"github.com/perflint/perflint/internal/settings"
+	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/testing/checktest"
 	"github.com/perflint/perflint/passes/prealloc"
 )
 

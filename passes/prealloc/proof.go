@@ -8,8 +8,8 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/perflint/perflint/internal/effects"
-	"github.com/perflint/perflint/internal/is"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
 )
 
 // provable reports whether nothing can observe the reservation.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/perflint/perflint/internal/is"
-	"github.com/perflint/perflint/internal/typed"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // splitSize takes len(x)+offset apart. The size is nil if e has another form.

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/perflint/perflint/internal/effects"
-	"github.com/perflint/perflint/internal/is"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
 )
 
 // A target is a slice or map that a function fills: a local variable, or a field of one.

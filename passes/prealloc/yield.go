@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/perflint/perflint/internal/effects"
-	"github.com/perflint/perflint/internal/is"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
 )
 
 // A yield is what a statement is sure to add to a target, unless it fails.

@@ -1,0 +1,134 @@
+package check
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"sort"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// A Cost is a finding as a check describes it. See finding.Finding for the shared fields.
+type Cost struct {
+	Rule  finding.Rule
+	Node  analysis.Range // the expression that pays, or a variable's declaration
+	Cause analysis.Range // defaults to Node
+	Also  []ast.Node
+	Runs  token.Pos // the code whose heat counts; defaults to the start of Node
+
+	What, Why, Remedy string
+	Subject           string // defaults to Node's text, if it is an expression
+
+	Worth   finding.Worth
+	Price   finding.Price
+	Related []analysis.RelatedInformation
+	Fix     *analysis.SuggestedFix
+}
+
+// Record notes a cost, whatever its heat.
+func (p *Pass) Record(c Cost) {
+	pos := c.Node.Pos()
+	if node, ok := c.Node.(ast.Node); ok && c.Worth != finding.Breach && p.Model.Dead(node) {
+		return
+	}
+	if p.cgoOnly(pos) {
+		return
+	}
+	if e, ok := c.Node.(ast.Expr); ok && c.Subject == "" {
+		c.Subject = types.ExprString(e)
+	}
+	if c.Fix != nil && !p.editable(c.Fix) {
+		c.Fix = nil
+	}
+	f := finding.Finding{
+		Rule: c.Rule, Span: p.span(c.Node.Pos(), c.Node.End()), Func: p.funcAt(pos),
+		What: asWritten(c.What), Why: asWritten(c.Why), Remedy: asWritten(c.Remedy), Subject: c.Subject,
+		Worth: c.Worth, Price: c.Price,
+		Heat:    p.Heat.At(cmp.Or(c.Runs, pos)),
+		Ignored: p.Directives.Ignores(c.Rule, pos),
+	}
+	f.Heat.Branch = !p.Paths.At(cmp.Or(c.Runs, pos)).Unconditional()
+	f.Cause = f.Span
+	if c.Cause != nil {
+		f.Cause = p.span(c.Cause.Pos(), c.Cause.End())
+	}
+	for _, n := range c.Also {
+		f.Also = append(f.Also, p.span(n.Pos(), n.End()))
+	}
+	for i, r := range c.Related {
+		c.Related[i].Message = asWritten(r.Message)
+		f.Related = append(f.Related, finding.Step{Span: p.span(r.Pos, cmp.Or(r.End, r.Pos)), Message: c.Related[i].Message})
+	}
+	d := analysis.Diagnostic{Pos: pos, End: c.Node.End(), Category: c.Rule.Name(), URL: p.Analyzer.URL, Related: c.Related}
+	if c.Fix != nil {
+		f.Fix = p.fix(c.Fix)
+		d.SuggestedFixes = []analysis.SuggestedFix{*c.Fix}
+	}
+	id := identity{f.Rule, f.Span, f.What + f.Why}
+	if _, seen := p.diagnostics[id]; !seen {
+		p.diagnostics[id] = d
+		p.findings = append(p.findings, f)
+	}
+}
+
+// cgoOnly reports whether pos is in a file that cgo made up, and in no source of the user's. The
+// build cache keeps such files under names without an extension.
+func (p *Pass) cgoOnly(pos token.Pos) bool {
+	name := p.Fset.Position(pos).Filename
+	return strings.HasPrefix(filepath.Base(name), "_cgo_") || filepath.Ext(name) == "" && name == p.Fset.File(pos).Name()
+}
+
+func (p *Pass) span(pos, end token.Pos) finding.Span {
+	from, to := p.Fset.Position(pos), p.Fset.Position(end)
+	return finding.Span{
+		File:  from.Filename,
+		Start: finding.Position{Line: from.Line, Column: from.Column},
+		End:   finding.Position{Line: to.Line, Column: to.Column},
+	}
+}
+
+// editable reports whether fix touches only files that a person maintains. The files that cgo
+// leaves in the build cache count as generated.
+func (p *Pass) editable(fix *analysis.SuggestedFix) bool {
+	for _, edit := range fix.TextEdits {
+		if file := typed.FileAt(p.Files, edit.Pos); file == nil || ast.IsGenerated(file) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *Pass) fix(fix *analysis.SuggestedFix) *finding.Fix {
+	result := &finding.Fix{Message: fix.Message}
+	for _, edit := range fix.TextEdits {
+		file := p.Fset.File(edit.Pos)
+		result.Edits = append(result.Edits, finding.Edit{
+			File: file.Name(), Start: file.Offset(edit.Pos), End: file.Offset(cmp.Or(edit.End, edit.Pos)), New: string(edit.NewText),
+		})
+	}
+	return result
+}
+
+func (p *Pass) funcAt(pos token.Pos) finding.Func {
+	result := finding.Func{Package: p.Pkg.Path()}
+	file := typed.FileAt(p.Files, pos)
+	if file == nil {
+		return result
+	}
+	i := sort.Search(len(file.Decls), func(i int) bool { return file.Decls[i].End() > pos })
+	if i == len(file.Decls) {
+		return result
+	}
+	if decl, ok := file.Decls[i].(*ast.FuncDecl); ok {
+		result.Name = finding.FuncName(decl)
+		result.Line, result.EndLine = p.Fset.Position(decl.Pos()).Line, p.Fset.Position(decl.End()).Line
+	}
+	return result
+}

@@ -1,0 +1,74 @@
+package idiom
+
+import (
+	"go/constant"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
+)
+
+// holes says what each name in a pattern stands for.
+var holes = map[string]func(types.TypeAndValue) bool{
+	"x": anything, "y": anything, "z": anything, "n": anything,
+
+	"s": stringKind, "t": stringKind,
+	"b": bytesKind, "c": bytesKind,
+	"dst": func(e types.TypeAndValue) bool { return IsBytes(e.Type) },
+
+	"lit":   text(func(string) bool { return true }),
+	"sep":   text(func(s string) bool { return s != "" }),
+	"lower": text(func(s string) bool { return s != "" && s == strings.ToLower(s) }),
+	"upper": text(func(s string) bool { return s != "" && s == strings.ToUpper(s) }),
+
+	"narrow": narrow,
+	"list":   list,
+
+	"buf":  named("bytes", "Buffer"),
+	"sb":   named("strings", "Builder"),
+	"bw":   named("bufio", "Writer"),
+	"file": named("os", "File"),
+	"re":   named("regexp", "Regexp"),
+	"tm":   named("time", "Time"),
+	"enc":  named("encoding/base64", "Encoding"),
+	"h":    func(e types.TypeAndValue) bool { return isHash(e.Type) },
+	"sw":   twinWriter,
+}
+
+func anything(types.TypeAndValue) bool     { return true }
+func stringKind(e types.TypeAndValue) bool { return is.Basic(e.Type, types.IsString) }
+func bytesKind(e types.TypeAndValue) bool  { return IsBytes(e.Type.Underlying()) }
+
+func text(holds func(string) bool) func(types.TypeAndValue) bool {
+	return func(e types.TypeAndValue) bool {
+		return e.Value != nil && e.Value.Kind() == constant.String && holds(constant.StringVal(e.Value))
+	}
+}
+
+func named(path, name string) func(types.TypeAndValue) bool {
+	return func(e types.TypeAndValue) bool { return Is(e.Type, path, name) }
+}
+
+// narrow is an integer that fits an int on every target.
+func narrow(e types.TypeAndValue) bool {
+	basic, ok := e.Type.Underlying().(*types.Basic)
+	return ok && slices.Contains([]types.BasicKind{types.Int, types.Int8, types.Int16, types.Int32, types.Uint8, types.Uint16}, basic.Kind())
+}
+
+// list is a slice of integers or strings.
+func list(e types.TypeAndValue) bool {
+	slice, ok := e.Type.Underlying().(*types.Slice)
+	return ok && is.Basic(slice.Elem(), types.IsInteger|types.IsString)
+}
+
+// twinWriter has Write and WriteString, but what lies behind it may tell them apart.
+func twinWriter(e types.TypeAndValue) bool {
+	return Is(e.Type, "bufio", "Writer") || types.IsInterface(e.Type) && typed.HasMember(e.Type, "Write") && typed.HasMember(e.Type, "WriteString")
+}
+
+// isHash reports whether t is one of the interfaces of package hash.
+func isHash(t types.Type) bool {
+	return Is(t, "hash", "Hash") || Is(t, "hash", "Hash32") || Is(t, "hash", "Hash64")
+}

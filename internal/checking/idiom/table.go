@@ -1,0 +1,244 @@
+// Package idiom recognises uses of the standard library and rewrites them from tables.
+//
+// A row pairs two expressions with holes, such as len(strings.Split(x, sep)) and
+// strings.Count(x, sep) + 1. The name of a hole says what it matches; see holes.go.
+package idiom
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/types"
+	"iter"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// A Row says that one expression has a cheaper equal.
+type Row struct {
+	Rule     finding.Rule
+	From, To string
+	What     string // the cost, for the message
+	Worth    finding.Worth
+	Price    finding.Price
+
+	Since string                         // the release that To needs
+	When  func(*check.Pass, *Match) bool // a further condition
+	// Unless says when To is not the same as From. Such a row has no fix.
+	Unless string
+	// Inexact marks a row with no fix whose difference from From is not worth a reader's time.
+	Inexact bool
+}
+
+type compiledRow struct {
+	*Row
+	from, to *rewrite.Template
+	// ordered says that To evaluates each hole once, in the order of From.
+	ordered bool
+}
+
+// A Table finds the first of its rows that matches an expression.
+type Table map[string][]compiledRow
+
+// NewTable compiles rows. It panics if one does not parse.
+func NewTable(rows ...Row) Table {
+	table := Table{}
+	for _, row := range rows {
+		from, to := rewrite.MustTemplate(row.From), rewrite.MustTemplate(row.To)
+		ordered := slices.Equal(holesOf(from.Expr), holesOf(to.Expr))
+		table[head(from.Expr)] = append(table[head(from.Expr)], compiledRow{&row, from, to, ordered})
+	}
+	return table
+}
+
+func holesOf(pattern ast.Expr) (names []string) {
+	for n := range ast.Preorder(pattern) {
+		if id, ok := n.(*ast.Ident); ok && holes[id.Name] != nil {
+			names = append(names, id.Name)
+		}
+	}
+	return names
+}
+
+// head returns a word that an expression shares with any pattern that it matches.
+func head(e ast.Node) string {
+	switch e := e.(type) {
+	case *ast.CallExpr:
+		return head(e.Fun)
+	case *ast.SelectorExpr:
+		return e.Sel.Name
+	case *ast.Ident:
+		return e.Name
+	case *ast.ArrayType:
+		return "slice type"
+	case *ast.BinaryExpr:
+		return e.Op.String()
+	case *ast.IndexExpr:
+		return "index of " + head(e.X)
+	}
+	return ""
+}
+
+// A Match is an expression that fits a row.
+type Match struct {
+	*Row
+	At          inspector.Cursor
+	Holes       rewrite.Holes
+	Conversions []*ast.CallExpr // those to string and to slices that From spells out
+
+	row  compiledRow
+	pass *check.Pass
+}
+
+// Matches visits the expressions of a package that fit a row.
+func (t Table) Matches(p *check.Pass, src *rewrite.Source) iter.Seq[*Match] {
+	return func(yield func(*Match) bool) {
+		for c := range p.Nodes((*ast.CallExpr)(nil), (*ast.BinaryExpr)(nil), (*ast.IndexExpr)(nil)) {
+			if m := t.match(p, src, c); m != nil && !yield(m) {
+				return
+			}
+		}
+	}
+}
+
+func (t Table) match(p *check.Pass, src *rewrite.Source, c inspector.Cursor) *Match {
+	e := c.Node().(ast.Expr)
+	for _, row := range t[head(e)] {
+		if !resembles(row.from.Expr, e) || is.Postponed(c) {
+			continue
+		}
+		m := &Match{Row: row.Row, At: c, Holes: rewrite.Holes{}, row: row, pass: p}
+		if m.unify(row.from.Expr, e) && (row.Since == "" || src.Allows(e.Pos(), row.Since)) && (row.When == nil || row.When(p, m)) && !isOwn(p, e) {
+			return m
+		}
+	}
+	return nil
+}
+
+// isOwn reports whether e calls a function of the package itself. A library builds one form of a
+// function on the other, so to swap them there could make it call itself.
+func isOwn(p *check.Pass, e ast.Expr) bool {
+	fn := typed.Callee(p.TypesInfo, e)
+	return fn != nil && fn.Pkg() == p.Pkg
+}
+
+// resembles rejects most expressions by their syntax, before any type is looked up.
+func resembles(pattern, e ast.Expr) bool {
+	switch pattern := pattern.(type) {
+	case *ast.CallExpr:
+		call, ok := ast.Unparen(e).(*ast.CallExpr)
+		return ok && head(pattern) == head(call) && pattern.Ellipsis.IsValid() == call.Ellipsis.IsValid() &&
+			slices.EqualFunc(pattern.Args, call.Args, resembles)
+	case *ast.BinaryExpr:
+		binary, ok := ast.Unparen(e).(*ast.BinaryExpr)
+		return ok && pattern.Op == binary.Op && resembles(pattern.X, binary.X) && resembles(pattern.Y, binary.Y)
+	}
+	return true
+}
+
+// unify matches e against pattern and fills the holes.
+func (m *Match) unify(pattern, e ast.Expr) bool {
+	e = ast.Unparen(e)
+	info := m.pass.TypesInfo
+	switch pattern := pattern.(type) {
+	case *ast.Ident:
+		if fits := holes[pattern.Name]; fits != nil {
+			m.Holes[pattern.Name] = rewrite.Hole{Expr: e}
+			return info.Types[e].IsValue() && fits(info.Types[e])
+		}
+		id, ok := e.(*ast.Ident)
+		return ok && info.Uses[id] == types.Universe.Lookup(pattern.Name)
+	case *ast.BasicLit:
+		value := info.Types[e].Value
+		return value != nil && value.ExactString() == constant.MakeFromLiteral(pattern.Value, pattern.Kind, 0).ExactString()
+	case *ast.ArrayType:
+		slice, ok := e.(*ast.ArrayType)
+		return ok && slice.Len == nil && m.unify(pattern.Elt, slice.Elt)
+	case *ast.SelectorExpr:
+		return m.unifySelector(pattern, e)
+	case *ast.IndexExpr:
+		index, ok := e.(*ast.IndexExpr)
+		return ok && m.unify(pattern.X, index.X) && m.unify(pattern.Index, index.Index)
+	case *ast.BinaryExpr:
+		binary, ok := e.(*ast.BinaryExpr)
+		return ok && m.unify(pattern.X, binary.X) && m.unify(pattern.Y, binary.Y)
+	case *ast.CallExpr:
+		call, ok := e.(*ast.CallExpr)
+		if ok && info.Types[call.Fun].IsType() {
+			m.Conversions = append(m.Conversions, call)
+		}
+		return ok && m.unify(pattern.Fun, call.Fun) && slices.EqualFunc(pattern.Args, call.Args, m.unify)
+	}
+	return false
+}
+
+func (m *Match) unifySelector(pattern *ast.SelectorExpr, e ast.Expr) bool {
+	selector, qualified := e.(*ast.SelectorExpr)
+	path, isPackage := rewrite.PackagePath(types.ExprString(pattern.X))
+	if !isPackage {
+		return qualified && selector.Sel.Name == pattern.Sel.Name && m.unify(pattern.X, selector.X)
+	}
+	id, _ := e.(*ast.Ident)
+	if qualified {
+		id = selector.Sel
+	}
+	obj := m.pass.TypesInfo.Uses[id]
+	return is.From(path, obj) && obj.Pkg().Scope().Lookup(pattern.Sel.Name) == obj
+}
+
+// Rewrite returns the remedy for a message and the fix, which may be nil.
+func (m *Match) Rewrite(src *rewrite.Source) (remedy string, _ *analysis.SuggestedFix) {
+	fix := src.Fix(m.At, "Use the cheaper equal")
+	code := fix.Expand(m.row.to, m.Holes)
+	fix.ReplaceExpr(m.At, code)
+	remedy = rewrite.Advice(code, m.To)
+	if m.Unless != "" {
+		return remedy + ", unless " + m.Unless, nil
+	}
+	if m.Inexact || !m.keepsOrder() {
+		return remedy, nil
+	}
+	return remedy, fix.Build()
+}
+
+// Pure reports whether no hole has a side effect.
+func (m *Match) Pure() bool {
+	for _, hole := range m.Holes {
+		if !m.pass.Effects.Pure(hole.Expr) {
+			return false
+		}
+	}
+	return true
+}
+
+// keepsOrder reports whether the holes have the same values and effects in To as in From.
+func (m *Match) keepsOrder() bool {
+	x := m.pass.Effects
+	call, isCall := m.row.to.Expr.(*ast.CallExpr)
+	isCall = isCall && types.Universe.Lookup(head(call)) == nil
+	if !m.row.ordered && !m.Pure() || !isCall && m.At.ParentEdgeKind() == edge.ExprStmt_X {
+		return false
+	}
+	names := holesOf(m.row.from.Expr)
+	for i, name := range names {
+		operand := m.Holes[name].Expr
+		disturbs := func(later string) bool { return x.Disturbs(m.Holes[later].Expr, operand) }
+		// A receiver or a destination is read last on both sides.
+		if !isCall && x.DisturbedAfter(m.At, operand) || !isSink(name) && slices.ContainsFunc(names[i+1:], disturbs) {
+			return false
+		}
+	}
+	return true
+}
+
+func isSink(hole string) bool {
+	return hole == "dst" || hole == "buf" || hole == "sb" || hole == "file"
+}

@@ -1,0 +1,121 @@
+package effects
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/code/is"
+)
+
+// OnlyReads reports whether a use leaves the variable unchanged and keeps no pointer to it. It may
+// lend the address, as in bytes.Equal(v.sum[:], sum) or in a call of a getter.
+func (x *Index) OnlyReads(use Use) bool { return x.onlyReads(use.Part, use.Access, nil) }
+
+// Borrowed reports whether the pointer, slice or map at c serves only to read what it refers to,
+// while the statement around it runs. Its identity, its capacity and whether a slice or map is nil
+// do not matter there.
+func (x *Index) Borrowed(c inspector.Cursor) bool { return x.borrowed(c, nil) }
+
+// In the functions below, entered holds the parameters under examination, to stop recursion.
+
+func (x *Index) onlyReads(part inspector.Cursor, access Access, entered []*types.Var) bool {
+	switch {
+	case !access.Has(Addressed):
+		return !access.Has(Written)
+	case part.ParentEdgeKind() == edge.SelectorExpr_X:
+		return x.receiverBorrowed(part.Parent(), entered)
+	}
+	return x.borrowed(part.Parent(), entered)
+}
+
+func (x *Index) borrowed(c inspector.Cursor, entered []*types.Var) bool {
+	parent := c.Parent()
+	switch kind, i := c.ParentEdge(); kind {
+	case edge.ParenExpr_X, edge.SliceExpr_X:
+		return x.borrowed(parent, entered)
+	case edge.RangeStmt_X:
+		return true
+	case edge.BinaryExpr_X:
+		return is.A[*types.Pointer](x.Core(c.Node().(ast.Expr))) && x.info.Types[parent.Node().(*ast.BinaryExpr).Y].IsNil()
+	case edge.SelectorExpr_X:
+		if x.info.Selections[parent.Node().(*ast.SelectorExpr)].Kind() != types.FieldVal {
+			return x.receiverBorrowed(parent, entered)
+		}
+		fallthrough
+	case edge.IndexExpr_X, edge.StarExpr_X:
+		part, access := x.AccessAt(parent)
+		return x.onlyReads(part, access, entered)
+	case edge.CallExpr_Args:
+		return x.argumentBorrowed(parent, i, entered)
+	}
+	return false
+}
+
+func (x *Index) receiverBorrowed(selector inspector.Cursor, entered []*types.Var) bool {
+	if selector.ParentEdgeKind() != edge.CallExpr_Fun || is.Postponed(selector.Parent()) {
+		return false
+	}
+	fn := x.callee(selector.Parent().Node().(*ast.CallExpr))
+	if fn == nil {
+		return false
+	}
+	receiver := fn.Origin().Signature().Recv()
+	return is.A[*types.Struct](core(receiver.Type())) || x.parameterBorrowed(fn, receiver, entered)
+}
+
+func (x *Index) argumentBorrowed(c inspector.Cursor, i int, entered []*types.Var) bool {
+	call := c.Node().(*ast.CallExpr)
+	fn := x.callee(call)
+	switch builtin := x.Builtin(call); {
+	case is.Postponed(c):
+		return false
+	case builtin != "":
+		return builtin == "len" || i == 1 && (builtin == "copy" || builtin == "append" && call.Ellipsis.IsValid())
+	case x.info.Types[call.Fun].IsType():
+		basic, ok := x.Core(call).(*types.Basic)
+		return ok && basic.Kind() == types.String
+	case fn == nil:
+		return false
+	}
+	signature := fn.Origin().Signature()
+	if signature.Recv() != nil && signature.Params().Len() != x.Core(call.Fun).(*types.Signature).Params().Len() {
+		return false // T.M(receiver, ...)
+	}
+	if last := signature.Params().Len() - 1; signature.Variadic() && i >= last && !call.Ellipsis.IsValid() {
+		return false
+	}
+	parameter := signature.Params().At(i)
+	if isReader(fn) {
+		return is.A[*types.Slice](core(parameter.Type())) && !refers(signature.Results())
+	}
+	return x.parameterBorrowed(fn, parameter, entered)
+}
+
+// refers reports whether a result may point into an argument.
+func refers(results *types.Tuple) bool {
+	for result := range results.Variables() {
+		if !is.A[*types.Basic](result.Type().Underlying()) && result.Type() != types.Universe.Lookup("error").Type() {
+			return true
+		}
+	}
+	return false
+}
+
+func (x *Index) parameterBorrowed(fn *types.Func, parameter *types.Var, entered []*types.Var) bool {
+	if answer, known := x.borrows.Load(parameter); known {
+		return answer.(bool)
+	}
+	if _, visible := x.Decl(fn); !visible || slices.Contains(entered, parameter) || is.A[*types.Interface](core(parameter.Type())) {
+		return false
+	}
+	entered = append(entered, parameter)
+	answer := !slices.ContainsFunc(x.Uses(parameter), func(use Use) bool {
+		return use.Access != Read || !x.borrowed(use.Part, entered)
+	})
+	x.borrows.Store(parameter, answer)
+	return answer
+}

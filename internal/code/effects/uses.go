@@ -1,0 +1,259 @@
+package effects
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"sort"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/code/is"
+)
+
+// An Access is a set of ways to use a variable's own storage. For a slice s or a pointer p,
+// s[i] = 0 and p.f = 0 only read the variable.
+type Access uint8
+
+const (
+	Read      Access = 1 << iota
+	Written          // assigned, wholly or in a field or array element; a declaration does not count
+	Addressed        // by &, by slicing an array, or by a method with a pointer receiver
+	Captured         // from inside a func literal that does not declare the variable
+)
+
+// Has reports whether a includes any of the given ways.
+func (a Access) Has(ways Access) bool { return a&ways != 0 }
+
+// A Use is one mention of an object. A return statement mentions no named result.
+type Use struct {
+	Ident  inspector.Cursor
+	Part   inspector.Cursor // the widest expression within the variable's storage: v, (v), v.f, v.a[i]
+	Access Access           // of Part
+}
+
+// Whole reports whether the use concerns all of the variable, not a field or an element.
+func (u Use) Whole() bool {
+	e := ast.Unparen(u.Part.Node().(ast.Expr))
+	selector, qualified := e.(*ast.SelectorExpr)
+	return e == u.Ident.Node() || qualified && selector.Sel == u.Ident.Node()
+}
+
+type object struct {
+	def      inspector.Cursor
+	declared bool
+	uses     []Use // by position
+	access   Access
+	shared   bool // addressed, or written by a func literal
+}
+
+// Uses returns the mentions of obj in the package by position, without its declaration. For a
+// field or method of a generic type, obj is the origin. The caller must not change the result.
+func (x *Index) Uses(obj types.Object) []Use { return x.object(obj).uses }
+
+// UsesIn returns the mentions of obj within n.
+func (x *Index) UsesIn(obj types.Object, n ast.Node) []Use {
+	return x.UsesBetween(obj, n.Pos(), n.End())
+}
+
+// UsesBetween returns the mentions of obj that start at or after pos and before end.
+func (x *Index) UsesBetween(obj types.Object, pos, end token.Pos) []Use {
+	uses := x.Uses(obj)
+	from := func(pos token.Pos) int {
+		return sort.Search(len(uses), func(i int) bool { return uses[i].Ident.Node().Pos() >= pos })
+	}
+	return uses[from(pos):from(max(pos, end))]
+}
+
+// Access returns all the ways in which the package uses v.
+func (x *Index) Access(v *types.Var) Access { return x.object(v).access }
+
+// AccessIn returns all the ways in which n uses v.
+func (x *Index) AccessIn(v *types.Var, n ast.Node) Access {
+	var access Access
+	for _, use := range x.UsesIn(v, n) {
+		access |= use.Access
+	}
+	return access
+}
+
+// Def returns the identifier that declares obj, if it is in the package.
+func (x *Index) Def(obj types.Object) (inspector.Cursor, bool) {
+	o := x.object(obj)
+	return o.def, o.declared
+}
+
+// Private reports whether only assignments that name v, in the function that declares it, can
+// change it: v is local, its address is never taken and no func literal assigns it.
+func (x *Index) Private(v *types.Var) bool { return !is.Global(v) && !x.object(v).shared }
+
+// Fixed reports whether v keeps the value that its declaration gave it.
+func (x *Index) Fixed(v *types.Var) bool {
+	if is.Global(v) && (v.Exported() || v.Pkg() != x.pkg) || v.Kind() == types.ResultVar {
+		return false
+	}
+	return !x.Access(v).Has(Written | Addressed)
+}
+
+// Initializer returns the expression that the declaration of v gives it. It fails for a parameter,
+// a range variable and one of several results of a call. For "var v T" it returns nil and true.
+func (x *Index) Initializer(v *types.Var) (ast.Expr, bool) {
+	def, ok := x.Def(v)
+	if !ok {
+		return nil, false
+	}
+	_, i := def.ParentEdge()
+	switch decl := def.Parent().Node().(type) {
+	case *ast.AssignStmt:
+		if len(decl.Lhs) == len(decl.Rhs) {
+			return decl.Rhs[i], true
+		}
+	case *ast.ValueSpec:
+		if len(decl.Names) == len(decl.Values) {
+			return decl.Values[i], true
+		}
+		return nil, len(decl.Values) == 0
+	}
+	return nil, false
+}
+
+var unused object
+
+func (x *Index) object(obj types.Object) *object { return cmp.Or(x.objects()[obj], &unused) }
+
+func (x *Index) indexObjects() map[types.Object]*object {
+	objects := make(map[types.Object]*object, len(x.info.Defs))
+	entry := func(obj types.Object) *object {
+		o := objects[obj]
+		if o == nil {
+			o = new(object)
+			objects[obj] = o
+		}
+		return o
+	}
+	// Files are parsed concurrently, so their order is not that of their positions.
+	files := slices.SortedFunc(x.root.Children(), func(a, b inspector.Cursor) int {
+		return cmp.Compare(a.Node().Pos(), b.Node().Pos())
+	})
+	for _, file := range files {
+		var literals []ast.Node // around the current identifier
+		for c := range file.Preorder((*ast.Ident)(nil), (*ast.FuncLit)(nil)) {
+			for len(literals) > 0 && literals[len(literals)-1].End() <= c.Node().Pos() {
+				literals = literals[:len(literals)-1]
+			}
+			id, ok := c.Node().(*ast.Ident)
+			if !ok {
+				literals = append(literals, c.Node())
+			} else if obj := x.info.Uses[id]; obj != nil {
+				entry(origin(obj)).add(x.classify(c, obj, literals))
+			} else if obj := x.info.Defs[id]; obj != nil {
+				o := entry(obj)
+				o.def, o.declared = c, true
+			}
+		}
+	}
+	return objects
+}
+
+func (o *object) add(use Use) {
+	o.uses = append(o.uses, use)
+	o.access |= use.Access
+	o.shared = o.shared || use.Access.Has(Addressed) || use.Access.Has(Written) && use.Access.Has(Captured)
+}
+
+func origin(obj types.Object) types.Object {
+	switch obj := obj.(type) {
+	case *types.Var:
+		return obj.Origin()
+	case *types.Func:
+		return obj.Origin()
+	}
+	return obj
+}
+
+func (x *Index) classify(id inspector.Cursor, obj types.Object, literals []ast.Node) Use {
+	use := Use{Ident: id, Part: id, Access: Read}
+	if id.ParentEdgeKind() == edge.SelectorExpr_Sel {
+		use.Part = id.Parent()
+	}
+	v, ok := obj.(*types.Var)
+	if !ok {
+		return use
+	}
+	use.Part, use.Access = x.AccessAt(use.Part)
+	if len(literals) > 0 && !v.IsField() && !is.Global(v) && v.Pos() < literals[len(literals)-1].Pos() {
+		use.Access |= Captured
+	}
+	return use
+}
+
+// AccessAt says how the storage that the expression at c denotes is used there. The part is the
+// widest expression around c that stays within that storage.
+func (x *Index) AccessAt(c inspector.Cursor) (part inspector.Cursor, access Access) {
+	for ; ; c = c.Parent() {
+		switch parent := c.Parent().Node(); c.ParentEdgeKind() {
+		case edge.ParenExpr_X:
+			continue
+		case edge.IndexExpr_X:
+			if x.mayBeArray(c.Node().(ast.Expr)) {
+				continue
+			}
+		case edge.SelectorExpr_X:
+			selection := x.info.Selections[parent.(*ast.SelectorExpr)]
+			if selection == nil || followsPointer(selection) {
+				break
+			}
+			if selection.Kind() == types.FieldVal {
+				continue
+			}
+			if hasPointerReceiver(selection.Obj().(*types.Func)) {
+				return c, Addressed
+			}
+		case edge.SliceExpr_X:
+			if x.mayBeArray(c.Node().(ast.Expr)) {
+				return c, Addressed
+			}
+		case edge.UnaryExpr_X:
+			if parent.(*ast.UnaryExpr).Op == token.AND {
+				return c, Addressed
+			}
+		case edge.AssignStmt_Lhs:
+			if tok := parent.(*ast.AssignStmt).Tok; tok == token.ASSIGN || tok == token.DEFINE {
+				return c, Written
+			}
+			return c, Read | Written
+		case edge.IncDecStmt_X:
+			return c, Read | Written
+		case edge.RangeStmt_Key, edge.RangeStmt_Value:
+			return c, Written
+		}
+		return c, Read
+	}
+}
+
+func (x *Index) mayBeArray(e ast.Expr) bool {
+	t := x.Core(e)
+	return t == nil || is.A[*types.Array](t)
+}
+
+// followsPointer reports whether the way from the operand to the selected field, or to the value
+// that has the selected method, leads through a pointer.
+func followsPointer(selection *types.Selection) bool {
+	t, path := selection.Recv(), selection.Index()
+	for _, i := range path[:len(path)-1] {
+		fields, ok := core(t).(*types.Struct)
+		if !ok {
+			return true
+		}
+		t = fields.Field(i).Type()
+	}
+	return is.A[*types.Pointer](t.Underlying())
+}
+
+func hasPointerReceiver(method *types.Func) bool {
+	receiver := method.Signature().Recv()
+	return receiver != nil && is.A[*types.Pointer](types.Unalias(receiver.Type()))
+}

@@ -1,0 +1,219 @@
+package effects
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
+)
+
+// A Risk grades the evidence that code writes to some memory.
+type Risk uint8
+
+const (
+	Safe    Risk = iota // it cannot
+	Remote              // it calls another package, which could do so only by calling back
+	Invited             // it runs a callback, or synchronizes with other goroutines
+	Seen                // it writes to memory that may be the same, or passes it to unknown code
+)
+
+// A Writer is an assignment, call or channel operation that can write to a region.
+type Writer struct {
+	ast.Node
+	Risk  Risk
+	until token.Pos // where a jump ends the code that can follow it; may be NoPos
+}
+
+// MayChange reports whether running n can change the value of the pure expression e.
+func (x *Index) MayChange(n ast.Node, e ast.Expr) bool { return len(x.Writers(n, x.Reads(e))) > 0 }
+
+// Writers returns the operations in n that can write to region. The body of a func literal counts
+// where the literal is called.
+func (x *Index) Writers(n ast.Node, region Region) []Writer {
+	if len(region) == 0 {
+		return nil
+	}
+	exposed := slices.ContainsFunc(region, func(p place) bool { return x.exposed(p, n) })
+	inRegion := func(written place) bool {
+		return slices.ContainsFunc(region, func(p place) bool { return x.overlap(written, p, n) })
+	}
+	var writers []Writer
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.operations(n, func(op ast.Node, stack []ast.Node, s summary) {
+		if slices.ContainsFunc(s.places, inRegion) {
+			writers = append(writers, Writer{op, Seen, deadEnd(stack)})
+		} else if exposed && s.others != Safe {
+			writers = append(writers, Writer{op, s.others, deadEnd(stack)})
+		}
+	})
+	return writers
+}
+
+// A summary is the memory that an operation or a function can write.
+type summary struct {
+	places []place
+	others Risk // to any memory that is exposed
+}
+
+func (s *summary) add(other summary) {
+	s.places, s.others = append(s.places, other.places...), max(s.others, other.others)
+}
+
+// operations reports what each operation in n writes, with the nodes around it.
+func (x *Index) operations(n ast.Node, report func(op ast.Node, stack []ast.Node, s summary)) {
+	ast.PreorderStack(n, nil, func(n ast.Node, stack []ast.Node) bool {
+		var s summary
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			return false
+		case *ast.AssignStmt:
+			s = x.assigns(n.Lhs...)
+		case *ast.IncDecStmt:
+			s = x.assigns(n.X)
+		case *ast.RangeStmt:
+			s = x.assigns(n.Key, n.Value)
+			if t := x.Core(n.X); t == nil || is.A[*types.Chan](t) || is.A[*types.Signature](t) {
+				s.others = Invited
+			}
+		case *ast.SendStmt:
+			s.others = Invited
+		case *ast.UnaryExpr:
+			if n.Op == token.ARROW {
+				s.others = Invited
+			}
+		case *ast.CallExpr:
+			s = x.callWrites(n)
+		}
+		if s.others != Safe || len(s.places) > 0 {
+			report(n, stack, s)
+		}
+		return true
+	})
+}
+
+func (x *Index) assigns(targets ...ast.Expr) summary {
+	var s summary
+	for _, e := range targets {
+		if e != nil {
+			s.places = append(s.places, x.Storage(e)...)
+		}
+	}
+	return s
+}
+
+func (x *Index) callWrites(call *ast.CallExpr) summary {
+	if tv := x.info.Types[call.Fun]; tv.IsType() || tv.IsBuiltin() {
+		switch x.Builtin(call) {
+		case "append", "copy", "clear", "delete":
+			return summary{places: x.Elements(call.Args[0])}
+		case "close":
+			return summary{others: Invited}
+		case "len":
+			if is.A[*types.Chan](x.Core(call.Args[0])) {
+				return summary{others: Invited}
+			}
+		}
+		return summary{}
+	}
+	fn := typed.Callee(x.info, call)
+	switch {
+	case fn == nil:
+		if literal := x.literalIn(x.Var(call.Fun)); literal != nil {
+			return x.summarizeBody(x.Var(call.Fun), literal, literal.Body)
+		}
+		return x.unknownWrites(call, Invited)
+	case fn.Pkg() == x.pkg:
+		return x.summarize(fn.Origin())
+	}
+	return x.libraryWrites(fn, call)
+}
+
+// unknownWrites returns the summary of a call of code that cannot be seen.
+func (x *Index) unknownWrites(call *ast.CallExpr, risk Risk) summary {
+	s := summary{others: risk}
+	for _, arg := range call.Args {
+		methods, _ := x.methodWrites(x.info.TypeOf(arg))
+		s.add(methods)
+		s.places = append(s.places, x.referent(arg)...)
+		if is.A[*types.Signature](x.Core(arg)) {
+			s.others = Invited
+		}
+	}
+	return s
+}
+
+// referent returns what e refers to, if it is a pointer, slice or map.
+func (x *Index) referent(e ast.Expr) Region {
+	if is.A[*types.Array](x.Core(e)) {
+		return nil
+	}
+	return x.Elements(e)
+}
+
+func (x *Index) callee(call *ast.CallExpr) *types.Func { return typeutil.StaticCallee(x.info, call) }
+
+// maxPlaces bounds a summary, and with it the work at each call.
+const maxPlaces = 32
+
+// literalIn returns the func literal that the local variable v holds all its life, or nil.
+func (x *Index) literalIn(v *types.Var) *ast.FuncLit {
+	if v == nil || is.Global(v) || !x.Fixed(v) {
+		return nil
+	}
+	value, _ := x.Initializer(v)
+	literal, _ := value.(*ast.FuncLit)
+	return literal
+}
+
+// summarize returns the memory outside its own frame that a function of the package can write.
+func (x *Index) summarize(fn *types.Func) summary {
+	decl, ok := x.Decl(fn)
+	if !ok {
+		return summary{others: Invited} // assembly, or the method of an interface
+	}
+	return x.summarizeBody(fn, decl.Node(), Body(decl).Node())
+}
+
+// summarizeBody is summarize for the declaration or literal that fn names.
+func (x *Index) summarizeBody(fn types.Object, frame, body ast.Node) summary {
+	if s, ok := x.callees[fn]; ok {
+		return s
+	}
+	x.callees[fn] = summary{others: Invited} // the answer for mutual recursion
+	var result summary
+	x.operations(body, func(op ast.Node, _ []ast.Node, s summary) {
+		if call, ok := op.(*ast.CallExpr); ok && origin(typeutil.Callee(x.info, call)) == fn {
+			return // it writes what the rest does
+		}
+		result.others = max(result.others, s.others)
+		for _, p := range s.places {
+			if p.root != nil && frame.Pos() <= p.root.Pos() && p.root.Pos() < frame.End() && !is.Global(p.root) || p.owner != nil && x.owns(p.owner, op) {
+				continue
+			}
+			if p.owner = nil; len(result.places) == maxPlaces {
+				result.others = Invited
+			} else if !slices.Contains(result.places, p) {
+				result.places = append(result.places, p)
+			}
+		}
+	})
+	x.callees[fn] = result
+	return result
+}
+
+// Decl returns the declaration of fn, if it is in the package and has a body.
+func (x *Index) Decl(fn *types.Func) (inspector.Cursor, bool) {
+	def, ok := x.Def(fn.Origin())
+	if !ok {
+		return def, false
+	}
+	decl, ok := def.Parent().Node().(*ast.FuncDecl)
+	return def.Parent(), ok && decl.Body != nil
+}

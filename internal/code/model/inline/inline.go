@@ -1,0 +1,123 @@
+// Package inline estimates the cost that the compiler gives a function when it decides on inlining.
+//
+// That cost is roughly the number of nodes in the compiler's own syntax tree, in which implicit
+// conversions, dereferences and declarations are spelled out, plus a surcharge for each call.
+package inline
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"github.com/perflint/perflint/internal/code/model/target"
+)
+
+// Costs up to which a call is inlined.
+const (
+	Budget          = 80
+	BigCallerBudget = 20
+	soleCallBudget  = 800 // for a literal that is called in one place
+
+	// Never is the cost of a function that is not inlined anywhere.
+	Never = 10_000
+)
+
+// LiteralBudget returns the budget for a func literal where that for a function is budget.
+func LiteralBudget(budget int, calledOnce bool) int {
+	if calledOnce {
+		return soleCallBudget
+	}
+	return 2 * budget
+}
+
+const (
+	bigNodes          = 5000
+	callCost          = 57
+	parameterCallCost = 17 // inlining may reveal the callee
+	literalCost       = 16
+	declarationCost   = 2
+)
+
+// An Estimator prices the functions of one package.
+type Estimator struct {
+	Info   *types.Info
+	Layout *target.Layout
+	CostOf func(*types.Func) int
+}
+
+// Func returns the cost of a declared function.
+func (e *Estimator) Func(decl *ast.FuncDecl) int {
+	if decl.Body == nil || HasPragma(decl, "noinline", "cgo_unsafe_args", "uintptrkeepalive", "uintptrescapes", "yeswritebarrierrec") {
+		return Never
+	}
+	return e.count(decl, decl.Body, e.Info.Defs[decl.Name].(*types.Func).Signature(), Budget)
+}
+
+// Literal returns the cost of a func literal.
+func (e *Estimator) Literal(lit *ast.FuncLit) int {
+	return e.count(lit, lit.Body, e.Info.TypeOf(lit).(*types.Signature), soleCallBudget)
+}
+
+// RangeBody returns the cost of the literal that the body of a range-over-func loop becomes.
+func (e *Estimator) RangeBody(loop *ast.RangeStmt, enclosing *types.Signature) int {
+	const stateChecks = 18
+	return stateChecks + e.count(loop, loop.Body, enclosing, soleCallBudget)
+}
+
+// Big reports whether body has so many nodes that the compiler restrains inlining into it.
+func (e *Estimator) Big(body *ast.BlockStmt, sig *types.Signature) bool {
+	if body.End()-body.Pos() < bigNodes {
+		return false
+	}
+	c := counter{Estimator: e, function: body, sig: sig, limit: bigNodes, nodesOnly: true}
+	c.block(body.List)
+	return c.total >= bigNodes
+}
+
+func (e *Estimator) count(function ast.Node, body *ast.BlockStmt, sig *types.Signature, limit int) int {
+	c := counter{Estimator: e, function: function, sig: sig, limit: limit}
+	if c.block(body.List); c.total > limit {
+		return Never
+	}
+	return c.total
+}
+
+// HasPragma reports whether a //go: directive with one of the names precedes decl.
+func HasPragma(decl *ast.FuncDecl, names ...string) bool {
+	if decl.Doc == nil {
+		return false
+	}
+	for _, comment := range decl.Doc.List {
+		if text, ok := strings.CutPrefix(comment.Text, "//go:"); ok {
+			for _, name := range names {
+				if strings.TrimSpace(text) == name {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// A counter adds up one function. It stops at a statement once the total is past its limit.
+type counter struct {
+	*Estimator
+	function  ast.Node
+	sig       *types.Signature
+	limit     int
+	nodesOnly bool // no surcharges and no discounts
+	total     int
+	literals  map[types.Object]*ast.FuncLit // by the variable that they initialise
+}
+
+// charge adds a cost that is not a node.
+func (c *counter) charge(cost int) {
+	if !c.nodesOnly {
+		c.total += cost
+	}
+}
+
+func (c *counter) declaredHere(pos token.Pos) bool {
+	return c.function.Pos() <= pos && pos < c.function.End()
+}

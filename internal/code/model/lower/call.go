@@ -1,0 +1,203 @@
+package lower
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/types"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/model/target"
+)
+
+// A resultUse says whether anything receives the results of a call.
+type resultUse bool
+
+const (
+	used      resultUse = true
+	discarded resultUse = false
+)
+
+// call evaluates a call, a conversion or a built-in function.
+func (l *lowerer) call(e *ast.CallExpr, use resultUse) []flow.Operand {
+	fun := l.Info.Types[e.Fun]
+	switch {
+	case fun.IsType():
+		return []flow.Operand{l.conversion(e)}
+	case fun.IsBuiltin():
+		return []flow.Operand{l.builtin(e)}
+	}
+	sig := target.Core(fun.Type).(*types.Signature)
+	call := flow.Call{Scope: l.scope, Depth: l.depth, Place: l.Place(e.Lparen), Node: e}
+	if selector, ok := target.MethodOf(l.Info, e); ok {
+		selection := l.Info.Selections[selector]
+		receiver, t := l.receiver(selector, selection)
+		call.Args = append(make([]flow.Operand, 0, 1+len(e.Args)), receiver)
+		// A method of a type parameter is neither: it is found in the dictionary.
+		if target.IsInterface(t) {
+			call.Method, call.Callee.Value = selection.Obj().Id(), l.forwarded(selector.X)
+		} else if !types.IsInterface(t) {
+			call.Callee = l.funcValue(selection.Obj().(*types.Func))
+		}
+	} else {
+		call.Callee = l.expr(e.Fun)
+	}
+	if l.compilerCall(e, call.Callee.Value.Func) {
+		return nil
+	}
+	call.Args = append(call.Args, l.pack(e, sig, l.arguments(e, sig))...)
+
+	var results []flow.Operand
+	if use == used {
+		for result := range sig.Results().Variables() {
+			cell := l.cell(flow.Temporary)
+			l.Cells[cell].Opaque = true // until the call is inlined
+			call.Results = append(call.Results, cell)
+			results = append(results, l.pointersOf(flow.Operand{Cell: cell, Value: flow.AliasOf(cell)}, result.Type()))
+		}
+	}
+	l.Calls = append(l.Calls, call)
+	return results
+}
+
+// compilerCall applies the escape rules that the compiler attaches to particular callees. It reports
+// whether they replace the call.
+func (l *lowerer) compilerCall(e *ast.CallExpr, callee *flow.Func) bool {
+	switch {
+	case callee == nil:
+	case callee.UintptrTo != flow.None:
+		for _, arg := range e.Args {
+			if conversion, ok := ast.Unparen(arg).(*ast.CallExpr); ok && l.Info.Types[conversion.Fun].IsType() &&
+				target.IsKind(l.Info.TypeOf(arg), types.Uintptr) && l.inert(arg) {
+				l.Flow(callee.UintptrTo, l.hiddenPointer(arg), step(flow.Passed, e))
+			}
+		}
+	case callee.Name == "abi.EscapeNonString" && typeutil.StaticCallee(l.Info, e).Pkg().Path() == "internal/abi":
+		l.Flow(flow.Unsure, l.value(e.Args[0]), step(flow.Passed, e))
+		return true
+	}
+	return false
+}
+
+// pack puts the trailing arguments of a variadic call into a slice.
+func (l *lowerer) pack(e *ast.CallExpr, sig *types.Signature, args []flow.Operand) []flow.Operand {
+	if !sig.Variadic() || e.Ellipsis.IsValid() {
+		return args
+	}
+	last := sig.Params().Len() - 1
+	var slice flow.Operand
+	if len(args) > last {
+		slice, _ = l.object(flow.Variadic, e, sig.Params().At(last).Type(), args[last:]...)
+	}
+	return append(args[:last], slice)
+}
+
+func (l *lowerer) builtin(e *ast.CallExpr) flow.Operand {
+	name := typeutil.Callee(l.Info, e).Name()
+	switch name {
+	case "new":
+		var contents flow.Operand
+		if !l.Info.Types[e.Args[0]].IsType() {
+			contents = l.value(e.Args[0])
+		}
+		t, _ := target.Pointee(l.Info.TypeOf(e))
+		return l.newObject(e, t, contents)
+	case "make":
+		return l.make(e)
+	case "Sizeof", "Alignof", "Offsetof":
+		return flow.Operand{}
+	}
+	sig, ok := l.Info.TypeOf(e.Fun).(*types.Signature)
+	if !ok {
+		return flow.Operand{}
+	}
+	if name == "copy" || name == "len" {
+		// copy(b, string(c)) and len([]rune(s)) convert nothing.
+		defer func(sites int) { l.forgetText(sites, e.Args[len(e.Args)-1]) }(len(l.Sites))
+	}
+	args := l.arguments(e, sig)
+	switch name {
+	case "append":
+		return l.append(e, args)
+	case "copy":
+		l.Flow(flow.Written, args[0], step(flow.StoredIndirect, e))
+		l.leakElements(e, args[1], sig.Params().At(1).Type())
+	case "clear":
+		l.Flow(flow.Written, args[0], step(flow.StoredIndirect, e))
+	case "panic":
+		l.Flow(flow.Heap, args[0], step(flow.Panicked, e))
+	case "min", "max":
+		return l.join(e, args...)
+	case "Add", "Slice", "SliceData", "String", "StringData":
+		return args[0].Deref(0)
+	}
+	return flow.Operand{}
+}
+
+// forgetText marks the conversion e, among the sites from index on, as free.
+func (l *lowerer) forgetText(index int, e ast.Expr) {
+	for i := range l.Sites[index:] {
+		if site := &l.Sites[index+i]; site.Kind == flow.Text && site.Source.Node == ast.Unparen(e) {
+			if _, conversion := site.Source.Node.(*ast.CallExpr); conversion {
+				site.OnHeap, site.OnStack = flow.No, flow.No
+			}
+		}
+	}
+}
+
+// append may move the slice to the heap, so all that it holds or is given escapes.
+func (l *lowerer) append(e *ast.CallExpr, args []flow.Operand) flow.Operand {
+	t := l.Info.TypeOf(e)
+	l.Flow(flow.Written, args[0], step(flow.Appended, e))
+	l.leakElements(e, args[0], t)
+	for _, arg := range args[1:] {
+		if e.Ellipsis.IsValid() {
+			l.leakElements(e, arg, t)
+		} else {
+			l.Flow(flow.Heap, arg, step(flow.Appended, e))
+		}
+	}
+	l.mayAllocate(e)
+	return args[0].Deref(0)
+}
+
+func (l *lowerer) leakElements(e *ast.CallExpr, slice flow.Operand, t types.Type) {
+	if t, ok := target.Core(t).(*types.Slice); ok {
+		l.Flow(flow.Heap, l.pointersOf(slice.Deref(1), t.Elem()), step(flow.Appended, e))
+	}
+}
+
+func (l *lowerer) make(e *ast.CallExpr) flow.Operand {
+	size := constant.MakeInt64(0)
+	for _, arg := range e.Args[1:] {
+		l.expr(arg)
+		size = l.Info.Types[arg].Value
+	}
+	var count int64
+	known := size != nil
+	if known {
+		count, known = constant.Int64Val(constant.ToInt(size))
+	}
+	t := l.Info.TypeOf(e)
+	pointer, site := l.object(flow.Literal, e, t)
+	switch core := target.Core(t).(type) {
+	case *types.Chan:
+		site.OnStack = flow.Yes
+	case *types.Map:
+		if !known {
+			site.OnStack = flow.Unknown
+		} else if count > stackMapEntries {
+			site.OnStack = flow.Yes
+		}
+	case *types.Slice:
+		shape := l.Layout.Shape(core.Elem())
+		if !known || shape.Generic {
+			site.OnStack = flow.Unknown
+			break
+		}
+		shape.Size *= min(count, target.MaxStackObject+1)
+		l.limitSize(site, shape, target.MaxStackObject)
+	}
+	return pointer
+}

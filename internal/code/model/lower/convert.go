@@ -1,0 +1,189 @@
+package lower
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/model/target"
+)
+
+// convert assigns the value of e to a type, which boxes it if that is an interface.
+func (l *lowerer) convert(value flow.Operand, e ast.Expr, from, to types.Type, owner ast.Node) flow.Operand {
+	if to == nil || !target.IsInterface(to) || target.IsInterface(from) || target.IsKind(from, types.UntypedNil) {
+		return value
+	}
+	from = types.Default(from)
+	dynamic := l.dynamicType(from, to)
+	if l.Layout.Direct(from) {
+		value.Value = dynamic
+		return value
+	}
+	boxing := l.Layout.Boxing(from)
+	if value.Cell == flow.None && (boxing == target.Never || value.Value.Kind == flow.Constant) {
+		return flow.Operand{Value: dynamic}
+	}
+	pointer, site := l.object(flow.Box, e, from, value)
+	site.Boxed, site.Source.Owner = value.Value, owner
+	switch {
+	case boxing == target.Never || boxing == target.UnlessSmall && l.fitsByte(e):
+		site.OnHeap = flow.No
+	case boxing == target.ByTypeArgument:
+		site.OnHeap, site.Generic = l.genericBox(from)
+	case l.Layout.Shape(from).Size > target.MaxStackBox:
+		site.OnStack = flow.Yes
+	}
+	pointer.Value = dynamic
+	return pointer
+}
+
+// genericBox says whether boxing a type of unknown size allocates, and which type parameter decides.
+func (l *lowerer) genericBox(t types.Type) (flow.Answer, int) {
+	if param, ok := types.Unalias(t).(*types.TypeParam); ok && param.Index() < l.typeParams.Len() && l.typeParams.At(param.Index()) == param {
+		return flow.Unknown, 1 + param.Index()
+	}
+	return flow.Unknown, 0
+}
+
+// fitsByte reports whether e is always in 0..255, for which the runtime has boxes ready.
+func (l *lowerer) fitsByte(e ast.Expr) bool {
+	atMost := func(e ast.Expr, limit int64) bool {
+		value := l.Info.Types[e].Value
+		if value == nil {
+			return false
+		}
+		n, exact := constant.Int64Val(constant.ToInt(value))
+		return exact && 0 <= n && n <= limit
+	}
+	t := l.Info.TypeOf(e)
+	if !target.IsBasic(t, types.IsInteger) {
+		return false
+	}
+	switch e := ast.Unparen(e).(type) {
+	case *ast.CallExpr:
+		return l.Info.Types[e.Fun].IsType() && l.fitsByte(e.Args[0])
+	case *ast.BinaryExpr:
+		switch e.Op {
+		case token.AND:
+			return l.fitsByte(e.X) || l.fitsByte(e.Y)
+		case token.REM:
+			return atMost(e.Y, 256) && target.IsBasic(t, types.IsUnsigned)
+		case token.SHR:
+			bits := 8 * l.Layout.Shape(t).Size
+			return l.fitsByte(e.X) || target.IsBasic(t, types.IsUnsigned) && atMost(e.Y, bits) && !atMost(e.Y, bits-9)
+		}
+	}
+	return target.IsKind(t, types.Uint8) || atMost(e, 255)
+}
+
+// unbox returns the value of type t in an interface.
+func (l *lowerer) unbox(value flow.Operand, t types.Type) flow.Operand {
+	switch {
+	case target.IsInterface(t):
+		return value
+	case l.Layout.Direct(t):
+		return value.Deref(0)
+	}
+	return value.Deref(1)
+}
+
+// dynamicType returns the value of an interface that holds a t. The compiler does not devirtualize
+// generic types within generic code.
+func (l *lowerer) dynamicType(t, iface types.Type) flow.Value {
+	if target.IsGeneric(t) || target.IsGeneric(iface) {
+		return flow.Value{}
+	}
+	methods := iface.Underlying().(*types.Interface)
+	return flow.Value{Kind: flow.Typed, Type: &flow.Concrete{
+		Name:   l.typeName(t),
+		Method: func(name string) (flow.Method, bool) { return l.method(t, name) },
+		Listed: func() (names []string) {
+			for method := range methods.Methods() {
+				names = append(names, method.Id())
+			}
+			return names
+		},
+	}}
+}
+
+func (p *Package) typeName(t types.Type) string {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		if named, ok := types.Unalias(pointer.Elem()).(*types.Named); ok {
+			return "*" + p.typeName(named)
+		}
+	}
+	t = types.Unalias(t)
+	name, ok := p.typeNames[t]
+	if !ok {
+		if p.typeNames == nil {
+			p.typeNames = map[types.Type]string{}
+		}
+		name = t.String()
+		p.typeNames[t] = name
+	}
+	return name
+}
+
+// method finds a method by its types.Func.Id.
+func (p *Package) method(t types.Type, id string) (flow.Method, bool) {
+	for selection := range p.methodSets.MethodSet(t).Methods() {
+		method := selection.Obj().(*types.Func)
+		if method.Id() != id {
+			continue
+		}
+		path, adjust := target.Receiver(t, method, selection.Index())
+		if types.IsInterface(path.Type) {
+			return flow.Method{}, true
+		}
+		derefs := path.Derefs + adjust
+		if !p.Layout.Direct(t) {
+			derefs++
+		}
+		return flow.Method{Func: p.Func(method), Derefs: derefs}, true
+	}
+	return flow.Method{}, false
+}
+
+// conversion evaluates T(x).
+func (l *lowerer) conversion(e *ast.CallExpr) flow.Operand {
+	x := e.Args[0]
+	from, to := l.Info.TypeOf(x), l.Info.TypeOf(e)
+	if target.IsKind(to, types.UnsafePointer) && target.IsKind(from, types.Uintptr) {
+		return l.hiddenPointer(x)
+	}
+	value := l.value(x)
+	_, fromSlice := target.Core(from).(*types.Slice)
+	_, toSlice := target.Core(to).(*types.Slice)
+	fromString, toString := target.IsBasic(from, types.IsString), target.IsBasic(to, types.IsString)
+	switch {
+	case toString && target.IsBasic(from, types.IsInteger):
+		pointer, _ := l.object(flow.Text, e, to)
+		return pointer
+	case toString && fromSlice || toSlice && fromString:
+		return l.text(e, to)
+	case fromSlice && target.IsArray(to):
+		return value.Deref(1)
+	}
+	return l.convert(value, x, from, to, e)
+}
+
+// hiddenPointer evaluates arithmetic on a uintptr for the pointers that were converted into it.
+func (l *lowerer) hiddenPointer(e ast.Expr) flow.Operand {
+	switch x := ast.Unparen(e).(type) {
+	case *ast.CallExpr:
+		if l.Info.Types[x.Fun].IsType() && target.IsKind(l.Info.TypeOf(x.Args[0]), types.UnsafePointer) {
+			return l.expr(x.Args[0]).Deref(0)
+		}
+	case *ast.BinaryExpr:
+		return l.join(e, l.hiddenPointer(x.X), l.hiddenPointer(x.Y))
+	}
+	l.expr(e)
+	return flow.Operand{}
+}
+
+func isBytes(t types.Type) bool {
+	slice, ok := target.Core(t).(*types.Slice)
+	return ok && target.IsKind(slice.Elem(), types.Uint8)
+}

@@ -1,0 +1,68 @@
+package lower
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/typed"
+)
+
+// Long after devirtualization, the optimizer forwards stores to loads. If that makes the method table
+// of a call constant, the call becomes direct, though too late to change what escapes. This file
+// remembers the latest stores of known types, so that such calls are not taken for indirect.
+
+// A store is an assignment that surely precedes the code being lowered.
+type store struct {
+	value flow.Value
+	calls int // how many calls came before it
+	frame *frame
+	depth int32
+}
+
+func (l *lowerer) remember(e ast.Expr, value flow.Value) {
+	if value.Kind == flow.Typed || value.Kind == flow.Alias || len(l.latest) > 0 {
+		l.rememberSlot(typed.Object(l.Info, e), value)
+	}
+}
+
+func (l *lowerer) rememberField(t *types.Struct, index int, key ast.Expr, value flow.Value) {
+	if key != nil {
+		l.remember(key, value)
+	} else {
+		l.rememberSlot(t.Field(index), value)
+	}
+}
+
+func (l *lowerer) rememberSlot(slot types.Object, value flow.Value) {
+	if slot == nil || !types.IsInterface(slot.Type()) {
+		return
+	}
+	if l.latest == nil {
+		l.latest = map[types.Object]store{}
+	}
+	l.latest[slot], l.stored = store{value, len(l.Calls), l.frame, l.depth}, append(l.stored, slot)
+}
+
+// forget drops the stores of a block that has ended, which may not have run.
+func (l *lowerer) forget(keep int) {
+	for _, slot := range l.stored[keep:] {
+		delete(l.latest, slot)
+	}
+	l.stored = l.stored[:keep]
+}
+
+// forwarded returns the value that the optimizer may see in e.
+func (l *lowerer) forwarded(e ast.Expr) flow.Value {
+	s, ok := l.latest[typed.Object(l.Info, e)]
+	if !ok || s.frame != l.frame {
+		return flow.Value{}
+	}
+	_, field := ast.Unparen(e).(*ast.SelectorExpr)
+	v := l.enclosingVariable(e)
+	inRegisters := v != nil && !v.addressed
+	if inRegisters && (field || s.depth == l.depth) || s.depth == l.depth && s.calls == len(l.Calls) {
+		return s.value
+	}
+	return flow.Value{}
+}

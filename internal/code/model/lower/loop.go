@@ -1,0 +1,114 @@
+package lower
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/model/live"
+	"github.com/perflint/perflint/internal/code/model/target"
+)
+
+func (l *lowerer) forStmt(s *ast.ForStmt) {
+	l.stmt(s.Init)
+	if init, ok := s.Init.(*ast.AssignStmt); ok && init.Tok == token.DEFINE && l.perIterationVar {
+		for _, v := range l.loopVariables(s, init.Lhs...) {
+			// A variable outside the loop carries the value from one iteration to the next.
+			l.Flow(l.cell(flow.Storage), l.pointersOf(flow.Operand{Cell: v.cell}, v.obj.Type()), step(flow.Assigned, init))
+		}
+	}
+	if s.Cond != nil {
+		if _, outcome, decided := live.Condition(l.Info, s.Cond); decided && !outcome {
+			l.Discard(s.Cond.Pos(), s.End())
+			return
+		}
+	}
+	l.depth++
+	if s.Cond != nil {
+		l.expr(s.Cond)
+	}
+	l.stmt(s.Post)
+	l.block(s.Body.List)
+	l.depth--
+}
+
+// loopVariables moves the variables that a loop's clause has declared into the loop.
+func (l *lowerer) loopVariables(loop ast.Stmt, names ...ast.Expr) []*variable {
+	var vars []*variable
+	for _, name := range names {
+		name, _ := name.(*ast.Ident)
+		obj, _ := l.Info.Defs[name].(*types.Var)
+		if v := l.vars[obj]; v != nil {
+			v.loop = loop
+			l.Cells[v.cell].Depth++
+			vars = append(vars, v)
+		}
+	}
+	return vars
+}
+
+func (l *lowerer) rangeStmt(s *ast.RangeStmt) {
+	over := l.Info.TypeOf(s.X)
+	operand := l.value(s.X)
+	var key, elem types.Type
+	switch t := target.Core(over).(type) {
+	case *types.Signature:
+		l.rangeFunc(s, operand, t)
+		return
+	case *types.Pointer:
+		elem = target.Core(t.Elem()).(*types.Array).Elem()
+	case *types.Map:
+		key, elem = t.Key(), t.Elem()
+	case *types.Chan:
+		key = t.Elem()
+	case interface{ Elem() types.Type }:
+		elem = t.Elem()
+	}
+	if !target.IsArray(over) {
+		operand = operand.Deref(1)
+	}
+	l.rangeAssign(s, s.Key, flow.Operand{}, key)
+	l.rangeAssign(s, s.Value, operand.Deref(0), elem)
+	if s.Tok == token.DEFINE {
+		for _, v := range l.loopVariables(s, s.Key, s.Value) {
+			if v.changes = true; !l.perIterationVar {
+				v.loop = nil
+				l.Cells[v.cell].Depth--
+			}
+		}
+	}
+	l.depth++
+	l.block(s.Body.List)
+	l.depth--
+}
+
+// rangeAssign assigns an iteration value of type t, or of a basic type if t is nil.
+func (l *lowerer) rangeAssign(s *ast.RangeStmt, e ast.Expr, value flow.Operand, t types.Type) {
+	switch {
+	case e == nil:
+	case t == nil:
+		l.store(e, flow.Operand{}, s)
+	default:
+		l.store(e, l.convert(l.pointersOf(value, t), e, t, l.Info.TypeOf(e), e), s)
+	}
+}
+
+// rangeFunc lowers the loop as a call of the iterator with a literal that holds the body.
+func (l *lowerer) rangeFunc(s *ast.RangeStmt, iterator flow.Operand, sig *types.Signature) {
+	yield := target.Core(sig.Params().At(0).Type()).(*types.Signature)
+	body := l.closure(flow.RangeBody, s, l.Estimator.RangeBody(s, l.returns.sig), func() {
+		for i, e := range []ast.Expr{s.Key, s.Value}[:yield.Params().Len()] {
+			param := l.cell(flow.Parameter)
+			l.Scopes[l.scope].Params = append(l.Scopes[l.scope].Params, param)
+			l.rangeAssign(s, e, flow.Operand{Cell: param, Value: flow.AliasOf(param)}, yield.Params().At(i).Type())
+		}
+		result := l.cell(flow.Result)
+		l.Cells[result].Opaque = true
+		l.Scopes[l.scope].Results = []flow.ID{result}
+		l.block(s.Body.List)
+	})
+	l.Calls = append(l.Calls, flow.Call{
+		Callee: iterator, Args: []flow.Operand{body}, Scope: l.scope, Depth: l.depth, Place: l.Place(s.X.Pos()), Node: s.X,
+	})
+}

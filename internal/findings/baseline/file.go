@@ -1,0 +1,137 @@
+package baseline
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/support/filecache"
+)
+
+const (
+	signature = "perflint baseline "
+	version   = "v1"
+	legend    = "# Accepted findings, one a line: package, function, rule, heat, subject.\n" +
+		"# To update this file, run perflint -write-baseline=FILE ./...\n"
+)
+
+var heats = []string{finding.Cold: "cold", finding.Warm: "warm", finding.Hot: "hot"}
+
+// A Baseline holds entries by ID.Package. Identical costs have an entry each, because two
+// branches that change a count would conflict, or merge to a wrong one.
+type Baseline map[string][]Entry
+
+func (b Baseline) add(e Entry) { b[e.Package] = append(b[e.Package], e) }
+
+// Of returns the entries of the package with the given import path.
+func (b Baseline) Of(pkgPath string) []Entry { return b[PackageKey(pkgPath)] }
+
+// Update returns a copy of b with entries added and removed.
+func (b Baseline) Update(added, removed []Entry) Baseline {
+	surplus := map[Entry]int{}
+	for _, e := range removed {
+		surplus[e]++
+	}
+	updated := Baseline{}
+	for _, entries := range b {
+		for _, e := range entries {
+			if surplus[e] > 0 {
+				surplus[e]--
+			} else {
+				updated.add(e)
+			}
+		}
+	}
+	for _, e := range added {
+		updated.add(e)
+	}
+	return updated
+}
+
+// Len counts the entries.
+func (b Baseline) Len() int {
+	n := 0
+	for _, entries := range b {
+		n += len(entries)
+	}
+	return n
+}
+
+var files = filecache.New(256<<20, Parse)
+
+// Load returns what a file holds now. The result is shared, so do not change it.
+func Load(name string) (Baseline, error) { return files.Load(name) }
+
+// Parse reads the content of the named file. Entries may be in any order.
+func Parse(name string, content []byte) (Baseline, error) {
+	b, versioned, number := Baseline{}, false, 0
+	for line := range strings.Lines(strings.TrimPrefix(string(content), "\uFEFF")) {
+		number++
+		line = strings.TrimSpace(line)
+		var err error
+		switch {
+		case strings.Contains(line, "\x00") || !utf8.ValidString(line):
+			err = errors.New("not UTF-8 text; save the file as UTF-8")
+		case strings.Contains(line, "\r"):
+			err = errors.New("lines end in CR alone; save the file with LF or CRLF")
+		case line == "" || line[0] == '#':
+		case strings.HasPrefix(line, "<<<<<<<"):
+			err = errors.New("unresolved merge conflict; keep the entries of both sides and write the baseline again")
+		case !versioned || strings.HasPrefix(line, signature) && !strings.Contains(line, "/"):
+			versioned, err = true, checkVersion(line)
+		default:
+			var e Entry
+			e, err = parseEntry(line)
+			b.add(e)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
+		}
+	}
+	if !versioned && number > 0 {
+		return nil, fmt.Errorf("%s:1: %w", name, checkVersion(""))
+	}
+	return b, nil
+}
+
+func checkVersion(line string) error {
+	found, ok := strings.CutPrefix(strings.Join(strings.Fields(line), " "), signature)
+	switch {
+	case !ok:
+		return fmt.Errorf("not a baseline: want %q as the first line", signature+version)
+	case found != version:
+		return fmt.Errorf("baseline format %.20q is unknown; this perflint reads %s, so a newer one may be needed", found, version)
+	}
+	return nil
+}
+
+func parseEntry(line string) (Entry, error) {
+	if strings.Contains(line, "  ") || strings.Contains(line, "\t") {
+		line = strings.Join(strings.Fields(line), " ")
+	}
+	var fields [4]string
+	for i := range fields {
+		fields[i], line, _ = strings.Cut(line, " ")
+	}
+	heat := slices.Index(heats, fields[3])
+	if heat < 0 || !strings.Contains(fields[2], "/") {
+		return Entry{}, errors.New("malformed entry; want PACKAGE FUNCTION CHECK/RULE hot|warm|cold SUBJECT")
+	}
+	return Entry{ID{fields[0], fields[1], finding.Rule(fields[2]), line}, finding.Level(heat)}, nil
+}
+
+// Format returns the content of the file.
+func (b Baseline) Format() []byte {
+	var lines []string
+	for _, entries := range b {
+		for _, e := range entries {
+			line := strings.Join([]string{e.Package, e.Func, string(e.Rule), heats[e.Heat], e.Subject}, " ")
+			lines = append(lines, strings.TrimSuffix(line, " ")+"\n")
+		}
+	}
+	slices.Sort(lines)
+	return []byte(signature + version + "\n" + legend + strings.Join(lines, ""))
+}

@@ -1,0 +1,140 @@
+// Package baseline recognises findings that were accepted earlier.
+package baseline
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// An ID is what stays the same of a finding when lines move, code is reformatted, files are
+// renamed and messages are reworded. Identical costs in one function share it.
+//
+// Files on users' disks hold IDs, so a change to IDOf needs a new version of the file.
+type ID struct {
+	Package string // as PackageKey spells it
+	Func    string // as FuncKey spells it
+	Rule    finding.Rule
+	Subject string
+}
+
+// maxSubject keeps lines readable, in runes.
+const maxSubject = 100
+
+// IDOf returns the identity of f.
+func IDOf(f *finding.Finding) ID {
+	return ID{PackageKey(f.Func.Package), FuncKey(f.Func.Name), f.Rule, subjectKey(f.Subject)}
+}
+
+// PackageKey makes an import path one word. Only a package outside any module has spaces in it.
+func PackageKey(path string) string { return strings.ReplaceAll(path, " ", "%20") }
+
+// FuncKey spells a finding.Func.Name so that a method stays the same when its receiver becomes a
+// pointer, which is one of perflint's own remedies.
+func FuncKey(name string) string {
+	if method, ok := strings.CutPrefix(name, "(*"); ok {
+		return strings.Replace(method, ")", "", 1)
+	}
+	return cmp.Or(name, "-")
+}
+
+// subjectKey makes a subject one short line of visible text.
+func subjectKey(subject string) string {
+	if len(subject) <= maxSubject && isPlain(subject) {
+		return subject
+	}
+	var b strings.Builder
+	for _, r := range strings.Join(strings.Fields(subject), " ") {
+		switch {
+		case r == '…': // as go/types abbreviates a literal
+			b.WriteString("...")
+		case unicode.IsPrint(r) && r != unicode.ReplacementChar:
+			b.WriteRune(r)
+		default:
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	key := b.String()
+	if runes := []rune(key); len(runes) > maxSubject {
+		sum := sha256.Sum256([]byte(key))
+		return fmt.Sprintf("%s...%x", string(runes[:maxSubject-11]), sum[:4])
+	}
+	return key
+}
+
+// isPlain reports whether text is words of printable ASCII with single spaces between them.
+func isPlain(text string) bool {
+	previous := byte(' ')
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == ' ' && previous == ' ' {
+			return false
+		}
+		previous = c
+	}
+	return previous != ' '
+}
+
+// Hash returns a digest of the ID, for formats that want a fingerprint.
+func (id ID) Hash() string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %s %s", id.Package, id.Func, id.Rule, id.Subject))
+	return hex.EncodeToString(sum[:16])
+}
+
+// An Entry accepts one finding.
+type Entry struct {
+	ID
+
+	// Heat only decides which of several identical costs the entry stands for. An entry matches
+	// its finding at any heat.
+	Heat finding.Level
+}
+
+// EntryOf returns the entry that accepts f.
+func EntryOf(f *finding.Finding) Entry { return Entry{IDOf(f), f.Heat.Level} }
+
+// Match pairs the entries of a baseline with those of today's findings, and reports which of each
+// found a partner. Among equals, earlier ones go first.
+func Match(accepted, current []Entry) (used, known []bool) {
+	return Pair(accepted, current, func(e Entry) Entry { return e }, func(e Entry) Entry { return Entry{ID: e.ID} })
+}
+
+// Pair pairs elements of a and b one to one, and reports which found a partner. It pairs those
+// that agree on the first key, then those left over that agree on the second, and so on.
+func Pair[T any, K comparable](a, b []T, keys ...func(T) K) (inA, inB []bool) {
+	inA, inB = make([]bool, len(a)), make([]bool, len(b))
+	left := min(len(a), len(b))
+	// The elements of a that wait with one key form a list. Its head is kept at the index of its
+	// last element, so that each element costs one look-up. Links count from 1.
+	last, head, next := make(map[K]int, len(a)), make([]int, len(a)), make([]int, len(a))
+	for _, key := range keys {
+		clear(last)
+		for i := len(a) - 1; i >= 0 && left > 0; i-- {
+			if inA[i] {
+				continue
+			}
+			k := key(a[i])
+			list, ok := last[k]
+			if !ok {
+				list, last[k], head[i] = i, i, 0
+			}
+			head[list], next[i] = i+1, head[list]
+		}
+		for j := 0; j < len(b) && left > 0; j++ {
+			if inB[j] {
+				continue
+			}
+			if list, ok := last[key(b[j])]; ok && head[list] > 0 {
+				i := head[list] - 1
+				inA[i], inB[j], head[list] = true, true, next[i]
+				left--
+			}
+		}
+	}
+	return inA, inB
+}

@@ -1,0 +1,129 @@
+// Package settings resolves perflint.toml and flags into one value for every host.
+//
+// Defaults come first, then the file, then the host's overrides: flags, or golangci-lint's
+// configuration. All of them go through the table in keys.go.
+package settings
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// FileName is the name of the settings file.
+const FileName = "perflint.toml"
+
+// A Mode is the value of -hot.
+type Mode string
+
+const (
+	Auto Mode = "auto" // costs in hot code, and waste in warm code
+	Warm Mode = "warm" // every cost that is not cold
+	All  Mode = "all"  // every real cost
+)
+
+// Settings apply to the packages of one module. They are shared, so change only a copy.
+type Settings struct {
+	Root string // the folder of the settings file, or else of the module
+
+	Hot        Mode
+	CopySize   int64    // smallest copy that is reported, in bytes
+	Profiles   []string // absolute
+	ProfileMin float64  // smallest share of a profile that is hot, from 0 to 1
+	PGO        []string // the default.pgo files that apply, absolute
+	Baseline   string   // absolute, or empty for none
+
+	// HostChecksProfiles is set if Profiles come from the command line of a whole run, which may
+	// span modules that they know nothing of.
+	HostChecksProfiles bool
+
+	disabled  []string        // checks and rules
+	checks    map[string]bool // from -CHECK and -CHECK=false
+	exclude   []string        // doublestar patterns, relative to Root
+	hot, cold []string        // packages and functions
+
+	modulePath string
+	moduleDir  string // as a pattern relative to Root: "." or "./server"
+}
+
+var defaults = Settings{Hot: Auto, CopySize: 256, ProfileMin: 0.005}
+
+// AnalysisKey covers the settings that change what passes record, as opposed to what the gate shows.
+func (s *Settings) AnalysisKey() string {
+	return fmt.Sprintf("%d %q %q %q", s.CopySize, s.hot, s.cold, s.moduleDir)
+}
+
+// Enabled reports whether the findings of a rule are wanted. As in multichecker, one -CHECK flag
+// turns off the checks that have none.
+func (s *Settings) Enabled(rule finding.Rule) bool {
+	if on, flagged := s.checks[rule.Check()]; flagged {
+		return on && !slices.Contains(s.disabled, string(rule))
+	}
+	for _, on := range s.checks {
+		if on {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(s.disabled, rule.Matches)
+}
+
+// Excluded reports whether the findings in a file, named absolutely, are unwanted.
+func (s *Settings) Excluded(file string) bool {
+	if len(s.exclude) == 0 {
+		return false
+	}
+	rel, err := filepath.Rel(s.Root, file)
+	return err == nil && slices.ContainsFunc(s.exclude, func(pattern string) bool {
+		return doublestar.MatchUnvalidated(pattern, filepath.ToSlash(rel))
+	})
+}
+
+// Marked reports whether the settings declare a function, named as in finding.Func, hot or cold.
+// The most specific entry decides, so at most one result is true.
+func (s *Settings) Marked(pkgPath, funcName string) (hot, cold bool) {
+	if len(s.hot)+len(s.cold) == 0 {
+		return false, false
+	}
+	names := []string{pkgPath}
+	if below, ok := within(pkgPath, s.modulePath); ok {
+		names = append(names, s.moduleDir+below, s.moduleDir+below+"/") // the second for "./.F"
+	}
+	funcName = withoutPointer.Replace(funcName)
+	toHot, toCold := nearestMark(s.hot, names, funcName), nearestMark(s.cold, names, funcName)
+	return toHot < toCold, toCold < toHot
+}
+
+// withoutPointer spells (*T).M as T.M. A type cannot have both.
+var withoutPointer = strings.NewReplacer("(*", "", "(", "", ")", "")
+
+// nearestMark says how closely the best of marks fits a function, given the names of its package:
+// 0 for the function, 1 for its package, and more for a pattern, the more the shorter it is.
+func nearestMark(marks, pkgNames []string, funcName string) int {
+	const none = 1 << 30
+	best := none
+	for _, mark := range marks {
+		for _, pkg := range pkgNames {
+			if tree, ok := strings.CutSuffix(mark, "/..."); ok {
+				if below, ok := within(pkg, tree); ok {
+					best = min(best, 2+len(below))
+				}
+			} else if mark == pkg {
+				best = min(best, 1)
+			} else if rest, ok := strings.CutPrefix(mark, pkg); ok && rest == "."+funcName {
+				return 0
+			}
+		}
+	}
+	return best
+}
+
+// within returns what follows tree in an import path, if the path is tree or lies below it.
+func within(path, tree string) (below string, ok bool) {
+	below, ok = strings.CutPrefix(path, tree)
+	return below, ok && (below == "" || below[0] == '/')
+}

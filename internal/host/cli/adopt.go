@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+
+	"github.com/perflint/perflint/internal/host/driver"
+	"github.com/perflint/perflint/internal/host/output"
+	"github.com/perflint/perflint/internal/host/revision"
+)
+
+// adoptOptions are the flags for code that already has findings. -baseline is a setting.
+type adoptOptions struct {
+	writeBaseline string
+	newFromRev    string
+
+	revision  *revision.Revision
+	toldOfOld bool // that the revision has errors
+}
+
+func (o *adoptOptions) register(fs *flag.FlagSet) {
+	// An unset variable in a CI script must not quietly turn into another kind of run.
+	required := func(name, usage string, value *string) {
+		fs.Func(name, usage, func(text string) error {
+			switch *value = text; {
+			case text == "":
+				return errors.New("it is empty")
+			case text[0] == '-':
+				return errors.New("it looks like a flag")
+			}
+			return nil
+		})
+	}
+	required("write-baseline", "accept the findings of these packages in this `file`", &o.writeBaseline)
+	required("new-from-rev", "show only findings that this git `revision` did not have", &o.newFromRev)
+}
+
+func (o *options) validateAdopt() error {
+	if o.adopt.writeBaseline != "" && (o.fix || o.top > 0 || o.adopt.newFromRev != "" || o.format != output.Text) {
+		return usageError("-write-baseline cannot be used with -fix, -top, -new-from-rev, -f or -json")
+	}
+	return nil
+}
+
+// openRevision comes before the analysis, so that a wrong revision fails at once.
+func (c *command) openRevision(ctx context.Context) (err error) {
+	if c.adopt.newFromRev != "" {
+		c.adopt.revision, err = revision.Open(ctx, ".", c.adopt.newFromRev)
+	}
+	return c.revisionError(err)
+}
+
+// runDriver runs the driver. With -new-from-rev, it marks the revision's findings as ignored.
+func (c *command) runDriver(ctx context.Context, request driver.Request) ([]driver.Package, error) {
+	packages, err := c.driver.Run(ctx, request)
+	if err == nil {
+		err = c.matchProfiles(packages)
+	}
+	if err != nil || c.adopt.revision == nil {
+		return packages, err
+	}
+	comparison := revision.Comparison{Request: request, Run: c.driver.Run, Select: c.selected}
+	packages, faults, err := c.adopt.revision.IgnoreOld(ctx, comparison, packages)
+	if len(faults) > 0 && !c.adopt.toldOfOld {
+		c.adopt.toldOfOld = true
+		c.note(fmt.Sprintf("some packages do not build at %s, so all their findings count as new; the first error there: %v", c.adopt.newFromRev, faults[0]))
+	}
+	return packages, c.revisionError(err)
+}
+
+func (c *command) revisionError(err error) error {
+	if err != nil {
+		return fmt.Errorf("-new-from-rev=%s: %w", c.adopt.newFromRev, err)
+	}
+	return nil
+}

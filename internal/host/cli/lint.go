@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/perflint/perflint/analyzers"
+	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/gate"
+	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/host/driver"
+	"github.com/perflint/perflint/internal/host/output"
+)
+
+// lint analyses the packages and reports what the gate selects.
+func (c *command) lint(ctx context.Context) error {
+	packages, err := c.analyse(ctx, c.request())
+	if err != nil {
+		return err
+	}
+	report, err := c.report(packages)
+	if err != nil {
+		return err
+	}
+	if c.top > 0 {
+		report.Top(c.top)
+	}
+	failed := c.printErrors(packages)
+	if err := c.write(report); err != nil {
+		return err
+	}
+	if err := c.noteStale(packages); err != nil {
+		return err
+	}
+	switch {
+	case failed:
+		return errReported
+	case len(report.Entries) > 0 && c.format != output.JSON:
+		return errFindings
+	}
+	return nil
+}
+
+// request names the code that the command line asks about.
+func (c *command) request() driver.Request {
+	return driver.Request{Patterns: c.patterns, Tests: c.tests, Tags: c.tags}
+}
+
+// analyse runs the driver. The packages hold every recorded finding.
+func (c *command) analyse(ctx context.Context, request driver.Request) ([]driver.Package, error) {
+	if c.onTerminal() {
+		p := startProgress(ctx, c.stderr)
+		defer p.stop()
+		request.Progress = p.update
+	}
+	return c.runDriver(ctx, request)
+}
+
+// gateFor returns the gate that applies to pkg.
+func gateFor(pkg *driver.Package) (*gate.Gate, error) {
+	s, err := settings.For(pkg.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return gate.For(s)
+}
+
+// selected returns the findings of pkg that the user is to see, or to have fixed.
+func (c *command) selected(pkg *driver.Package) ([]finding.Finding, error) {
+	g, err := gateFor(pkg)
+	if err != nil {
+		return nil, err
+	}
+	return g.Select(pkg.Findings), nil
+}
+
+func (c *command) report(packages []driver.Package) (*output.Report, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	report := &output.Report{Dir: dir, Checks: analyzers.All, Version: moduleVersion(), Notes: c.profiling.notes}
+	for i := range packages {
+		pkg := &packages[i]
+		g, err := gateFor(pkg)
+		if err != nil {
+			return nil, err
+		}
+		if (c.format == output.HTML || c.onTerminal()) && c.adopt.revision == nil { // which only knows what is shown
+			report.MoreWarm += g.MoreWarm(pkg.Findings)
+		}
+		for _, f := range g.Select(pkg.Findings) {
+			report.Entries = append(report.Entries, output.Entry{Package: pkg.ID, Finding: f})
+		}
+		if c.format != output.Text && c.format != output.GitHub { // so that a reader of the tree alone cannot take pkg for clean
+			for _, e := range faultsOf(pkg) {
+				report.Errors = append(report.Errors, output.Error{Package: pkg.ID, Analyzer: "perflint", Message: e.Error()})
+			}
+		}
+	}
+	return report, nil
+}
+
+// faultsOf says why pkg may lack findings, even if the error itself is listed with another package.
+func faultsOf(pkg *driver.Package) []driver.Error {
+	if pkg.Incomplete && len(pkg.Errors) == 0 {
+		return []driver.Error{{Message: "findings of " + pkg.Path + " may be missing, because of an error in a package that it imports"}}
+	}
+	return pkg.Errors
+}
+
+// printErrors prints why packages could not be analysed, and reports whether there were any.
+func (c *command) printErrors(packages []driver.Package) (failed bool) {
+	for _, pkg := range packages {
+		for _, e := range pkg.Errors {
+			failed = true
+			fmt.Fprintln(c.stderr, e)
+		}
+	}
+	return failed
+}
+
+// write sends text to standard error, as multichecker does, and other formats to standard output.
+func (c *command) write(report *output.Report) error {
+	w := c.stdout
+	if c.format == output.Text {
+		w = c.stderr
+	}
+	return report.Write(w, c.format, output.StyleFor(w, c.context))
+}
+
+// onTerminal reports whether a person is watching standard error.
+func (c *command) onTerminal() bool { return output.StyleFor(c.stderr, c.context).Terminal }

@@ -1,0 +1,98 @@
+package driver
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// collect turns the roots of finished runs into Packages.
+func collect(runs []*run) []Package {
+	type place struct{ dir, id string }
+	var packages []Package
+	var roots []*node
+	seen := map[place]bool{}
+	for _, r := range runs {
+		for _, n := range r.roots {
+			if at := (place{n.Dir, n.ImportPath}); !seen[at] {
+				seen[at] = true
+				packages, roots = append(packages, r.result(n)), append(roots, n)
+			}
+		}
+	}
+	// An error goes to the root that has it, or else to the first root that depends on it.
+	blame := blame{given: map[Error]bool{}, faulty: map[*node]bool{}}
+	for i, n := range roots {
+		blame.give(&packages[i], n)
+	}
+	for i, n := range roots {
+		packages[i].Incomplete = blame.giveAll(&packages[i], n) || !n.analysed
+	}
+	return packages
+}
+
+type blame struct {
+	given  map[Error]bool
+	faulty map[*node]bool // for each visited node: it or a dependency has errors
+}
+
+func (b blame) give(p *Package, n *node) {
+	for _, e := range n.errors {
+		if !b.given[e] {
+			b.given[e] = true
+			p.Errors = append(p.Errors, e)
+		}
+	}
+}
+
+// giveAll gives p the errors of n and its dependencies, and reports whether there are any.
+func (b blame) giveAll(p *Package, n *node) bool {
+	faulty, visited := b.faulty[n]
+	if visited {
+		return faulty
+	}
+	b.give(p, n)
+	faulty = n.errors != nil
+	if n.twin != nil {
+		faulty = b.giveAll(p, n.twin) || faulty
+	}
+	for _, imported := range n.imports {
+		faulty = b.giveAll(p, imported) || faulty
+	}
+	b.faulty[n] = faulty
+	return faulty
+}
+
+func (r *run) result(n *node) Package {
+	p := Package{ID: n.ImportPath, Path: n.path(), Name: n.Name, Dir: n.Dir, Files: n.files, Findings: n.findings}
+	if p.Files == nil {
+		for _, name := range n.goFiles() {
+			p.Files = append(p.Files, File{name, r.sources.file(name).content})
+		}
+	}
+	if r.query.files != nil {
+		r.keepWantedFiles(&p)
+	}
+	return p
+}
+
+// keepWantedFiles drops the files that were not named, with their findings. A finding that a //line
+// directive puts elsewhere stays if a named file has such a directive.
+func (r *run) keepWantedFiles(p *Package) {
+	own := map[string]bool{}
+	redirects := false
+	p.Files = slices.DeleteFunc(p.Files, func(f File) bool {
+		own[f.Name] = true
+		return !r.query.files[f.Name]
+	})
+	if slices.ContainsFunc(p.Findings, func(f finding.Finding) bool { return !own[f.Span.File] }) {
+		redirects = slices.ContainsFunc(p.Files, func(f File) bool {
+			content, _ := readSource(r.tool.overlay, f.Name)
+			return bytes.Contains(content, []byte("//line ")) || bytes.Contains(content, []byte("/*line "))
+		})
+	}
+	p.Findings = slices.DeleteFunc(p.Findings, func(f finding.Finding) bool {
+		return !r.query.files[f.Span.File] && (own[f.Span.File] || !redirects)
+	})
+}

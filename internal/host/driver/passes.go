@@ -1,0 +1,112 @@
+package driver
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"runtime/debug"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// A suite is a set of checks with what they require.
+type suite struct {
+	checks    []*analysis.Analyzer
+	names     []string             // of checks
+	withFacts []*analysis.Analyzer // these run on dependencies too
+	codecs    map[reflect.Type]*codec
+	salt      Hash // of the binary, the analyzers with facts and every encoding
+}
+
+func newSuite(checks []*analysis.Analyzer) *suite {
+	s := &suite{checks: checks, codecs: map[reflect.Type]*codec{}}
+	salt := []string{BinaryID(), listingCodec.preamble, summaryCodec.preamble, findingsCodec.preamble}
+	seen := map[*analysis.Analyzer]bool{}
+	var visit func(*analysis.Analyzer)
+	visit = func(a *analysis.Analyzer) {
+		if seen[a] {
+			return
+		}
+		seen[a] = true
+		for _, required := range a.Requires {
+			visit(required)
+		}
+		if len(a.FactTypes) > 0 {
+			s.withFacts = append(s.withFacts, a)
+		}
+		for _, fact := range a.FactTypes {
+			c := newCodec(reflect.TypeOf(fact))
+			s.codecs[reflect.TypeOf(fact)] = c
+			salt = append(salt, a.Name, c.preamble)
+		}
+	}
+	for _, a := range checks {
+		s.names = append(s.names, a.Name)
+		visit(a)
+	}
+	s.salt = keyOf(salt)
+	return s
+}
+
+// runAll returns the results of the analyzers that succeed, and records the errors of the others.
+func (u *unit) runAll(ctx context.Context, analyzers []*analysis.Analyzer) (results []any, ok bool) {
+	for _, o := range u.runEach(ctx, analyzers) {
+		if o.err != nil {
+			u.fail(o.err)
+		} else {
+			results = append(results, o.value)
+		}
+	}
+	return results, len(results) == len(analyzers)
+}
+
+func (u *unit) runEach(ctx context.Context, analyzers []*analysis.Analyzer) []outcome[any] {
+	return inParallel(analyzers, func(a *analysis.Analyzer) outcome[any] { return u.run(ctx, a) })
+}
+
+// runChecks returns the sorted findings of all checks.
+func (u *unit) runChecks(ctx context.Context) []finding.Finding {
+	results, _ := u.runAll(ctx, u.suite.checks)
+	var findings []finding.Finding
+	for _, result := range results {
+		findings = append(findings, result.([]finding.Finding)...)
+	}
+	slices.SortStableFunc(findings, finding.Compare)
+	return findings
+}
+
+// run runs a once, after what it requires.
+func (u *unit) run(ctx context.Context, a *analysis.Analyzer) outcome[any] {
+	return u.results.get(a, func() outcome[any] {
+		pass := u.base
+		pass.Analyzer, pass.ResultOf = a, map[*analysis.Analyzer]any{}
+		for i, o := range u.runEach(ctx, a.Requires) {
+			if o.err != nil {
+				return o
+			}
+			pass.ResultOf[a.Requires[i]] = o.value
+		}
+		if err := ctx.Err(); err != nil {
+			return outcome[any]{err: err}
+		}
+		u.connectFacts(&pass)
+		result, err := guarded(&pass)
+		if err != nil {
+			err = fmt.Errorf("%s: analysing %s: %w", a.Name, pass.Pkg.Path(), err)
+		}
+		return outcome[any]{result, err}
+	})
+}
+
+// guarded keeps a fault in one analyzer from taking down the other packages, or an editor.
+func guarded(pass *analysis.Pass) (result any, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return pass.Analyzer.Run(pass)
+}

@@ -1,0 +1,193 @@
+package driver
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"go/version"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/perflint/perflint/internal/code/model/target"
+)
+
+// goVariables are those of go env that decide what go list answers and what cgo generates.
+var goVariables = strings.Fields(`
+	GOVERSION GOROOT GOOS GOARCH GOEXPERIMENT GOFIPS140 GOFLAGS GO111MODULE GOMOD GOWORK GOMODCACHE
+	GO386 GOAMD64 GOARM GOARM64 GOMIPS GOMIPS64 GOPPC64 GORISCV64 GOWASM
+	CGO_ENABLED CC CXX CGO_CFLAGS CGO_CPPFLAGS CGO_CXXFLAGS PKG_CONFIG`)
+
+// A toolchain is the go command as it is configured in one folder.
+type toolchain struct {
+	dir     string
+	environ []string
+	tags    string
+	vars    map[string]string
+	overlay map[string][]byte
+	removed []string // by an overlay in GOFLAGS
+}
+
+func newToolchain(ctx context.Context, req *Request, dir string) (*toolchain, error) {
+	// With PWD set, the go command keeps the user's spelling of a symlinked folder.
+	t := &toolchain{dir: dir, environ: slices.Concat(os.Environ(), req.Env, []string{"PWD=" + dir}), tags: req.Tags}
+	if err := t.readVars(ctx); err != nil {
+		return nil, err
+	}
+	if err := Supports(runtime.Version(), t.vars["GOVERSION"]); err != nil {
+		return nil, err
+	}
+	target.UseToolchain(t.vars["GOVERSION"])
+	t.overlay = map[string][]byte{}
+	if err := t.readOverlayFlag(); err != nil {
+		return nil, fmt.Errorf("-overlay in GOFLAGS: %w", err)
+	}
+	for name, content := range req.Overlay {
+		if !t.frozen(name) && !within(t.vars["GOMODCACHE"], name) { // the go command refuses the latter
+			t.overlay[name] = content
+		}
+	}
+	return t, nil
+}
+
+func (t *toolchain) readVars(ctx context.Context) error {
+	out, _, err := t.run(ctx, slices.Concat([]string{"env", "-json"}, goVariables))
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(out, &t.vars)
+}
+
+// leaveWorkspace makes the go command see the module in t.dir on its own.
+func (t *toolchain) leaveWorkspace(ctx context.Context) error {
+	t.environ = append(t.environ, "GOWORK=off")
+	return t.readVars(ctx)
+}
+
+// Supports fails if a binary built by one Go release cannot read the library of another.
+func Supports(binary, toolchain string) error {
+	built, wanted := Language(binary), Language(toolchain)
+	if built == "" || version.Compare(built, wanted) >= 0 {
+		return nil
+	}
+	return fmt.Errorf("this binary was built with %s, which cannot read the code of the %s toolchain in use; "+
+		"rebuild it with %[2]s or later: run \"go install ./cmd/...\" in perflint's source", built, wanted)
+}
+
+// Language turns a release, such as "go1.26.8 X:jsonv2" or "devel go1.28-abc", into "go1.26".
+func Language(release string) string {
+	release, _, _ = strings.Cut(strings.TrimPrefix(release, "devel "), " ")
+	return version.Lang(release)
+}
+
+// frozen reports whether a folder is part of a Go release or of a downloaded module, so that its
+// name stands for its content.
+func (t *toolchain) frozen(dir string) bool {
+	if within(t.library(), dir) {
+		return !strings.Contains(t.vars["GOVERSION"], "devel") && !within(t.library(), t.vars["GOMOD"])
+	}
+	return within(t.vars["GOMODCACHE"], dir)
+}
+
+func (t *toolchain) library() string { return filepath.Join(t.vars["GOROOT"], "src") }
+
+// flag returns the value that GOFLAGS gives a flag.
+func (t *toolchain) flag(name string) (value string) {
+	for field := range strings.FieldsSeq(t.vars["GOFLAGS"]) {
+		if v, ok := strings.CutPrefix(strings.TrimLeft(field, `-"'`), name+"="); ok {
+			value = strings.TrimRight(v, `"'`)
+		}
+	}
+	return value
+}
+
+// An overlayFile is the argument of go's -overlay flag.
+type overlayFile struct{ Replace map[string]string }
+
+func (t *toolchain) readOverlayFlag() error {
+	if t.flag("overlay") == "" {
+		return nil
+	}
+	data, err := os.ReadFile(absolute(t.dir, t.flag("overlay")))
+	if err != nil {
+		return err
+	}
+	var file overlayFile
+	if err := json.Unmarshal(data, &file); err != nil {
+		return err
+	}
+	for name, replacement := range file.Replace {
+		name = absolute(t.dir, name)
+		if replacement == "" {
+			t.removed = append(t.removed, name)
+		} else if t.overlay[name], err = os.ReadFile(absolute(t.dir, replacement)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeOverlay saves the overlay in dir and returns the argument for -overlay.
+func (t *toolchain) writeOverlay(dir string) (string, error) {
+	file := overlayFile{map[string]string{}}
+	for _, name := range t.removed {
+		file.Replace[name] = ""
+	}
+	for i, name := range slices.Sorted(maps.Keys(t.overlay)) {
+		file.Replace[name] = filepath.Join(dir, strconv.Itoa(i)+"-"+filepath.Base(name))
+		if err := os.WriteFile(file.Replace[name], t.overlay[name], 0o600); err != nil {
+			return "", err
+		}
+	}
+	data, err := json.Marshal(file)
+	if err != nil {
+		return "", err
+	}
+	name := filepath.Join(dir, "overlay.json")
+	return name, os.WriteFile(name, data, 0o600)
+}
+
+// list runs go list with the request's tags and overlay.
+func (t *toolchain) list(ctx context.Context, flags, patterns []string) (stdout []byte, warnings string, err error) {
+	args := append([]string{"list", "-pgo=off"}, flags...) // profiles would only multiply the packages
+	if t.tags != "" {
+		args = append(args, "-tags="+t.tags)
+	}
+	if len(t.overlay) > 0 {
+		dir, err := os.MkdirTemp("", "perflint-overlay-")
+		if err != nil {
+			return nil, "", err
+		}
+		defer os.RemoveAll(dir)
+		name, err := t.writeOverlay(dir)
+		if err != nil {
+			return nil, "", err
+		}
+		args = append(args, "-overlay="+name)
+	}
+	return t.run(ctx, slices.Concat(args, []string{"--"}, patterns))
+}
+
+func (t *toolchain) run(ctx context.Context, args []string) (stdout []byte, warnings string, err error) {
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir, cmd.Env, cmd.Stderr = t.dir, t.environ, &stderr
+	stdout, err = cmd.Output()
+	warnings = strings.TrimSpace(stderr.String())
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		err = errors.New("the go command is not on PATH; it is needed to find packages")
+	case err != nil && warnings != "":
+		err = errors.New(warnings)
+	case err != nil:
+		err = fmt.Errorf("go %s: %w", args[0], err)
+	}
+	return stdout, warnings, err
+}

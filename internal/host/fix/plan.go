@@ -1,0 +1,235 @@
+package fix
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/host/driver"
+)
+
+// maxRounds ends a run whose fixes never settle.
+const maxRounds = 200
+
+// An Analyser type-checks and analyses the code with some files replaced. Of the findings, it
+// returns those that are to be fixed.
+type Analyser func(overlay map[string][]byte) ([]driver.Package, error)
+
+// A Plan is the outcome of applying fixes in memory.
+type Plan struct {
+	Changes  []Change         // sorted by name
+	Applied  int              // how many fixes they hold
+	Packages []driver.Package // as they are with the changes
+	Problems []error          // why fixes were left out
+
+	linked map[string]bool // folders in which one fix edits several files
+}
+
+// A Change is the new text of a file.
+type Change struct {
+	Name     string
+	Old, New []byte
+}
+
+// A state is the code after some fixes.
+type state struct {
+	overlay  map[string][]byte
+	packages []driver.Package
+	applied  []*finding.Fix
+}
+
+type planner struct {
+	analyse  Analyser
+	editable func(file string) bool
+
+	originals map[string][]byte
+	stale     map[string]error // files that are not as they were analysed
+	rejected  map[site]error
+}
+
+// A site identifies a finding from one round to the next, while its position moves.
+type site struct {
+	rule                    finding.Rule
+	file, function, subject string
+}
+
+func siteOf(f *finding.Finding) site { return site{f.Rule, f.Span.File, f.Func.Name, f.Subject} }
+
+// Prepare applies fixes round after round, until none is left. It writes nothing. Every package that
+// type-checked before does so with the plan's changes, and only editable files are changed.
+func Prepare(analyse Analyser, editable func(file string) bool) (*Plan, error) {
+	return PrepareUnsaved(map[string][]byte{}, analyse, editable)
+}
+
+// PrepareUnsaved is Prepare for an editor, whose text of some files is not the one on disk.
+func PrepareUnsaved(unsaved map[string][]byte, analyse Analyser, editable func(file string) bool) (*Plan, error) {
+	p := planner{analyse, editable, maps.Clone(unsaved), map[string]error{}, map[site]error{}}
+	packages, err := analyse(unsaved)
+	if err != nil {
+		return nil, err
+	}
+	now := state{overlay: unsaved, packages: packages}
+	for range maxRounds {
+		r := p.newRound(now)
+		if len(r.fixes) == 0 {
+			return p.plan(now), nil
+		}
+		if err := r.admit(r.fixes); err != nil {
+			return nil, err
+		}
+		now = r.best
+	}
+	plan := p.plan(now)
+	plan.Problems = append(plan.Problems, fmt.Errorf("stopped after %d rounds of fixes; run again for the rest", maxRounds))
+	return plan, nil
+}
+
+// A round looks for fixes of one state that type-check together.
+type round struct {
+	*planner
+	start   state
+	sources map[string][]byte
+	fixes   []*finding.Fix
+	sites   map[*finding.Fix]site
+
+	accepted []*finding.Fix
+	best     state // start with those
+}
+
+func (p *planner) newRound(start state) *round {
+	r := &round{planner: p, start: start, best: start, sources: map[string][]byte{}, sites: map[*finding.Fix]site{}}
+	for i := range start.packages {
+		pkg := &start.packages[i]
+		for j := range pkg.Findings {
+			f := &pkg.Findings[j]
+			if f.Fix == nil || len(f.Fix.Edits) == 0 || len(pkg.Errors) > 0 || p.rejected[siteOf(f)] != nil {
+				continue
+			}
+			if !slices.ContainsFunc(filesOf(f.Fix), func(name string) bool { return !r.load(pkg, name) }) {
+				r.fixes = append(r.fixes, f.Fix)
+				r.sites[f.Fix] = siteOf(f)
+			}
+		}
+	}
+	return r
+}
+
+// load adds a file of pkg to the sources, if it may be edited and is as it was analysed.
+func (r *round) load(pkg *driver.Package, name string) bool {
+	if text := r.start.overlay[name]; text != nil {
+		r.sources[name] = text
+	}
+	if r.sources[name] != nil {
+		return true
+	}
+	i := slices.IndexFunc(pkg.Files, func(f driver.File) bool { return f.Name == name })
+	if i < 0 || r.stale[name] != nil || !r.editable(name) {
+		return false
+	}
+	text, err := os.ReadFile(name)
+	if err == nil && driver.Sum(text) != pkg.Files[i].Hash {
+		err = changedMeanwhile(name)
+	}
+	if err != nil {
+		r.stale[name] = err
+		return false
+	}
+	r.sources[name], r.originals[name] = text, text
+	return true
+}
+
+// admit accepts as much of batch as type-checks along with the fixes accepted so far. It finds the
+// fixes to blame by halving.
+func (r *round) admit(batch []*finding.Fix) error {
+	candidates := slices.Concat(r.accepted, batch)
+	next, err := r.try(candidates)
+	switch _, broken := errors.AsType[*breakage](err); {
+	case err == nil:
+		r.accepted, r.best = candidates, next
+		return nil
+	case !broken:
+		return err
+	case len(batch) > 1:
+		if err := r.admit(batch[:len(batch)/2]); err != nil {
+			return err
+		}
+		return r.admit(batch[len(batch)/2:])
+	case len(r.accepted) > 0:
+		_, err = r.try(batch) // if it is right alone, it gets another round
+	}
+	if _, broken := errors.AsType[*breakage](err); broken {
+		r.rejected[r.sites[batch[0]]] = err
+		return nil
+	}
+	return err
+}
+
+// A breakage is an error that fixes bring into the code.
+type breakage struct{ error }
+
+// try returns the state that fixes lead to.
+func (r *round) try(fixes []*finding.Fix) (state, error) {
+	texts, applied, err := merge(r.sources, fixes)
+	if err != nil {
+		return state{}, &breakage{err}
+	}
+	next := state{overlay: maps.Clone(r.start.overlay), applied: slices.Concat(r.start.applied, applied)}
+	maps.Copy(next.overlay, texts)
+	if next.packages, err = r.analyse(next.overlay); err != nil {
+		return state{}, err
+	}
+	wasBroken := map[string]bool{}
+	for _, pkg := range r.start.packages {
+		wasBroken[pkg.ID] = len(pkg.Errors) > 0
+	}
+	for _, pkg := range next.packages {
+		if len(pkg.Errors) > 0 && !wasBroken[pkg.ID] {
+			return state{}, &breakage{errors.New(pkg.Errors[0].Message)}
+		}
+	}
+	return next, nil
+}
+
+func (p *planner) plan(final state) *Plan {
+	plan := &Plan{Applied: len(final.applied), Packages: final.packages, linked: map[string]bool{}}
+	for _, name := range slices.Sorted(maps.Keys(final.overlay)) {
+		if !bytes.Equal(p.originals[name], final.overlay[name]) {
+			plan.Changes = append(plan.Changes, Change{name, p.originals[name], final.overlay[name]})
+		}
+	}
+	for _, fix := range final.applied {
+		if files := filesOf(fix); len(files) > 1 {
+			plan.linked[filepath.Dir(files[0])] = true
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.stale)) {
+		plan.Problems = append(plan.Problems, p.stale[name])
+	}
+	for s, err := range p.rejected {
+		plan.Problems = append(plan.Problems, fmt.Errorf("%s: left out the fix for %s, which does not compile: %w", final.locate(s), s.rule, err))
+	}
+	slices.SortStableFunc(plan.Problems, func(a, b error) int { return cmp.Compare(a.Error(), b.Error()) })
+	return plan
+}
+
+// locate returns the position of a site, or at least its file.
+func (s state) locate(wanted site) string {
+	for _, pkg := range s.packages {
+		for i := range pkg.Findings {
+			if f := &pkg.Findings[i]; siteOf(f) == wanted {
+				return f.Span.String()
+			}
+		}
+	}
+	return wanted.file
+}
+
+func changedMeanwhile(name string) error {
+	return fmt.Errorf("%s changed while perflint ran, and is left as it is", name)
+}

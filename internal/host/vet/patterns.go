@@ -1,0 +1,66 @@
+package vet
+
+import (
+	"crypto/rand"
+	"go/build"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/perflint/perflint/internal/findings/settings"
+)
+
+// foreignRequest tells apart the calls of go vet that ask for different packages outside the
+// workspace. The go command does not pass its arguments on, so we ask the system for them. Without
+// them, no two calls are taken to be alike.
+func foreignRequest(dir string, modules []settings.Module) []string {
+	args, err := commandLine(os.Getppid())
+	if err != nil || len(args) == 0 {
+		return []string{rand.Text()}
+	}
+	args = args[1:]
+	if inGOROOT(dir) || !owned(dir, modules) {
+		return append(args, dir)
+	}
+	return slices.DeleteFunc(args, func(arg string) bool { return !mayBeForeign(arg, dir, modules) })
+}
+
+// mayBeForeign reports whether an argument of go vet in dir may name a package outside the modules.
+func mayBeForeign(arg, dir string, modules []settings.Module) bool {
+	switch {
+	case arg == "" || arg == "vet" || arg == "fix" || arg[0] == '-' || isFile(arg):
+		return false
+	case filepath.IsAbs(arg) || build.IsLocalImport(filepath.ToSlash(arg)):
+		folder, _, _ := strings.Cut(arg, "...")
+		if !filepath.IsAbs(folder) {
+			folder = filepath.Join(dir, folder)
+		}
+		return !owned(filepath.Clean(folder), modules)
+	}
+	// The path of a required module may lie below ours, so only a folder proves a package our own.
+	return !slices.ContainsFunc(modules, func(m settings.Module) bool {
+		below, ok := strings.CutPrefix(arg+"/", m.Path+"/")
+		folder := filepath.Join(m.Dir, below)
+		_, err := os.Stat(folder)
+		return ok && err == nil && !strings.Contains(below, "...") && owned(folder, modules)
+	})
+}
+
+// owned reports whether a folder holds the own code of one of the modules.
+func owned(folder string, modules []settings.Module) bool {
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if slices.ContainsFunc(modules, func(m settings.Module) bool { return m.Dir == folder }) {
+			return true
+		}
+		if filepath.Base(folder) == "vendor" || isFile(filepath.Join(folder, "go.mod")) {
+			break
+		}
+	}
+	return false
+}
+
+func isFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && !info.IsDir()
+}
