@@ -21,7 +21,7 @@ import (
 // An editor applies one fix and tidies nothing, whereas analysistest drops unused imports.
 func TestEachFixCompilesAlone(t *testing.T) {
 	// The standard packages are those that a fix may import.
-	actions := checktest.Analyze(t, analyzers.All, checktest.Testdata(), "./src/...",
+	actions := checktest.Analyze(t, analyzers.All, checktest.Testdata(t), "./src/...",
 		"bytes", "cmp", "encoding/hex", "io", "slices", "strconv", "strings", "unicode/utf8")
 	loaded := importer{}
 	for _, action := range actions {

@@ -22,7 +22,7 @@ var rulesFor = map[string][]string{
 // TestTruth checks loops whose "// truth:" labels were proven by counting allocations and by reading
 // the assembly: each cost is found, and none is claimed for a loop that does not pay it.
 func TestTruth(t *testing.T) {
-	actions := checktest.Analyze(t, analyzers.All, checktest.Testdata(), "example.com/truth/...")
+	actions := checktest.Analyze(t, analyzers.All, checktest.Testdata(t), "example.com/truth/...")
 	found, labels := map[string][]finding.Finding{}, map[string]string{}
 	for _, action := range actions {
 		for _, f := range action.Result.([]finding.Finding) {

@@ -10,9 +10,11 @@ import (
 	"strings"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -95,7 +97,7 @@ func (g *group) describe(site *flow.Site) string {
 	switch {
 	case site.Generic > 0:
 		return name + ", as " + g.Model.TypeName(g.function.BoxedAs(site))
-	case g.Model.Layout.Boxing(t) == target.UnlessSmall && target.IsBasic(t, types.IsInteger):
+	case g.Model.Layout.Boxing(t) == target.UnlessSmall && is.Basic(typed.Core(t), types.IsInteger):
 		return name + ", unless in 0..255"
 	case g.Model.Layout.Boxing(t) != target.Always:
 		return name
@@ -109,7 +111,7 @@ func (g *group) rule() finding.Rule {
 		return result
 	case *ast.CallExpr:
 		fun := g.TypesInfo.Types[owner.Fun]
-		sig, ok := target.Core(fun.Type).(*types.Signature)
+		sig, ok := typed.Core(fun.Type).(*types.Signature)
 		if !ok || fun.IsType() || g.Effects.Builtin(owner) == "append" {
 			return store
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -33,7 +34,7 @@ func (k checker) checkBinary(c inspector.Cursor) {
 		Price:  finding.Price{Nanos: 25, Allocs: 1},
 	}
 	t := k.TypesInfo.TypeOf(w)
-	if (idiom.Is(t, "bytes", "Buffer") || idiom.Is(t, "bufio", "Writer")) && k.isStandardOrder(order) && k.src.Allows(call.Pos(), "go1.21") {
+	if (is.Named(t, "bytes", "Buffer") || is.Named(t, "bufio", "Writer")) && k.isStandardOrder(order) && k.src.Allows(call.Pos(), "go1.21") {
 		fix := k.src.Fix(c, "Append the integer to the writer's spare buffer")
 		template := rewrite.MustTemplate(fmt.Sprintf("w.Write(order.AppendUint%d(w.AvailableBuffer(), uint%[1]d(x)))", bits))
 		code := fix.Expand(template, rewrite.Holes{"w": {Expr: w}, "order": {Expr: order}, "x": {Expr: value}})
@@ -54,5 +55,5 @@ func (k checker) checkBinary(c inspector.Cursor) {
 
 func (k checker) isStandardOrder(e ast.Expr) bool {
 	t := k.TypesInfo.TypeOf(e)
-	return idiom.Is(t, "encoding/binary", "bigEndian") || idiom.Is(t, "encoding/binary", "littleEndian") || idiom.Is(t, "encoding/binary", "nativeEndian")
+	return is.Named(t, "encoding/binary", "bigEndian") || is.Named(t, "encoding/binary", "littleEndian") || is.Named(t, "encoding/binary", "nativeEndian")
 }

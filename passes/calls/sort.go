@@ -121,7 +121,7 @@ func (k checker) fixSort(cost *check.Cost, c inspector.Cursor, less lessFunc, fu
 		slices.Reverse(operands)
 	}
 	compare := "cmp"
-	if idiom.IsString(k.TypesInfo.TypeOf(order.test.X)) {
+	if is.String(k.TypesInfo.TypeOf(order.test.X)) {
 		compare = "strings"
 	}
 	fix.Replace(call.Fun, fix.Qualified("slices", function))

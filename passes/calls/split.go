@@ -78,7 +78,7 @@ func (k checker) checkRangeSplit(s split) {
 
 // changes reports whether n can write to the bytes of e, which an iterator reads as it goes.
 func (k checker) changes(n ast.Node, e ast.Expr) bool {
-	if from, ok := idiom.Converted(k.TypesInfo, e); ok && k.TypesInfo.Types[from].Value != nil {
+	if from, ok := typed.Converted(k.TypesInfo, e); ok && k.TypesInfo.Types[from].Value != nil {
 		return false
 	}
 	return len(k.Effects.Writers(n, k.Effects.Elements(e))) > 0
@@ -100,10 +100,10 @@ func (k checker) hasSeparator(s split) bool {
 		return false
 	}
 	sep := s.call.Args[1]
-	if from, ok := idiom.Converted(k.TypesInfo, sep); ok {
+	if from, ok := typed.Converted(k.TypesInfo, sep); ok {
 		sep = from
 	}
-	text, _ := idiom.Constant(k.TypesInfo, sep)
+	text, _ := typed.String(k.TypesInfo, sep)
 	return text != ""
 }
 

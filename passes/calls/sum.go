@@ -36,7 +36,7 @@ var digests = []digest{
 // checkSum reports h.Sum(nil) where the digest is not kept.
 func (k checker) checkSum(c inspector.Cursor) {
 	call := c.Node().(*ast.CallExpr)
-	receiver, _ := idiom.Method(call)
+	receiver, _ := typed.Method(call)
 	if receiver == nil || len(call.Args) != 1 || !k.TypesInfo.Types[call.Args[0]].IsNil() || !k.isPassing(c) {
 		return
 	}
@@ -80,7 +80,7 @@ func (k checker) isPassing(c inspector.Cursor) bool {
 
 // borrows reports whether call is done with its argument i when it returns.
 func (k checker) borrows(call *ast.CallExpr, i int) bool {
-	if _, ok := idiom.Converted(k.TypesInfo, call); ok {
+	if _, ok := typed.Converted(k.TypesInfo, call); ok {
 		return is.Basic(k.TypesInfo.TypeOf(call), types.IsString)
 	}
 	fn := typed.Callee(k.TypesInfo, call)
@@ -103,7 +103,7 @@ func (k checker) digestIn(h *types.Var) (digest, bool) {
 	}
 	init, _ := k.Effects.Initializer(h)
 	for _, d := range digests {
-		if idiom.CalleeIn(k.TypesInfo, init, d.pkg) == d.constructor {
+		if typed.CalleeIn(k.TypesInfo, init, d.pkg) == d.constructor {
 			return d, k.Model.Inlinable(typed.Callee(k.TypesInfo, init))
 		}
 	}
@@ -119,7 +119,7 @@ func (k checker) oneShot(sum inspector.Cursor, h *types.Var, d digest) *analysis
 	uses := k.Effects.Uses(h)
 	def, _ := k.Effects.Def(h)
 	write := uses[0].Ident.Parent().Parent()
-	if _, name := idiom.Method(write.Node()); len(uses) != 2 || name != "Write" || uses[0].Ident.ParentEdgeKind() != edge.SelectorExpr_X {
+	if _, name := typed.Method(write.Node()); len(uses) != 2 || name != "Write" || uses[0].Ident.ParentEdgeKind() != edge.SelectorExpr_X {
 		return nil
 	}
 	stmt, discarded := idiom.Statement(write)

@@ -12,6 +12,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -42,13 +43,13 @@ func run(p *check.Pass) {
 		}
 	}
 	for c := range p.Nodes((*ast.CallExpr)(nil)) {
-		if _, ok := idiom.Converted(p.TypesInfo, c.Node()); !ok {
+		if _, ok := typed.Converted(p.TypesInfo, c.Node()); !ok {
 			continue
 		}
 		switch call := c.Node().(*ast.CallExpr); {
-		case idiom.IsRunes(p.TypesInfo.TypeOf(call)) && k.copies(call):
+		case is.Runes(p.TypesInfo.TypeOf(call)) && k.copies(call):
 			k.checkRunes(c)
-		case idiom.IsString(p.TypesInfo.TypeOf(call)) && k.copies(call):
+		case is.String(p.TypesInfo.TypeOf(call)) && k.copies(call):
 			k.checkKey(c)
 		}
 	}
@@ -60,18 +61,18 @@ func (k checker) copies(conversion *ast.CallExpr) bool {
 	switch {
 	case from.Value != nil:
 		return false
-	case idiom.IsBytes(to):
+	case is.Bytes(to):
 		_, joined := ast.Unparen(conversion.Args[0]).(*ast.BinaryExpr) // joined straight into the slice
 		return is.Basic(from.Type, types.IsString) && !joined && k.Model.SharesBytes(conversion) == model.No
-	case idiom.IsRunes(to):
+	case is.Runes(to):
 		return is.Basic(from.Type, types.IsString)
 	}
-	return idiom.IsBytes(from.Type.Underlying())
+	return is.Bytes(from.Type.Underlying())
 }
 
 // convertsBack reports whether a conversion undoes another. Removing both beats any twin.
 func (k checker) convertsBack(conversion *ast.CallExpr) bool {
-	original, ok := idiom.Converted(k.TypesInfo, ast.Unparen(conversion.Args[0]))
+	original, ok := typed.Converted(k.TypesInfo, ast.Unparen(conversion.Args[0]))
 	return ok && types.Identical(k.TypesInfo.TypeOf(original), k.TypesInfo.TypeOf(conversion))
 }
 

@@ -12,5 +12,5 @@ func TestFindingsAndFixes(t *testing.T) {
 }
 
 func TestFixesKeepOutput(t *testing.T) {
-	checktest.KeepsOutput(t, Analyzer, checktest.Testdata(), "convert")
+	checktest.KeepsOutput(t, Analyzer, checktest.Testdata(t), "convert")
 }

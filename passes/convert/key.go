@@ -59,14 +59,14 @@ func (k checker) isLookup(use effects.Use) bool {
 		index = index.Parent()
 	}
 	stored := slices.Contains([]edge.Kind{edge.AssignStmt_Lhs, edge.IncDecStmt_X, edge.RangeStmt_Key, edge.RangeStmt_Value}, index.ParentEdgeKind())
-	return ok && idiom.IsString(m.Key()) && !stored
+	return ok && is.String(m.Key()) && !stored
 }
 
 // isFree reports whether string(b) would share the bytes in place of a use.
 func (k checker) isFree(use effects.Use) bool {
 	switch parent := use.Ident.Parent().Node().(type) {
 	case *ast.BinaryExpr:
-		isString := func(e ast.Expr) bool { return idiom.IsString(k.TypesInfo.TypeOf(e)) && k.Effects.Pure(e) }
+		isString := func(e ast.Expr) bool { return is.String(k.TypesInfo.TypeOf(e)) && k.Effects.Pure(e) }
 		return parent.Op != token.ADD && isString(parent.X) && isString(parent.Y)
 	case *ast.SwitchStmt:
 		return !slices.ContainsFunc(parent.Body.List, func(clause ast.Stmt) bool {

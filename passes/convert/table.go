@@ -10,6 +10,7 @@ import (
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -122,5 +123,5 @@ func isOnlyRead(p *check.Pass, m *idiom.Match) bool {
 		return false
 	}
 	signature, ok := p.TypesInfo.TypeOf(m.At.Parent().Node().(*ast.CallExpr).Fun).(*types.Signature)
-	return ok && i < signature.Params().Len() && idiom.Is(signature.Params().At(i).Type(), "io", "Reader")
+	return ok && i < signature.Params().Len() && is.Named(signature.Params().At(i).Type(), "io", "Reader")
 }

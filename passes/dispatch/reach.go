@@ -8,7 +8,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/code/effects"
-	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // reachDepth bounds how many variables onlyType looks through.
@@ -111,8 +111,8 @@ func (f *finder) setByPosition(field *types.Var) bool {
 		f.positional = map[*types.Var]bool{}
 		for c := range f.Inspector.Root().Preorder((*ast.CompositeLit)(nil)) {
 			lit := c.Node().(*ast.CompositeLit)
-			t, _ := target.Pointee(f.TypesInfo.TypeOf(lit))
-			if fields, ok := target.Core(t).(*types.Struct); ok && len(lit.Elts) > 0 {
+			t, _ := typed.Pointee(f.TypesInfo.TypeOf(lit))
+			if fields, ok := typed.Core(t).(*types.Struct); ok && len(lit.Elts) > 0 {
 				_, keyed := lit.Elts[0].(*ast.KeyValueExpr)
 				for field := range fields.Fields() {
 					f.positional[field.Origin()] = f.positional[field.Origin()] || !keyed

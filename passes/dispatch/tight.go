@@ -12,7 +12,7 @@ import (
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
-	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // housekeeping matches methods that steer a loop or that do far more than a call costs.
@@ -42,7 +42,7 @@ func (f *finder) light(c call) bool {
 	small, large := 0, 0
 	iface, _ := sig.Recv().Type().Underlying().(*types.Interface)
 	for _, m := range f.methods[c.method.Name()] {
-		receiver, _ := target.Pointee(m.Object.Signature().Recv().Type())
+		receiver, _ := typed.Pointee(m.Object.Signature().Recv().Type())
 		switch {
 		case !types.Implements(types.NewPointer(receiver), iface):
 		case m.Graph != nil && isLeaf(m):

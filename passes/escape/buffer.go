@@ -7,7 +7,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/internal/code/effects"
-	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // hoistBuffer declares a scratch array before its loop and clears it for each iteration:
@@ -22,7 +23,7 @@ import (
 func (f *finder) hoistBuffer(v *types.Var, node ast.Node) *analysis.SuggestedFix {
 	def, ok := f.Effects.Def(v)
 	array, isArray := v.Type().Underlying().(*types.Array)
-	if !ok || !isArray || !target.IsKind(array.Elem(), types.Uint8) || f.Effects.HasGoto(def) || f.hoisted[v.Name()] {
+	if !ok || !isArray || !is.Kind(typed.Core(array.Elem()), types.Uint8) || f.Effects.HasGoto(def) || f.hoisted[v.Name()] {
 		return nil
 	}
 	spec, ok := def.Parent().Node().(*ast.ValueSpec)

@@ -13,7 +13,6 @@ import (
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
-	"github.com/perflint/perflint/internal/code/model/target"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -90,7 +89,7 @@ func (f *finder) isState(v *types.Var, reason model.Reason) bool {
 
 // refers reports whether a field leads to storage that can change.
 func (f *finder) refers(field *types.Var) bool {
-	return f.Model.Layout.Shape(field.Type()).Pointers && !target.IsBasic(field.Type(), types.IsString)
+	return f.Model.Layout.Shape(field.Type()).Pointers && !is.Basic(typed.Core(field.Type()), types.IsString)
 }
 
 // lentTo returns the call that is given the address which a use takes, and the index of that
@@ -106,7 +105,7 @@ func (f *finder) lentTo(use effects.Use) (*ast.CallExpr, *types.Func, int) {
 	if callee == nil {
 		return call, nil, index
 	}
-	if _, method := target.MethodOf(f.TypesInfo, call); method {
+	if _, method := typed.MethodOf(f.TypesInfo, call); method {
 		index++
 	}
 	if callee.Signature().Variadic() && operand.Node() != call.Fun {

@@ -8,7 +8,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
-	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -19,7 +19,7 @@ func (f *finder) literal(site *flow.Site) {
 	}
 	node, reason := site.Source.Node, f.Explain(site.Cell)
 	lit, _ := node.(*ast.CompositeLit)
-	_, slice := target.Core(site.Source.Type).(*types.Slice)
+	_, slice := typed.Core(site.Source.Type).(*types.Slice)
 	singleton := slice && lit != nil && len(lit.Elts) == 1
 	borrows := f.borrows(reason)
 	if reason.Captured || !f.passedItself(site, reason) ||
@@ -41,7 +41,7 @@ func (f *finder) literal(site *flow.Site) {
 	if site.Kind == flow.Variadic {
 		cost.Why, cost.Remedy = "the compiler does not know the callee", "pass a reused slice with ..."
 		cost.Worth = finding.Modest
-		if types.IsInterface(target.Core(site.Source.Type).(*types.Slice).Elem()) {
+		if types.IsInterface(typed.Core(site.Source.Type).(*types.Slice).Elem()) {
 			cost.Worth = finding.Minor // it matters little beside the boxes in it
 		}
 	}

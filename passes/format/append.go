@@ -10,8 +10,8 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
-	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/is"
 )
 
 // appendedTo matches append(dst, c...).
@@ -20,7 +20,7 @@ func (k *checker) appendedTo(c inspector.Cursor) (outer inspector.Cursor, dst as
 	if !ok || !call.Ellipsis.IsValid() || k.Effects.Builtin(call) != "append" {
 		return c, nil, false
 	}
-	return c.Parent(), call.Args[0], idiom.IsBytes(k.TypesInfo.TypeOf(call.Args[0]))
+	return c.Parent(), call.Args[0], is.Bytes(k.TypesInfo.TypeOf(call.Args[0]))
 }
 
 // checkAppend reports a call of fmt whose text the call at outer, perhaps the same, appends to dst.

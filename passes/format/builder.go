@@ -13,6 +13,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // A builderEdit moves the value of a string variable into a strings.Builder. Reading it stays cheap
@@ -50,7 +51,7 @@ func (k *checker) retype(v *types.Var) *analysis.SuggestedFix {
 		return nil
 	}
 	e := builderEdit{k, k.src.Fix(decl, builderMessage), v, v.Name()}
-	switch text, converts := idiom.Converted(k.TypesInfo, init); {
+	switch text, converts := typed.Converted(k.TypesInfo, init); {
 	case init == nil || isEmpty(init) || converts && isEmpty(text):
 		e.fix.ReplaceStmt(decl, e.declaration())
 	case converts && isLiteral(text):
@@ -207,7 +208,7 @@ func (e builderEdit) writeTerms(stmt inspector.Cursor, lead string, terms []ast.
 		end := term.End()
 		if char, ok := e.operandPiece(term, verbatim).char(); ok {
 			e.fix.ReplaceRange(done, end, lead+e.name+".WriteByte("+char)
-		} else if r, ok := idiom.Converted(e.TypesInfo, term); ok && types.Identical(e.TypesInfo.TypeOf(r), types.Typ[types.Rune]) {
+		} else if r, ok := typed.Converted(e.TypesInfo, term); ok && types.Identical(e.TypesInfo.TypeOf(r), types.Typ[types.Rune]) {
 			e.fix.ReplaceRange(done, r.Pos(), lead+e.name+".WriteRune(")
 			end, closing = r.End(), ""
 		} else {
@@ -248,7 +249,7 @@ func (e builderEdit) read(c inspector.Cursor) {
 
 // value spells the builder's content with the variable's type.
 func (e builderEdit) value() string {
-	if idiom.IsString(e.v.Type()) {
+	if is.String(e.v.Type()) {
 		return e.name + ".String()"
 	}
 	return e.fix.Type(e.v.Type()) + "(" + e.name + ".String())"
@@ -256,7 +257,7 @@ func (e builderEdit) value() string {
 
 // stringConversion returns what goes around a value of the variable's type to make it a string.
 func (e builderEdit) stringConversion() (open, closing string) {
-	if idiom.IsString(e.v.Type()) {
+	if is.String(e.v.Type()) {
 		return "", ""
 	}
 	return e.fix.Builtin("string") + "(", ")"

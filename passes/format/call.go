@@ -11,7 +11,6 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
-	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -30,7 +29,7 @@ type fmtCall struct {
 
 func (k *checker) fmtCall(c inspector.Cursor) (call fmtCall, ok bool) {
 	syntax := c.Node().(*ast.CallExpr)
-	call = fmtCall{Cursor: c, name: idiom.CalleeIn(k.TypesInfo, syntax, "fmt")}
+	call = fmtCall{Cursor: c, name: typed.CalleeIn(k.TypesInfo, syntax, "fmt")}
 	args := syntax.Args
 	switch call.name {
 	case "Sprint", "Sprintf", "Sprintln":
@@ -45,7 +44,7 @@ func (k *checker) fmtCall(c inspector.Cursor) (call fmtCall, ok bool) {
 			return call, false
 		}
 		call.format, args = args[0], args[1:]
-		format, _ := idiom.Constant(k.TypesInfo, call.format)
+		format, _ := typed.String(k.TypesInfo, call.format)
 		steps, _ = parse(format)
 	} else {
 		isString := make([]bool, len(args))
@@ -79,7 +78,7 @@ func (k *checker) bind(steps []step, args []ast.Expr, raw bool) (pieces []piece)
 			return nil
 		}
 		terms := args[:1]
-		if conv == verbatim && idiom.IsString(k.TypesInfo.TypeOf(args[0])) {
+		if conv == verbatim && is.String(k.TypesInfo.TypeOf(args[0])) {
 			terms = k.terms(args[0])
 		}
 		for _, term := range terms {
@@ -102,7 +101,7 @@ func (k *checker) checkCall(call fmtCall) {
 		}
 	case call.ParentEdgeKind() == edge.ExprStmt_X || is.Postponed(call.Cursor):
 	case call.target != nil:
-		if t := k.TypesInfo.Types[call.target]; t.IsNil() || idiom.IsBytes(t.Type) {
+		if t := k.TypesInfo.Types[call.target]; t.IsNil() || is.Bytes(t.Type) {
 			k.checkAppend(call, call.Cursor, call.target)
 		}
 	default:
@@ -151,7 +150,7 @@ func (k *checker) takesConstant(c inspector.Cursor) bool {
 		if builtin := k.Effects.Builtin(outer); builtin != "" {
 			return builtin == "append" || builtin == "panic"
 		}
-		if _, converts := idiom.Converted(k.TypesInfo, outer); converts {
+		if _, converts := typed.Converted(k.TypesInfo, outer); converts {
 			return k.takesConstant(c.Parent())
 		}
 		// An untyped constant could change the type argument that is inferred from it.

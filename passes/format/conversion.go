@@ -6,8 +6,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -65,7 +65,7 @@ func conversionFor(verb byte, operand types.TypeAndValue) *conversion {
 func byKind(verb byte, operand types.TypeAndValue) *conversion {
 	switch t := types.Default(operand.Type).Underlying().(type) {
 	case *types.Slice:
-		if idiom.IsBytes(t) {
+		if is.Bytes(t) {
 			return pick(verb, "sqx", verbatimBytes, quoted, hexBytes)
 		}
 	case *types.Array:

@@ -17,6 +17,6 @@ func TestDefaultSettings(t *testing.T) {
 
 func TestFixesKeepOutput(t *testing.T) {
 	for _, pkg := range []string{"format/sprintf", "format/write", "format/concat"} {
-		t.Run(pkg, func(t *testing.T) { checktest.KeepsOutput(t, Analyzer, checktest.Testdata(), pkg) })
+		t.Run(pkg, func(t *testing.T) { checktest.KeepsOutput(t, Analyzer, checktest.Testdata(t), pkg) })
 	}
 }

@@ -9,8 +9,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // A piece is literal text, or an operand with its conversion.
@@ -25,7 +26,7 @@ type piece struct {
 // operandPiece returns the piece that conv makes of e. A string literal is text like any other.
 func (k *checker) operandPiece(e ast.Expr, conv *conversion) piece {
 	if lit, ok := e.(*ast.BasicLit); ok && conv == verbatim {
-		text, _ := idiom.Constant(k.TypesInfo, lit)
+		text, _ := typed.String(k.TypesInfo, lit)
 		return piece{text: text, raw: lit.Value[0] == '`'}
 	}
 	return piece{operand: e, conversion: conv}
@@ -74,13 +75,13 @@ func (p piece) char() (string, bool) {
 
 // isBytes reports whether p reads a slice, which may share memory with where the text goes.
 func (k *checker) isBytes(p piece) bool {
-	return p.operand != nil && idiom.IsBytes(k.TypesInfo.TypeOf(p.operand).Underlying())
+	return p.operand != nil && is.Bytes(k.TypesInfo.TypeOf(p.operand).Underlying())
 }
 
 // namesBytes reports whether any part of e is a slice of bytes, as in string(b) or len(b).
 func (k *checker) namesBytes(e ast.Expr) bool {
 	for n := range ast.Preorder(e) {
-		if e, ok := n.(ast.Expr); ok && k.TypesInfo.Types[e].IsValue() && idiom.IsBytes(k.TypesInfo.TypeOf(e).Underlying()) {
+		if e, ok := n.(ast.Expr); ok && k.TypesInfo.Types[e].IsValue() && is.Bytes(k.TypesInfo.TypeOf(e).Underlying()) {
 			return true
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -41,25 +42,25 @@ func (k *checker) writer(e ast.Expr) (writer, bool) {
 	t := k.TypesInfo.TypeOf(e)
 	e = idiom.Receiver(k.TypesInfo, e)
 	switch {
-	case idiom.Is(t, "strings", "Builder"):
+	case is.Named(t, "strings", "Builder"):
 		return writer{e, builder}, true
-	case idiom.Is(t, "bytes", "Buffer"):
+	case is.Named(t, "bytes", "Buffer"):
 		return writer{e, buffer}, true
 	}
-	return writer{e, bufferedFile}, idiom.Is(t, "bufio", "Writer")
+	return writer{e, bufferedFile}, is.Named(t, "bufio", "Writer")
 }
 
 // writtenTo matches w.WriteString(c), w.Write([]byte(c)) and io.WriteString(w, c).
 func (k *checker) writtenTo(c inspector.Cursor) (outer inspector.Cursor, w writer, ok bool) {
 	outer, method := c.Parent(), "WriteString"
-	if _, converts := idiom.Converted(k.TypesInfo, outer.Node()); converts && idiom.IsBytes(k.TypesInfo.TypeOf(outer.Node().(ast.Expr))) {
+	if _, converts := typed.Converted(k.TypesInfo, outer.Node()); converts && is.Bytes(k.TypesInfo.TypeOf(outer.Node().(ast.Expr))) {
 		outer, method = outer.Parent(), "Write"
 	}
-	receiver, name := idiom.Method(outer.Node())
+	receiver, name := typed.Method(outer.Node())
 	if name != method {
 		return outer, w, false
 	}
-	if args := outer.Node().(*ast.CallExpr).Args; idiom.CalleeIn(k.TypesInfo, outer.Node(), "io") != "" {
+	if args := outer.Node().(*ast.CallExpr).Args; typed.CalleeIn(k.TypesInfo, outer.Node(), "io") != "" {
 		receiver = args[0]
 	} else if len(args) != 1 || !k.TypesInfo.Types[receiver].IsValue() {
 		return outer, w, false
@@ -101,7 +102,7 @@ func writeAdvice(code []string) string {
 // checkJoinedWrite reports w.WriteString(a + b).
 func (k *checker) checkJoinedWrite(c inspector.Cursor) {
 	call := c.Node().(*ast.CallExpr)
-	if _, name := idiom.Method(call); name != "WriteString" || len(call.Args) != 1 {
+	if _, name := typed.Method(call); name != "WriteString" || len(call.Args) != 1 {
 		return
 	}
 	_, w, ok := k.writtenTo(c.ChildAt(edge.CallExpr_Args, 0))
@@ -155,7 +156,7 @@ func (k *checker) isEmptyWriter(init ast.Expr) bool {
 	if address, ok := init.(*ast.UnaryExpr); ok {
 		init = address.X
 	}
-	if idiom.CalleeIn(k.TypesInfo, init, "bytes") == "NewBuffer" {
+	if typed.CalleeIn(k.TypesInfo, init, "bytes") == "NewBuffer" {
 		return k.TypesInfo.Types[init.(*ast.CallExpr).Args[0]].IsNil()
 	}
 	_, literal := init.(*ast.CompositeLit)
@@ -171,14 +172,14 @@ func (k *checker) exposes(use effects.Use) bool {
 	}
 	c := use.Ident.Parent()
 	if c.ParentEdgeKind() == edge.CallExpr_Fun {
-		_, name := idiom.Method(c.Parent().Node())
+		_, name := typed.Method(c.Parent().Node())
 		lends := name == "AvailableBuffer" && c.Parent().ParentEdgeKind() == edge.CallExpr_Args
 		return is.Postponed(c.Parent()) || !lends && !slices.Contains(discreetMethods, name)
 	}
 	if _, address := c.Node().(*ast.UnaryExpr); address {
 		c = c.Parent()
 	}
-	writes := strings.HasPrefix(idiom.CalleeIn(k.TypesInfo, c.Node(), "fmt"), "Fprint") || idiom.CalleeIn(k.TypesInfo, c.Node(), "io") == "WriteString"
+	writes := strings.HasPrefix(typed.CalleeIn(k.TypesInfo, c.Node(), "fmt"), "Fprint") || typed.CalleeIn(k.TypesInfo, c.Node(), "io") == "WriteString"
 	return !writes || is.Postponed(c)
 }
 

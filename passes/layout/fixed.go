@@ -10,6 +10,8 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 var (
@@ -61,19 +63,13 @@ func fixedLayouts(p *check.Pass) func(*types.Named) bool {
 func inspects(p *check.Pass, call *ast.CallExpr) bool {
 	if p.TypesInfo.Types[call.Fun].IsType() {
 		to, from := p.TypesInfo.TypeOf(call), p.TypesInfo.TypeOf(call.Args[0])
+		toBase, _ := typed.Pointee(to)
+		fromBase, _ := typed.Pointee(from)
 		unsafePointer := types.Typ[types.UnsafePointer]
-		return to.Underlying() == unsafePointer || from.Underlying() == unsafePointer || isStruct(to) && isStruct(from) && !types.Identical(to, from)
+		return to.Underlying() == unsafePointer || from.Underlying() == unsafePointer || is.Struct(toBase) && is.Struct(fromBase) && !types.Identical(to, from)
 	}
 	callee := typeutil.Callee(p.TypesInfo, call)
 	return callee != nil && callee.Pkg() != nil && (callee.Pkg() == types.Unsafe || callee.Pkg() != p.Pkg && inspectors.MatchString(callee.Pkg().Path()))
-}
-
-func isStruct(t types.Type) bool {
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	_, ok := t.Underlying().(*types.Struct)
-	return ok
 }
 
 // claimed reports whether the declaration of a struct shows that its order is on purpose: by tags,

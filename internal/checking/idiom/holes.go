@@ -16,7 +16,7 @@ var holes = map[string]func(types.TypeAndValue) bool{
 
 	"s": stringKind, "t": stringKind,
 	"b": bytesKind, "c": bytesKind,
-	"dst": func(e types.TypeAndValue) bool { return IsBytes(e.Type) },
+	"dst": func(e types.TypeAndValue) bool { return is.Bytes(e.Type) },
 
 	"lit":   text(func(string) bool { return true }),
 	"sep":   text(func(s string) bool { return s != "" }),
@@ -39,7 +39,7 @@ var holes = map[string]func(types.TypeAndValue) bool{
 
 func anything(types.TypeAndValue) bool     { return true }
 func stringKind(e types.TypeAndValue) bool { return is.Basic(e.Type, types.IsString) }
-func bytesKind(e types.TypeAndValue) bool  { return IsBytes(e.Type.Underlying()) }
+func bytesKind(e types.TypeAndValue) bool  { return is.Bytes(e.Type.Underlying()) }
 
 func text(holds func(string) bool) func(types.TypeAndValue) bool {
 	return func(e types.TypeAndValue) bool {
@@ -48,7 +48,7 @@ func text(holds func(string) bool) func(types.TypeAndValue) bool {
 }
 
 func named(path, name string) func(types.TypeAndValue) bool {
-	return func(e types.TypeAndValue) bool { return Is(e.Type, path, name) }
+	return func(e types.TypeAndValue) bool { return is.Named(e.Type, path, name) }
 }
 
 // narrow is an integer that fits an int on every target.
@@ -65,10 +65,10 @@ func list(e types.TypeAndValue) bool {
 
 // twinWriter has Write and WriteString, but what lies behind it may tell them apart.
 func twinWriter(e types.TypeAndValue) bool {
-	return Is(e.Type, "bufio", "Writer") || types.IsInterface(e.Type) && typed.HasMember(e.Type, "Write") && typed.HasMember(e.Type, "WriteString")
+	return is.Named(e.Type, "bufio", "Writer") || types.IsInterface(e.Type) && typed.HasMember(e.Type, "Write") && typed.HasMember(e.Type, "WriteString")
 }
 
 // isHash reports whether t is one of the interfaces of package hash.
 func isHash(t types.Type) bool {
-	return Is(t, "hash", "Hash") || Is(t, "hash", "Hash32") || Is(t, "hash", "Hash64")
+	return is.Named(t, "hash", "Hash") || is.Named(t, "hash", "Hash32") || is.Named(t, "hash", "Hash64")
 }

@@ -55,7 +55,7 @@ func Receiver(info *types.Info, e ast.Expr) ast.Expr {
 func HasLent(p *check.Pass, c inspector.Cursor, buf ast.Expr) bool {
 	fn, ok := effects.Func(c)
 	t := p.TypesInfo.TypeOf(buf)
-	if !ok || !Is(t, "bytes", "Buffer") {
+	if !ok || !is.Named(t, "bytes", "Buffer") {
 		return false
 	}
 	return slices.ContainsFunc([]string{"Bytes", "Next", "Peek"}, func(name string) bool {

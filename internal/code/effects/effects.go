@@ -17,7 +17,6 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/code/model/target"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -82,7 +81,7 @@ func core(t types.Type) types.Type {
 	if t == nil {
 		return nil
 	}
-	if t = target.Core(t); is.A[*types.TypeParam](types.Unalias(t)) {
+	if t = typed.Core(t); is.TypeParam(t) {
 		return nil
 	}
 	return t

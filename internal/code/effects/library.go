@@ -82,7 +82,7 @@ func (x *Index) libraryWrites(fn *types.Func, call *ast.CallExpr) summary {
 // methodWrites returns what another package can write by calling the methods of a value of type t.
 // It fails unless this package declares t.
 func (x *Index) methodWrites(t types.Type) (s summary, visible bool) {
-	t, indirect := typed.Deref(t)
+	t, indirect := typed.Pointee(t)
 	named, ok := types.Unalias(t).(*types.Named)
 	if !ok || named.Obj().Pkg() != x.pkg {
 		return s, false
@@ -114,7 +114,7 @@ func plain(t types.Type) bool {
 
 // writesThrough returns what a standard function can write given a value of type t.
 func writesThrough(t types.Type) summary {
-	t, _ = typed.Deref(t)
+	t, _ = typed.Pointee(t)
 	self := place{typ: t, within: t}
 	switch types.TypeString(t, nil) {
 	case "regexp.Regexp", "strings.Replacer", "encoding/base64.Encoding", "encoding/binary.bigEndian", "encoding/binary.littleEndian":

@@ -201,6 +201,6 @@ func holdsField(t types.Type, name string) bool {
 				}
 			}
 		}
-		return is.A[*types.TypeParam](types.Unalias(t))
+		return is.TypeParam(t)
 	})
 }

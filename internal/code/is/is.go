@@ -1,4 +1,4 @@
-// Package is holds small conditions on syntax and types that many packages test.
+// Package is holds the small conditions on syntax and types. Package typed holds the look-ups.
 package is
 
 import (
@@ -14,13 +14,6 @@ import (
 func A[T any](v any) bool {
 	_, ok := v.(T)
 	return ok
-}
-
-// Basic reports whether the underlying type of t is basic and has one of the given properties.
-// A type parameter has none.
-func Basic(t types.Type, properties types.BasicInfo) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&properties != 0
 }
 
 // Global reports whether obj is declared at package level.

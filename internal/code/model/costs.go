@@ -5,8 +5,10 @@ import (
 	"go/types"
 	"iter"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // A Cost is an allocation that a function may pay, itself or in a callee.
@@ -99,17 +101,17 @@ func (f *Function) instantiate(cost *Cost) bool {
 	}
 	boxing := f.model.Layout.Boxing(args.At(index))
 	cost.Sure = boxing != target.ByTypeArgument
-	return boxing != target.Never && !target.IsInterface(args.At(index))
+	return boxing != target.Never && !is.Interface(args.At(index))
 }
 
 func (m *Model) typeArguments(call *ast.CallExpr) *types.TypeList {
-	fun := target.Uninstantiated(m.pass.TypesInfo, call.Fun)
+	fun := typed.Uninstantiated(m.pass.TypesInfo, call.Fun)
 	name, _ := fun.(*ast.Ident)
 	if selector, ok := fun.(*ast.SelectorExpr); ok {
 		name = selector.Sel
 	}
 	if method, ok := m.pass.TypesInfo.Uses[name].(*types.Func); ok && method.Signature().Recv() != nil {
-		receiver, _ := target.Pointee(method.Signature().Recv().Type())
+		receiver, _ := typed.Pointee(method.Signature().Recv().Type())
 		if receiver, ok := types.Unalias(receiver).(*types.Named); ok && receiver.TypeArgs().Len() > 0 {
 			return receiver.TypeArgs()
 		}

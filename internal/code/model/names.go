@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/perflint/perflint/internal/code/model/flow"
-	"github.com/perflint/perflint/internal/code/model/target"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -14,7 +13,7 @@ import (
 func QualifiedName(fn *types.Func) string {
 	name := fn.Name()
 	if recv := fn.Signature().Recv(); recv != nil {
-		base, _ := target.Pointee(recv.Type())
+		base, _ := typed.Pointee(recv.Type())
 		named, ok := types.Unalias(base).(*types.Named)
 		if !ok {
 			return name

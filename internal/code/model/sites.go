@@ -7,6 +7,7 @@ import (
 
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // Allocations visits the sites of the given kinds in the source of f that surely allocate, if only for
@@ -45,7 +46,7 @@ func (f *Function) BoxedAs(site *flow.Site) types.Type {
 	}
 	var generic types.Object = f.Object
 	if receiver := f.Object.Signature().Recv(); f.Object.Signature().RecvTypeParams() != nil {
-		named, _ := target.Pointee(receiver.Type())
+		named, _ := typed.Pointee(receiver.Type())
 		generic = types.Unalias(named).(*types.Named).Obj()
 	}
 	for _, args := range f.model.index.instances[generic] {

@@ -8,8 +8,6 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/types/typeutil"
-
-	"github.com/perflint/perflint/internal/code/is"
 )
 
 // Object returns what e names, if it is a name or a selection.
@@ -52,62 +50,57 @@ func FileAt(files []*ast.File, pos token.Pos) *ast.File {
 	return nil
 }
 
-// Deref returns T for *T, and else t and false. It does not look into a named type or a type parameter.
-func Deref(t types.Type) (types.Type, bool) {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		return pointer.Elem(), true
+// CalleeIn returns the name of the function that e calls, if the package at path declares it at
+// its top level, or else "".
+func CalleeIn(info *types.Info, e ast.Node, path string) string {
+	if fn := Callee(info, e); fn != nil && fn.Pkg() != nil && fn.Pkg().Path() == path && fn.Signature().Recv() == nil {
+		return fn.Name()
 	}
-	return t, false
+	return ""
 }
 
-// Name returns the name of the named type that t is or points to, or nil.
-func Name(t types.Type) *types.TypeName {
-	t, _ = Deref(t)
-	if named, ok := types.Unalias(t).(*types.Named); ok {
-		return named.Obj()
-	}
-	return nil
-}
-
-// HasMember reports whether any value of type t has an exported field or method of the given name.
-func HasMember(t types.Type, name string) bool {
-	member, _, _ := types.LookupFieldOrMethod(t, false, nil, name)
-	return member != nil
-}
-
-// Holds reports whether t, or a field or array element at any depth, satisfies test.
-func Holds(t types.Type, test func(types.Type) bool) bool {
-	if test(t) {
-		return true
-	}
-	switch t := t.Underlying().(type) {
-	case *types.Array:
-		return Holds(t.Elem(), test)
-	case *types.Struct:
-		for field := range t.Fields() {
-			if Holds(field.Type(), test) {
-				return true
-			}
+// Method returns the receiver and the name in a call that has the form x.name(...).
+func Method(e ast.Node) (receiver ast.Expr, name string) {
+	if call, ok := e.(*ast.CallExpr); ok {
+		if selector, ok := call.Fun.(*ast.SelectorExpr); ok {
+			return selector.X, selector.Sel.Name
 		}
 	}
-	return false
+	return nil, ""
 }
 
-// Enumeration returns the values of the constants of t, if it is a named integer type whose package
-// declares several, and else nil.
-func Enumeration(t types.Type) (members []constant.Value) {
-	named, ok := types.Unalias(t).(*types.Named)
-	if !ok || !is.Basic(t, types.IsInteger) {
-		return nil
-	}
-	scope := named.Obj().Pkg().Scope()
-	for _, name := range scope.Names() {
-		if c, ok := scope.Lookup(name).(*types.Const); ok && c.Type() == named {
-			members = append(members, c.Val())
+// MethodOf returns the selector of a call x.M(...), or false if the call is of anything else.
+func MethodOf(info *types.Info, call *ast.CallExpr) (*ast.SelectorExpr, bool) {
+	selector, _ := Uninstantiated(info, call.Fun).(*ast.SelectorExpr)
+	selection := info.Selections[selector]
+	return selector, selection != nil && selection.Kind() == types.MethodVal
+}
+
+// Uninstantiated returns the operand of a call without its parentheses and type arguments.
+func Uninstantiated(info *types.Info, fun ast.Expr) ast.Expr {
+	switch e := ast.Unparen(fun).(type) {
+	case *ast.IndexListExpr:
+		return ast.Unparen(e.X)
+	case *ast.IndexExpr:
+		if info.Types[e.Index].IsType() {
+			return ast.Unparen(e.X)
 		}
 	}
-	if len(members) < 2 {
-		return nil
+	return ast.Unparen(fun)
+}
+
+// Converted returns the operand of e, if e is a conversion.
+func Converted(info *types.Info, e ast.Node) (ast.Expr, bool) {
+	if call, ok := e.(*ast.CallExpr); ok && len(call.Args) == 1 && info.Types[call.Fun].IsType() {
+		return call.Args[0], true
 	}
-	return members
+	return nil, false
+}
+
+// String returns the value of e, if it is a constant string.
+func String(info *types.Info, e ast.Expr) (string, bool) {
+	if v := info.Types[e].Value; v != nil && v.Kind() == constant.String {
+		return constant.StringVal(v), true
+	}
+	return "", false
 }

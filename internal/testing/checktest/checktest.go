@@ -4,26 +4,23 @@ package checktest
 import (
 	"flag"
 	"path/filepath"
-	"runtime"
 	"testing"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/analysistest"
 
 	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/testing/testenv"
 )
 
 // Testdata returns the repository's testdata folder.
-func Testdata() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "..", "testdata")
-}
+func Testdata(t testing.TB) string { return filepath.Join(testenv.Root(t), "testdata") }
 
 // Run checks "// want" comments and .golden files with -hot set to mode.
 func Run(t *testing.T, a *analysis.Analyzer, mode settings.Mode, packages ...string) {
 	t.Helper()
 	setMode(t, mode)
-	analysistest.RunWithSuggestedFixes(t, Testdata(), a, packages...)
+	analysistest.RunWithSuggestedFixes(t, Testdata(t), a, packages...)
 }
 
 func setMode(t testing.TB, mode settings.Mode) {

@@ -70,7 +70,7 @@ func BenchmarkGains(b *testing.B) {
 }
 
 func folder(check *analysis.Analyzer) string {
-	return filepath.Join(checktest.Testdata(), "src", "gains", check.Name)
+	return filepath.Join(checktest.Testdata(t), "src", "gains", check.Name)
 }
 
 // measured returns the checks that have cases.
@@ -82,7 +82,7 @@ func measured() []*analysis.Analyzer {
 }
 
 func analyze(t testing.TB, check *analysis.Analyzer) *checker.Action {
-	return checktest.Analyze(t, []*analysis.Analyzer{check}, checktest.Testdata(), "gains/"+check.Name)[0]
+	return checktest.Analyze(t, []*analysis.Analyzer{check}, checktest.Testdata(t), "gains/"+check.Name)[0]
 }
 
 // compareGoldens checks that each "after" is what the fixes write.

@@ -7,7 +7,8 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 func (c *counter) call(e *ast.CallExpr) {
@@ -24,11 +25,11 @@ func (c *counter) call(e *ast.CallExpr) {
 		return
 	}
 	c.total++
-	c.arguments(e, target.Core(fun.Type).(*types.Signature), true)
+	c.arguments(e, typed.Core(fun.Type).(*types.Signature), true)
 	static := typeutil.StaticCallee(c.Info, e)
 	generic := static != nil && static.Signature().TypeParams().Len()+static.Signature().RecvTypeParams().Len() > 0
-	if selector, ok := target.MethodOf(c.Info, e); ok {
-		if receiver := c.receiver(selector, c.Info.Selections[selector]); target.IsInterface(receiver) {
+	if selector, ok := typed.MethodOf(c.Info, e); ok {
+		if receiver := c.receiver(selector, c.Info.Selections[selector]); is.Interface(receiver) {
 			c.total++
 		} else if static == nil {
 			c.total += dictionaryLookup
@@ -74,7 +75,7 @@ func (c *counter) arguments(e *ast.CallExpr, sig *types.Signature, packs bool) {
 func ParameterType(sig *types.Signature, i int, spread bool) types.Type {
 	last := sig.Params().Len() - 1
 	t := sig.Params().At(min(i, last)).Type()
-	if slice, ok := target.Core(t).(*types.Slice); ok && sig.Variadic() && i >= last && !spread {
+	if slice, ok := typed.Core(t).(*types.Slice); ok && sig.Variadic() && i >= last && !spread {
 		return slice.Elem()
 	}
 	return t
@@ -167,16 +168,16 @@ func (c *counter) builtin(e *ast.CallExpr) {
 
 // freeConversion reports whether a conversion leaves the representation as it is.
 func (c *counter) freeConversion(from, to types.Type) bool {
-	f, t := target.Core(from), target.Core(to)
+	f, t := typed.Core(from), typed.Core(to)
 	if types.IdenticalIgnoreTags(f, t) {
 		return true
 	}
-	if target.IsBasic(f, types.IsInteger) && target.IsBasic(t, types.IsInteger) {
-		return c.Layout.Shape(f).Size == c.Layout.Shape(t).Size && target.IsBasic(f, types.IsUnsigned) == target.IsBasic(t, types.IsUnsigned)
+	if is.Basic(typed.Core(f), types.IsInteger) && is.Basic(typed.Core(t), types.IsInteger) {
+		return c.Layout.Shape(f).Size == c.Layout.Shape(t).Size && is.Basic(typed.Core(f), types.IsUnsigned) == is.Basic(typed.Core(t), types.IsUnsigned)
 	}
 	_, fromPointer := f.(*types.Pointer)
 	_, toPointer := t.(*types.Pointer)
 	_, toChan := t.(*types.Chan)
-	return !target.IsInterface(t) &&
-		(fromPointer && toPointer || toChan || target.IsKind(f, types.UnsafePointer) || target.IsKind(t, types.UnsafePointer))
+	return !is.Interface(t) &&
+		(fromPointer && toPointer || toChan || is.Kind(typed.Core(f), types.UnsafePointer) || is.Kind(typed.Core(t), types.UnsafePointer))
 }

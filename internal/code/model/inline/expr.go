@@ -6,7 +6,9 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 func (c *counter) expr(e ast.Expr) {
@@ -63,7 +65,7 @@ func (c *counter) exprAs(e ast.Expr, to types.Type) {
 }
 
 func (c *counter) convertImplicitly(from, to types.Type) {
-	if to != nil && from != nil && target.IsInterface(to) && !target.IsKind(from, types.UntypedNil) &&
+	if to != nil && from != nil && is.Interface(to) && !is.Kind(typed.Core(from), types.UntypedNil) &&
 		!types.Identical(from.Underlying(), to.Underlying()) {
 		c.total++
 	}
@@ -75,11 +77,11 @@ func (c *counter) binary(e *ast.BinaryExpr) {
 	c.expr(e.X)
 	c.expr(e.Y)
 	switch {
-	case target.IsInterface(x):
+	case is.Interface(x):
 		c.convertImplicitly(y, x)
-	case target.IsInterface(y):
+	case is.Interface(y):
 		c.convertImplicitly(x, y)
-	case e.Op == token.ADD && target.IsBasic(x, types.IsString):
+	case e.Op == token.ADD && is.Basic(typed.Core(x), types.IsString):
 		// A chain of concatenations is one node.
 		for _, operand := range []ast.Expr{e.X, e.Y} {
 			if _, ok := ast.Unparen(operand).(*ast.BinaryExpr); ok && c.Info.Types[operand].Value == nil {
@@ -132,8 +134,8 @@ func (c *counter) discountField(x ast.Expr, index int) {
 	if !c.isName(x) {
 		return
 	}
-	base, _ := target.Pointee(c.Info.TypeOf(x))
-	fields := target.Core(base).(*types.Struct)
+	base, _ := typed.Pointee(c.Info.TypeOf(x))
+	fields := typed.Core(base).(*types.Struct)
 	for i := range index {
 		if shape := c.Layout.Shape(fields.Field(i).Type()); shape.Size > 0 || shape.Generic {
 			return
@@ -166,7 +168,7 @@ func (c *counter) isAddress(e ast.Expr) bool {
 func (c *counter) index(e *ast.IndexExpr) {
 	c.total++
 	var key types.Type
-	switch t := target.Core(c.Info.TypeOf(e.X)).(type) {
+	switch t := typed.Core(c.Info.TypeOf(e.X)).(type) {
 	case *types.Signature:
 		return
 	case *types.Map:
@@ -183,7 +185,7 @@ func (c *counter) slice(e *ast.SliceExpr) {
 	for _, part := range []ast.Expr{e.X, e.Low, e.High, e.Max} {
 		c.expr(part)
 	}
-	if target.IsArray(c.Info.TypeOf(e.X)) {
+	if is.Array(typed.Core(c.Info.TypeOf(e.X))) {
 		c.total++
 		c.discountAddress(e.X)
 	}
@@ -197,12 +199,12 @@ func (c *counter) slice(e *ast.SliceExpr) {
 }
 
 func (c *counter) composite(e *ast.CompositeLit) {
-	t, elidedAddress := target.Pointee(c.Info.TypeOf(e))
+	t, elidedAddress := typed.Pointee(c.Info.TypeOf(e))
 	c.total++
 	if elidedAddress {
 		c.total++
 	}
-	switch t := target.Core(t).(type) {
+	switch t := typed.Core(t).(type) {
 	case *types.Struct:
 		for i, element := range e.Elts {
 			c.total++

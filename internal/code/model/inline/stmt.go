@@ -6,7 +6,7 @@ import (
 	"go/types"
 
 	"github.com/perflint/perflint/internal/code/model/live"
-	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 func (c *counter) block(list []ast.Stmt) {
@@ -34,7 +34,7 @@ func (c *counter) stmt(s ast.Stmt) {
 	case *ast.SendStmt:
 		c.total++
 		c.expr(s.Chan)
-		c.exprAs(s.Value, target.Core(c.Info.TypeOf(s.Chan)).(*types.Chan).Elem())
+		c.exprAs(s.Value, typed.Core(c.Info.TypeOf(s.Chan)).(*types.Chan).Elem())
 	case *ast.ReturnStmt:
 		c.total++
 		c.values(s.Results, func(i int) types.Type { return c.sig.Results().At(i).Type() })
@@ -162,7 +162,7 @@ func (c *counter) ifStmt(s *ast.IfStmt) {
 
 func (c *counter) rangeStmt(s *ast.RangeStmt) {
 	c.expr(s.X)
-	if _, ok := target.Core(c.Info.TypeOf(s.X)).(*types.Signature); ok {
+	if _, ok := typed.Core(c.Info.TypeOf(s.X)).(*types.Signature); ok {
 		const stateVariable = 18
 		c.total += stateVariable
 		c.charge(literalCost + c.surcharge(s.X))

@@ -5,9 +5,10 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/inline"
-	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 func (l *lowerer) assign(lhs, rhs []ast.Expr, stmt ast.Node) {
@@ -43,7 +44,7 @@ func (l *lowerer) store(e ast.Expr, value flow.Operand, stmt ast.Node) {
 		return
 	}
 	if index, ok := e.(*ast.IndexExpr); ok {
-		if m, ok := target.Core(l.Info.TypeOf(index.X)).(*types.Map); ok {
+		if m, ok := typed.Core(l.Info.TypeOf(index.X)).(*types.Map); ok {
 			l.expr(index.X)
 			l.Flow(flow.Heap, l.valueAs(index.Index, m.Key(), stmt), step(flow.StoredInMap, e))
 			l.Flow(flow.Heap, value, step(flow.StoredInMap, e))
@@ -104,7 +105,7 @@ func (l *lowerer) staysInPlace(dst, src ast.Expr) bool {
 	switch src := ast.Unparen(src).(type) {
 	case *ast.SliceExpr:
 		through := l.soleIndirection(dst)
-		return through != nil && through == l.soleIndirection(src.X) && !target.IsArray(l.Info.TypeOf(src.X))
+		return through != nil && through == l.soleIndirection(src.X) && !is.Array(typed.Core(l.Info.TypeOf(src.X)))
 	case *ast.SelectorExpr:
 		dst, ok := ast.Unparen(dst).(*ast.SelectorExpr)
 		return ok && l.isField(src) && l.isField(dst) && l.same(dst.X, src.X)
@@ -113,7 +114,7 @@ func (l *lowerer) staysInPlace(dst, src ast.Expr) bool {
 		if !ok {
 			return false
 		}
-		_, isMap := target.Core(l.Info.TypeOf(src.X)).(*types.Map)
+		_, isMap := typed.Core(l.Info.TypeOf(src.X)).(*types.Map)
 		return !isMap && l.inert(dst.Index) && l.inert(src.Index) && l.same(dst.X, src.X)
 	}
 	return false
@@ -137,7 +138,7 @@ func (l *lowerer) soleIndirection(e ast.Expr) types.Object {
 		x = e.X
 	}
 	if name, ok := ast.Unparen(x).(*ast.Ident); ok {
-		if _, pointer := target.Pointee(l.Info.TypeOf(name)); pointer {
+		if _, pointer := typed.Pointee(l.Info.TypeOf(name)); pointer {
 			return l.Info.Uses[name]
 		}
 	}
@@ -155,7 +156,7 @@ func (l *lowerer) inert(e ast.Expr) bool {
 		switch n := n.(type) {
 		case *ast.CallExpr:
 			fun := l.Info.Types[n.Fun]
-			inert = inert && (fun.IsType() || fun.IsBuiltin() && target.IsBasic(l.Info.TypeOf(n), types.IsInteger))
+			inert = inert && (fun.IsType() || fun.IsBuiltin() && is.Basic(typed.Core(l.Info.TypeOf(n)), types.IsInteger))
 		case *ast.UnaryExpr:
 			inert = inert && n.Op != token.ARROW
 		}

@@ -7,8 +7,10 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // A resultUse says whether anything receives the results of a call.
@@ -28,14 +30,14 @@ func (l *lowerer) call(e *ast.CallExpr, use resultUse) []flow.Operand {
 	case fun.IsBuiltin():
 		return []flow.Operand{l.builtin(e)}
 	}
-	sig := target.Core(fun.Type).(*types.Signature)
+	sig := typed.Core(fun.Type).(*types.Signature)
 	call := flow.Call{Scope: l.scope, Depth: l.depth, Place: l.Place(e.Lparen), Node: e}
-	if selector, ok := target.MethodOf(l.Info, e); ok {
+	if selector, ok := typed.MethodOf(l.Info, e); ok {
 		selection := l.Info.Selections[selector]
 		receiver, t := l.receiver(selector, selection)
 		call.Args = append(make([]flow.Operand, 0, 1+len(e.Args)), receiver)
 		// A method of a type parameter is neither: it is found in the dictionary.
-		if target.IsInterface(t) {
+		if is.Interface(t) {
 			call.Method, call.Callee.Value = selection.Obj().Id(), l.forwarded(selector.X)
 		} else if !types.IsInterface(t) {
 			call.Callee = l.funcValue(selection.Obj().(*types.Func))
@@ -69,7 +71,7 @@ func (l *lowerer) compilerCall(e *ast.CallExpr, callee *flow.Func) bool {
 	case callee.UintptrTo != flow.None:
 		for _, arg := range e.Args {
 			if conversion, ok := ast.Unparen(arg).(*ast.CallExpr); ok && l.Info.Types[conversion.Fun].IsType() &&
-				target.IsKind(l.Info.TypeOf(arg), types.Uintptr) && l.inert(arg) {
+				is.Kind(typed.Core(l.Info.TypeOf(arg)), types.Uintptr) && l.inert(arg) {
 				l.Flow(callee.UintptrTo, l.hiddenPointer(arg), step(flow.Passed, e))
 			}
 		}
@@ -101,7 +103,7 @@ func (l *lowerer) builtin(e *ast.CallExpr) flow.Operand {
 		if !l.Info.Types[e.Args[0]].IsType() {
 			contents = l.value(e.Args[0])
 		}
-		t, _ := target.Pointee(l.Info.TypeOf(e))
+		t, _ := typed.Pointee(l.Info.TypeOf(e))
 		return l.newObject(e, t, contents)
 	case "make":
 		return l.make(e)
@@ -163,7 +165,7 @@ func (l *lowerer) append(e *ast.CallExpr, args []flow.Operand) flow.Operand {
 }
 
 func (l *lowerer) leakElements(e *ast.CallExpr, slice flow.Operand, t types.Type) {
-	if t, ok := target.Core(t).(*types.Slice); ok {
+	if t, ok := typed.Core(t).(*types.Slice); ok {
 		l.Flow(flow.Heap, l.pointersOf(slice.Deref(1), t.Elem()), step(flow.Appended, e))
 	}
 }
@@ -181,7 +183,7 @@ func (l *lowerer) make(e *ast.CallExpr) flow.Operand {
 	}
 	t := l.Info.TypeOf(e)
 	pointer, site := l.object(flow.Literal, e, t)
-	switch core := target.Core(t).(type) {
+	switch core := typed.Core(t).(type) {
 	case *types.Chan:
 		site.OnStack = flow.Yes
 	case *types.Map:

@@ -5,7 +5,7 @@ import (
 	"go/types"
 
 	"github.com/perflint/perflint/internal/code/model/flow"
-	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 func (l *lowerer) funcLit(lit *ast.FuncLit) flow.Operand {
@@ -73,7 +73,7 @@ func (l *lowerer) postpone(stmt ast.Stmt, e *ast.CallExpr, keeper flow.ID, move 
 		call.Callee.Value, call.Args[0].Value = call.Args[0].Value, flow.Value{} // only the optimizer devirtualizes it
 	}
 	value := call.Callee
-	if sig := target.Core(l.Info.TypeOf(e.Fun)).(*types.Signature); len(call.Args) > 0 || sig.Results().Len() > 0 {
+	if sig := typed.Core(l.Info.TypeOf(e.Fun)).(*types.Signature); len(call.Args) > 0 || sig.Results().Len() > 0 {
 		var site *flow.Site
 		if value, site = l.object(flow.Wrapper, stmt, nil, append([]flow.Operand{call.Callee}, call.Args...)...); l.constantCall(e) {
 			site.OnHeap = flow.No

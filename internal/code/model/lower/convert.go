@@ -6,13 +6,15 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // convert assigns the value of e to a type, which boxes it if that is an interface.
 func (l *lowerer) convert(value flow.Operand, e ast.Expr, from, to types.Type, owner ast.Node) flow.Operand {
-	if to == nil || !target.IsInterface(to) || target.IsInterface(from) || target.IsKind(from, types.UntypedNil) {
+	if to == nil || !is.Interface(to) || is.Interface(from) || is.Kind(typed.Core(from), types.UntypedNil) {
 		return value
 	}
 	from = types.Default(from)
@@ -58,7 +60,7 @@ func (l *lowerer) fitsByte(e ast.Expr) bool {
 		return exact && 0 <= n && n <= limit
 	}
 	t := l.Info.TypeOf(e)
-	if !target.IsBasic(t, types.IsInteger) {
+	if !is.Basic(typed.Core(t), types.IsInteger) {
 		return false
 	}
 	switch e := ast.Unparen(e).(type) {
@@ -69,19 +71,19 @@ func (l *lowerer) fitsByte(e ast.Expr) bool {
 		case token.AND:
 			return l.fitsByte(e.X) || l.fitsByte(e.Y)
 		case token.REM:
-			return atMost(e.Y, 256) && target.IsBasic(t, types.IsUnsigned)
+			return atMost(e.Y, 256) && is.Basic(typed.Core(t), types.IsUnsigned)
 		case token.SHR:
 			bits := 8 * l.Layout.Shape(t).Size
-			return l.fitsByte(e.X) || target.IsBasic(t, types.IsUnsigned) && atMost(e.Y, bits) && !atMost(e.Y, bits-9)
+			return l.fitsByte(e.X) || is.Basic(typed.Core(t), types.IsUnsigned) && atMost(e.Y, bits) && !atMost(e.Y, bits-9)
 		}
 	}
-	return target.IsKind(t, types.Uint8) || atMost(e, 255)
+	return is.Kind(typed.Core(t), types.Uint8) || atMost(e, 255)
 }
 
 // unbox returns the value of type t in an interface.
 func (l *lowerer) unbox(value flow.Operand, t types.Type) flow.Operand {
 	switch {
-	case target.IsInterface(t):
+	case is.Interface(t):
 		return value
 	case l.Layout.Direct(t):
 		return value.Deref(0)
@@ -92,7 +94,7 @@ func (l *lowerer) unbox(value flow.Operand, t types.Type) flow.Operand {
 // dynamicType returns the value of an interface that holds a t. The compiler does not devirtualize
 // generic types within generic code.
 func (l *lowerer) dynamicType(t, iface types.Type) flow.Value {
-	if target.IsGeneric(t) || target.IsGeneric(iface) {
+	if is.Generic(t) || is.Generic(iface) {
 		return flow.Value{}
 	}
 	methods := iface.Underlying().(*types.Interface)
@@ -150,20 +152,20 @@ func (p *Package) method(t types.Type, id string) (flow.Method, bool) {
 func (l *lowerer) conversion(e *ast.CallExpr) flow.Operand {
 	x := e.Args[0]
 	from, to := l.Info.TypeOf(x), l.Info.TypeOf(e)
-	if target.IsKind(to, types.UnsafePointer) && target.IsKind(from, types.Uintptr) {
+	if is.Kind(typed.Core(to), types.UnsafePointer) && is.Kind(typed.Core(from), types.Uintptr) {
 		return l.hiddenPointer(x)
 	}
 	value := l.value(x)
-	_, fromSlice := target.Core(from).(*types.Slice)
-	_, toSlice := target.Core(to).(*types.Slice)
-	fromString, toString := target.IsBasic(from, types.IsString), target.IsBasic(to, types.IsString)
+	_, fromSlice := typed.Core(from).(*types.Slice)
+	_, toSlice := typed.Core(to).(*types.Slice)
+	fromString, toString := is.Basic(typed.Core(from), types.IsString), is.Basic(typed.Core(to), types.IsString)
 	switch {
-	case toString && target.IsBasic(from, types.IsInteger):
+	case toString && is.Basic(typed.Core(from), types.IsInteger):
 		pointer, _ := l.object(flow.Text, e, to)
 		return pointer
 	case toString && fromSlice || toSlice && fromString:
 		return l.text(e, to)
-	case fromSlice && target.IsArray(to):
+	case fromSlice && is.Array(typed.Core(to)):
 		return value.Deref(1)
 	}
 	return l.convert(value, x, from, to, e)
@@ -173,7 +175,7 @@ func (l *lowerer) conversion(e *ast.CallExpr) flow.Operand {
 func (l *lowerer) hiddenPointer(e ast.Expr) flow.Operand {
 	switch x := ast.Unparen(e).(type) {
 	case *ast.CallExpr:
-		if l.Info.Types[x.Fun].IsType() && target.IsKind(l.Info.TypeOf(x.Args[0]), types.UnsafePointer) {
+		if l.Info.Types[x.Fun].IsType() && is.Kind(typed.Core(l.Info.TypeOf(x.Args[0])), types.UnsafePointer) {
 			return l.expr(x.Args[0]).Deref(0)
 		}
 	case *ast.BinaryExpr:
@@ -184,6 +186,6 @@ func (l *lowerer) hiddenPointer(e ast.Expr) flow.Operand {
 }
 
 func isBytes(t types.Type) bool {
-	slice, ok := target.Core(t).(*types.Slice)
-	return ok && target.IsKind(slice.Elem(), types.Uint8)
+	slice, ok := typed.Core(t).(*types.Slice)
+	return ok && is.Kind(typed.Core(slice.Elem()), types.Uint8)
 }

@@ -6,8 +6,10 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 var constantOperand = flow.Operand{Value: flow.Value{Kind: flow.Constant}}
@@ -119,7 +121,7 @@ func (l *lowerer) receiver(e *ast.SelectorExpr, selection *types.Selection) (flo
 	if adjust >= 0 {
 		t := path.Type
 		if adjust > 0 {
-			t, _ = target.Pointee(t)
+			t, _ = typed.Pointee(t)
 		}
 		return l.pointersOf(operand, t), path.Type
 	}
@@ -155,7 +157,7 @@ func (l *lowerer) binary(e *ast.BinaryExpr) flow.Operand {
 		}
 		return flow.Operand{}
 	}
-	if e.Op != token.ADD || !target.IsBasic(t, types.IsString) {
+	if e.Op != token.ADD || !is.Basic(typed.Core(t), types.IsString) {
 		l.operandOnly(e.X)
 		l.operandOnly(e.Y)
 		return flow.Operand{}
@@ -177,7 +179,7 @@ func (l *lowerer) terms(e ast.Expr) {
 // operandOnly evaluates e where the compiler reads string(b) in place.
 func (l *lowerer) operandOnly(e ast.Expr) {
 	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && l.Info.Types[call.Fun].IsType() && isBytes(l.Info.TypeOf(call.Args[0])) &&
-		target.IsBasic(l.Info.TypeOf(call), types.IsString) {
+		is.Basic(typed.Core(l.Info.TypeOf(call)), types.IsString) {
 		e = call.Args[0]
 	}
 	l.expr(e)
@@ -191,12 +193,12 @@ func (l *lowerer) text(node ast.Node, t types.Type) flow.Operand {
 }
 
 func (l *lowerer) index(e *ast.IndexExpr) flow.Operand {
-	switch t := target.Core(l.Info.TypeOf(e.X)).(type) {
+	switch t := typed.Core(l.Info.TypeOf(e.X)).(type) {
 	case *types.Signature:
 		return l.expr(e.X)
 	case *types.Map:
 		l.expr(e.X)
-		if target.IsInterface(t.Key()) {
+		if is.Interface(t.Key()) {
 			l.valueAs(e.Index, t.Key(), e)
 		} else {
 			l.operandOnly(e.Index)
@@ -217,7 +219,7 @@ func (l *lowerer) slice(e *ast.SliceExpr) flow.Operand {
 			l.expr(bound)
 		}
 	}
-	if target.IsArray(l.Info.TypeOf(e.X)) {
+	if is.Array(typed.Core(l.Info.TypeOf(e.X))) {
 		l.takeAddress(e.X)
 		return operand.Deref(-1)
 	}

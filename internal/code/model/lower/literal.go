@@ -4,14 +4,15 @@ import (
 	"go/ast"
 	"go/types"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
-	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 func (l *lowerer) composite(e *ast.CompositeLit) flow.Operand {
-	t, elidedAddress := target.Pointee(l.Info.TypeOf(e))
+	t, elidedAddress := typed.Pointee(l.Info.TypeOf(e))
 	var value flow.Operand
-	switch core := target.Core(t).(type) {
+	switch core := typed.Core(t).(type) {
 	case *types.Struct:
 		value = l.aggregate(e, func(i int, key ast.Expr) types.Type {
 			if key != nil {
@@ -51,8 +52,8 @@ const stackMapEntries = 8
 func (l *lowerer) aggregate(e *ast.CompositeLit, typeOf func(i int, key ast.Expr) types.Type) flow.Operand {
 	var parts []flow.Operand
 	static := true
-	t, _ := target.Pointee(l.Info.TypeOf(e))
-	fields, _ := target.Core(t).(*types.Struct)
+	t, _ := typed.Pointee(l.Info.TypeOf(e))
+	fields, _ := typed.Core(t).(*types.Struct)
 	for i, element := range e.Elts {
 		var key ast.Expr
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
@@ -81,7 +82,7 @@ func (l *lowerer) isStatic(e ast.Expr) bool {
 	if !ok {
 		return tv.Value != nil || tv.IsNil()
 	}
-	if _, ok := target.Core(tv.Type).(*types.Struct); !ok && !target.IsArray(tv.Type) {
+	if _, ok := typed.Core(tv.Type).(*types.Struct); !ok && !is.Array(typed.Core(tv.Type)) {
 		return false
 	}
 	for _, element := range lit.Elts {

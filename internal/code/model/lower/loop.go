@@ -5,9 +5,10 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/live"
-	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 func (l *lowerer) forStmt(s *ast.ForStmt) {
@@ -52,12 +53,12 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt) {
 	over := l.Info.TypeOf(s.X)
 	operand := l.value(s.X)
 	var key, elem types.Type
-	switch t := target.Core(over).(type) {
+	switch t := typed.Core(over).(type) {
 	case *types.Signature:
 		l.rangeFunc(s, operand, t)
 		return
 	case *types.Pointer:
-		elem = target.Core(t.Elem()).(*types.Array).Elem()
+		elem = typed.Core(t.Elem()).(*types.Array).Elem()
 	case *types.Map:
 		key, elem = t.Key(), t.Elem()
 	case *types.Chan:
@@ -65,7 +66,7 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt) {
 	case interface{ Elem() types.Type }:
 		elem = t.Elem()
 	}
-	if !target.IsArray(over) {
+	if !is.Array(typed.Core(over)) {
 		operand = operand.Deref(1)
 	}
 	l.rangeAssign(s, s.Key, flow.Operand{}, key)
@@ -96,7 +97,7 @@ func (l *lowerer) rangeAssign(s *ast.RangeStmt, e ast.Expr, value flow.Operand, 
 
 // rangeFunc lowers the loop as a call of the iterator with a literal that holds the body.
 func (l *lowerer) rangeFunc(s *ast.RangeStmt, iterator flow.Operand, sig *types.Signature) {
-	yield := target.Core(sig.Params().At(0).Type()).(*types.Signature)
+	yield := typed.Core(sig.Params().At(0).Type()).(*types.Signature)
 	body := l.closure(flow.RangeBody, s, l.Estimator.RangeBody(s, l.returns.sig), func() {
 		for i, e := range []ast.Expr{s.Key, s.Value}[:yield.Params().Len()] {
 			param := l.cell(flow.Parameter)

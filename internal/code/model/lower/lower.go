@@ -17,6 +17,7 @@ import (
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/inline"
 	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // A Package holds what lowering needs to know beyond one function.
@@ -97,7 +98,7 @@ func (p *Package) Initializer(spec *ast.ValueSpec, file *ast.File) *flow.Body {
 func (l *lowerer) inMap(owner ast.Node) bool {
 	lit, ok := owner.(*ast.CompositeLit)
 	if ok {
-		_, ok = target.Core(l.Info.TypeOf(lit)).(*types.Map)
+		_, ok = typed.Core(l.Info.TypeOf(lit)).(*types.Map)
 	}
 	return ok
 }

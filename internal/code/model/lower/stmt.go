@@ -5,9 +5,10 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/live"
-	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 func (l *lowerer) block(list []ast.Stmt) {
@@ -40,7 +41,7 @@ func (l *lowerer) stmt(s ast.Stmt) {
 		}
 		l.expr(s.Rhs[0])
 		var result flow.Operand
-		if t := l.Info.TypeOf(s.Lhs[0]); target.IsBasic(t, types.IsString) {
+		if t := l.Info.TypeOf(s.Lhs[0]); is.Basic(typed.Core(t), types.IsString) {
 			result = l.text(s, t)
 		}
 		l.store(s.Lhs[0], result, s)
@@ -50,7 +51,7 @@ func (l *lowerer) stmt(s ast.Stmt) {
 		l.declaration(s.Decl.(*ast.GenDecl))
 	case *ast.SendStmt:
 		l.expr(s.Chan)
-		l.Flow(flow.Heap, l.valueAs(s.Value, target.Core(l.Info.TypeOf(s.Chan)).(*types.Chan).Elem(), s), step(flow.Sent, s))
+		l.Flow(flow.Heap, l.valueAs(s.Value, typed.Core(l.Info.TypeOf(s.Chan)).(*types.Chan).Elem(), s), step(flow.Sent, s))
 	case *ast.ReturnStmt:
 		l.returnStmt(s)
 	case *ast.GoStmt:

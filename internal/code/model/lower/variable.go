@@ -5,8 +5,10 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // A variable is a local, a parameter or a result.
@@ -92,7 +94,7 @@ func (l *lowerer) enclosingVariable(e ast.Expr) *variable {
 			}
 			e = x.X
 		case *ast.IndexExpr:
-			if !target.IsArray(l.Info.TypeOf(x.X)) {
+			if !is.Array(typed.Core(l.Info.TypeOf(x.X))) {
 				return nil
 			}
 			e = x.X

@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"honnef.co/go/tools/go/types/typeutil"
+
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // Limits of the compiler, in bytes.
@@ -129,7 +131,7 @@ func (l *Layout) Boxing(t types.Type) Boxing {
 	case *types.Slice:
 		return UnlessEmpty
 	}
-	if size := shape.Size; !shape.Pointers && (size == 2 || size == 4 || size == 8) && l.sizes.Alignof(Core(t)) == min(size, l.word) {
+	if size := shape.Size; !shape.Pointers && (size == 2 || size == 4 || size == 8) && l.sizes.Alignof(typed.Core(t)) == min(size, l.word) {
 		return UnlessSmall
 	}
 	return Always
@@ -138,7 +140,7 @@ func (l *Layout) Boxing(t types.Type) Boxing {
 // soleComponent looks through structs of one field and arrays of one element.
 func soleComponent(t types.Type) types.Type {
 	for {
-		switch u := Core(t).(type) {
+		switch u := typed.Core(t).(type) {
 		case *types.Struct:
 			if u.NumFields() != 1 {
 				return u

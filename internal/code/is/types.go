@@ -1,0 +1,71 @@
+package is
+
+import (
+	"go/types"
+
+	"github.com/perflint/perflint/internal/code/typed"
+)
+
+// No condition here looks through a type parameter. To ask about all of its types, pass typed.Core.
+
+// Basic reports whether the underlying type of t is basic and has one of the given properties.
+func Basic(t types.Type, properties types.BasicInfo) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&properties != 0
+}
+
+// Kind reports whether t is the given basic type, under any name.
+func Kind(t types.Type, kind types.BasicKind) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Kind() == kind
+}
+
+// Array reports whether the underlying type of t is an array.
+func Array(t types.Type) bool { return A[*types.Array](t.Underlying()) }
+
+// Struct reports whether the underlying type of t is a struct.
+func Struct(t types.Type) bool { return A[*types.Struct](t.Underlying()) }
+
+// TypeParam reports whether t is a type parameter.
+func TypeParam(t types.Type) bool { return A[*types.TypeParam](types.Unalias(t)) }
+
+// Interface reports whether t is an interface type, and not a type parameter.
+func Interface(t types.Type) bool { return !TypeParam(t) && types.IsInterface(t) }
+
+// Generic reports whether t is a type parameter, or a named type instantiated with one, or a
+// pointer to either.
+func Generic(t types.Type) bool {
+	switch t := types.Unalias(t).(type) {
+	case *types.TypeParam:
+		return true
+	case interface{ Elem() types.Type }:
+		return Generic(t.Elem())
+	case *types.Named:
+		for arg := range t.TypeArgs().Types() {
+			if Generic(arg) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Named reports whether t is the type with the given name, or a pointer to it.
+func Named(t types.Type, path, name string) bool {
+	obj := typed.Name(t)
+	return obj != nil && obj.Name() == name && From(path, obj)
+}
+
+var (
+	byteSlice = types.NewSlice(types.Typ[types.Byte])
+	runeSlice = types.NewSlice(types.Typ[types.Rune])
+)
+
+// String reports whether t is string itself.
+func String(t types.Type) bool { return types.Identical(types.Default(t), types.Typ[types.String]) }
+
+// Bytes reports whether t is []byte itself.
+func Bytes(t types.Type) bool { return types.Identical(t, byteSlice) }
+
+// Runes reports whether t is []rune itself.
+func Runes(t types.Type) bool { return types.Identical(t, runeSlice) }
