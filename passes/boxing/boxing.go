@@ -86,7 +86,7 @@ func (g *group) record() {
 	if len(names) > 1 {
 		cost.Why = strings.Replace(cost.Why, "it is", "they are", 1)
 	}
-	cost.Remedy, cost.Worth = g.advise(cost.Rule, reason)
+	cost.Advice, cost.Worth = g.advise(cost.Rule, reason)
 	g.Record(cost)
 }
 

@@ -30,7 +30,7 @@ func (k checker) checkBinary(c inspector.Cursor) {
 	bits := widths[basic.Kind()]
 	cost := check.Cost{
 		Rule: binaryRule, Node: call, What: fmt.Sprintf("binary.Write allocates a slice for one %d-bit integer", bits),
-		Remedy: fmt.Sprintf("use PutUint%d on a buffer that outlasts the call, and write that", bits),
+		Advice: fmt.Sprintf("use PutUint%d on a buffer that outlasts the call, and write that", bits),
 		Price:  finding.Price{Nanos: 25, Allocs: 1},
 	}
 	t := k.TypesInfo.TypeOf(w)
@@ -48,7 +48,7 @@ func (k checker) checkBinary(c inspector.Cursor) {
 		if negative || !k.Effects.Pure(w) || !k.Effects.Pure(value) || !k.Effects.Pure(order) {
 			fix.Refuse()
 		}
-		cost.Remedy, cost.Fix = rewrite.Advice(code, fmt.Sprintf("AppendUint%d on the writer's AvailableBuffer", bits)), fix.Build()
+		cost.Advice, cost.Fix = rewrite.Advice(code, fmt.Sprintf("AppendUint%d on the writer's AvailableBuffer", bits)), fix.Build()
 	}
 	k.Record(cost)
 }

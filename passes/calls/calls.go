@@ -37,7 +37,7 @@ func run(p *check.Pass) {
 	k := checker{p, rewrite.New(p.Pass)}
 	for m := range table.Matches(p, k.src) {
 		remedy, fix := m.Rewrite(k.src)
-		cost := check.Cost{Rule: m.Rule, Node: m.At.Node(), What: m.What, Remedy: remedy, Worth: m.Worth, Price: m.Price, Fix: fix}
+		cost := check.Cost{Rule: m.Rule, Node: m.At.Node(), What: m.What, Advice: remedy, Worth: m.Worth, Price: m.Price, Fix: fix}
 		if m.Rule == appendRule && m.Worth == finding.Cost {
 			cost.Worth = idiom.Slight(p, cost.Node.Pos())
 		}

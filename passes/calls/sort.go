@@ -38,7 +38,7 @@ func (k checker) checkSort(c inspector.Cursor, name string) {
 	if stable {
 		function = "SortStableFunc"
 	}
-	cost := check.Cost{Rule: sortRule, Node: call, Remedy: "use slices." + function, Price: sortPrice}
+	cost := check.Cost{Rule: sortRule, Node: call, Advice: "use slices." + function, Price: sortPrice}
 	if len(call.Args) == 1 {
 		if !k.swapsPlainly(k.TypesInfo.TypeOf(call.Args[0])) {
 			return
@@ -113,7 +113,7 @@ func (k checker) fixSort(cost *check.Cost, c inspector.Cursor, less lessFunc, fu
 	if order.key == "" && !order.descending {
 		code := fix.Qualified("slices", "Sort") + "(" + k.src.Text(call.Args[0]) + ")"
 		fix.Replace(call, code)
-		cost.Worth, cost.Remedy, cost.Fix = finding.Waste, rewrite.Advice(code, "slices.Sort"), fix.Build()
+		cost.Worth, cost.Advice, cost.Fix = finding.Waste, rewrite.Advice(code, "slices.Sort"), fix.Build()
 		return
 	}
 	operands := []string{"a" + order.key, "b" + order.key}

@@ -72,7 +72,7 @@ func (k checker) checkRangeSplit(s split) {
 		fix.Refuse()
 	}
 	k.recordSplit(s, check.Cost{
-		What: "only to be ranged over", Remedy: "range over " + s.pkg + "." + s.name + "Seq", Fix: fix.Build(),
+		What: "only to be ranged over", Advice: "range over " + s.pkg + "." + s.name + "Seq", Fix: fix.Build(),
 	})
 }
 
@@ -132,11 +132,11 @@ func (k checker) checkCut(s split) {
 	cut := "use " + s.pkg + ".Cut"
 	switch {
 	case highest == 0 && !counted:
-		k.recordSplit(s, check.Cost{What: "only for its first part", Remedy: cut, Worth: finding.Waste, Fix: k.cutFirst(s).Build()})
+		k.recordSplit(s, check.Cost{What: "only for its first part", Advice: cut, Worth: finding.Waste, Fix: k.cutFirst(s).Build()})
 	case highest <= 1 && s.name == "SplitN" && k.integer(s.call.Args[2]) == 2:
-		k.recordSplit(s, check.Cost{What: "for two parts", Remedy: cut})
+		k.recordSplit(s, check.Cost{What: "for two parts", Advice: cut})
 	case highest == 1 && k.wantsTwo(s):
-		k.recordSplit(s, check.Cost{What: "for two parts", Remedy: cut + ", and Contains on the rest to reject a third part"})
+		k.recordSplit(s, check.Cost{What: "for two parts", Advice: cut + ", and Contains on the rest to reject a third part"})
 	}
 }
 

@@ -47,16 +47,16 @@ func (k checker) checkSum(c inspector.Cursor) {
 	case !known && k.Paths.At(call.Pos()).Loop == nil:
 		return // an array declared here would escape through the interface
 	case !known:
-		cost.Remedy = "give Sum a slice that the iterations share"
+		cost.Advice = "give Sum a slice that the iterations share"
 	default:
 		if cost.Fix = k.oneShot(c, h, d); cost.Fix != nil {
-			cost.Worth, cost.Remedy = finding.Waste, "use "+path.Base(d.pkg)+"."+d.oneShot
+			cost.Worth, cost.Advice = finding.Waste, "use "+path.Base(d.pkg)+"."+d.oneShot
 			break
 		}
 		fix := k.src.Fix(c, "Sum into a slice on the stack")
 		scratch := fix.Builtin("make") + "([]" + fix.Builtin("byte") + ", 0, " + fix.Qualified(d.pkg, d.size) + ")"
 		fix.Replace(call.Args[0], scratch)
-		cost.Remedy, cost.Fix = "give Sum "+scratch+", which stays on the stack", fix.Build()
+		cost.Advice, cost.Fix = "give Sum "+scratch+", which stays on the stack", fix.Build()
 	}
 	k.Record(cost)
 }

@@ -39,7 +39,7 @@ func run(p *check.Pass) {
 	for m := range table.Matches(p, k.src) {
 		if i := slices.IndexFunc(m.Conversions, k.copies); i >= 0 && (m.Rule != twinRule || !k.convertsBack(m.Conversions[i])) {
 			remedy, fix := m.Rewrite(k.src)
-			k.record(m.Conversions[i], check.Cost{Rule: m.Rule, Worth: m.Worth, Remedy: remedy, Fix: fix})
+			k.record(m.Conversions[i], check.Cost{Rule: m.Rule, Worth: m.Worth, Advice: remedy, Fix: fix})
 		}
 	}
 	for c := range p.Nodes((*ast.CallExpr)(nil)) {

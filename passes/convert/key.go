@@ -42,10 +42,10 @@ func (k checker) checkKey(c inspector.Cursor) {
 			worth = finding.Waste
 		}
 		remedy := "write " + code + " in place of " + v.Name() + ", which copies nothing in a lookup or comparison"
-		k.record(conversion, check.Cost{Rule: keyRule, Worth: worth, Remedy: remedy, Fix: fix.Build()})
+		k.record(conversion, check.Cost{Rule: keyRule, Worth: worth, Advice: remedy, Fix: fix.Build()})
 	case k.isLookup(uses[0]) && k.onlyOnMiss(uses[0], needed):
 		remedy := "look up " + code + " directly, which copies nothing, and make " + v.Name() + " only when it is missing"
-		k.record(conversion, check.Cost{Rule: keyRule, Remedy: remedy})
+		k.record(conversion, check.Cost{Rule: keyRule, Advice: remedy})
 	}
 }
 

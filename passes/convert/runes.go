@@ -47,19 +47,19 @@ func (k checker) checkRunes(c inspector.Cursor) {
 		}
 		code := fix.Expand(asString, holes)
 		fix.ReplaceExpr(use, code)
-		cost.Remedy = "range over " + types.ExprString(conversion.Args[0]) + " itself"
+		cost.Advice = "range over " + types.ExprString(conversion.Args[0]) + " itself"
 	case *ast.CallExpr:
 		if use == c || k.Effects.Builtin(parent) != "len" || k.inOtherLoop(use, c) {
 			return
 		}
 		code := fix.Expand(runeCount, holes)
 		fix.Replace(parent, code)
-		cost.Remedy = rewrite.Advice(code, "utf8.RuneCountInString")
+		cost.Advice = rewrite.Advice(code, "utf8.RuneCountInString")
 	case *ast.IndexExpr:
 		if use != c || types.ExprString(parent.Index) != "0" {
 			return
 		}
-		cost.Worth, cost.Remedy = finding.Cost, rewrite.Advice(fix.Expand(firstRune, holes), "utf8.DecodeRuneInString")
+		cost.Worth, cost.Advice = finding.Cost, rewrite.Advice(fix.Expand(firstRune, holes), "utf8.DecodeRuneInString")
 		fix.Refuse() // it does not panic on an empty string
 	default:
 		return

@@ -31,7 +31,7 @@ func (c *checker) rangeArray(loop inspector.Cursor) {
 		pointer = c.src.Text(star.X)
 	}
 	cost := cost(ruleArray, stmt.X, types.ExprString(stmt.X), size)
-	cost.Why, cost.Remedy = "range takes a snapshot of an array", "range over "+pointer
+	cost.Why, cost.Advice = "range takes a snapshot of an array", "range over "+pointer
 	if risk == effects.Safe {
 		fix := c.src.Fix(loop, "Range over a pointer to the array")
 		fix.ReplaceExpr(loop.ChildAt(edge.RangeStmt_X, -1), pointer)

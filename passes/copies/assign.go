@@ -36,9 +36,9 @@ func (c *checker) assignment(stmt inspector.Cursor) {
 	cost.Why = "it is assigned by value, though only read"
 	if star, ok := ast.Unparen(value).(*ast.StarExpr); ok {
 		// No fix: without the copy, a nil pointer would panic later or never.
-		cost.Remedy = "read through " + types.ExprString(star.X)
+		cost.Advice = "read through " + types.ExprString(star.X)
 	} else {
-		cost.Remedy = "use " + r.Name() + " := &" + types.ExprString(value)
+		cost.Advice = "use " + r.Name() + " := &" + types.ExprString(value)
 		if risk == effects.Safe && !typed && !c.awaitsFix(value) {
 			fix := c.src.Fix(stmt, "Take a pointer")
 			fix.Insert(value.Pos(), "&")

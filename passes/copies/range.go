@@ -35,9 +35,9 @@ func (c *checker) rangeVariable(loop inspector.Cursor) (fixed bool) {
 	cost := cost(ruleRange, stmt.Value, r.Name(), r.size)
 	cost.Runs = stmt.Body.Pos()
 	cost.Why = "the loop ranges over " + types.ExprString(stmt.X) + " by value"
-	cost.Remedy = "range over the index and use a pointer to the element"
+	cost.Advice = "range over the index and use a pointer to the element"
 	if c.Effects.Pure(stmt.X) {
-		cost.Remedy = fmt.Sprintf("range over the index and use &%s[%s]", c.indexed(stmt.X), index)
+		cost.Advice = fmt.Sprintf("range over the index and use &%s[%s]", c.indexed(stmt.X), index)
 	}
 	if risk == effects.Safe {
 		cost.Fix = c.rangeByIndex(loop, r, index)

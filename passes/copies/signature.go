@@ -49,12 +49,12 @@ func (c *checker) parameters(fn *types.Func, decl *ast.FuncDecl, list *ast.Field
 		return
 	}
 	cost := cost(ruleParam, first, first.Name, size)
-	cost.Why, cost.Remedy = "it is passed by value, though only read", "take a "+pointer
+	cost.Why, cost.Advice = "it is passed by value, though only read", "take a "+pointer
 	if list == decl.Recv {
-		cost.Rule, cost.Why, cost.Remedy = ruleReceiver, fn.Name()+" has a value receiver", "declare it on "+pointer
+		cost.Rule, cost.Why, cost.Advice = ruleReceiver, fn.Name()+" has a value receiver", "declare it on "+pointer
 	} else if len(names) > 1 {
 		cost.What = fmt.Sprintf("%s (%d B in all) are copied", check.List(names), size)
-		cost.Why, cost.Remedy = "they are passed by value, though only read", "take pointers"
+		cost.Why, cost.Advice = "they are passed by value, though only read", "take pointers"
 		if size/int64(len(names)) < wasteSize {
 			cost.Worth = finding.Cost
 		}

@@ -93,5 +93,5 @@ func nearestName(name string) string {
 }
 
 func record(p *check.Pass, d *directive.Directive, rule finding.Rule, what, remedy string) {
-	p.Record(check.Cost{Rule: rule, Node: d.Comment, What: what, Remedy: remedy, Subject: d.Comment.Text, Worth: finding.Breach})
+	p.Record(check.Cost{Rule: rule, Node: d.Comment, What: what, Advice: remedy, Subject: d.Comment.Text, Worth: finding.Breach})
 }

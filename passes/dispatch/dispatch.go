@@ -76,7 +76,7 @@ func (f *finder) record(c call, loop ast.Node, calls int, tight bool) {
 	cost := check.Cost{
 		Rule: indirect, Node: model.Span{From: c.Pos(), To: c.Lparen}, Runs: c.Lparen, Subject: name, Worth: finding.Minor, Price: finding.Price{Nanos: nanosPerCall},
 		What:   fmt.Sprintf("%s is called through the interface %s", name, f.Model.TypeName(f.TypesInfo.TypeOf(c.receiver))),
-		Remedy: "a profile-guided build can devirtualize it",
+		Advice: "a profile-guided build can devirtualize it",
 	}
 	if tight {
 		cost.Worth, cost.Price.Nanos = finding.Cost, float64(calls*nanosPerCall)
@@ -84,11 +84,11 @@ func (f *finder) record(c call, loop ast.Node, calls int, tight bool) {
 			cost.What += fmt.Sprintf(", as one of %d such calls,", calls)
 		}
 		if only := f.onlyType(c.receiver, 0); only != nil && !f.Effects.MayChange(loop, c.receiver) {
-			cost.Remedy = "only " + f.Model.TypeName(only) + " reaches it, so assert that type once before the loop"
+			cost.Advice = "only " + f.Model.TypeName(only) + " reaches it, so assert that type once before the loop"
 		} else if only != nil {
-			cost.Remedy = "only " + f.Model.TypeName(only) + " reaches it, so use that type"
+			cost.Advice = "only " + f.Model.TypeName(only) + " reaches it, so use that type"
 		} else if bulk := f.bulkMethod(c); bulk != "" {
-			cost.Remedy = "handle many elements in one call of " + bulk
+			cost.Advice = "handle many elements in one call of " + bulk
 		} else if f.Heat.Incidental(c.Lparen) || !counted(loop) {
 			// With nothing to change in the source, the loop must be the point of its function.
 			cost.Worth = finding.Modest

@@ -26,7 +26,7 @@ func (f *finder) calls() {
 		case cost.Site != nil && cost.Kind == flow.Closure && f.escapesInCaller(cost.Site):
 			reason := f.Explain(cost.Site.Cell)
 			c.Rule, c.Why, c.Related = closureRule, reason.Text, reason.Path
-			c.What, c.Remedy = "the closure that "+callee+" returns is allocated on the heap", "create it once and reuse it"
+			c.What, c.Advice = "the closure that "+callee+" returns is allocated on the heap", "create it once and reuse it"
 			if reason.Move != flow.PassedIndirect && !f.RunsEveryTurn(cost.Node.Pos()) {
 				c.Worth = finding.Modest
 			}
@@ -34,7 +34,7 @@ func (f *finder) calls() {
 			if c.What = callee + " allocates " + label; len(cost.Chain) > 1 {
 				c.What += " in " + cost.Chain[len(cost.Chain)-1]
 			}
-			c.Remedy = "remove that cost there, or call it less often"
+			c.Advice = "remove that cost there, or call it less often"
 			if len(cost.Chain) > 1 || !f.RunsEveryTurn(cost.Node.Pos()) {
 				c.Worth = finding.Modest
 			}

@@ -29,15 +29,15 @@ func (f *finder) closure(site *flow.Site) {
 	cost := check.Cost{
 		Rule: closureRule, Node: model.Head(node), Why: reason.Text, Related: reason.Path,
 		Subject: strings.Join(captures, ","), Price: check.Allocating(1+len(dragged), 8*int64(1+len(captures))),
-		Remedy: "create one that is reused, and give it what changes as an argument or a field",
+		Advice: "create one that is reused, and give it what changes as an argument or a field",
 	}
 	switch site.Kind {
 	case flow.MethodValue:
 		cost.What, cost.Subject = "the method value "+model.Text(node), model.Text(node)
-		cost.Remedy = "bind it once and reuse it, or use a method expression"
+		cost.Advice = "bind it once and reuse it, or use a method expression"
 	case flow.RangeBody:
 		cost.What = "the body of the loop over " + model.Text(node.(*ast.RangeStmt).X)
-		cost.Remedy = "range over an iterator that the compiler can see, or over a slice"
+		cost.Advice = "range over an iterator that the compiler can see, or over a slice"
 	case flow.Wrapper:
 		cost.What, cost.Node = "the closure that binds the call's arguments", model.Span{From: node.Pos(), To: postponed(node).Lparen}
 	default:
@@ -56,14 +56,14 @@ func (f *finder) closure(site *flow.Site) {
 	switch {
 	case reason.Move == flow.Started:
 		// Starting the goroutine costs far more than its closure.
-		cost.Remedy, cost.Worth = "start fewer goroutines, each with more work", finding.Modest
+		cost.Advice, cost.Worth = "start fewer goroutines, each with more work", finding.Modest
 	case reason.Move == flow.Deferred:
-		cost.Remedy = "move the body of the loop into a function"
+		cost.Advice = "move the body of the loop into a function"
 		if !f.RunsEveryTurn(node.Pos()) {
 			cost.Worth = finding.Modest
 		}
 	case f.dependsOnCaller(site):
-		cost.Remedy, cost.Worth = f.inlinedRemedy(), finding.Minor
+		cost.Advice, cost.Worth = f.inlinedRemedy(), finding.Minor
 	case site.Kind == flow.RangeBody || f.calledInLoop(node, reason):
 		cost.Worth = finding.Modest // one allocation serves many calls
 	case !f.RunsEveryTurn(cost.Node.Pos()) && (reason.Move != flow.PassedIndirect || !f.Paths.At(cost.Node.Pos()).Unconditional()):

@@ -50,7 +50,7 @@ func run(p *check.Pass) {
 		if f.Graph.Exhausted() && f.Object != nil {
 			p.Record(check.Cost{
 				Rule: limitRule, Node: model.Span{From: f.Object.Pos(), To: f.Object.Pos() + 1}, Worth: finding.Breach,
-				What: "what escapes in " + f.Object.Name() + " is unknown", Why: "its pointers exceed the model's work limit", Remedy: "split it",
+				What: "what escapes in " + f.Object.Name() + " is unknown", Why: "its pointers exceed the model's work limit", Advice: "split it",
 			})
 		}
 	}

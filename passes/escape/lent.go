@@ -55,13 +55,13 @@ func (f *finder) stored(v *types.Var) bool {
 
 // lent advises on a variable that escapes only because a callee is unknown.
 func (f *finder) lent(cost *check.Cost, v *types.Var, reason model.Reason) {
-	cost.Remedy = "reuse a variable that lives longer, such as a field"
+	cost.Advice = "reuse a variable that lives longer, such as a field"
 	if loop := f.Paths.At(cost.Runs).Loop; loop != nil {
-		cost.Remedy, cost.Fix = "declare it before the loop", f.hoistBuffer(v, loop)
+		cost.Advice, cost.Fix = "declare it before the loop", f.hoistBuffer(v, loop)
 	}
 	borrowed := cost.Fix != nil || f.borrows(reason) && !f.stored(v)
 	if !borrowed {
-		cost.Remedy += ", if nothing keeps it"
+		cost.Advice += ", if nothing keeps it"
 	}
 	aside := f.Paths.At(cost.Runs).Forks > 0 || f.Heat.Incidental(cost.Runs)
 	if !borrowed && aside || !f.RunsEveryTurn(cost.Runs) && f.isState(v, reason) {

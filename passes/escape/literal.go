@@ -28,7 +28,7 @@ func (f *finder) literal(site *flow.Site) {
 	}
 	cost := check.Cost{
 		Rule: literalRule, Node: node, What: f.Model.Label(site) + " is allocated on the heap", Why: reason.Text, Related: reason.Path,
-		Remedy: "reuse one that lives longer, or call the concrete type", Price: check.Allocating(1, f.Model.Layout.Shape(site.Source.Type).Size),
+		Advice: "reuse one that lives longer, or call the concrete type", Price: check.Allocating(1, f.Model.Layout.Shape(site.Source.Type).Size),
 	}
 	if holder := f.holder(node, reason); holder != nil && f.stored(holder) {
 		cost.Worth = finding.Modest
@@ -36,10 +36,10 @@ func (f *finder) literal(site *flow.Site) {
 		cost.Worth = finding.Modest
 	}
 	if !borrows || cost.Worth == finding.Modest {
-		cost.Remedy = "reuse one that lives longer if nothing keeps it, or call the concrete type"
+		cost.Advice = "reuse one that lives longer if nothing keeps it, or call the concrete type"
 	}
 	if site.Kind == flow.Variadic {
-		cost.Why, cost.Remedy = "the compiler does not know the callee", "pass a reused slice with ..."
+		cost.Why, cost.Advice = "the compiler does not know the callee", "pass a reused slice with ..."
 		cost.Worth = finding.Modest
 		if types.IsInterface(typed.Core(site.Source.Type).(*types.Slice).Elem()) {
 			cost.Worth = finding.Minor // it matters little beside the boxes in it

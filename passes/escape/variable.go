@@ -27,36 +27,36 @@ func (f *finder) variable(site *flow.Site) {
 	place := f.Paths.At(cost.Runs)
 	switch {
 	case reason.Move == flow.TooLarge:
-		cost.Remedy = "reuse one, as from a sync.Pool"
+		cost.Advice = "reuse one, as from a sync.Pool"
 	case reason.Captured:
 		// The closure's finding names it, unless the closure is cold.
 		if cost.Worth = finding.Minor; !place.Cold && f.WithoutColdPaths().Escapes(site.Cell) == model.No {
-			cost.Why, cost.Remedy, cost.Worth = cost.Why+f.rarely(reason, cost.Runs), "let the closure capture a copy made on that path", finding.Cost
+			cost.Why, cost.Advice, cost.Worth = cost.Why+f.rarely(reason, cost.Runs), "let the closure capture a copy made on that path", finding.Cost
 		}
 	case !place.Cold && f.onlyRarely(site, cost.Runs):
 		cost.Why += f.rarely(reason, cost.Runs)
-		cost.Remedy, cost.Worth, cost.Fix = "copy it there, so that only that path allocates", finding.Waste, f.copyInBranch(v, cost.Runs)
+		cost.Advice, cost.Worth, cost.Fix = "copy it there, so that only that path allocates", finding.Waste, f.copyInBranch(v, cost.Runs)
 	case reason.Node != nil && f.Model.CalleeName(reason.Node) == "errors.As":
-		cost.Remedy = "declare it only once there is an error, or use errors.AsType"
+		cost.Advice = "declare it only once there is an error, or use errors.AsType"
 		if !place.Unconditional() {
 			cost.Worth = finding.Modest
 		}
 	case site.Source.Loop != nil:
-		cost.Remedy = "point to the element, not to the loop's copy of it"
+		cost.Advice = "point to the element, not to the loop's copy of it"
 		if _, ranges := site.Source.Loop.(*ast.RangeStmt); !ranges {
-			cost.Remedy = "pass the value, not the address of the loop variable"
+			cost.Advice = "pass the value, not the address of the loop variable"
 		}
 	case reason.Move == flow.PassedIndirect:
 		f.lent(&cost, v, reason)
 	case f.dependsOnCaller(site):
-		cost.Remedy, cost.Worth = f.inlinedRemedy(), finding.Minor
+		cost.Advice, cost.Worth = f.inlinedRemedy(), finding.Minor
 	case !f.RunsEveryTurn(cost.Runs) || f.Heat.Incidental(cost.Runs):
 		// An object that the program means to keep has to be somewhere.
-		cost.Remedy, cost.Worth = "keep the value itself, or reuse a variable that lives longer", finding.Modest
+		cost.Advice, cost.Worth = "keep the value itself, or reuse a variable that lives longer", finding.Modest
 	case reason.Move == flow.Passed:
-		cost.Remedy = "declare it before the loop, if the callee does not need a new one"
+		cost.Advice = "declare it before the loop, if the callee does not need a new one"
 	default:
-		cost.Remedy = "keep the value itself, or allocate many in one slice"
+		cost.Advice = "keep the value itself, or allocate many in one slice"
 	}
 	f.Record(cost)
 }

@@ -39,7 +39,7 @@ func (k *checker) checkAppend(call fmtCall, outer inspector.Cursor, dst ast.Expr
 	}
 	worth := k.worth(call, len(pieces) == 1 && readsAsWell(pieces))
 	remedy := rewrite.Advice(strings.Join(code, "; "), "append and strconv's Append functions for the parts")
-	k.record(call, check.Cost{Rule: appendRule, Worth: worth, Remedy: remedy}, fix)
+	k.record(call, check.Cost{Rule: appendRule, Worth: worth, Advice: remedy}, fix)
 }
 
 // extendsInPlace reports whether the call at c stands in "dst = call", and that statement may be

@@ -130,7 +130,7 @@ func (k *checker) checkSprint(call fmtCall) {
 	if constant && !k.takesConstant(call.Cursor) || k.mayClone(call) {
 		fix.Refuse()
 	}
-	k.record(call, check.Cost{Rule: sprintfRule, Worth: k.worth(call, readsAsWell(call.pieces)), Remedy: rewrite.Advice(code, "concatenation and strconv")}, fix)
+	k.record(call, check.Cost{Rule: sprintfRule, Worth: k.worth(call, readsAsWell(call.pieces)), Advice: rewrite.Advice(code, "concatenation and strconv")}, fix)
 }
 
 // mayClone reports whether the call may be there to copy a string whose bytes can change, as those

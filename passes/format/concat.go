@@ -61,7 +61,7 @@ func (k *checker) checkConcats() {
 		}
 		k.Record(check.Cost{
 			Rule: concatRule, Node: g.stmt.Node(), Subject: name, Worth: worth,
-			What: "all of " + name + " is copied to a new string", Remedy: "collect the parts in a strings.Builder",
+			What: "all of " + name + " is copied to a new string", Advice: "collect the parts in a strings.Builder",
 			Price: finding.Price{Nanos: check.Allocating(1, typicalText).Nanos, Allocs: 1}, Fix: fix,
 		})
 	}

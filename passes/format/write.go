@@ -90,7 +90,7 @@ func (k *checker) checkWrite(call fmtCall, outer inspector.Cursor, w writer) {
 		fix.Replace(outer.Node(), code[0])
 	}
 	worth := k.worth(call, len(call.pieces) == 1 && call.pieces[0].writesPlainly() && w.exact())
-	k.record(call, check.Cost{Rule: writeRule, Worth: worth, Remedy: writeAdvice(code)}, fix)
+	k.record(call, check.Cost{Rule: writeRule, Worth: worth, Advice: writeAdvice(code)}, fix)
 }
 
 func (p piece) writesPlainly() bool { return p.operand == nil || p.written != nil }
@@ -120,7 +120,7 @@ func (k *checker) checkJoinedWrite(c inspector.Cursor) {
 	fix := k.src.Fix(c, "Write the parts directly")
 	code := k.writes(fix, stmt, w, pieces)
 	k.Record(check.Cost{
-		Rule: writeRule, Node: call.Args[0], What: "a temporary string is joined only to be written", Remedy: writeAdvice(code),
+		Rule: writeRule, Node: call.Args[0], What: "a temporary string is joined only to be written", Advice: writeAdvice(code),
 		Worth: idiom.Slight(k.Pass, call.Pos()), Price: finding.Price{Nanos: 15}, Fix: fix.Build(),
 	})
 }

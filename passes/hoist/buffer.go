@@ -49,7 +49,7 @@ func (c *checker) buffer(at inspector.Cursor) {
 		}) {
 		c.Record(check.Cost{
 			Rule: ruleBuffer, Node: call, What: types.ExprString(call.Fun) + " allocates new tables and buffers",
-			Remedy: "keep one, in a sync.Pool if need be, and call its Reset method", Price: check.Allocating(4, compressors[fn.FullName()]),
+			Advice: "keep one, in a sync.Pool if need be, and call its Reset method", Price: check.Allocating(4, compressors[fn.FullName()]),
 		})
 	}
 }
@@ -85,10 +85,10 @@ func (c *checker) madeBuffer(at inspector.Cursor) {
 	}
 	cost := check.Cost{
 		Rule: ruleBuffer, Node: call, What: name + extent + " is allocated", Why: "it is scratch space that is made afresh",
-		Remedy: "reuse one, or take it from a sync.Pool", Price: check.Allocating(1, size),
+		Advice: "reuse one, or take it from a sync.Pool", Price: check.Allocating(1, size),
 	}
 	if c.invariant(at, call.Args[1:]) {
-		cost.Remedy = "make it once, before the loop"
+		cost.Advice = "make it once, before the loop"
 		// Only a length of the input suggests that a size which is not constant is large.
 		if room == nil && !(c.RunsEveryTurn(call.Pos()) && strings.Contains(types.ExprString(call), "len(")) {
 			cost.Worth = finding.Minor

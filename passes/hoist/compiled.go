@@ -67,7 +67,7 @@ func (c *checker) compiled(at inspector.Cursor) {
 	}
 	cost := check.Cost{
 		Rule: made.rule, Node: call, What: fn.Pkg().Name() + "." + fn.Name() + " " + made.what,
-		Worth: finding.Waste, Price: made.price, Remedy: "build it once, in a package-level variable",
+		Worth: finding.Waste, Price: made.price, Advice: "build it once, in a package-level variable",
 	}
 	switch {
 	case !slices.ContainsFunc(inputs, func(e ast.Expr) bool { return !c.isConstant(e) }):
@@ -76,7 +76,7 @@ func (c *checker) compiled(at inspector.Cursor) {
 		}
 		cost.Fix = c.compiledOnce(at, fn, b, made)
 	case c.invariant(at, inputs):
-		cost.Worth, cost.Remedy = finding.Cost, "build it once, before the loop"
+		cost.Worth, cost.Advice = finding.Cost, "build it once, before the loop"
 	default:
 		return
 	}

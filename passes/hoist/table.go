@@ -26,7 +26,7 @@ func (c *checker) table(at inspector.Cursor) {
 	if literal.Type == nil || len(literal.Elts) < 2 {
 		return
 	}
-	cost := check.Cost{Rule: ruleTable, Node: literal, Remedy: "declare it at package level"}
+	cost := check.Cost{Rule: ruleTable, Node: literal, Advice: "declare it at package level"}
 	var extent string
 	switch t := c.Effects.Core(literal).(type) {
 	case *types.Map:

@@ -114,7 +114,7 @@ func report(p *check.Pass, s site, all []ast.Node, packed packing) {
 		Rule: rulePadding, Node: s.node, Also: all, Subject: name,
 		What:   fmt.Sprintf("%s takes %d B instead of %d", name, s.size, s.best),
 		Why:    "its fields leave gaps",
-		Remedy: packed.advice,
+		Advice: packed.advice,
 		Price:  finding.Price{Nanos: check.Allocating(0, s.size-s.best).Nanos},
 		Related: []analysis.RelatedInformation{
 			{Pos: s.typ.Obj().Pos(), End: s.typ.Obj().Pos() + token.Pos(len(name)), Message: name + " is declared here"},

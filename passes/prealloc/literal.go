@@ -38,7 +38,7 @@ func (c *checker) literal(l *life) (reported bool) {
 		Rule: ruleLiteral, Node: appends[0], Subject: l.String(),
 		What:   fmt.Sprintf("append reallocates %s %d times", l, growths),
 		Why:    "its elements are added one by one",
-		Remedy: "write them in one slice literal",
+		Advice: "write them in one slice literal",
 		Price:  finding.Price{Nanos: 30 * float64(growths-1), Allocs: growths - 1},
 		Fix:    c.oneLiteral(l, slice, appends),
 	}

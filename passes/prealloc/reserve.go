@@ -63,7 +63,7 @@ func (c *checker) reserve(l *life) {
 	default:
 		return
 	}
-	cost.Remedy, cost.Fix = c.remedy(p)
+	cost.Advice, cost.Fix = c.remedy(p)
 	for _, m := range l.after {
 		if m.role == fills && p.first.Contains(m.Cursor) && m.Cursor != p.fill.Cursor {
 			cost.Also = append(cost.Also, m.Node())

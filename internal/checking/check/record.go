@@ -23,8 +23,10 @@ type Cost struct {
 	Also  []ast.Node
 	Runs  token.Pos // the code whose heat counts; defaults to the start of Node
 
-	What, Why, Remedy string
-	Subject           string // defaults to Node's text, if it is an expression
+	What, Why string
+	Remedy    finding.Remedy
+	Advice    string // for a check that does not give a Remedy yet
+	Subject   string // defaults to Node's text, if it is an expression
 
 	Worth   finding.Worth
 	Price   finding.Price
@@ -47,9 +49,16 @@ func (p *Pass) Record(c Cost) {
 	if c.Fix != nil && !p.editable(c.Fix) {
 		c.Fix = nil
 	}
+	if c.Advice != "" {
+		c.Remedy = finding.Remedy{Text: c.Advice, Proven: c.Fix != nil || c.Worth == finding.Waste}
+		if c.Worth == finding.Waste {
+			c.Remedy.Clarity = finding.AsClear
+		}
+	}
+	c.Remedy.Text = asWritten(c.Remedy.Text)
 	f := finding.Finding{
 		Rule: c.Rule, Span: p.span(c.Node.Pos(), c.Node.End()), Func: p.funcAt(pos),
-		What: asWritten(c.What), Why: asWritten(c.Why), Remedy: asWritten(c.Remedy), Subject: c.Subject,
+		What: asWritten(c.What), Why: asWritten(c.Why), Remedy: c.Remedy, Subject: c.Subject,
 		Worth: c.Worth, Price: c.Price,
 		Heat:    p.Heat.At(cmp.Or(c.Runs, pos)),
 		Ignored: p.Directives.Ignores(c.Rule, pos),

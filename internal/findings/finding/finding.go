@@ -22,7 +22,7 @@ type Finding struct {
 
 	What   string // "buf (512 B) moves to the heap"
 	Why    string // "it is passed to io.Writer.Write"; may be empty
-	Remedy string // "declare it before the loop"; may be empty
+	Remedy Remedy
 
 	// Subject identifies the cost within Func, independently of position, layout and wording.
 	Subject string
@@ -151,7 +151,7 @@ func (f *Finding) Message() string {
 	part(" ", f.frequency(), "")
 	part(" (", cmp.Or(f.Measure.Text, f.Heat.Reason), ")")
 	part(" because ", f.Why, "")
-	part("; ", f.Remedy, "")
+	part("; ", f.Remedy.Text, "")
 	part(" (", string(f.Rule), ")")
 	return b.String()
 }

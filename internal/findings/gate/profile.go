@@ -102,9 +102,9 @@ func divideShares(candidates []candidate) {
 // advise replaces the remedy for an indirect call by one that knows its targets.
 func (p *profiles) advise(f *finding.Finding, targets profile.Targets) {
 	if targets.Count > 0 {
-		f.Remedy = targets.Advice(slices.ContainsFunc(p.pgo, func(set *profile.Set) bool {
+		f.Remedy = finding.Conditional(targets.Advice(slices.ContainsFunc(p.pgo, func(set *profile.Set) bool {
 			built := set.Targets(f)
 			return built.Single() && built.Top == targets.Top
-		}))
+		})))
 	}
 }

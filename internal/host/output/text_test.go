@@ -33,7 +33,7 @@ func example(t *testing.T) *Report {
 	at := strings.Index(exampleSource, "&")
 	return &Report{Dir: dir, Entries: []Entry{{"p", finding.Finding{
 		Rule: "escape/variable", Span: span(4, 12, 5, 5), Func: finding.Func{Package: "p", Name: "F"},
-		What: "<x> moves to the heap", Why: "it is kept", Remedy: "copy it", Heat: finding.Heat{Level: finding.Hot},
+		What: "<x> moves to the heap", Why: "it is kept", Remedy: finding.Conditional("copy it"), Heat: finding.Heat{Level: finding.Hot},
 		Related: []finding.Step{{Span: span(6, 9, 6, 16), Message: "stored here"}},
 		Fix:     &finding.Fix{Message: "drop the &", Edits: []finding.Edit{{File: file, Start: at, End: at + 1}}},
 	}}}}

@@ -38,7 +38,7 @@ func (r result) row() string {
 }
 
 func TestGains(t *testing.T) {
-	for _, check := range measured() {
+	for _, check := range measured(t) {
 		t.Run(check.Name, func(t *testing.T) {
 			action := analyze(t, check)
 			compareGoldens(t, action)
@@ -53,7 +53,7 @@ func TestGains(t *testing.T) {
 }
 
 func BenchmarkGains(b *testing.B) {
-	for _, check := range measured() {
+	for _, check := range measured(b) {
 		b.Run(check.Name, func(b *testing.B) {
 			action := analyze(b, check)
 			var results []result
@@ -69,14 +69,14 @@ func BenchmarkGains(b *testing.B) {
 	}
 }
 
-func folder(check *analysis.Analyzer) string {
+func folder(t testing.TB, check *analysis.Analyzer) string {
 	return filepath.Join(checktest.Testdata(t), "src", "gains", check.Name)
 }
 
 // measured returns the checks that have cases.
-func measured() []*analysis.Analyzer {
+func measured(t testing.TB) []*analysis.Analyzer {
 	return slices.DeleteFunc(slices.Clone(analyzers.All), func(check *analysis.Analyzer) bool {
-		_, err := os.Stat(folder(check))
+		_, err := os.Stat(folder(t, check))
 		return err != nil
 	})
 }
