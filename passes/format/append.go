@@ -12,6 +12,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // appendedTo matches append(dst, c...).
@@ -37,9 +38,8 @@ func (k *checker) checkAppend(call fmtCall, outer inspector.Cursor, dst ast.Expr
 		code = []string{k.oneAppend(fix, dst, pieces)}
 		fix.Replace(outer.Node(), code[0])
 	}
-	worth := k.worth(call, len(pieces) == 1 && readsAsWell(pieces))
 	remedy := rewrite.Advice(strings.Join(code, "; "), "append and strconv's Append functions for the parts")
-	k.record(call, check.Cost{Rule: appendRule, Worth: worth, Advice: remedy}, fix)
+	k.record(call, check.Cost{Rule: appendRule, Remedy: finding.Proven(remedy, clarity(len(pieces) == 1 && readsAsWell(pieces)))}, fix)
 }
 
 // extendsInPlace reports whether the call at c stands in "dst = call", and that statement may be

@@ -130,7 +130,7 @@ func (k *checker) checkSprint(call fmtCall) {
 	if constant && !k.takesConstant(call.Cursor) || k.mayClone(call) {
 		fix.Refuse()
 	}
-	k.record(call, check.Cost{Rule: sprintfRule, Worth: k.worth(call, readsAsWell(call.pieces)), Advice: rewrite.Advice(code, "concatenation and strconv")}, fix)
+	k.record(call, check.Cost{Rule: sprintfRule, Remedy: finding.Proven(rewrite.Advice(code, "concatenation and strconv"), clarity(readsAsWell(call.pieces)))}, fix)
 }
 
 // mayClone reports whether the call may be there to copy a string whose bytes can change, as those
@@ -170,9 +170,19 @@ func (k *checker) record(call fmtCall, cost check.Cost, fix *rewrite.Fix) {
 		fix.Refuse() // others rely on the constant, or another build may give it another value
 	}
 	cost.Node, cost.Fix = call.Node(), fix.Build()
+	if cost.Fix == nil {
+		cost.Remedy = finding.Remedy{}
+	}
 	cost.What = "fmt." + call.name + " " + work(call.format != nil, call.boxed)
 	cost.Price = finding.Price{Nanos: 25 + 20*float64(call.boxed), Allocs: call.boxed}
 	k.Record(cost)
+}
+
+func clarity(asClear bool) finding.Clarity {
+	if asClear {
+		return finding.AsClear
+	}
+	return finding.Longer
 }
 
 func work(parses bool, boxed int) string {

@@ -26,7 +26,7 @@ type growth struct {
 	loop   inspector.Cursor // the outermost loop that the string lives through
 }
 
-// checkConcats reports the hottest growth of each string.
+// checkConcats reports the first growth of each string.
 func (k *checker) checkConcats() {
 	type identity struct {
 		root   *types.Var
@@ -34,7 +34,7 @@ func (k *checker) checkConcats() {
 		fn     ast.Node
 	}
 	var growths []growth
-	seen := map[identity]int{}
+	seen := map[identity]bool{}
 	additions, resets := k.stringAssignments()
 	for _, c := range additions {
 		g, ok := k.growth(c, resets)
@@ -43,25 +43,19 @@ func (k *checker) checkConcats() {
 		}
 		fn, _ := effects.Func(c)
 		id := identity{g.root, types.ExprString(g.target), fn.Node()}
-		if i, ok := seen[id]; !ok {
-			seen[id], growths = len(growths), append(growths, g)
-		} else if k.Heat.At(c.Node().Pos()).Level > k.Heat.At(growths[i].stmt.Node().Pos()).Level {
-			growths[i] = g
+		if !seen[id] {
+			seen[id], growths = true, append(growths, g)
 		}
 	}
 	for _, g := range growths {
 		name, fix := types.ExprString(g.target), k.builderFix(g)
-		k.built[g.root] = fix != nil
-		worth := finding.Cost
-		if describes(g.stmt) && !k.Effects.Pure(g.stmt.Node().(*ast.AssignStmt).Rhs[0]) {
-			worth = finding.Modest // what a person reads is short, and making its parts costs more
-		}
-		if pos := g.stmt.Node().Pos(); k.Heat.InLongFunction(pos) && k.Paths.At(pos).Forks > 0 {
-			worth = finding.Modest // one branch of a parser collects one token
+		remedy := finding.Proven("collect the parts in a strings.Builder", finding.Longer)
+		if fix == nil {
+			remedy = finding.Conditional("if nothing else reads or sets " + name + " meanwhile, collect the parts in a strings.Builder")
 		}
 		k.Record(check.Cost{
-			Rule: concatRule, Node: g.stmt.Node(), Subject: name, Worth: worth,
-			What: "all of " + name + " is copied to a new string", Advice: "collect the parts in a strings.Builder",
+			Rule: concatRule, Node: g.stmt.Node(), Subject: name,
+			What: "all of " + name + " is copied to a new string", Remedy: remedy,
 			Price: finding.Price{Nanos: check.Allocating(1, typicalText).Nanos, Allocs: 1}, Fix: fix,
 		})
 	}

@@ -31,11 +31,10 @@ type checker struct {
 	*check.Pass
 	src     *rewrite.Source
 	private map[*types.Var]bool // memo of isPrivate
-	built   map[*types.Var]bool // strings that a fix turns into builders
 }
 
 func run(p *check.Pass) {
-	k := &checker{Pass: p, src: rewrite.New(p.Pass), private: map[*types.Var]bool{}, built: map[*types.Var]bool{}}
+	k := &checker{Pass: p, src: rewrite.New(p.Pass), private: map[*types.Var]bool{}}
 	k.checkConcats()
 	for c := range p.Nodes((*ast.CallExpr)(nil)) {
 		if call, ok := k.fmtCall(c); ok {

@@ -11,10 +11,6 @@ func TestFindingsAndFixes(t *testing.T) {
 	checktest.Run(t, Analyzer, settings.All, "format/sprintf", "format/write", "format/concat", "format/old")
 }
 
-func TestDefaultSettings(t *testing.T) {
-	checktest.Run(t, Analyzer, settings.Auto, "format/worth")
-}
-
 func TestFixesKeepOutput(t *testing.T) {
 	for _, pkg := range []string{"format/sprintf", "format/write", "format/concat"} {
 		t.Run(pkg, func(t *testing.T) { checktest.KeepsOutput(t, Analyzer, checktest.Testdata(t), pkg) })

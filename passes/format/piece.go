@@ -159,3 +159,24 @@ func (k *checker) inert(pieces []piece) bool {
 func (k *checker) mentions(pieces []piece, v *types.Var) bool {
 	return slices.ContainsFunc(pieces[1:], func(p piece) bool { return p.operand != nil && len(k.Effects.UsesIn(v, p.operand)) > 0 })
 }
+
+// readsAsWell reports whether a concatenation is as clear as the format was: a lone operand, or a
+// few strings and at most one int.
+func readsAsWell(pieces []piece) bool {
+	if len(pieces) == 1 {
+		return pieces[0].conversion != float32Text && pieces[0].conversion != float64Text
+	}
+	operands, numbers := 0, 0
+	for _, p := range pieces {
+		switch p.conversion {
+		case nil:
+		case verbatim:
+			operands++
+		case smallDecimal:
+			operands, numbers = operands+1, numbers+1
+		default:
+			return false
+		}
+	}
+	return operands <= 3 && numbers <= 1
+}

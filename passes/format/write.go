@@ -89,8 +89,8 @@ func (k *checker) checkWrite(call fmtCall, outer inspector.Cursor, w writer) {
 		code = []string{k.oneWrite(fix, w, call.pieces)}
 		fix.Replace(outer.Node(), code[0])
 	}
-	worth := k.worth(call, len(call.pieces) == 1 && call.pieces[0].writesPlainly() && w.exact())
-	k.record(call, check.Cost{Rule: writeRule, Worth: worth, Advice: writeAdvice(code)}, fix)
+	reads := clarity(len(call.pieces) == 1 && call.pieces[0].writesPlainly() && w.exact())
+	k.record(call, check.Cost{Rule: writeRule, Remedy: finding.Proven(writeAdvice(code), reads)}, fix)
 }
 
 func (p piece) writesPlainly() bool { return p.operand == nil || p.written != nil }
@@ -120,8 +120,8 @@ func (k *checker) checkJoinedWrite(c inspector.Cursor) {
 	fix := k.src.Fix(c, "Write the parts directly")
 	code := k.writes(fix, stmt, w, pieces)
 	k.Record(check.Cost{
-		Rule: writeRule, Node: call.Args[0], What: "a temporary string is joined only to be written", Advice: writeAdvice(code),
-		Worth: idiom.Slight(k.Pass, call.Pos()), Price: finding.Price{Nanos: 15}, Fix: fix.Build(),
+		Rule: writeRule, Node: call.Args[0], What: "a temporary string is joined only to be written",
+		Remedy: finding.Proven(writeAdvice(code), finding.Longer), Price: finding.Price{Nanos: 15}, Fix: fix.Build(),
 	})
 }
 

@@ -36,17 +36,16 @@ func (c *checker) literal(l *life) (reported bool) {
 	}
 	cost := check.Cost{
 		Rule: ruleLiteral, Node: appends[0], Subject: l.String(),
-		What:   fmt.Sprintf("append reallocates %s %d times", l, growths),
-		Why:    "its elements are added one by one",
-		Advice: "write them in one slice literal",
-		Price:  finding.Price{Nanos: 30 * float64(growths-1), Allocs: growths - 1},
-		Fix:    c.oneLiteral(l, slice, appends),
+		What:  fmt.Sprintf("append reallocates %s %d times", l, growths),
+		Why:   "its elements are added one by one",
+		Price: finding.Price{Nanos: 30 * float64(growths-1), Allocs: growths - 1},
+		Fix:   c.oneLiteral(l, slice, appends),
 	}
 	for _, later := range appends[1:] {
 		cost.Also = append(cost.Also, later)
 	}
 	if cost.Fix != nil {
-		cost.Worth = finding.Waste
+		cost.Remedy = finding.Proven("write them in one slice literal", finding.AsClear)
 	}
 	c.Record(cost)
 	return true

@@ -15,10 +15,6 @@ func TestFindingsAndFixes(t *testing.T) {
 	checktest.Run(t, prealloc.Analyzer, settings.All, "prealloc")
 }
 
-func TestIncidentalGrowthIsNotShownByDefault(t *testing.T) {
-	checktest.Run(t, prealloc.Analyzer, settings.Auto, "prealloc/warm")
-}
-
 func TestFixesSuitTheGoVersion(t *testing.T) {
 	module, err := filepath.Abs(filepath.Join("testdata", "old"))
 	if err != nil {

@@ -46,7 +46,7 @@ func (c *checker) reserve(l *life) {
 	if !ok {
 		return
 	}
-	cost := check.Cost{Node: p.fill.Node(), Worth: finding.Cost, Subject: l.String(), Price: finding.Price{Nanos: 5, Allocs: 1}}
+	cost := check.Cost{Node: p.fill.Node(), Subject: l.String(), Price: finding.Price{Nanos: 5, Allocs: 1}}
 	switch t := c.Effects.Core(l.expr).(type) {
 	case *types.Slice:
 		size, known := c.Model.Sizeof(t.Elem())
@@ -63,19 +63,15 @@ func (c *checker) reserve(l *life) {
 	default:
 		return
 	}
-	cost.Advice, cost.Fix = c.remedy(p)
+	advice, fix := c.remedy(p)
+	cost.Remedy, cost.Fix = finding.Proven(advice, finding.Longer), fix
+	if fix == nil {
+		cost.Remedy = finding.Conditional("if the loop runs to its end and nothing tells an empty " + l.String() + " from nil, " + advice)
+	}
 	for _, m := range l.after {
 		if m.role == fills && p.first.Contains(m.Cursor) && m.Cursor != p.fill.Cursor {
 			cost.Also = append(cost.Also, m.Node())
 		}
-	}
-	switch {
-	case c.isClaim(p):
-		cost.Worth = finding.Minor
-	case p.looped && c.Heat.Incidental(p.loop.Node().Pos()) && c.incidental(p):
-		cost.Worth = finding.Modest
-	case p.looped && (cost.Fix == nil || c.incidental(p)):
-		cost.Runs = p.loop.Node().Pos() // the loop as a whole must be hot
 	}
 	c.Record(cost)
 }

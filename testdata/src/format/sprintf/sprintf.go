@@ -38,13 +38,13 @@ func verbs(s string, i int, u uint64, b byte, r rune, f float64, ok bool, data [
 	show(fmt.Sprintf("%t", ok || i > 0))    // want `FormatBool`
 	show(fmt.Sprintf("%q=%x", s, s))        // want `Quote`
 	show(fmt.Sprintf("%s %x", data, sum))   // want `sum\[:\]`
-	show(fmt.Sprintf("%x", [1]byte{b}))     // want `hex.EncodeToString`
+	show(fmt.Sprintf("%x", [1]byte{b}))     // want `call \(format`
 	show(fmt.Sprintf("100%% %s", s))        // want `"100% " \+ s`
 	show(fmt.Sprintf(`"%s"\`, s))           // want `use `
 	show(fmt.Sprint(i, i, s, i))            // want `fmt.Sprint boxes 4 values`
 	show(fmt.Sprintln(s, i))                // want `"\\n"`
 	show(fmt.Sprintf(keyFormat, i))         // want `"key/"`
-	show(fmt.Sprintf(time.Kitchen+"%d", i)) // want `Itoa`
+	show(fmt.Sprintf(time.Kitchen+"%d", i)) // want `call \(format`
 }
 
 func named(p path, l level, z lazy, b blob, t toggle) {
@@ -74,7 +74,7 @@ func places(s string, i int) {
 	if fmt.Sprintf("%s!", s) == s {      // want `use `
 		return
 	}
-	show(fmt.Sprintf( // want `use `
+	show(fmt.Sprintf( // want `value \(format`
 		"%d",
 		i, // milliseconds
 	))
@@ -85,9 +85,9 @@ func constants(s string) {
 	show(fmt.Sprintf("%c%d", 'a', 'a'))  // want `use `
 	switch s {
 	case "a":
-	case fmt.Sprintf("a"): // want `use `
+	case fmt.Sprintf("a"): // want `format \(format`
 	}
-	show(len(map[string]int{"a": 1, fmt.Sprint("a"): 2})) // want `use `
+	show(len(map[string]int{"a": 1, fmt.Sprint("a"): 2})) // want `call \(format`
 }
 
 var (
@@ -102,16 +102,16 @@ func order(data []byte, local int) {
 	show(fmt.Sprintf("%d %d", next(), next()))              // want `use `
 	show(fmt.Sprintf("%d %d", local, next()))               // want `use `
 	show(fmt.Sprintf("%s %d", word, next()))                // want `use `
-	show(fmt.Sprintf("%d %d", counter, next()))             // want `use `
-	show(fmt.Sprintf("%s %d", data, spoil()))               // want `use `
-	show(fmt.Sprintf("%s!", word), next())                  // want `use `
+	show(fmt.Sprintf("%d %d", counter, next()))             // want `call \(format`
+	show(fmt.Sprintf("%s %d", data, spoil()))               // want `call \(format`
+	show(fmt.Sprintf("%s!", word), next())                  // want `call \(format`
 	show(fmt.Sprintf("%s!", strings.ToUpper(word)), next()) // want `use `
 }
 
 func shadows(strconv int, p path) {
-	show(fmt.Sprintf("%d", strconv)) // want `use `
+	show(fmt.Sprintf("%d", strconv)) // want `call \(format`
 	string := 1
-	show(fmt.Sprintf("%s", p), string) // want `use `
+	show(fmt.Sprintf("%s", p), string) // want `call \(format`
 }
 
 func main() {

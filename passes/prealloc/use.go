@@ -6,79 +6,12 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/ast/edge"
-	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
 )
-
-// otherStatements is how many a function may have outside a loop that is its main job.
-const otherStatements = 12
-
-// incidental reports whether filling the target is not what its function spends its time on.
-func (c *checker) incidental(p plan) bool {
-	statements := 0
-	fn, _ := effects.Func(p.loop)
-	if effects.TooLong(fn.Node().Pos(), fn.Node().End()) {
-		return true
-	}
-	fn.Inspect(nil, func(at inspector.Cursor) bool {
-		if is.A[ast.Stmt](at.Node()) && !is.A[*ast.BlockStmt](at.Node()) {
-			statements++
-		}
-		return at != p.loop
-	})
-	// A map that becomes part of an object is only being seeded.
-	seeded := is.A[*types.Map](c.Effects.Core(p.expr)) && slices.ContainsFunc(p.after, func(m mention) bool {
-		return m.ParentEdgeKind() == edge.KeyValueExpr_Value || m.ParentEdgeKind() == edge.CompositeLit_Elts
-	})
-	return statements > otherStatements || c.buildsElements(p) || c.listsOwnState(p) || seeded
-}
-
-// listsOwnState reports whether the loop ranges over a field of the receiver or a package's table.
-// Most of those hold a handful of members.
-func (c *checker) listsOwnState(p plan) bool {
-	loop, ok := p.loop.Node().(*ast.RangeStmt)
-	if !ok {
-		return false
-	}
-	if v := c.Effects.Var(loop.X); v != nil {
-		return is.Global(v)
-	}
-	field, ok := loop.X.(*ast.SelectorExpr)
-	return ok && c.Effects.Var(field.X) != nil && c.Effects.Var(field.X).Kind() == types.RecvVar
-}
-
-// buildsElements reports whether a turn allocates or calls, which costs several times what growing
-// does. A loop over a parameter may do so once, since callers decide how long that is.
-func (c *checker) buildsElements(p plan) bool {
-	allowed := 0
-	if loop, ok := p.loop.Node().(*ast.RangeStmt); ok {
-		if v := c.Effects.Var(loop.X); v != nil && v.Kind() == types.ParamVar {
-			allowed = 1
-		}
-	}
-	for at := range effects.Body(p.loop).Preorder((*ast.CallExpr)(nil), (*ast.CompositeLit)(nil)) {
-		if !c.Paths.At(at.Node().Pos()).Cold && c.isCostly(at) {
-			allowed--
-		}
-	}
-	return allowed < 0
-}
-
-func (c *checker) isCostly(at inspector.Cursor) bool {
-	call, ok := at.Node().(*ast.CallExpr)
-	if !ok {
-		return at.ParentEdgeKind() == edge.UnaryExpr_X // &T{}
-	}
-	if fn := typed.Callee(c.TypesInfo, call); fn != nil {
-		return !effects.Calculates(fn) && !c.Model.Inlinable(fn)
-	}
-	return c.Effects.Builtin(call) == "make" || c.Effects.Builtin(call) == "new"
-}
 
 // keysDiffer reports whether the loop is likely to store under a new key each time.
 func (c *checker) keysDiffer(p plan, t *types.Map) bool {
