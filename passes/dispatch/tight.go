@@ -132,7 +132,7 @@ func (f *finder) heavy(n ast.Node, calls []call) bool {
 // allocatingLoops returns the loops of a function that may allocate, themselves or in a known callee.
 func (f *finder) allocatingLoops(function *model.Function) map[ast.Node]bool {
 	loops := map[ast.Node]bool{}
-	for cost := range function.Costs(model.First) {
+	for cost := range function.Inventory() {
 		if cost.Kind != flow.Dynamic {
 			loops[f.Paths.At(cost.Node.Pos()).Loop] = true
 		}

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 
 	"github.com/perflint/perflint/internal/checking/check"
-	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -13,8 +12,8 @@ import (
 // neither how hot the call is nor what becomes of an inlined result.
 func (f *finder) calls() {
 	reported := map[ast.Node]bool{}
-	for cost := range f.Costs(model.Toll) {
-		if cost.Callee == nil || !cost.Sure || cost.Optional || reported[cost.Node] || !f.IsToll(cost) {
+	for cost := range f.Overheads() {
+		if cost.Callee == nil || !cost.Sure || cost.Optional || reported[cost.Node] {
 			continue
 		}
 		callee, label := f.Model.Local(cost.Callee.Name), cost.Label

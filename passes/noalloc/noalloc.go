@@ -56,7 +56,7 @@ func isMarked(p *check.Pass, f *model.Function) bool {
 
 func (a *audit) visit(f *model.Function, to route) {
 	a.seen[f] = true
-	for cost := range f.Costs(model.First) {
+	for cost := range f.Inventory() {
 		r := route{to.call, slices.Clip(to.names), slices.Clip(to.steps)}
 		if r.call == nil {
 			r.call = cost.Node
@@ -78,7 +78,7 @@ func (a *audit) visit(f *model.Function, to route) {
 	}
 }
 
-func (a *audit) report(f *model.Function, cost model.Cost, r route) {
+func (a *audit) report(f *model.Function, cost model.Allocation, r route) {
 	label, where := cost.Label, ""
 	c := check.Cost{Rule: unproven, Node: model.Head(r.call), Worth: finding.Breach, Related: r.steps, Price: check.Allocating(1, 0)}
 	if cost.Site != nil {

@@ -107,7 +107,7 @@ func (m *Model) solveGroup(group []*Function) {
 		spreading = false
 		for _, f := range slices.Backward(group) {
 			if f.summary.First == nil {
-				m.summarizeCosts(f)
+				m.summarize(f)
 				spreading = spreading || f.summary.First != nil && len(group) > 1
 			}
 		}

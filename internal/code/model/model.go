@@ -47,7 +47,7 @@ type Model struct {
 	Toolchain target.Toolchain
 
 	pass    *analysis.Pass
-	places  *paths.Paths
+	paths   *paths.Paths
 	lowerer *lower.Package
 
 	functions []*Function // in source order
@@ -68,13 +68,13 @@ func run(pass *analysis.Pass) (any, error) {
 		Layout: target.NewLayout(pass.TypesSizes), Toolchain: target.CurrentToolchain(), pass: pass,
 		declared: map[*types.Func]*Function{}, owners: map[*flow.Func]*Function{}, imported: map[*types.Func]*flow.Func{},
 	}
-	m.places = pass.ResultOf[paths.Analyzer].(*paths.Paths)
+	m.paths = pass.ResultOf[paths.Analyzer].(*paths.Paths)
 	m.lowerer = &lower.Package{
 		Info: pass.TypesInfo, Layout: m.Layout, Func: m.summary,
 		Estimator: &inline.Estimator{Info: pass.TypesInfo, Layout: m.Layout, CostOf: m.cost},
-		Place: func(pos token.Pos) flow.Place {
-			place := m.places.At(pos)
-			return flow.Place{Cold: place.Cold, Always: place.Always}
+		When: func(pos token.Pos) flow.When {
+			place := m.paths.At(pos)
+			return flow.When{Cold: place.Cold, Always: place.Always}
 		},
 		Discard: func(from, to token.Pos) { m.index.dead = append(m.index.dead, Span{from, to}) },
 	}

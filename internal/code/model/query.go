@@ -145,7 +145,7 @@ func (m *Model) DropsRangeCopies() bool { return m.Toolchain.DropsRangeCopies }
 
 // WithoutColdPaths returns the graph of f as it would be solved if its cold paths were deleted.
 func (f *Function) WithoutColdPaths() *flow.Graph {
-	return f.without(flow.ColdPaths, func(s flow.Step) bool { return s.Node != nil && f.model.places.At(s.Node.Pos()).Cold })
+	return f.without(flow.ColdPaths, func(s flow.Step) bool { return s.Node != nil && f.model.paths.At(s.Node.Pos()).Cold })
 }
 
 // withoutSizeLimits returns the graph of f as it would be solved if stacks had room for anything.

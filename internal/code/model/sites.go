@@ -33,7 +33,7 @@ func (f *Function) differsByCopy(site *flow.Site) bool {
 	if !f.Graph.Blurred(site.Scope) {
 		return false
 	}
-	place := f.model.places.At(site.Source.Node.Pos())
+	place := f.model.paths.At(site.Source.Node.Pos())
 	trace := f.Graph.Trace(site.Cell)
 	return !place.Unconditional() || slices.ContainsFunc(trace, func(s flow.Step) bool { return s.Move == flow.Returned || s.Move == flow.OutlivesLoop })
 }

@@ -20,7 +20,7 @@ import (
 // An ID names a cell of a Body.
 type ID int32
 
-// The first cells of every Body stand for places outside it.
+// The first cells of every Body stand for what lies outside it.
 const (
 	None    ID = iota // no pointer
 	Heap              // outlives everything
@@ -96,15 +96,15 @@ type Scope struct {
 	firstCall int   // of those that were copied with it
 }
 
-// A Place says when a site or a call runs.
-type Place struct {
+// A When says when a site or a call runs.
+type When struct {
 	Cold     bool
 	Always   bool // on every normal call of the function
 	Optional bool // it is in an inlined callee, which does not always run it
 }
 
-func (p Place) within(call Place) Place {
-	return Place{p.Cold || call.Cold, p.Always && call.Always, !p.Always || call.Optional}
+func (w When) within(call When) When {
+	return When{w.Cold || call.Cold, w.Always && call.Always, !w.Always || call.Optional}
 }
 
 // A Call is a call of a function or an interface method.
@@ -116,11 +116,19 @@ type Call struct {
 	Scope    ScopeID
 	Depth    int32
 	NoInline bool
-	Place
+	When
 	Node ast.Node // nil in a Body from another package
 
 	Outcome Outcome
 	Target  *Func // if Direct or Inlined; nil for a literal
+}
+
+// decidedBy returns the func value, or the interface value, that decides what is called.
+func (c *Call) decidedBy() Value {
+	if c.Method != "" {
+		return c.Args[0].Value
+	}
+	return c.Callee.Value
 }
 
 // An Outcome is what the compiler makes of a call.
@@ -142,7 +150,7 @@ type Site struct {
 	OnStack Answer // and if it does not
 	Boxed   Value  // the operand of a conversion: a constant needs no allocation
 	Generic int    // 1 + the index of the type parameter that a conversion boxes
-	Place
+	When
 	Label  string  // names the site in other packages
 	Source *Source // nil in a Body from another package
 }
@@ -204,7 +212,8 @@ func (b *Body) Add(c Cell) ID {
 
 // Flow notes that the pointers in from are copied to a cell.
 func (b *Body) Flow(to ID, from Operand, step Step) {
-	if to != None && from.Cell != None && (to != from.Cell || from.Derefs < 0) {
+	toItself := to == from.Cell && from.Derefs >= 0
+	if to != None && from.Cell != None && !toItself {
 		b.Edges = append(b.Edges, Edge{to, from.Cell, from.Derefs, step})
 	}
 }

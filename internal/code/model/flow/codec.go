@@ -111,7 +111,7 @@ func (c *codec) function(f *Func, withBody bool) {
 		number(c, &l.Derefs)
 		number(c, &l.Move)
 	})
-	optional(c, &f.Toll, c.alloc)
+	optional(c, &f.Overhead, c.alloc)
 	optional(c, &f.First, c.alloc)
 	c.open = append(c.open, f)
 	optional(c, body, c.body)

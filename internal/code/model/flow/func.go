@@ -11,8 +11,8 @@ type Func struct {
 
 	UintptrTo ID // where a pointer goes that a call converts to uintptr to pass it, as to a system call
 
-	Toll  *Alloc // a closure, variable or box that every normal call allocates
-	First *Alloc // any allocation outside cold paths; nil proves that there is none
+	Overhead *Alloc // a closure, variable or box that every normal call allocates; only in the workspace
+	First    *Alloc // any allocation outside cold paths; nil proves that there is none
 
 	// Prepare, if set, fills in Cost and Body on first use.
 	Prepare func()

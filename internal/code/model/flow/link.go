@@ -101,7 +101,7 @@ func (g *Graph) callFunc(i int, f *Func) {
 			g.Cells[result].Opaque, g.Cells[result].Values = false, []Value{{Kind: Hidden}}
 		}
 	}
-	if f.Body == nil || call.NoInline || f.Cost > g.budget(call.Scope) || g.inside(call.Scope, f) {
+	if f.Body == nil || !g.inlines(call) {
 		return
 	}
 	if len(g.Cells) > g.cellLimit {
@@ -109,7 +109,7 @@ func (g *Graph) callFunc(i int, f *Func) {
 		return
 	}
 	call.Outcome = Inlined
-	caller, place, step := call.Scope, call.Place, Step{Passed, call.Node}
+	caller, when, step := call.Scope, call.When, Step{Passed, call.Node}
 	via := g.Scopes[caller].via
 	if via == 0 {
 		via = i + 1
@@ -122,10 +122,10 @@ func (g *Graph) callFunc(i int, f *Func) {
 		g.Edges[j].Step = step
 	}
 	for j := calls; j < len(g.Calls); j++ {
-		g.Calls[j].Node, g.Calls[j].Place = step.Node, g.Calls[j].within(place)
+		g.Calls[j].Node, g.Calls[j].When = step.Node, g.Calls[j].within(when)
 	}
 	for j := sites; j < len(g.Sites); j++ {
-		g.Sites[j].Place = g.Sites[j].within(place)
+		g.Sites[j].When = g.Sites[j].within(when)
 	}
 	for j := int(scope); j < len(g.Scopes); j++ {
 		g.Scopes[j].via, g.Scopes[j].firstCall = via, calls
@@ -133,6 +133,11 @@ func (g *Graph) callFunc(i int, f *Func) {
 	g.Scopes[scope].Parent, g.Scopes[scope].copyOf = caller, f
 	g.wire(&g.Calls[i], scope)
 	g.merge(scope, &g.Calls[i], true)
+}
+
+// inlines reports whether the compiler inlines a call of a declared function.
+func (g *Graph) inlines(call *Call) bool {
+	return !call.NoInline && call.Target.Cost <= g.budget(call.Scope) && !g.inside(call.Scope, call.Target)
 }
 
 // callLambda links the direct calls of a literal. The compiler gives each call its own copy; one
@@ -146,9 +151,7 @@ func (g *Graph) callLambda(scope ScopeID, calls []int) {
 		call := &g.Calls[i]
 		call.Outcome = Direct
 		g.wire(call, scope)
-		sameFrame := !s.Captures || g.frame(call.Scope) == g.frame(s.Parent)
-		all = all && !call.NoInline && sameFrame && !g.encloses(scope, call.Scope) &&
-			s.Cost <= inline.LiteralBudget(g.budget(call.Scope), once)
+		all = all && g.inlinesLambda(call, scope, once)
 		if call.Depth > deepest.Depth {
 			deepest = call
 		}
@@ -160,6 +163,20 @@ func (g *Graph) callLambda(scope ScopeID, calls []int) {
 		g.keepOriginal(scope)
 	}
 	g.merge(scope, deepest, once)
+}
+
+// inlinesLambda reports whether the compiler inlines a call of a literal.
+func (g *Graph) inlinesLambda(call *Call, scope ScopeID, once bool) bool {
+	s := &g.Scopes[scope]
+	switch {
+	case call.NoInline:
+		return false
+	case s.Captures && g.frame(call.Scope) != g.frame(s.Parent):
+		return false // its variables are out of reach
+	case g.encloses(scope, call.Scope):
+		return false // it calls itself
+	}
+	return s.Cost <= inline.LiteralBudget(g.budget(call.Scope), once)
 }
 
 // keepOriginal accounts for a literal that an inlined function returned, such as an iterator. The

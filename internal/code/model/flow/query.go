@@ -117,7 +117,8 @@ func (g *Graph) Runs(scope ScopeID) bool {
 // Dispatches reports whether a call surely goes through the method table of an interface.
 func (g *Graph) Dispatches(call *Call) bool {
 	_, late := g.concrete(call.Callee.Value)
-	return call.Method != "" && call.Outcome == Indirect && late == No && !g.Blurred(call.Scope)
+	throughTable := call.Method != "" && call.Outcome == Indirect
+	return throughTable && late == No && !g.Blurred(call.Scope)
 }
 
 // Blurred reports whether a scope lies in a literal that is inlined at several calls. The answers
@@ -144,16 +145,21 @@ func (g *Graph) DependsOnCaller() bool {
 	}
 	for i := range g.Calls {
 		call := &g.Calls[i]
-		if call.Outcome == Indirect && (call.Method == "" && g.fromParameter(call.Callee.Value) || call.Method != "" && g.fromParameter(call.Args[0].Value)) {
+		if call.Outcome == Indirect && g.fromParameter(call.decidedBy()) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(g.Scopes[0].Results, func(id ID) bool {
 		c := &g.Cells[id]
 		return slices.ContainsFunc(c.Values, func(v Value) bool {
-			kind := g.static(v).Kind
+			switch g.static(v).Kind {
+			case Lambda, Function:
+				return true
+			case Constant:
+				return !c.Rebound
+			}
 			_, typed := g.concrete(v)
-			return kind == Lambda || kind == Function || kind == Constant && !c.Rebound || typed == Yes || g.fromParameter(v)
+			return typed == Yes || g.fromParameter(v)
 		})
 	})
 }

@@ -189,7 +189,8 @@ func (s *Solution) searchResults() {
 		}
 		// What lies beyond a result of another function in the group is found from there.
 		s.local.stop = func(id ID) bool {
-			return top && b.Cells[id].Role == Result && b.isTop(id) && b.Cells[id].Scope != scope
+			otherFunction := b.isTop(id) && b.Cells[id].Scope != scope
+			return top && otherFunction && b.Cells[id].Role == Result
 		}
 		for index, root := range b.Scopes[i].Results {
 			reached := s.from(&s.local, root)

@@ -60,8 +60,9 @@ const searchLimit = 256
 func (g *Graph) contents(alias Value) (*Cell, bool) {
 	c := &g.Cells[alias.Ref]
 	scope := &g.Scopes[c.Scope]
-	outside := c.Role == Parameter && !scope.bound || c.Role == Result && !scope.inlined
-	return c, !c.Opaque && !outside
+	setByAnyCaller := c.Role == Parameter && !scope.bound
+	returnedByCall := c.Role == Result && !scope.inlined
+	return c, !c.Opaque && !setByAnyCaller && !returnedByCall
 }
 
 // static follows v through variables that are assigned once. It stops at an alias of any other.

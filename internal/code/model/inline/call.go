@@ -3,6 +3,7 @@ package inline
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -75,7 +76,8 @@ func (c *counter) arguments(e *ast.CallExpr, sig *types.Signature, packs bool) {
 func ParameterType(sig *types.Signature, i int, spread bool) types.Type {
 	last := sig.Params().Len() - 1
 	t := sig.Params().At(min(i, last)).Type()
-	if slice, ok := typed.Core(t).(*types.Slice); ok && sig.Variadic() && i >= last && !spread {
+	packed := sig.Variadic() && i >= last && !spread
+	if slice, ok := typed.Core(t).(*types.Slice); ok && packed {
 		return slice.Elem()
 	}
 	return t
@@ -89,7 +91,7 @@ func (c *counter) surcharge(fun ast.Expr) int {
 		lit = fun
 	case *ast.Ident:
 		v, ok := c.Info.Uses[fun].(*types.Var)
-		if ok && v.Kind() != types.PackageVar && (v.Kind() == types.ParamVar || v.Kind() == types.RecvVar || !c.declaredHere(v.Pos())) {
+		if ok && c.givenByCaller(v) {
 			return parameterCallCost
 		}
 		lit = c.literals[v]
@@ -100,6 +102,12 @@ func (c *counter) surcharge(fun ast.Expr) int {
 		}
 	}
 	return callCost
+}
+
+// givenByCaller reports whether v is a parameter or a captured variable.
+func (c *counter) givenByCaller(v *types.Var) bool {
+	captured := v.Kind() != types.PackageVar && !c.declaredHere(v.Pos())
+	return captured || v.Kind() == types.ParamVar || v.Kind() == types.RecvVar
 }
 
 func (c *counter) staticSurcharge(fn *types.Func) int {
@@ -122,14 +130,20 @@ func Intrinsic(fn *types.Func) bool {
 	name, method := fn.Name(), fn.Signature().Recv() != nil
 	switch fn.Pkg().Path() {
 	case "math/bits":
-		return !strings.HasPrefix(name, "Rem") && !strings.HasPrefix(name, "LeadingZeros") && name != "Add32" && name != "Sub32" &&
-			name != "Mul32" && name != "Div32" && (!strings.HasPrefix(name, "Reverse") || strings.HasPrefix(name, "ReverseBytes"))
+		switch strings.TrimRight(name, "0123456789") {
+		case "Rem", "LeadingZeros", "Reverse":
+			return false
+		case "Add", "Sub", "Mul", "Div":
+			return !strings.HasSuffix(name, "32")
+		}
+		return true
 	case "sync/atomic":
-		return !method && fn.Exported() && (name == "LoadPointer" || !strings.HasSuffix(name, "Pointer"))
+		storesPointer := strings.HasSuffix(name, "Pointer") && name != "LoadPointer"
+		return !method && fn.Exported() && !storesPointer
 	case "internal/runtime/atomic", "internal/runtime/sys", "internal/runtime/math":
 		return !method && fn.Exported()
 	case "math":
-		return name == "sqrt" || name == "Floor" || name == "Ceil" || name == "Trunc" || name == "RoundToEven" || name == "FMA"
+		return slices.Contains([]string{"sqrt", "Floor", "Ceil", "Trunc", "RoundToEven", "FMA"}, name)
 	case "runtime":
 		return name == "KeepAlive"
 	case "internal/abi":
@@ -178,6 +192,7 @@ func (c *counter) freeConversion(from, to types.Type) bool {
 	_, fromPointer := f.(*types.Pointer)
 	_, toPointer := t.(*types.Pointer)
 	_, toChan := t.(*types.Chan)
-	return !is.Interface(t) &&
-		(fromPointer && toPointer || toChan || is.Kind(typed.Core(f), types.UnsafePointer) || is.Kind(typed.Core(t), types.UnsafePointer))
+	unsafe := is.Kind(f, types.UnsafePointer) || is.Kind(t, types.UnsafePointer)
+	betweenPointers := fromPointer && toPointer || unsafe
+	return !is.Interface(t) && (betweenPointers || toChan)
 }

@@ -65,8 +65,10 @@ func (c *counter) exprAs(e ast.Expr, to types.Type) {
 }
 
 func (c *counter) convertImplicitly(from, to types.Type) {
-	if to != nil && from != nil && is.Interface(to) && !is.Kind(typed.Core(from), types.UntypedNil) &&
-		!types.Identical(from.Underlying(), to.Underlying()) {
+	if to == nil || from == nil || !is.Interface(to) {
+		return
+	}
+	if !is.Kind(from, types.UntypedNil) && !types.Identical(from.Underlying(), to.Underlying()) {
 		c.total++
 	}
 }
@@ -192,8 +194,8 @@ func (c *counter) slice(e *ast.SliceExpr) {
 	if low := c.Info.Types[e.Low].Value; low != nil && constant.Sign(low) == 0 {
 		c.charge(-1)
 	}
-	if call, ok := e.High.(*ast.CallExpr); ok && c.isName(e.X) && c.Info.Types[call].Value == nil &&
-		types.ExprString(call) == "len("+types.ExprString(e.X)+")" {
+	computed := is.A[*ast.CallExpr](e.High) && c.Info.Types[e.High].Value == nil
+	if computed && c.isName(e.X) && types.ExprString(e.High) == "len("+types.ExprString(e.X)+")" {
 		c.charge(-2)
 	}
 }

@@ -63,7 +63,13 @@ func terminates(info *types.Info, s ast.Stmt) bool {
 		return len(s.List) > 0 && terminates(info, s.List[len(s.List)-1])
 	case *ast.IfStmt:
 		_, outcome, decided := Condition(info, s.Cond)
-		return (decided && !outcome || terminates(info, s.Body)) && (decided && outcome || terminates(info, s.Else))
+		switch {
+		case !decided:
+			return terminates(info, s.Body) && terminates(info, s.Else)
+		case outcome:
+			return terminates(info, s.Body)
+		}
+		return terminates(info, s.Else)
 	}
 	return false
 }

@@ -52,13 +52,13 @@ func (l *lowerer) store(e ast.Expr, value flow.Operand, stmt ast.Node) {
 			return
 		}
 	}
-	place := l.expr(e)
+	destination := l.expr(e)
 	if v := l.enclosingVariable(e); v != nil {
 		l.rebind(v, flow.Value{})
 		l.Flow(v.cell, value, step(flow.Assigned, e))
 		return
 	}
-	l.Flow(flow.Written, place.Deref(-1), step(flow.StoredIndirect, e))
+	l.Flow(flow.Written, destination.Deref(-1), step(flow.StoredIndirect, e))
 	move := flow.StoredIndirect
 	if selector, ok := e.(*ast.SelectorExpr); ok && l.Info.Selections[selector] == nil {
 		move = flow.StoredGlobal
@@ -108,14 +108,16 @@ func (l *lowerer) staysInPlace(dst, src ast.Expr) bool {
 		return through != nil && through == l.soleIndirection(src.X) && !is.Array(typed.Core(l.Info.TypeOf(src.X)))
 	case *ast.SelectorExpr:
 		dst, ok := ast.Unparen(dst).(*ast.SelectorExpr)
-		return ok && l.isField(src) && l.isField(dst) && l.same(dst.X, src.X)
+		fields := ok && l.isField(src) && l.isField(dst)
+		return fields && l.same(dst.X, src.X)
 	case *ast.IndexExpr:
 		dst, ok := ast.Unparen(dst).(*ast.IndexExpr)
 		if !ok {
 			return false
 		}
 		_, isMap := typed.Core(l.Info.TypeOf(src.X)).(*types.Map)
-		return !isMap && l.inert(dst.Index) && l.inert(src.Index) && l.same(dst.X, src.X)
+		elements := !isMap && l.inert(dst.Index) && l.inert(src.Index)
+		return elements && l.same(dst.X, src.X)
 	}
 	return false
 }
@@ -156,7 +158,8 @@ func (l *lowerer) inert(e ast.Expr) bool {
 		switch n := n.(type) {
 		case *ast.CallExpr:
 			fun := l.Info.Types[n.Fun]
-			inert = inert && (fun.IsType() || fun.IsBuiltin() && is.Basic(typed.Core(l.Info.TypeOf(n)), types.IsInteger))
+			measures := fun.IsBuiltin() && is.Basic(typed.Core(l.Info.TypeOf(n)), types.IsInteger)
+			inert = inert && (fun.IsType() || measures)
 		case *ast.UnaryExpr:
 			inert = inert && n.Op != token.ARROW
 		}

@@ -31,7 +31,7 @@ func (l *lowerer) call(e *ast.CallExpr, use resultUse) []flow.Operand {
 		return []flow.Operand{l.builtin(e)}
 	}
 	sig := typed.Core(fun.Type).(*types.Signature)
-	call := flow.Call{Scope: l.scope, Depth: l.depth, Place: l.Place(e.Lparen), Node: e}
+	call := flow.Call{Scope: l.scope, Depth: l.depth, When: l.When(e.Lparen), Node: e}
 	if selector, ok := typed.MethodOf(l.Info, e); ok {
 		selection := l.Info.Selections[selector]
 		receiver, t := l.receiver(selector, selection)
@@ -70,8 +70,8 @@ func (l *lowerer) compilerCall(e *ast.CallExpr, callee *flow.Func) bool {
 	case callee == nil:
 	case callee.UintptrTo != flow.None:
 		for _, arg := range e.Args {
-			if conversion, ok := ast.Unparen(arg).(*ast.CallExpr); ok && l.Info.Types[conversion.Fun].IsType() &&
-				is.Kind(typed.Core(l.Info.TypeOf(arg)), types.Uintptr) && l.inert(arg) {
+			_, converted := typed.Converted(l.Info, ast.Unparen(arg))
+			if converted && is.Kind(typed.Core(l.Info.TypeOf(arg)), types.Uintptr) && l.inert(arg) {
 				l.Flow(callee.UintptrTo, l.hiddenPointer(arg), step(flow.Passed, e))
 			}
 		}

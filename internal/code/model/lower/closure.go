@@ -48,7 +48,7 @@ func (l *lowerer) methodValue(e *ast.SelectorExpr, selection *types.Selection) f
 		method := selection.Obj().(*types.Func)
 		call := flow.Call{
 			Callee: l.funcValue(method), Args: make([]flow.Operand, 1+method.Signature().Params().Len()),
-			Scope: l.scope, Depth: l.depth, NoInline: true, Place: flow.Place{Cold: true}, Node: e,
+			Scope: l.scope, Depth: l.depth, NoInline: true, When: flow.When{Cold: true}, Node: e,
 		}
 		call.Args[0] = receiver
 		for range method.Signature().Results().Len() {

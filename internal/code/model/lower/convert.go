@@ -14,7 +14,8 @@ import (
 
 // convert assigns the value of e to a type, which boxes it if that is an interface.
 func (l *lowerer) convert(value flow.Operand, e ast.Expr, from, to types.Type, owner ast.Node) flow.Operand {
-	if to == nil || !is.Interface(to) || is.Interface(from) || is.Kind(typed.Core(from), types.UntypedNil) {
+	toInterface := to != nil && is.Interface(to)
+	if !toInterface || is.Interface(from) || is.Kind(typed.Core(from), types.UntypedNil) {
 		return value
 	}
 	from = types.Default(from)
@@ -74,7 +75,8 @@ func (l *lowerer) fitsByte(e ast.Expr) bool {
 			return atMost(e.Y, 256) && is.Basic(typed.Core(t), types.IsUnsigned)
 		case token.SHR:
 			bits := 8 * l.Layout.Shape(t).Size
-			return l.fitsByte(e.X) || is.Basic(typed.Core(t), types.IsUnsigned) && atMost(e.Y, bits) && !atMost(e.Y, bits-9)
+			topByte := is.Basic(typed.Core(t), types.IsUnsigned) && atMost(e.Y, bits) && !atMost(e.Y, bits-9)
+			return topByte || l.fitsByte(e.X)
 		}
 	}
 	return is.Kind(typed.Core(t), types.Uint8) || atMost(e, 255)
@@ -163,7 +165,7 @@ func (l *lowerer) conversion(e *ast.CallExpr) flow.Operand {
 	case toString && is.Basic(typed.Core(from), types.IsInteger):
 		pointer, _ := l.object(flow.Text, e, to)
 		return pointer
-	case toString && fromSlice || toSlice && fromString:
+	case toString && fromSlice, toSlice && fromString:
 		return l.text(e, to)
 	case fromSlice && is.Array(typed.Core(to)):
 		return value.Deref(1)

@@ -178,9 +178,9 @@ func (l *lowerer) terms(e ast.Expr) {
 
 // operandOnly evaluates e where the compiler reads string(b) in place.
 func (l *lowerer) operandOnly(e ast.Expr) {
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && l.Info.Types[call.Fun].IsType() && isBytes(l.Info.TypeOf(call.Args[0])) &&
-		is.Basic(typed.Core(l.Info.TypeOf(call)), types.IsString) {
-		e = call.Args[0]
+	x, converted := typed.Converted(l.Info, ast.Unparen(e))
+	if converted && isBytes(l.Info.TypeOf(x)) && is.Basic(typed.Core(l.Info.TypeOf(e)), types.IsString) {
+		e = x
 	}
 	l.expr(e)
 }

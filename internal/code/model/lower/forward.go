@@ -61,7 +61,9 @@ func (l *lowerer) forwarded(e ast.Expr) flow.Value {
 	_, field := ast.Unparen(e).(*ast.SelectorExpr)
 	v := l.enclosingVariable(e)
 	inRegisters := v != nil && !v.addressed
-	if inRegisters && (field || s.depth == l.depth) || s.depth == l.depth && s.calls == len(l.Calls) {
+	sameLoop := s.depth == l.depth
+	untouched := sameLoop && s.calls == len(l.Calls)
+	if untouched || inRegisters && (field || sameLoop) {
 		return s.value
 	}
 	return flow.Value{}

@@ -26,7 +26,7 @@ type Package struct {
 	Layout    *target.Layout
 	Estimator *inline.Estimator
 	Func      func(*types.Func) *flow.Func
-	Place     func(token.Pos) flow.Place
+	When      func(token.Pos) flow.When
 	// Discard is told of code that is not compiled.
 	Discard func(from, to token.Pos)
 
@@ -166,7 +166,7 @@ func (l *lowerer) join(node ast.Node, parts ...flow.Operand) flow.Operand {
 // site notes a possible allocation at node and returns it for the caller to refine.
 func (l *lowerer) site(kind flow.Kind, cell flow.ID, node ast.Node, t types.Type) *flow.Site {
 	l.Sites = append(l.Sites, flow.Site{
-		Kind: kind, Cell: cell, Scope: l.scope, OnHeap: flow.Yes, Place: l.Place(node.Pos()),
+		Kind: kind, Cell: cell, Scope: l.scope, OnHeap: flow.Yes, When: l.When(node.Pos()),
 		Source: &flow.Source{Node: node, Type: t},
 	})
 	return &l.Sites[len(l.Sites)-1]

@@ -145,7 +145,8 @@ func (l *lowerer) settle(v *variable) {
 	if c.Role != flow.Storage {
 		limit = shape.Size
 	}
-	if !v.addressed && !v.captured && shape.Size <= limit || v.obj.Name() == "" || v.obj.Name() == "_" {
+	mayMove := v.addressed || v.captured || shape.Size > limit
+	if unnamed := v.obj.Name() == "" || v.obj.Name() == "_"; unnamed || !mayMove {
 		return
 	}
 	var declaration ast.Node = &ast.Ident{NamePos: v.obj.Pos(), Name: v.obj.Name()}
@@ -155,9 +156,9 @@ func (l *lowerer) settle(v *variable) {
 	site := l.site(flow.Variable, v.cell, declaration, v.obj.Type())
 	site.Scope, site.Source.Var, site.Source.Loop = v.frame.scope, v.obj, loop
 	if loop != nil {
-		site.Place = l.Place(LoopBody(loop))
+		site.When = l.When(LoopBody(loop))
 	} else if c.Role != flow.Storage && v.frame.scope == 0 {
-		site.Place = flow.Place{Always: true}
+		site.When = flow.When{Always: true}
 	}
 	l.limitSize(site, shape, limit)
 }

@@ -13,7 +13,7 @@ type Path struct {
 	Type   types.Type // at its end
 }
 
-// Follow selects the fields of t with the given indices in turn.
+// Follow selects the fields of t with the given indices, one after another.
 func Follow(t types.Type, indices []int) Path {
 	path := Path{Fields: len(indices), Type: t}
 	for _, i := range indices {

@@ -131,7 +131,8 @@ func (l *Layout) Boxing(t types.Type) Boxing {
 	case *types.Slice:
 		return UnlessEmpty
 	}
-	if size := shape.Size; !shape.Pointers && (size == 2 || size == 4 || size == 8) && l.sizes.Alignof(typed.Core(t)) == min(size, l.word) {
+	integerSized := shape.Size == 2 || shape.Size == 4 || shape.Size == 8
+	if integerSized && !shape.Pointers && l.sizes.Alignof(typed.Core(t)) == min(shape.Size, l.word) {
 		return UnlessSmall
 	}
 	return Always

@@ -11,10 +11,10 @@ import (
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
-// A Cost is an allocation that a function may pay, itself or in a callee.
-type Cost struct {
+// An Allocation is one that a function may make, itself or in a callee.
+type Allocation struct {
 	flow.Alloc
-	flow.Place
+	flow.When
 	Node ast.Node // in the function's own source: the site, or the call that leads to it
 
 	Site   *flow.Site // set if it is in the function or inlined into it
@@ -25,21 +25,37 @@ type Cost struct {
 // chainLimit is how many calls a summary keeps of the way to an allocation.
 const chainLimit = 6
 
-// Costs visits what a call of f may allocate outside cold paths. A callee that is not inlined is
-// represented by its allocation that pick chooses, if any.
-func (f *Function) Costs(pick func(*flow.Func) *flow.Alloc) iter.Seq[Cost] {
-	return func(yield func(Cost) bool) {
+// Inventory visits what a call of f may allocate outside cold paths. One allocation stands for all
+// those of a callee that is not inlined.
+func (f *Function) Inventory() iter.Seq[Allocation] {
+	return f.visit(func(callee *flow.Func) *flow.Alloc { return callee.First })
+}
+
+// Overheads visits the closures, variables and boxes that f, or a callee in the workspace, surely
+// allocates outside cold paths. They pay for an abstraction, not for an object that the program asks for.
+func (f *Function) Overheads() iter.Seq[Allocation] {
+	return func(yield func(Allocation) bool) {
+		for a := range f.visit(func(callee *flow.Func) *flow.Alloc { return callee.Overhead }) {
+			if f.isOverhead(a) && !yield(a) {
+				return
+			}
+		}
+	}
+}
+
+func (f *Function) visit(pick func(*flow.Func) *flow.Alloc) iter.Seq[Allocation] {
+	return func(yield func(Allocation) bool) {
 		g := f.Graph
 		for i := range g.Sites {
 			if site := &g.Sites[i]; !site.Cold && g.Allocates(site) != No && g.Runs(site.Scope) {
-				if cost, ok := f.siteCost(site); ok && !yield(cost) {
+				if a, ok := f.siteAllocation(site); ok && !yield(a) {
 					return
 				}
 			}
 		}
 		for i := range g.Calls {
 			if call := &g.Calls[i]; !call.Cold && call.Outcome != flow.Inlined && g.Runs(call.Scope) {
-				if cost, ok := f.callCost(call, pick); ok && !yield(cost) {
+				if a, ok := f.callAllocation(call, pick); ok && !yield(a) {
 					return
 				}
 			}
@@ -47,52 +63,52 @@ func (f *Function) Costs(pick func(*flow.Func) *flow.Alloc) iter.Seq[Cost] {
 	}
 }
 
-func (f *Function) siteCost(site *flow.Site) (Cost, bool) {
+func (f *Function) siteAllocation(site *flow.Site) (Allocation, bool) {
 	g := f.Graph
-	cost := Cost{Place: site.Place, Site: site}
-	cost.Alloc = flow.Alloc{Kind: site.Kind, Sure: g.Allocates(site) == Yes, Generic: site.Generic, Chain: g.Chain(site.Scope)}
+	a := Allocation{When: site.When, Site: site}
+	a.Alloc = flow.Alloc{Kind: site.Kind, Sure: g.Allocates(site) == Yes, Generic: site.Generic, Chain: g.Chain(site.Scope)}
 	if g.Escapes(site.Cell) != Yes {
-		cost.Generic = 0
+		a.Generic = 0
 	}
 	via := g.Via(site.Scope)
 	if via == nil {
-		cost.Node = site.Source.Node
-		return cost, true
+		a.Node = site.Source.Node
+		return a, true
 	}
-	cost.Node, cost.Callee = via.Node, via.Target
-	return cost, f.instantiate(&cost)
+	a.Node, a.Callee = via.Node, via.Target
+	return a, f.instantiate(&a)
 }
 
-func (f *Function) callCost(call *flow.Call, pick func(*flow.Func) *flow.Alloc) (Cost, bool) {
-	cost := Cost{Place: call.Place, Node: call.Node, Callee: call.Target, Inner: call.Target}
+func (f *Function) callAllocation(call *flow.Call, pick func(*flow.Func) *flow.Alloc) (Allocation, bool) {
+	a := Allocation{When: call.When, Node: call.Node, Callee: call.Target, Inner: call.Target}
 	chain := f.Graph.Chain(call.Scope)
 	if via := f.Graph.Via(call.Scope); via != nil {
-		cost.Callee = via.Target
+		a.Callee = via.Target
 	}
 	if call.Outcome != flow.Direct {
-		cost.Inner, cost.Alloc = nil, flow.Alloc{Kind: flow.Dynamic, Label: "a func value", Chain: chain}
+		a.Inner, a.Alloc = nil, flow.Alloc{Kind: flow.Dynamic, Label: "a func value", Chain: chain}
 		if len(chain) == 0 {
-			cost.Label = f.model.CalleeName(call.Node)
+			a.Label = f.model.CalleeName(call.Node)
 		} else if call.Method != "" {
-			cost.Label = "the interface method " + unqualified(call.Method)
+			a.Label = "the interface method " + unqualified(call.Method)
 		}
-		return cost, true
+		return a, true
 	}
 	if call.Target == nil || pick(call.Target) == nil {
-		return cost, false
+		return a, false
 	}
-	cost.Alloc = *pick(call.Target)
-	cost.Chain = append(append(chain, call.Target.Name), cost.Chain...)
-	return cost, f.instantiate(&cost)
+	a.Alloc = *pick(call.Target)
+	a.Chain = append(append(chain, call.Target.Name), a.Chain...)
+	return a, f.instantiate(&a)
 }
 
 // instantiate decides a box of a callee's type parameter by the call's type argument. It reports
-// whether the cost remains.
-func (f *Function) instantiate(cost *Cost) bool {
-	index := cost.Generic - 1
-	cost.Generic = 0
-	call, ok := cost.Node.(*ast.CallExpr)
-	if index < 0 || len(cost.Chain) != 1 || !ok {
+// whether the allocation remains.
+func (f *Function) instantiate(a *Allocation) bool {
+	index := a.Generic - 1
+	a.Generic = 0
+	call, ok := a.Node.(*ast.CallExpr)
+	if index < 0 || len(a.Chain) != 1 || !ok {
 		return true
 	}
 	args := f.model.typeArguments(call)
@@ -100,7 +116,7 @@ func (f *Function) instantiate(cost *Cost) bool {
 		return true
 	}
 	boxing := f.model.Layout.Boxing(args.At(index))
-	cost.Sure = boxing != target.ByTypeArgument
+	a.Sure = boxing != target.ByTypeArgument
 	return boxing != target.Never && !is.Interface(args.At(index))
 }
 
@@ -119,49 +135,36 @@ func (m *Model) typeArguments(call *ast.CallExpr) *types.TypeList {
 	return m.pass.TypesInfo.Instances[name].TypeArgs
 }
 
-// First picks any allocation of a callee.
-func First(f *flow.Func) *flow.Alloc { return f.First }
-
-// Toll picks the closure, variable or box that every normal call of a workspace function allocates.
-func Toll(f *flow.Func) *flow.Alloc {
-	if !f.Workspace {
-		return nil
-	}
-	return f.Toll
-}
-
-// IsToll reports whether a cost is sure, and is paid for an abstraction and not for an object that
-// the program asks for.
-func (f *Function) IsToll(c Cost) bool {
+func (f *Function) isOverhead(c Allocation) bool {
 	if c.Kind > flow.Box || !c.Sure && c.Generic == 0 {
 		return false
 	}
 	return c.Kind != flow.Variable || c.Site == nil || !f.Graph.Cause(c.Site.Cell).Keeps()
 }
 
-func (m *Model) summarizeCosts(f *Function) {
-	keep := func(c Cost) *flow.Alloc {
+func (m *Model) summarize(f *Function) {
+	keep := func(c Allocation) *flow.Alloc {
 		if c.Site != nil {
 			c.Label = m.Label(c.Site)
 		}
 		c.Chain = c.Chain[:min(len(c.Chain), chainLimit)]
 		return &c.Alloc
 	}
-	for cost := range f.Costs(First) {
+	for a := range f.Inventory() {
 		// A branch of a callee may be one that a caller's arguments never take.
-		if cost.Sure = cost.Sure && cost.Always; f.summary.First == nil || cost.Sure {
-			f.summary.First = keep(cost)
+		if a.Sure = a.Sure && a.Always; f.summary.First == nil || a.Sure {
+			f.summary.First = keep(a)
 		}
-		if cost.Sure {
+		if a.Sure {
 			break
 		}
 	}
 	if !f.summary.Workspace {
 		return
 	}
-	for cost := range f.Costs(Toll) {
-		if cost.Always && f.IsToll(cost) {
-			f.summary.Toll = keep(cost)
+	for a := range f.Overheads() {
+		if a.Always {
+			f.summary.Overhead = keep(a)
 			break
 		}
 	}
