@@ -30,6 +30,7 @@ type Cost struct {
 
 	Worth   finding.Worth
 	Price   finding.Price
+	Alloc   *finding.Alloc
 	Related []analysis.RelatedInformation
 	Fix     *analysis.SuggestedFix
 }
@@ -59,7 +60,7 @@ func (p *Pass) Record(c Cost) {
 	f := finding.Finding{
 		Rule: c.Rule, Span: p.span(c.Node.Pos(), c.Node.End()), Func: p.funcAt(pos),
 		What: asWritten(c.What), Why: asWritten(c.Why), Remedy: c.Remedy, Subject: c.Subject,
-		Worth: c.Worth, Price: c.Price,
+		Worth: c.Worth, Price: c.Price, Alloc: c.Alloc,
 		Heat:    p.Heat.At(cmp.Or(c.Runs, pos)),
 		Ignored: p.Directives.Ignores(c.Rule, pos),
 	}

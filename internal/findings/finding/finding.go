@@ -32,6 +32,7 @@ type Finding struct {
 	Price   Price
 	Ignored bool // by a directive
 
+	Alloc   *Alloc // set in the notes on allocations
 	Related []Step
 	Fix     *Fix
 

@@ -1,0 +1,58 @@
+package finding
+
+// An Alloc describes the allocation that a note is about. It holds no names of variables and no
+// positions, so it stays the same when code is renamed or moved.
+type Alloc struct {
+	Kind      AllocKind
+	Certainty Certainty
+	Condition string // "when the slice has no room"; empty if it is Sure
+	Reserved  bool   // what grows was given a capacity by make or Grow, or is a buffer that is reused
+	Type      string // of the object, the boxed value or what grows; of the callee, if that is a func value
+
+	// The rest describes a call.
+
+	Callee Func // without lines; empty for a func value
+	// Sites counts the allocations that the callee reaches outside its cold paths, once for each chain
+	// of calls, so that extracting a helper does not change it. Unknown callees do not count.
+	Sites int64
+	Cold  bool // the callee allocates only when it fails, or on another of its cold paths
+}
+
+// A Certainty says whether code allocates when it runs.
+type Certainty uint8
+
+const (
+	Unsure    Certainty = iota // the model cannot tell
+	Sometimes                  // under a condition that is met, or not, at run time
+	Sure
+)
+
+func (c Certainty) String() string { return [...]string{"unknown", "conditional", "sure"}[c] }
+
+// An AllocKind classifies allocations.
+type AllocKind uint8
+
+const (
+	Object        AllocKind = iota // new or &T{}
+	Variable                       // that moves to the heap
+	Slice                          // make, a literal, or the arguments of a variadic call
+	Map                            // make or a literal
+	Channel                        // make
+	Closure                        // also a method value, a range-over-func body, or what binds the arguments of go or defer
+	Box                            // a conversion to an interface
+	Conversion                     // to or from a string
+	Concatenation                  // of strings
+	SliceGrowth                    // append
+	MapGrowth                      // a store
+	Goroutine                      // a go statement
+	Defer                          // the record of a call that is deferred in a loop
+	Call                           // of a function that allocates
+	UnknownCall                    // of an interface method, a func value or a function without Go source
+)
+
+func (k AllocKind) String() string {
+	return [...]string{
+		"object", "variable", "slice", "map", "channel", "closure", "box", "conversion", "concatenation",
+		"slice growth", "map growth", "goroutine", "defer", "call", "unknown call",
+	}[k]
+}
