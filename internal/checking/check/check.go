@@ -20,6 +20,7 @@ import (
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/paths"
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/directive"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/gate"
@@ -34,6 +35,7 @@ type Pass struct {
 	Model      *model.Model
 	Effects    *effects.Index
 	Paths      *paths.Paths
+	Survey     *survey.Survey
 	Heat       *heat.Map
 	Directives *directive.Set
 	Settings   *settings.Settings
@@ -57,7 +59,7 @@ func New(name, doc string, run func(*Pass)) *analysis.Analyzer {
 		URL:  "https://github.com/perflint/perflint/blob/main/docs/checks/" + name + ".md",
 		Requires: []*analysis.Analyzer{
 			inspect.Analyzer, model.Analyzer, paths.Analyzer, heat.Analyzer, directive.Analyzer, settings.Analyzer,
-			effects.Analyzer,
+			effects.Analyzer, survey.Analyzer,
 		},
 		ResultType: reflect.TypeFor[[]finding.Finding](),
 		Run: func(pass *analysis.Pass) (any, error) {
@@ -67,6 +69,7 @@ func New(name, doc string, run func(*Pass)) *analysis.Analyzer {
 				Model:       pass.ResultOf[model.Analyzer].(*model.Model),
 				Effects:     pass.ResultOf[effects.Analyzer].(*effects.Index),
 				Paths:       pass.ResultOf[paths.Analyzer].(*paths.Paths),
+				Survey:      pass.ResultOf[survey.Analyzer].(*survey.Survey),
 				Heat:        pass.ResultOf[heat.Analyzer].(*heat.Map),
 				Directives:  pass.ResultOf[directive.Analyzer].(*directive.Set),
 				Settings:    pass.ResultOf[settings.Analyzer].(*settings.Settings),

@@ -1,0 +1,163 @@
+// Package survey is how the analysis of one declaration learns about the bodies of the others.
+//
+// After an edit, perflint's driver analyses a package without most of its function bodies and
+// reuses the findings of the rest. That is right only if it knows what each finding rests on. It
+// assumes the declaration's own text, the package-level declarations and signatures, and the facts
+// about the functions that it refers to. Anything more must come through a [Survey]:
+//
+//   - the body of a callee, from [Survey.Body];
+//   - what the whole package does with something, from a [Table].
+//
+// Other hosts analyse whole packages, and there a Survey is only an index.
+package survey
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"reflect"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/analysis"
+)
+
+// Analyzer provides a *Survey. It does its work on demand, so it is free for dependencies.
+var Analyzer = &analysis.Analyzer{
+	Name:       "survey",
+	Doc:        "index what declarations know of each other",
+	ResultType: reflect.TypeFor[*Survey](),
+	Run:        func(pass *analysis.Pass) (any, error) { return New(pass.Fset, pass.Files, pass.Pkg, nil), nil },
+}
+
+// A Survey answers for one package. It is safe for concurrent use.
+type Survey struct {
+	fset  *token.FileSet
+	pkg   *types.Package
+	part  *Part
+	decls func() []ast.Decl // by position
+
+	mu         sync.Mutex
+	tables     map[string]*Table
+	read       map[*types.Func]bool
+	everything bool
+}
+
+// A Part is the share of a package that one analysis is to cover.
+type Part struct {
+	Covers func(token.Pos) bool       // reports whether the declaration there belongs to it
+	Notes  func(table string) []Entry // of the other declarations
+}
+
+// New returns the survey of part of a package, or of all of it if part is nil.
+func New(fset *token.FileSet, files []*ast.File, pkg *types.Package, part *Part) *Survey {
+	s := &Survey{fset: fset, pkg: pkg, part: part, tables: map[string]*Table{}, read: map[*types.Func]bool{}}
+	s.decls = sync.OnceValue(func() (decls []ast.Decl) {
+		for _, file := range files {
+			decls = append(decls, file.Decls...)
+		}
+		slices.SortFunc(decls, func(a, b ast.Decl) int { return cmp.Compare(a.Pos(), b.Pos()) })
+		return decls
+	})
+	return s
+}
+
+// Covers reports whether this analysis is for the declaration at pos. What is found or noted in any
+// other is thrown away, so a walk may skip those.
+func (s *Survey) Covers(pos token.Pos) bool { return s.part == nil || s.part.Covers(pos) }
+
+// Body returns the declaration of a callee, or nil unless this package declares it with a body.
+func (s *Survey) Body(fn *types.Func) *ast.FuncDecl {
+	if fn == nil || fn.Pkg() != s.pkg {
+		return nil
+	}
+	s.Read(fn)
+	decl, ok := s.declAt(fn.Pos()).(*ast.FuncDecl)
+	if !ok || decl.Name.Pos() != fn.Pos() || decl.Body == nil {
+		return nil
+	}
+	return decl
+}
+
+// Read records that the callers of fn may depend on all of its body.
+func (s *Survey) Read(fn *types.Func) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.read[fn.Origin()] = true
+}
+
+// Everything records that some finding may depend on any body. Each edit then costs the whole package.
+func (s *Survey) Everything() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.everything = true
+}
+
+func (s *Survey) declAt(pos token.Pos) ast.Decl {
+	decls := s.decls()
+	i := sort.Search(len(decls), func(i int) bool { return decls[i].End() > pos })
+	if i == len(decls) || pos < decls[i].Pos() {
+		return nil
+	}
+	return decls[i]
+}
+
+// Key names obj for a Table, in a way that outlasts edits of other declarations. The fields of an
+// imported package have no positions to tell them apart, so those of one name share a key.
+func (s *Survey) Key(obj types.Object) string {
+	switch obj := obj.(type) {
+	case *types.Func:
+		return obj.Origin().FullName()
+	case *types.Var:
+		if obj.IsField() && obj.Pkg() != s.pkg {
+			return "field " + types.Id(obj.Pkg(), obj.Name())
+		}
+	}
+	if obj.Pkg() == nil {
+		return obj.Name()
+	}
+	if obj.Pkg() != s.pkg || obj.Parent() == s.pkg.Scope() {
+		return obj.Pkg().Path() + "." + obj.Name()
+	}
+	owner := s.ownerOf(obj.Pos())
+	if owner == nil {
+		return "implicit " + obj.Name()
+	}
+	return fmt.Sprintf("%s in %s%+d", obj.Name(), s.nameOf(owner), obj.Pos()-owner.Pos())
+}
+
+// ownerOf returns the top-level function or specification around pos.
+func (s *Survey) ownerOf(pos token.Pos) ast.Node {
+	decl := s.declAt(pos)
+	if group, ok := decl.(*ast.GenDecl); ok {
+		if i := sort.Search(len(group.Specs), func(i int) bool { return group.Specs[i].End() > pos }); i < len(group.Specs) {
+			return group.Specs[i]
+		}
+	}
+	return decl
+}
+
+func (s *Survey) nameOf(owner ast.Node) string {
+	switch owner := owner.(type) {
+	case *ast.TypeSpec:
+		return owner.Name.Name
+	case *ast.ValueSpec:
+		return owner.Names[0].Name
+	case *ast.FuncDecl:
+		if owner.Recv.NumFields() > 0 {
+			return types.ExprString(owner.Recv.List[0].Type) + "." + owner.Name.Name
+		}
+		return owner.Name.Name
+	}
+	return ""
+}
+
+func (s *Survey) fileName(pos token.Pos) string { return s.fset.File(pos).Name() }
+
+func (s *Survey) inTestFile(pos token.Pos) bool {
+	return strings.HasSuffix(s.fileName(pos), "_test.go")
+}

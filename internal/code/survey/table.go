@@ -1,0 +1,148 @@
+package survey
+
+import (
+	"cmp"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"sync"
+)
+
+// A Table gathers notes from all declarations of a package, and files them by key.
+//
+// Ask it as little as will do. When an edit changes an answer that was given, the whole package is
+// analysed again, and that is rarer for Has than for Values, and for Values than for Notes.
+type Table struct {
+	survey *Survey
+	name   string
+	fresh  func() []Entry // from the declarations that the survey covers
+	byKey  func() map[string][]Note
+
+	mu    sync.Mutex
+	asked map[string]Detail
+}
+
+// A Note is what one position contributes to a key.
+type Note struct {
+	Pos   token.Pos // its syntax may be absent, so it serves only to point the user there
+	Value string
+}
+
+// An Entry is a Note with its key.
+type Entry struct {
+	Key string
+	Note
+}
+
+// A Noter adds a note. Neither key nor value may depend on positions or on the bodies of other
+// declarations, except through Survey.Key, Survey.Body and facts.
+type Noter func(pos token.Pos, key, value string)
+
+// A Detail says how much was asked about a key.
+type Detail uint8
+
+// Each includes those before it.
+const (
+	Presence Detail = iota + 1
+	Values
+	Notes
+)
+
+// Table returns the table of that name, which fill fills when it is first needed. Notes in test
+// files are dropped: tests never change what is found in other files.
+//
+// Create a table on every run of its analyzer, whether or not it will be asked.
+func (s *Survey) Table(name string, fill func(Noter)) *Table {
+	return s.TableWithBenchmarks(name, func(note Noter) {
+		fill(func(pos token.Pos, key, value string) {
+			if !s.inTestFile(pos) {
+				note(pos, key, value)
+			}
+		})
+	})
+}
+
+// TableWithBenchmarks is like Table, but keeps notes in test files. Of the functions there, only
+// those that mention testing.B or testing.PB may have any, since the others may not be analysed.
+func (s *Survey) TableWithBenchmarks(name string, fill func(Noter)) *Table {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if t := s.tables[name]; t != nil {
+		return t
+	}
+	t := &Table{survey: s, name: name, asked: map[string]Detail{}}
+	t.fresh = sync.OnceValue(func() (entries []Entry) {
+		fill(func(pos token.Pos, key, value string) {
+			if s.Covers(pos) {
+				entries = append(entries, Entry{key, Note{pos, value}})
+			}
+		})
+		return entries
+	})
+	t.byKey = sync.OnceValue(t.index)
+	s.tables[name] = t
+	return t
+}
+
+func (t *Table) index() map[string][]Note {
+	s, entries := t.survey, t.fresh()
+	if s.part != nil {
+		entries = slices.Concat(entries, s.part.Notes(t.name))
+	}
+	byKey := map[string][]Note{}
+	for _, e := range entries {
+		byKey[e.Key] = append(byKey[e.Key], e.Note)
+	}
+	return byKey
+}
+
+func (t *Table) ask(key string, detail Detail) []Note {
+	notes := t.byKey()[key]
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.asked[key] = max(t.asked[key], detail)
+	return notes
+}
+
+// Has reports whether there is a note under key.
+func (t *Table) Has(key string) bool { return len(t.ask(key, Presence)) > 0 }
+
+// Values returns the distinct values under key, sorted.
+func (t *Table) Values(key string) (values []string) {
+	for _, note := range t.ask(key, Values) {
+		values = append(values, note.Value)
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+// Notes returns the notes under key, by file name and position.
+func (t *Table) Notes(key string) []Note {
+	// Some hosts parse concurrently, so positions do not follow the order of the files.
+	return slices.SortedFunc(slices.Values(t.ask(key, Notes)), func(a, b Note) int {
+		return cmp.Or(cmp.Compare(t.survey.fileName(a.Pos), t.survey.fileName(b.Pos)), cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.Value, b.Value))
+	})
+}
+
+// A Log is all that went through a Survey.
+type Log struct {
+	Tables     map[string]TableLog
+	Read       map[*types.Func]bool
+	Everything bool
+}
+
+// A TableLog holds the notes of the covered declarations, and the questions.
+type TableLog struct {
+	Entries []Entry
+	Asked   map[string]Detail
+}
+
+// Log fills every table and returns the log. Call it when all analyzers are done.
+func (s *Survey) Log() Log {
+	tables := map[string]TableLog{}
+	for name, t := range maps.Clone(s.tables) {
+		tables[name] = TableLog{t.fresh(), t.asked}
+	}
+	return Log{tables, s.read, s.everything}
+}
