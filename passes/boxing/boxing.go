@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"go/ast"
+	"go/constant"
 	"go/types"
 	"slices"
 	"strings"
@@ -37,16 +38,22 @@ type group struct {
 	function *model.Function
 	owner    ast.Node
 	sites    []*flow.Site
+
+	soleTypes map[types.Object]types.Type // shared by the package's groups; nil for mixed types
 }
 
 func run(p *check.Pass) {
+	soleTypes := map[types.Object]types.Type{}
 	for f := range p.Functions() {
 		var groups []*group
 		byOwner := map[ast.Node]*group{}
 		for site := range f.Allocations(flow.Box) {
+			if isSmallEnum(site.Source.Type) {
+				continue
+			}
 			g := byOwner[site.Source.Owner]
 			if g == nil {
-				g = &group{Pass: p, function: f, owner: site.Source.Owner}
+				g = &group{Pass: p, function: f, owner: site.Source.Owner, soleTypes: soleTypes}
 				byOwner[g.owner], groups = g, append(groups, g)
 			}
 			g.sites = append(g.sites, site)
@@ -73,7 +80,7 @@ func (g *group) record() {
 	cost := check.Cost{
 		Rule: g.rule(), Node: model.Span{From: first.Source.Node.Pos(), To: last.Source.Node.End()},
 		Subject: strings.Join(names, ", "), Why: reason.Text, Related: reason.Path,
-		Price: check.Allocating(len(g.sites), bytes),
+		Remedy: g.remedy(), Price: check.Allocating(len(g.sites), bytes),
 	}
 	if call, ok := g.owner.(*ast.CallExpr); ok {
 		cost.Cause = call // another check may have a better call to offer
@@ -86,7 +93,6 @@ func (g *group) record() {
 	if len(names) > 1 {
 		cost.Why = strings.Replace(cost.Why, "it is", "they are", 1)
 	}
-	cost.Advice, cost.Worth = g.advise(cost.Rule, reason)
 	g.Record(cost)
 }
 
@@ -115,10 +121,20 @@ func (g *group) rule() finding.Rule {
 		if !ok || fun.IsType() || g.Effects.Builtin(owner) == "append" {
 			return store
 		}
-		if sig.Variadic() && len(owner.Args) >= sig.Params().Len() && g.sites[len(g.sites)-1].Source.Node.Pos() >= owner.Args[sig.Params().Len()-1].Pos() {
+		last, rest := g.sites[len(g.sites)-1].Source.Node, sig.Params().Len()-1
+		if sig.Variadic() && rest < len(owner.Args) && last.Pos() >= owner.Args[rest].Pos() {
 			return variadic
 		}
 		return argument
 	}
 	return store
+}
+
+// isSmallEnum reports whether all the constants of t have boxes that the runtime preallocates.
+func isSmallEnum(t types.Type) bool {
+	members := typed.Enumeration(t)
+	return members != nil && !slices.ContainsFunc(members, func(member constant.Value) bool {
+		n, exact := constant.Uint64Val(member)
+		return !exact || n > 255
+	})
 }

@@ -8,4 +8,4 @@ import (
 	"github.com/perflint/perflint/passes/boxing"
 )
 
-func TestAnalyzer(t *testing.T) { checktest.Run(t, boxing.Analyzer, settings.Auto, "boxing") }
+func TestAnalyzer(t *testing.T) { checktest.Run(t, boxing.Analyzer, settings.All, "boxing") }

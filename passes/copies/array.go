@@ -10,6 +10,7 @@ import (
 
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // rangeArray reports a loop that copies an array in order to range over its values.
@@ -22,8 +23,7 @@ func (c *checker) rangeArray(loop inspector.Cursor) {
 	if !large {
 		return
 	}
-	risk := c.snapshotRisk(stmt)
-	if risk > effects.Remote {
+	if c.snapshotRisk(stmt) != effects.Safe {
 		return
 	}
 	pointer := "&" + c.src.Text(stmt.X)
@@ -31,11 +31,11 @@ func (c *checker) rangeArray(loop inspector.Cursor) {
 		pointer = c.src.Text(star.X)
 	}
 	cost := cost(ruleArray, stmt.X, types.ExprString(stmt.X), size)
-	cost.Why, cost.Advice = "range takes a snapshot of an array", "range over "+pointer
-	if risk == effects.Safe {
-		fix := c.src.Fix(loop, "Range over a pointer to the array")
-		fix.ReplaceExpr(loop.ChildAt(edge.RangeStmt_X, -1), pointer)
-		cost.Fix = fix.Build()
+	fix := c.src.Fix(loop, "Range over a pointer to the array")
+	fix.ReplaceExpr(loop.ChildAt(edge.RangeStmt_X, -1), pointer)
+	cost.Why, cost.Fix = "range takes a snapshot of an array", fix.Build()
+	if cost.Fix != nil {
+		cost.Remedy = finding.Proven("range over "+pointer, finding.AsClear)
 	}
 	c.Record(cost)
 }

@@ -11,39 +11,43 @@ import (
 
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // assignment reports v := x, where v := &x would do.
 func (c *checker) assignment(stmt inspector.Cursor) {
-	name, value, typed := declared(stmt.Node())
+	name, spelled, value := declared(stmt.Node())
 	if value == nil || !c.TypesInfo.Types[value].Addressable() {
 		return
 	}
 	r, ok := c.replicaOf(name)
-	if !ok || !types.Identical(r.Type(), c.TypesInfo.TypeOf(value)) ||
-		slices.ContainsFunc(r.reads, func(use effects.Use) bool { return c.moves(r, use) }) {
+	if !ok || !types.Identical(r.Type(), c.TypesInfo.TypeOf(value)) {
+		return
+	}
+	if slices.ContainsFunc(r.reads, func(use effects.Use) bool { return c.moves(r, use) }) {
 		return
 	}
 	scope, ok := c.scopeOf(stmt, r)
 	if !ok || !c.survives(r, scope) {
 		return
 	}
-	risk := c.Effects.Overtaken(r.reads, c.Effects.Storage(value), scope)
-	if risk > effects.Remote {
+	if c.Effects.Overtaken(r.reads, c.Effects.Storage(value), scope) != effects.Safe || c.awaitsFix(value) {
 		return
 	}
 	cost := cost(ruleAssign, name, r.Name(), r.size)
 	cost.Why = "it is assigned by value, though only read"
 	if star, ok := ast.Unparen(value).(*ast.StarExpr); ok {
 		// No fix: without the copy, a nil pointer would panic later or never.
-		cost.Advice = "read through " + types.ExprString(star.X)
+		cost.Remedy = finding.Conditional("let " + r.Name() + " be the pointer " + types.ExprString(star.X) + ", if that is never nil")
 	} else {
-		cost.Advice = "use " + r.Name() + " := &" + types.ExprString(value)
-		if risk == effects.Safe && !typed && !c.awaitsFix(value) {
-			fix := c.src.Fix(stmt, "Take a pointer")
-			fix.Insert(value.Pos(), "&")
-			c.throughPointer(fix, r)
-			cost.Fix = fix.Build()
+		fix := c.src.Fix(stmt, "Take a pointer")
+		if spelled != nil {
+			fix.Insert(spelled.Pos(), "*")
+		}
+		fix.Insert(value.Pos(), "&")
+		c.throughPointer(fix, r)
+		if cost.Fix = fix.Build(); cost.Fix != nil {
+			cost.Remedy = finding.Proven("use "+r.Name()+" := &"+types.ExprString(value), finding.AsClear)
 		}
 	}
 	c.Record(cost)
@@ -61,20 +65,20 @@ func (c *checker) awaitsFix(e ast.Expr) bool {
 }
 
 // declared takes apart a statement that declares one variable with a value.
-func declared(stmt ast.Node) (name, value ast.Expr, typed bool) {
+func declared(stmt ast.Node) (name, typ, value ast.Expr) {
 	switch stmt := stmt.(type) {
 	case *ast.AssignStmt:
 		if stmt.Tok == token.DEFINE && len(stmt.Lhs) == 1 {
-			return stmt.Lhs[0], stmt.Rhs[0], false
+			return stmt.Lhs[0], nil, stmt.Rhs[0]
 		}
 	case *ast.DeclStmt:
 		if specs := stmt.Decl.(*ast.GenDecl).Specs; len(specs) == 1 {
 			if spec, ok := specs[0].(*ast.ValueSpec); ok && len(spec.Names) == 1 && len(spec.Values) == 1 {
-				return spec.Names[0], spec.Values[0], spec.Type != nil
+				return spec.Names[0], spec.Type, spec.Values[0]
 			}
 		}
 	}
-	return nil, nil, false
+	return nil, nil, nil
 }
 
 // scopeOf returns the code from the declaration of r to its last use.

@@ -27,15 +27,12 @@ var (
 	ruleReceiver = finding.Declare("copies/receiver", "a large receiver is passed by value")
 )
 
-// wasteSize is the size from which a copy costs as much as an allocation.
-const wasteSize = 1024
-
 type checker struct {
 	*check.Pass
-	src       *rewrite.Source
-	indexes   map[ast.Node]string // the index variables that fixes give to loops
-	pointers  map[*types.Var]bool // the variables that fixes turn into pointers
-	contracts *contracts          // built on first use
+	src      *rewrite.Source
+	indexes  map[ast.Node]string           // the index variables that fixes give to loops
+	pointers map[*types.Var]bool           // the variables that fixes turn into pointers
+	methods  map[string][]*types.Signature // of the interfaces in sight; built on first use
 }
 
 func run(p *check.Pass) {
@@ -66,12 +63,5 @@ func (c *checker) large(t types.Type) (size int64, ok bool) {
 
 // cost describes the copy of size bytes that n makes. A rule adds the cause and the remedy.
 func cost(rule finding.Rule, n ast.Node, name string, size int64) check.Cost {
-	worth := finding.Cost
-	if size >= wasteSize {
-		worth = finding.Waste
-	}
-	return check.Cost{
-		Rule: rule, Node: n, What: fmt.Sprintf("%s (%d B) is copied", name, size),
-		Worth: worth, Price: check.Copying(size),
-	}
+	return check.Cost{Rule: rule, Node: n, What: fmt.Sprintf("%s (%d B) is copied", name, size), Price: check.Copying(size)}
 }

@@ -8,12 +8,12 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // rangeVariable reports a range variable that copies each element. The result says whether its fix
@@ -21,26 +21,29 @@ import (
 func (c *checker) rangeVariable(loop inspector.Cursor) (fixed bool) {
 	stmt := loop.Node().(*ast.RangeStmt)
 	r, ok := c.replicaOf(stmt.Value)
-	if !ok || !c.indexable(stmt.X) || !c.survives(r, stmt.Body) || c.alwaysMoves(loop, r) {
+	if !ok || !c.indexable(stmt.X) {
 		return false
+	}
+	if !c.survives(r, stmt.Body) || c.alwaysMoves(r) {
+		return false // a pointer would save nothing
 	}
 	risk := c.Effects.Overtaken(r.reads, c.Effects.Elements(stmt.X), stmt.Body)
 	if is.A[*types.Array](c.Effects.Core(stmt.X)) {
 		risk = max(risk, c.snapshotRisk(stmt))
 	}
-	if risk > effects.Remote {
+	if risk != effects.Safe {
 		return false
 	}
 	index := c.indexName(loop)
 	cost := cost(ruleRange, stmt.Value, r.Name(), r.size)
 	cost.Runs = stmt.Body.Pos()
 	cost.Why = "the loop ranges over " + types.ExprString(stmt.X) + " by value"
-	cost.Advice = "range over the index and use a pointer to the element"
-	if c.Effects.Pure(stmt.X) {
-		cost.Advice = fmt.Sprintf("range over the index and use &%s[%s]", c.indexed(stmt.X), index)
-	}
-	if risk == effects.Safe {
-		cost.Fix = c.rangeByIndex(loop, r, index)
+	if cost.Fix = c.rangeByIndex(loop, r, index); cost.Fix != nil {
+		text := fmt.Sprintf("range over the index and use &%s[%s]", c.indexed(stmt.X), index)
+		if !c.repeatable(stmt) {
+			text = "put that in a variable, range over its index and point to the element"
+		}
+		cost.Remedy = finding.Proven(text, finding.Longer)
 	}
 	c.Record(cost)
 	return cost.Fix != nil
@@ -53,27 +56,10 @@ func (c *checker) indexable(x ast.Expr) bool {
 }
 
 // alwaysMoves reports whether every normal iteration needs the whole element.
-func (c *checker) alwaysMoves(loop inspector.Cursor, r replica) bool {
-	sure := loop.Node().End() // up to here, no iteration is skipped
-	for _, jump := range c.Effects.Jumps(loop) {
-		if !jump.Leaves {
-			sure = min(sure, jump.At.Node().Pos())
-		}
-	}
+func (c *checker) alwaysMoves(r replica) bool {
 	return slices.ContainsFunc(r.reads, func(use effects.Use) bool {
-		return use.Ident.Node().Pos() < sure && c.moves(r, use) && !conditional(use.Ident, effects.Body(loop))
+		return c.moves(r, use) && c.Paths.At(use.Ident.Node().Pos()).Unconditional()
 	})
-}
-
-// conditional reports whether a branch lies between the start of block and c.
-func conditional(c, block inspector.Cursor) bool {
-	for ; c != block; c = c.Parent() {
-		switch c.ParentEdgeKind() {
-		case edge.IfStmt_Body, edge.IfStmt_Else, edge.CaseClause_Body, edge.CommClause_Body:
-			return true
-		}
-	}
-	return false
 }
 
 // indexed spells x as the operand of an index.

@@ -1,19 +1,18 @@
 package copies
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
-	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model/inline"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -33,34 +32,32 @@ func (c *checker) signature(function inspector.Cursor) {
 
 // parameters makes one finding of those in list, since a signature changes as a whole.
 func (c *checker) parameters(fn *types.Func, decl *ast.FuncDecl, list *ast.FieldList) {
-	var first *ast.Ident
+	var copies []*types.Var
 	var names []string
 	var size int64
-	pointer := ""
 	for _, field := range list.List {
 		for _, name := range field.Names {
 			if r, ok := c.replicaOf(name); ok && c.couldBePointer(r, fn, decl) {
-				first, names, size = cmp.Or(first, name), append(names, name.Name), size+r.size
-				pointer = "*" + types.ExprString(field.Type)
+				copies, names, size = append(copies, r.Var), append(names, name.Name), size+r.size
 			}
 		}
 	}
-	if first == nil {
+	if len(copies) == 0 {
 		return
 	}
-	cost := cost(ruleParam, first, first.Name, size)
-	cost.Why, cost.Advice = "it is passed by value, though only read", "take a "+pointer
+	first, _ := c.Effects.Def(copies[0])
+	cost, pointer := cost(ruleParam, first.Node(), names[0], size), "*"+c.Model.TypeName(copies[0].Type())
+	text, condition := "take a "+pointer, ", if its callers can change"
+	cost.Why = "it is passed by value, though only read"
 	if list == decl.Recv {
-		cost.Rule, cost.Why, cost.Advice = ruleReceiver, fn.Name()+" has a value receiver", "declare it on "+pointer
+		text, condition = "declare it on "+pointer, ", if no interface needs it on the value and its callers have an address"
+		cost.Rule, cost.Why = ruleReceiver, fn.Name()+" has a value receiver"
 	} else if len(names) > 1 {
 		cost.What = fmt.Sprintf("%s (%d B in all) are copied", check.List(names), size)
-		cost.Why, cost.Advice = "they are passed by value, though only read", "take pointers"
-		if size/int64(len(names)) < wasteSize {
-			cost.Worth = finding.Cost
-		}
+		cost.Why, text = "they are passed by value, though only read", "take pointers"
 	}
-	if cost.Worth == finding.Cost && c.hasLoop(fn) {
-		cost.Worth = finding.Modest // working through the value takes far longer than copying it
+	if cost.Remedy = finding.Conditional(text + condition); c.callersHaveAddresses(fn, copies) {
+		cost.Remedy = finding.Proven(text, finding.Longer)
 	}
 	cost.Runs = decl.Body.Pos()
 	cost.Price.Nanos *= 2 // the caller goes through a temporary
@@ -69,93 +66,79 @@ func (c *checker) parameters(fn *types.Func, decl *ast.FuncDecl, list *ast.Field
 
 func (c *checker) couldBePointer(r replica, fn *types.Func, decl *ast.FuncDecl) bool {
 	keeps := func(use effects.Use) bool { return c.moves(r, use) && c.calleeOf(use.Part) == nil }
-	return !slices.ContainsFunc(r.reads, keeps) &&
-		(!c.Model.Inlinable(fn) || c.survives(r, decl.Body)) &&
-		!c.prescribed(fn, decl) &&
-		c.Effects.Overtaken(r.reads, effects.Pointees(r.Type()), decl.Body) < effects.Seen
+	switch {
+	case slices.ContainsFunc(r.reads, keeps):
+		return false // the copy would only be made later
+	case c.Model.Inlinable(fn) && !c.survives(r, decl.Body):
+		return false // there is no copy
+	case !c.Effects.OnlyCalled(fn):
+		return false // a func type fixes the signature, or a go or defer statement needs the value as it was
+	case inline.HasPragma(decl, "linkname") || c.implements(fn):
+		return false
+	}
+	return c.Effects.Overtaken(r.reads, effects.Pointees(r.Type()), decl.Body) == effects.Safe
 }
 
-// prescribed reports whether an interface, a func type or other code may fix the signature of fn.
-func (c *checker) prescribed(fn *types.Func, decl *ast.FuncDecl) bool {
-	if decl.Doc != nil && slices.ContainsFunc(decl.Doc.List, func(comment *ast.Comment) bool {
-		return strings.HasPrefix(comment.Text, "//export ") || strings.HasPrefix(comment.Text, "//go:linkname ")
-	}) {
-		return true
+// callersHaveAddresses reports whether all calls of fn are known, and give it variables for params.
+func (c *checker) callersHaveAddresses(fn *types.Func, params []*types.Var) bool {
+	if fn.Exported() || fn.Signature().TypeParams() != nil {
+		return false
 	}
+	all := slices.Collect(fn.Signature().Params().Variables())
 	for _, use := range c.Effects.Uses(fn) {
-		callee := use.Part
-		for callee.ParentEdgeKind() == edge.IndexExpr_X || callee.ParentEdgeKind() == edge.IndexListExpr_X {
-			callee = callee.Parent()
+		call := use.Part.Parent().Node().(*ast.CallExpr)
+		// An argument that has effects could change a value that is now copied before it.
+		if len(call.Args) != len(all) || slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return !c.Effects.Pure(arg) }) {
+			return false
 		}
-		// A goroutine or a deferred call needs the value as it was, and a pointer would escape.
-		if callee.ParentEdgeKind() != edge.CallExpr_Fun || is.Postponed(callee.Parent()) {
-			return true
-		}
-	}
-	if c.contracts == nil {
-		c.contracts = findContracts(c.Pkg, c.TypesInfo)
-	}
-	return c.contracts.bind(fn)
-}
-
-// contracts are the interface methods and func types that a package can see.
-type contracts struct {
-	methods map[string][]*types.Signature
-	funcs   []*types.Signature
-}
-
-func findContracts(pkg *types.Package, info *types.Info) *contracts {
-	c := &contracts{methods: map[string][]*types.Signature{}}
-	for e, tv := range info.Types {
-		if is.A[*ast.InterfaceType](e) {
-			c.add(tv.Type)
-		}
-	}
-	// Only direct imports: every host loads those completely.
-	for _, pkg := range append([]*types.Package{pkg}, pkg.Imports()...) {
-		for _, name := range pkg.Scope().Names() {
-			if typeName, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok {
-				c.add(typeName.Type())
+		for _, param := range params {
+			operand, _ := typed.Method(call)
+			if i := slices.Index(all, param); i >= 0 {
+				operand = call.Args[i]
+			}
+			if tv := c.TypesInfo.Types[operand]; !tv.Addressable() || !types.Identical(tv.Type, param.Type()) {
+				return false
 			}
 		}
 	}
-	return c
+	return true
 }
 
-func (c *contracts) add(t types.Type) {
-	switch t := t.Underlying().(type) {
-	case *types.Signature:
-		c.funcs = append(c.funcs, t)
-	case *types.Interface:
-		for method := range t.Methods() {
-			c.methods[method.Name()] = append(c.methods[method.Name()], method.Signature())
+// implements reports whether fn is a method that an interface in sight may require. The arity is
+// enough: a generic interface has other types until it is instantiated.
+func (c *checker) implements(fn *types.Func) bool {
+	own := fn.Signature()
+	if own.Recv() == nil {
+		return false
+	}
+	if c.methods == nil {
+		c.methods = interfaceMethods(c.Pkg, c.TypesInfo)
+	}
+	return slices.ContainsFunc(c.methods[fn.Name()], func(s *types.Signature) bool {
+		return s.Params().Len() == own.Params().Len() && s.Results().Len() == own.Results().Len()
+	})
+}
+
+func interfaceMethods(pkg *types.Package, info *types.Info) map[string][]*types.Signature {
+	methods := map[string][]*types.Signature{}
+	add := func(t types.Type) {
+		if t, ok := t.Underlying().(*types.Interface); ok {
+			for method := range t.Methods() {
+				methods[method.Name()] = append(methods[method.Name()], method.Signature())
+			}
 		}
 	}
-}
-
-// conventional are the methods that libraries look for in values of any type. A value loses them
-// silently when their receiver becomes a pointer.
-var conventional = []string{
-	"Error", "Format", "GoString", "String", "Is", "As", "Unwrap", "LogValue", "Value", "IsZero", "Equal", "GobEncode",
-	"AppendText", "AppendBinary", "Read", "Write", "WriteTo", "Close", "ServeHTTP",
-}
-
-func (c *contracts) bind(fn *types.Func) bool {
-	signature := fn.Signature()
-	if signature.Recv() != nil {
-		// The arity is enough: a generic interface has other types until it is instantiated.
-		return slices.Contains(conventional, fn.Name()) || strings.HasPrefix(fn.Name(), "Marshal") ||
-			slices.ContainsFunc(c.methods[fn.Name()], func(s *types.Signature) bool {
-				return s.Params().Len() == signature.Params().Len() && s.Results().Len() == signature.Results().Len()
-			})
+	add(types.Universe.Lookup("error").Type())
+	for e, tv := range info.Types {
+		if is.A[*ast.InterfaceType](e) {
+			add(tv.Type)
+		}
 	}
-	return fn.Exported() && slices.ContainsFunc(c.funcs, func(s *types.Signature) bool { return types.Identical(s, signature) })
-}
-
-func (c *checker) hasLoop(fn *types.Func) bool {
-	decl, _ := c.Effects.Decl(fn)
-	for range decl.Preorder((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {
-		return true
+	// Only direct imports: every host loads those completely.
+	for _, imported := range pkg.Imports() {
+		for _, name := range imported.Scope().Names() {
+			add(imported.Scope().Lookup(name).Type())
+		}
 	}
-	return false
+	return methods
 }

@@ -31,7 +31,7 @@ func (f *finder) hoistBuffer(v *types.Var, node ast.Node) *analysis.SuggestedFix
 		return nil
 	}
 	for _, use := range f.Effects.Uses(v) {
-		if use.Access.Has(effects.Captured) || use.Access.Has(effects.Addressed) && !f.borrowed(use) && !f.lentToIO(use) {
+		if use.Access.Has(effects.Captured) || use.Access.Has(effects.Addressed) && !f.dropsAddress(use) && !f.passedToIO(use) {
 			return nil
 		}
 	}
@@ -66,9 +66,9 @@ func (f *finder) canDeclareBefore(loop ast.Node, v *types.Var, typ ast.Expr) boo
 	return true
 }
 
-// lentToIO reports whether a use passes the array to a reader or a writer, which must not retain it.
-func (f *finder) lentToIO(use effects.Use) bool {
-	_, callee, _ := f.lentTo(use)
+// passedToIO reports whether a use passes the array to a reader or a writer, which must not retain it.
+func (f *finder) passedToIO(use effects.Use) bool {
+	_, callee, _ := f.passedTo(use)
 	if callee == nil {
 		return false
 	}

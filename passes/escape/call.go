@@ -5,7 +5,6 @@ import (
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/model/flow"
-	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // calls reports costs inside callees at the call, where the callee's own package cannot: it knows
@@ -13,7 +12,8 @@ import (
 func (f *finder) calls() {
 	reported := map[ast.Node]bool{}
 	for cost := range f.Overheads() {
-		if cost.Callee == nil || !cost.Sure || cost.Optional || reported[cost.Node] {
+		paidByEveryCall := cost.Callee != nil && cost.Sure && !cost.Optional
+		if !paidByEveryCall || reported[cost.Node] {
 			continue
 		}
 		callee, label := f.Model.Local(cost.Callee.Name), cost.Label
@@ -24,18 +24,11 @@ func (f *finder) calls() {
 		switch {
 		case cost.Site != nil && cost.Kind == flow.Closure && f.escapesInCaller(cost.Site):
 			reason := f.Explain(cost.Site.Cell)
-			c.Rule, c.Why, c.Related = closureRule, reason.Text, reason.Path
-			c.What, c.Advice = "the closure that "+callee+" returns is allocated on the heap", "create it once and reuse it"
-			if reason.Move != flow.PassedIndirect && !f.RunsEveryTurn(cost.Node.Pos()) {
-				c.Worth = finding.Modest
-			}
+			c.Rule, c.Why, c.Related = closureRule, f.why(cost.Site, reason), reason.Path
+			c.What = "the closure that " + callee + " returns is allocated on the heap"
 		case cost.Callee.Workspace && f.Model.Declared(cost.Callee) == nil:
 			if c.What = callee + " allocates " + label; len(cost.Chain) > 1 {
 				c.What += " in " + cost.Chain[len(cost.Chain)-1]
-			}
-			c.Advice = "remove that cost there, or call it less often"
-			if len(cost.Chain) > 1 || !f.RunsEveryTurn(cost.Node.Pos()) {
-				c.Worth = finding.Modest
 			}
 		default:
 			continue

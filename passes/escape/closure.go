@@ -2,7 +2,7 @@ package escape
 
 import (
 	"go/ast"
-	"regexp"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -16,75 +16,80 @@ import (
 
 func (f *finder) closure(site *flow.Site) {
 	node, reason := site.Source.Node, f.Explain(site.Cell)
-	var captures, dragged []string
-	for _, v := range site.Source.Captures {
-		if v.Name() == "" {
-			continue
-		}
-		captures = append(captures, v.Name())
-		if f.Model.VarEscapes(v) == model.Yes && f.sameLoop(v.Pos(), node.Pos()) {
-			dragged = append(dragged, v.Name())
-		}
-	}
+	captures := names(site.Source.Captures)
 	cost := check.Cost{
-		Rule: closureRule, Node: model.Head(node), Why: reason.Text, Related: reason.Path,
-		Subject: strings.Join(captures, ","), Price: check.Allocating(1+len(dragged), 8*int64(1+len(captures))),
-		Advice: "create one that is reused, and give it what changes as an argument or a field",
+		Rule: closureRule, Node: model.Head(node), What: "the closure", Why: f.why(site, reason), Related: reason.Path,
+		Subject: strings.Join(captures, ","), Price: check.Allocating(1, 8*int64(1+len(captures))),
+		Remedy: f.closureRemedy(site, reason),
 	}
-	switch site.Kind {
-	case flow.MethodValue:
+	switch {
+	case site.Kind == flow.MethodValue:
 		cost.What, cost.Subject = "the method value "+model.Text(node), model.Text(node)
-		cost.Advice = "bind it once and reuse it, or use a method expression"
-	case flow.RangeBody:
+	case site.Kind == flow.RangeBody:
 		cost.What = "the body of the loop over " + model.Text(node.(*ast.RangeStmt).X)
-		cost.Advice = "range over an iterator that the compiler can see, or over a slice"
-	case flow.Wrapper:
+	case site.Kind == flow.Wrapper:
 		cost.What, cost.Node = "the closure that binds the call's arguments", model.Span{From: node.Pos(), To: postponed(node).Lparen}
-	default:
-		if cost.What = "the closure"; len(captures) > 0 {
-			cost.What += " over " + check.List(captures)
-		}
+	case len(captures) > 0:
+		cost.What += " over " + check.List(captures)
 	}
 	if call := f.constructorCall(site); call != nil {
 		made := analysis.RelatedInformation{Pos: node.Pos(), End: cost.Node.End(), Message: "created here"}
 		cost.Node, cost.What, cost.Related = call, cost.What+" that "+model.Text(call.Fun)+" returns", slices.Insert(cost.Related, 0, made)
+		cost.Remedy = finding.Remedy{}
 	}
-	if cost.What += " is allocated on the heap"; len(dragged) > 0 {
-		cost.What += " together with " + check.List(dragged)
-	}
-
-	switch {
-	case reason.Move == flow.Started:
-		// Starting the goroutine costs far more than its closure.
-		cost.Advice, cost.Worth = "start fewer goroutines, each with more work", finding.Modest
-	case reason.Move == flow.Deferred:
-		cost.Advice = "move the body of the loop into a function"
-		if !f.RunsEveryTurn(node.Pos()) {
-			cost.Worth = finding.Modest
-		}
-	case f.dependsOnCaller(site):
-		cost.Advice, cost.Worth = f.inlinedRemedy(), finding.Minor
-	case site.Kind == flow.RangeBody || f.calledInLoop(node, reason):
-		cost.Worth = finding.Modest // one allocation serves many calls
-	case !f.RunsEveryTurn(cost.Node.Pos()) && (reason.Move != flow.PassedIndirect || !f.Paths.At(cost.Node.Pos()).Unconditional()):
-		cost.Worth = finding.Modest // the program means to keep it, or seldom makes it
-	case reason.Move != flow.PassedIndirect && f.Heat.Incidental(node.Pos()):
-		cost.Worth = finding.Modest
-	}
+	cost.What += " is allocated on the heap"
 	f.Record(cost)
 }
 
-// traversal matches the names of interface methods that call their argument many times.
-var traversal = regexp.MustCompile(`(?i)((^|\.)(walk|visit|range|each|iterate|ascend|descend|scan)|foreach)[^.]*$`)
-
-// calledInLoop reports whether a func value goes straight to a callee that calls it in a loop.
-func (f *finder) calledInLoop(node ast.Node, reason model.Reason) bool {
-	call, ok := reason.Node.(*ast.CallExpr)
-	if !ok {
-		return false
+func (f *finder) closureRemedy(site *flow.Site, reason model.Reason) finding.Remedy {
+	node, bound := site.Source.Node, site.Source.Captures
+	switch {
+	case reason.Move == flow.Deferred:
+		return finding.Conditional("move the body of the loop into a function, if the call may run when its iteration ends")
+	case reason.Move == flow.Started, site.Kind == flow.RangeBody, site.Kind == flow.Wrapper:
+		return finding.Remedy{}
+	case site.Kind == flow.MethodValue:
+		// A method value copies its receiver, so two are alike only for one pointer or interface value.
+		receiver := f.Effects.Var(node.(*ast.SelectorExpr).X)
+		if receiver == nil || !f.Effects.Fixed(receiver) || !f.bindsReference(node.(*ast.SelectorExpr)) {
+			return finding.Remedy{}
+		}
+		bound = []*types.Var{receiver}
 	}
-	index := slices.IndexFunc(call.Args, func(arg ast.Expr) bool { return arg == node })
-	return index >= 0 && (f.Paths.OfCall(call).Repeats.Has(index) || !f.RunsEveryTurn(node.Pos()) && traversal.MatchString(f.Model.CalleeName(call)))
+	loop := f.loopAt(node.Pos())
+	if loop == nil {
+		if owner := f.receiver(); owner != nil && slices.Equal(bound, []*types.Var{owner}) {
+			return finding.Conditional("create it once and keep it in a field of " + owner.Name() + ", if one " + owner.Name() + " gets here often and is never copied")
+		}
+		return finding.Remedy{}
+	}
+	changing := names(slices.DeleteFunc(slices.Clone(bound), func(v *types.Var) bool { return v.Pos() < loop.Pos() }))
+	switch {
+	case len(changing) == 0:
+		return finding.Conditional("create it before the loop, if the loop usually gets here")
+	case f.onlyPassed(site):
+		return finding.Conditional("reuse one closure that reads " + check.List(changing) + " from outside the loop" + unlessKept)
+	}
+	return finding.Remedy{}
+}
+
+// bindsReference reports whether a method value holds its operand itself, and that is a pointer or
+// an interface value.
+func (f *finder) bindsReference(method *ast.SelectorExpr) bool {
+	selection := f.TypesInfo.Selections[method]
+	receiver := selection.Obj().(*types.Func).Signature().Recv().Type()
+	_, pointer := receiver.(*types.Pointer)
+	return types.IsInterface(selection.Recv()) || pointer && len(selection.Index()) == 1
+}
+
+// names leaves out the variables that the compiler makes up.
+func names(vars []*types.Var) (names []string) {
+	for _, v := range vars {
+		if v.Name() != "" {
+			names = append(names, v.Name())
+		}
+	}
+	return names
 }
 
 // constructorCall returns the call of the inlined local function that makes a closure and returns it.
@@ -105,14 +110,4 @@ func postponed(stmt ast.Node) *ast.CallExpr {
 		return s.Call
 	}
 	return stmt.(*ast.DeferStmt).Call
-}
-
-// dependsOnCaller reports whether a site is on the heap only in the copy of its function that is
-// not inlined.
-func (f *finder) dependsOnCaller(site *flow.Site) bool {
-	return f.Object != nil && f.Model.Inlinable(f.Object) && f.Graph.Returned(site.Cell)
-}
-
-func (f *finder) inlinedRemedy() string {
-	return "a caller that inlines " + f.Object.Name() + " and does not keep the result pays nothing"
 }

@@ -38,7 +38,7 @@ func (f *finder) copyInBranch(v *types.Var, declared token.Pos) *analysis.Sugges
 		case ok:
 			fix.InsertBefore(stmt, v.Name()+" := "+v.Name()+" // only this path allocates")
 			done = append(done, stmt.Parent())
-		case !f.borrowed(use) || f.Model.Layout.Shape(v.Type()).Pointers:
+		case !f.dropsAddress(use) || f.Model.Layout.Shape(v.Type()).Pointers:
 			return nil // with pointers, a method could make the value point into itself
 		}
 	}

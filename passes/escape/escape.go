@@ -50,8 +50,17 @@ func run(p *check.Pass) {
 		if f.Graph.Exhausted() && f.Object != nil {
 			p.Record(check.Cost{
 				Rule: limitRule, Node: model.Span{From: f.Object.Pos(), To: f.Object.Pos() + 1}, Worth: finding.Breach,
-				What: "what escapes in " + f.Object.Name() + " is unknown", Why: "its pointers exceed the model's work limit", Advice: "split it",
+				What: "what escapes in " + f.Object.Name() + " is unknown", Why: "its pointers exceed the model's work limit",
+				Remedy: finding.Remedy{Text: "split it"},
 			})
 		}
 	}
+}
+
+// why words the reason for a site. What an inlinable function returns may stay on its caller's stack.
+func (f *finder) why(site *flow.Site, reason model.Reason) string {
+	if f.Object != nil && f.Model.Inlinable(f.Object) && f.Graph.Returned(site.Cell) {
+		return reason.Text + ", unless a caller inlines " + f.Object.Name() + " and does not keep it"
+	}
+	return reason.Text
 }

@@ -8,4 +8,4 @@ import (
 	"github.com/perflint/perflint/passes/escape"
 )
 
-func TestAnalyzer(t *testing.T) { checktest.Run(t, escape.Analyzer, settings.Auto, "escape") }
+func TestAnalyzer(t *testing.T) { checktest.Run(t, escape.Analyzer, settings.All, "escape") }

@@ -4,13 +4,18 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/lower"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -18,47 +23,70 @@ func (f *finder) variable(site *flow.Site) {
 	v, reason := site.Source.Var, f.Explain(site.Cell)
 	shape := f.Model.Layout.Shape(v.Type())
 	cost := check.Cost{
-		Rule: variableRule, Node: site.Source.Node, Runs: f.runs(site), Subject: v.Name(), Why: reason.Text, Related: reason.Path,
+		Rule: variableRule, Node: site.Source.Node, Runs: f.runs(site), Subject: v.Name(), Why: f.why(site, reason), Related: reason.Path,
 		What: fmt.Sprintf("%s (%d B) moves to the heap", v.Name(), shape.Size), Price: check.Allocating(1, shape.Size),
 	}
 	if shape.Generic {
 		cost.What = v.Name() + " moves to the heap"
 	}
-	place := f.Paths.At(cost.Runs)
 	switch {
 	case reason.Move == flow.TooLarge:
-		cost.Advice = "reuse one, as from a sync.Pool"
-	case reason.Captured:
-		// The closure's finding names it, unless the closure is cold.
-		if cost.Worth = finding.Minor; !place.Cold && f.WithoutColdPaths().Escapes(site.Cell) == model.No {
-			cost.Why, cost.Advice, cost.Worth = cost.Why+f.rarely(reason, cost.Runs), "let the closure capture a copy made on that path", finding.Cost
-		}
-	case !place.Cold && f.onlyRarely(site, cost.Runs):
+		cost.Remedy = finding.Conditional("reuse one from a sync.Pool, if nothing keeps it")
+	case !f.Paths.At(cost.Runs).Cold && f.onlyRarely(site, cost.Runs):
 		cost.Why += f.rarely(reason, cost.Runs)
-		cost.Advice, cost.Worth, cost.Fix = "copy it there, so that only that path allocates", finding.Waste, f.copyInBranch(v, cost.Runs)
-	case reason.Node != nil && f.Model.CalleeName(reason.Node) == "errors.As":
-		cost.Advice = "declare it only once there is an error, or use errors.AsType"
-		if !place.Unconditional() {
-			cost.Worth = finding.Modest
+		if cost.Fix = f.copyInBranch(v, cost.Runs); cost.Fix != nil {
+			cost.Remedy = finding.Proven("copy it there, so that only that path allocates", finding.AsClear)
+		} else if !typed.Holds(v.Type(), forbidsCopy) {
+			cost.Remedy = finding.Conditional("use a copy there, if neither changes while the other is in use")
 		}
+	case reason.Captured:
+		// The closure's finding has the remedy, if there is one.
+	case typed.CalleeIn(f.TypesInfo, reason.Node, "errors") == "As":
+		cost.Remedy = f.errorTarget(v, reason.Node.(*ast.CallExpr))
 	case site.Source.Loop != nil:
-		cost.Advice = "point to the element, not to the loop's copy of it"
-		if _, ranges := site.Source.Loop.(*ast.RangeStmt); !ranges {
-			cost.Advice = "pass the value, not the address of the loop variable"
+		cost.Remedy = f.rangeCopy(v, site.Source.Loop)
+	case v.Kind() == types.LocalVar && f.onlyPassed(site):
+		cost.Remedy = f.reuse(cost.Runs, shape.Size)
+		if cost.Fix = f.hoistBuffer(v, f.loopAt(cost.Runs)); cost.Fix != nil {
+			cost.Remedy = finding.Proven("declare it before the loop and clear it on each iteration", finding.Longer)
 		}
-	case reason.Move == flow.PassedIndirect:
-		f.lent(&cost, v, reason)
-	case f.dependsOnCaller(site):
-		cost.Advice, cost.Worth = f.inlinedRemedy(), finding.Minor
-	case !f.RunsEveryTurn(cost.Runs) || f.Heat.Incidental(cost.Runs):
-		// An object that the program means to keep has to be somewhere.
-		cost.Advice, cost.Worth = "keep the value itself, or reuse a variable that lives longer", finding.Modest
-	case reason.Move == flow.Passed:
-		cost.Advice = "declare it before the loop, if the callee does not need a new one"
-	default:
-		cost.Advice = "keep the value itself, or allocate many in one slice"
 	}
 	f.Record(cost)
+}
+
+// errorTarget advises on the variable that a call of errors.As fills.
+func (f *finder) errorTarget(v *types.Var, call *ast.CallExpr) finding.Remedy {
+	value, declared := f.Effects.Initializer(v)
+	setElsewhere := !declared || value != nil || slices.ContainsFunc(f.Effects.Uses(v), func(use effects.Use) bool {
+		return use.Access != effects.Read && use.Part.Parent().Node() != call.Args[1]
+	})
+	switch {
+	case setElsewhere:
+		return finding.Remedy{}
+	case f.source.Allows(v.Pos(), "go1.26") && types.Implements(v.Type(), errorType):
+		return finding.Proven("get it from errors.AsType["+f.Model.TypeName(v.Type())+"]", finding.Longer)
+	case f.Paths.At(v.Pos()).Unconditional():
+		return finding.Conditional("declare it only where " + model.Text(call.Args[0]) + " is not nil, if that is rare")
+	}
+	return finding.Remedy{}
+}
+
+var errorType = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
+
+// rangeCopy advises on a loop variable whose address is taken. The element can stand in for it only
+// if it has an address, and the loop leaves its copy as it is.
+func (f *finder) rangeCopy(v *types.Var, loop ast.Stmt) finding.Remedy {
+	stmt, ok := loop.(*ast.RangeStmt)
+	if !ok || f.Effects.Var(stmt.Value) != v || !is.A[*types.Slice](f.Effects.Core(stmt.X)) {
+		return finding.Remedy{}
+	}
+	for _, use := range f.Effects.Uses(v) {
+		explicit := use.Part.ParentEdgeKind() == edge.UnaryExpr_X && use.Whole()
+		if !explicit && !f.Effects.OnlyReads(use) {
+			return finding.Remedy{}
+		}
+	}
+	return finding.Conditional("point into " + model.Text(stmt.X) + " instead, if neither the copy nor the element changes afterwards")
 }
 
 // runs returns the position whose execution allocates a variable.
@@ -103,5 +131,3 @@ func (f *finder) rarely(reason model.Reason, declared token.Pos) string {
 	}
 	return " on a rare path"
 }
-
-func (f *finder) sameLoop(a, b token.Pos) bool { return f.Paths.At(a).Loop == f.Paths.At(b).Loop }

@@ -2,12 +2,12 @@
 package layout
 
 import (
-	"cmp"
 	_ "embed"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -30,17 +30,11 @@ type site struct {
 	typ        *types.Named
 	alone      bool  // it is a heap object of its own, not an element
 	size, best int64 // as allocated, now and in the best order
-	heat       finding.Heat
 }
-
-// notable is the share of its size that a struct must lose for a finding by default.
-const notable = 0.2
 
 func run(p *check.Pass) {
 	packings := map[*types.Named]packing{}
-	hottest := map[*types.Named]site{}
-	all := map[*types.Named][]ast.Node{}
-	var order []*types.Named
+	fixed := sync.OnceValue(func() func(*types.Named) bool { return fixedLayouts(p) })
 	for c := range p.Nodes((*ast.UnaryExpr)(nil), (*ast.CallExpr)(nil), (*ast.AssignStmt)(nil)) {
 		s, ok := siteAt(p, c.Node())
 		if !ok {
@@ -49,25 +43,12 @@ func run(p *check.Pass) {
 		if _, known := packings[s.typ]; !known {
 			packings[s.typ] = pack(p, s.typ)
 		}
-		if s.size, s.best = packings[s.typ].sizes(s.alone); s.best >= s.size || s.alone && p.Model.Escapes(s.node.(ast.Expr)) != model.Yes {
+		if s.size, s.best = packings[s.typ].sizes(s.alone); s.best >= s.size {
 			continue
 		}
-		all[s.typ] = append(all[s.typ], s.node)
-		s.heat = p.Heat.At(s.node.Pos())
-		if previous, seen := hottest[s.typ]; !seen {
-			order = append(order, s.typ)
-		} else if cmp.Or(cmp.Compare(s.heat.Level, previous.heat.Level), cmp.Compare(s.heat.Depth, previous.heat.Depth)) <= 0 {
-			continue
-		}
-		hottest[s.typ] = s
-	}
-	if len(order) == 0 {
-		return
-	}
-	fixed := fixedLayouts(p)
-	for _, t := range order {
-		if !fixed(t) && !p.Directives.Ignores(rulePadding, t.Obj().Pos()) {
-			report(p, hottest[t], all[t], packings[t])
+		onStack := s.alone && p.Model.Escapes(s.node.(ast.Expr)) != model.Yes
+		if !onStack && !fixed()(s.typ) && !p.Directives.Ignores(rulePadding, s.typ.Obj().Pos()) {
+			report(p, s, packings[s.typ].advice)
 		}
 	}
 }
@@ -108,20 +89,16 @@ func siteAt(p *check.Pass, n ast.Node) (site, bool) {
 	return s, s.typ != nil && s.typ.Obj().Pkg() == p.Pkg && s.typ.TypeArgs() == nil
 }
 
-func report(p *check.Pass, s site, all []ast.Node, packed packing) {
+// report records one site. All the sites of a type have its declaration as their cause.
+func report(p *check.Pass, s site, advice string) {
 	name := s.typ.Obj().Name()
-	cost := check.Cost{
-		Rule: rulePadding, Node: s.node, Also: all, Subject: name,
-		What:   fmt.Sprintf("%s takes %d B instead of %d", name, s.size, s.best),
-		Why:    "its fields leave gaps",
-		Advice: packed.advice,
-		Price:  finding.Price{Nanos: check.Allocating(0, s.size-s.best).Nanos},
-		Related: []analysis.RelatedInformation{
-			{Pos: s.typ.Obj().Pos(), End: s.typ.Obj().Pos() + token.Pos(len(name)), Message: name + " is declared here"},
-		},
-	}
-	if float64(s.size-s.best) < notable*float64(s.size) {
-		cost.Worth = finding.Minor
-	}
-	p.Record(cost)
+	decl := model.Span{From: s.typ.Obj().Pos(), To: s.typ.Obj().Pos() + token.Pos(len(name))}
+	p.Record(check.Cost{
+		Rule: rulePadding, Node: s.node, Cause: decl, Subject: name,
+		What:    fmt.Sprintf("%s takes %d B instead of %d", name, s.size, s.best),
+		Why:     "its fields leave gaps",
+		Remedy:  finding.Conditional(advice + ", if no literal or output depends on their order"),
+		Price:   check.Allocating(0, s.size-s.best),
+		Related: []analysis.RelatedInformation{{Pos: decl.From, End: decl.To, Message: name + " is declared here"}},
+	})
 }

@@ -24,11 +24,11 @@ func inspect(v any) bool { _, ok := v.(point); return ok }
 
 func Stores(points []point, names []string, m map[any]bool, ch chan any) (all []any) {
 	for i, p := range points {
-		sink = p                       // want `^boxing p \(point, 24 B\) allocates on every iteration because it is stored in the package variable sink; .* \(boxing/store\)$`
+		sink = p                       // want `^boxing p \(point, 24 B\) allocates on every iteration because it is stored in the package variable sink \(boxing/store\)$`
 		m[i] = true                    // want `boxing i \(int, unless in 0..255\) .* stored in a map`
 		ch <- names[i]                 // want `boxing names\[i\] \(string\) .* sent on a channel`
 		all = append(all, p.x, 1, p.y) // want `boxing p.x and p.y allocates up to 2 objects on every iteration because they are stored in a slice by append`
-		sink = names                   // want `convert it once before the loop`
+		sink = names                   // want `convert it before the loop, if the loop usually gets here`
 	}
 	return all
 }
@@ -49,12 +49,12 @@ func Free(points []point, colors []color, m map[any]bool) {
 
 func Calls(pool *sync.Pool, log *slog.Logger, w io.Writer, bufs [][]byte) error {
 	for i, buf := range bufs {
-		pool.Put(buf)             // want `put a pointer in the pool \(boxing/argument\)`
-		log.Debug("put", "i", i)  // want `make the call only if its level is on \(boxing/variadic\)`
+		pool.Put(buf)             // want `put back the pointer that Get returned, if that can be passed along \(boxing/argument\)`
+		log.Debug("put", "i", i)  // want `test the level before the call, if it is usually off \(boxing/variadic\)`
 		log.Info("put", "i", i)   // want `use LogAttrs`
-		fmt.Fprintln(w, len(buf)) // formatting costs far more
+		fmt.Fprintln(w, len(buf)) // want `passed to fmt.Fprintln \(boxing/variadic\)$`
 		if len(buf) == 0 {
-			sink = i
+			sink = i // want `boxing/store`
 			return errors.New("empty")
 		}
 	}
@@ -64,7 +64,7 @@ func Calls(pool *sync.Pool, log *slog.Logger, w io.Writer, bufs [][]byte) error 
 //perflint:hot
 //go:noinline
 func Result(p point) any {
-	return p // want `because it is returned; .* \(boxing/result\)`
+	return p // want `because it is returned \(boxing/result\)`
 }
 
 func Generic[T any](xs []T) {

@@ -33,7 +33,7 @@ func currentWritten(g *Grid) {
 }
 
 func unproven(g *Grid) {
-	for _, c := range g.Cells { // want `copies/array`
+	for _, c := range g.Cells {
 		os.Exit(int(c))
 	}
 }

@@ -99,7 +99,7 @@ func indexShadowsOperand(rows [][]Record, i int) (n int) {
 
 func operandIsCall(s *Store) (n int) {
 outer:
-	for _, record := range s.All() { // want `use a pointer to the element`
+	for _, record := range s.All() { // want `put that in a variable, range over its index`
 		if record.ID < 0 {
 			break outer
 		}
@@ -164,14 +164,7 @@ func arrayOfRecords(p *[4]Record) (n int) {
 	return n
 }
 
-// These are reported without a fix.
-
-func unknownCode(rs []Record, w io.Writer) {
-	for _, r := range rs { // want `copies/range`
-		io.WriteString(w, r.Name)
-		io.WriteString(w, r.Name)
-	}
-}
+// There is no fix where the name is declared again.
 
 func redeclared(rs []Record) (n int) {
 	for _, r := range rs { // want `copies/range`
@@ -183,6 +176,13 @@ func redeclared(rs []Record) (n int) {
 }
 
 // In the rest, the copy is needed or a pointer would gain nothing.
+
+func unknownCode(rs []Record, w io.Writer) {
+	for _, r := range rs {
+		io.WriteString(w, r.Name)
+		io.WriteString(w, r.Name)
+	}
+}
 
 func written(rs []Record) (n int) {
 	for _, r := range rs {

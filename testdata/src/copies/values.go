@@ -1,6 +1,10 @@
 package copies
 
-import "log/slog"
+import (
+	"log/slog"
+
+	"copies/lock"
+)
 
 func element(rs []Record, i int) int64 {
 	r := rs[i] // want `r \(\d+ B\) is copied on every call because it is assigned by value, though only read; use r := &rs\[i\] \(copies/assign\)`
@@ -8,7 +12,7 @@ func element(rs []Record, i int) int64 {
 }
 
 func pointee(p *Record) int64 {
-	r := *p // want `read through p `
+	r := *p // want `let r be the pointer p, if that is never nil`
 	return r.Pad[r.ID]
 }
 
@@ -46,13 +50,30 @@ func start(r *Record) { go started(*r) }
 
 type Visitor func(Record) bool
 
-func Valid(r Record) bool { return r.ID > 0 }
+func Valid(r Record) bool { return r.ID > 0 } // want `take a \*Record, if its callers can change \(`
 
 type handler struct{ slog.Handler }
 
 func (handler) Handle(_ any, r slog.Record) error { println(r.Message); return nil }
 
 func pair(a, b Record) int64 { return a.Pad[b.ID] } // want `a and b \(\d+ B in all\) are copied`
+
+func unaddressed(r Record) int64 { return r.Pad[r.ID] } // want `take a \*Record, if its callers can change \(`
+
+func callers(m map[int]Record, rs []Record) int64 { return unaddressed(m[0]) + parameter(rs[0]) }
+
+type server struct {
+	mu  lock.Mutex
+	cur Record
+}
+
+// Any call of another package may release a lock.
+func (s *server) sample() int {
+	s.mu.Lock()
+	snapshot := s.cur
+	s.mu.Unlock()
+	return snapshot.ID
+}
 
 type nest struct {
 	inner Record
@@ -62,7 +83,7 @@ type nest struct {
 // Only one of the two copies may go.
 func copyOfCopy(ns []nest) (n int) {
 	for i, outer := range ns { // want `copies/range`
-		inner := outer.inner // want `copies/assign`
+		inner := outer.inner
 		ns[i].inner.ID = 0
 		n += inner.ID
 	}

@@ -79,7 +79,7 @@ func Locked(n int) error {
 
 func Scratch(w io.Writer, xs []byte) {
 	for _, x := range xs {
-		var buf [8]byte // want `^buf \(8 B\) moves to the heap on every iteration because it is passed to io.Writer.Write; declare it before the loop \(escape/variable\)$`
+		var buf [8]byte // want `^buf \(8 B\) moves to the heap on every iteration because it is passed to io.Writer.Write; declare it before the loop and clear it on each iteration \(escape/variable\)$`
 		buf[x%8] = x
 		w.Write(buf[:])
 	}
@@ -88,7 +88,7 @@ func Scratch(w io.Writer, xs []byte) {
 // Nothing says that the callee drops the buffer.
 func Retained(keep func([]byte), xs []byte) {
 	for _, x := range xs {
-		var buf [8]byte // want `declare it before the loop`
+		var buf [8]byte // want `if no callee keeps it`
 		buf[0] = x
 		keep(buf[:])
 	}
@@ -97,7 +97,7 @@ func Retained(keep func([]byte), xs []byte) {
 // Before the loop the name is taken.
 func Shadowing(w io.Writer, buf []byte) {
 	for _, x := range buf {
-		var buf [8]byte // want `declare it before the loop`
+		var buf [8]byte // want `if no callee keeps it`
 		buf[0] = x
 		w.Write(buf[:])
 	}

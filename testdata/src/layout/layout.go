@@ -14,9 +14,9 @@ type entry struct {
 }
 
 func entries(keys []int64) []entry {
-	all := make([]entry, 0, len(keys))
+	all := make([]entry, 0, len(keys)) // want `entry takes 24 B`
 	for _, key := range keys {
-		all = append(all, entry{key: key}) // want `entry takes 24 B instead of 16 on every iteration because its fields leave gaps; declare live and dirty last, from wide to narrow \(layout/padding\)`
+		all = append(all, entry{key: key}) // want `entry takes 24 B instead of 16 on every iteration because its fields leave gaps; declare live and dirty last, from wide to narrow, if no literal or output depends on their order \(layout/padding\)`
 	}
 	return all
 }
@@ -83,12 +83,6 @@ type (
 		B int64
 		C bool
 	}
-	// claimed has the layout of the kernel's record.
-	claimed struct {
-		a bool
-		b int64
-		c bool
-	}
 	//perflint:ignore layout the order follows the specification
 	ignored struct {
 		a bool
@@ -113,6 +107,6 @@ func fixed(w io.Writer, n int) []any {
 	atomic.AddInt64(&cs[0].n, 1)
 	return []any{
 		make([]measured, n), unsafe.Offsetof(measured{}.b), make([]padded, n), make([]tagged, n),
-		make([]claimed, n), make([]ignored, n), make([]converted, n), twin(converted{}),
+		make([]ignored, n), make([]converted, n), twin(converted{}),
 	}
 }
