@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,10 +21,12 @@ import (
 	"github.com/perflint/perflint/internal/testing/checktest"
 )
 
-var update = flag.Bool("update", false, "write what the fixes produce to the golden files")
+var update = flag.Bool("update", false, "time the cases, and write the golden files and the tables of gains")
 
-// A rule that saves no allocation must be at least this much faster.
-const leastGain = 1.3
+const (
+	leastSpeedup = 1.3 // of a case that saves no allocation
+	timedRounds  = 15
+)
 
 type result struct {
 	Rule, Case    string
@@ -33,38 +34,30 @@ type result struct {
 	Before, After struct{ Nanos, Allocs float64 }
 }
 
-func (r result) row() string {
-	return fmt.Sprintf("| %s | %s | %.1fx | %.0f to %.0f |", r.Rule, r.Case, r.Before.Nanos/r.After.Nanos, r.Before.Allocs, r.After.Allocs)
-}
+func (r result) speedup() float64  { return r.Before.Nanos / r.After.Nanos }
+func (r result) savesAllocs() bool { return r.After.Allocs < r.Before.Allocs }
 
 func TestGains(t *testing.T) {
 	for _, check := range measured(t) {
 		t.Run(check.Name, func(t *testing.T) {
 			action := analyze(t, check)
 			compareGoldens(t, action)
-			for _, r := range run(t, action, 0) {
-				if !r.Same {
-					t.Errorf("%s returns something else after the change", r.Case)
-				}
-				compareClaim(t, check, r)
-			}
-		})
-	}
-}
-
-func BenchmarkGains(b *testing.B) {
-	for _, check := range measured(b) {
-		b.Run(check.Name, func(b *testing.B) {
-			action := analyze(b, check)
-			var results []result
-			for b.Loop() {
-				results = run(b, action, 15)
-			}
-			table := "\n| Rule | Case | Speed | Allocations |\n|---|---|---|---|\n"
+			results := run(t, action)
 			for _, r := range results {
-				table += r.row() + "\n"
+				switch {
+				case !r.Same:
+					t.Errorf("%s returns something else after the change", r.Case)
+				case r.After.Allocs > r.Before.Allocs:
+					t.Errorf("%s goes from %v allocations to %v", r.Case, r.Before.Allocs, r.After.Allocs)
+				case *update && !r.savesAllocs() && r.speedup() < leastSpeedup:
+					t.Errorf("%s saves no allocation and is only %.2f times as fast", r.Case, r.speedup())
+				}
 			}
-			b.Log(table)
+			if !*update {
+				compareTable(t, check, results)
+			} else if !t.Failed() {
+				writeTable(t, check, results)
+			}
 		})
 	}
 }
@@ -96,26 +89,8 @@ func compareGoldens(t *testing.T, action *checker.Action) {
 	}
 }
 
-// compareClaim checks the row of a case on the check's page.
-func compareClaim(t *testing.T, check *analysis.Analyzer, r result) {
-	row := regexp.MustCompile(`\| ` + r.Rule + ` \| ` + r.Case + ` \| ([\d.]+)x \| (\d+) to (\d+) \|`).FindStringSubmatch(check.Doc)
-	if row == nil {
-		t.Errorf("the page of %s has no row for %s; the benchmark prints it", check.Name, r.Case)
-		return
-	}
-	gain, _ := strconv.ParseFloat(row[1], 64)
-	before, _ := strconv.Atoi(row[2])
-	after, _ := strconv.Atoi(row[3])
-	switch {
-	case after >= before && gain < leastGain:
-		t.Errorf("%s gains too little to be a rule: %s", r.Case, row[0])
-	case after < before && r.After.Allocs >= r.Before.Allocs, r.After.Allocs > r.Before.Allocs:
-		t.Errorf("%s goes from %v allocations to %v, but the page says %s", r.Case, r.Before.Allocs, r.After.Allocs, row[0])
-	}
-}
-
 // run builds both sides of a check's cases into one program and returns what it measures.
-func run(t testing.TB, action *checker.Action, rounds int) (results []result) {
+func run(t testing.TB, action *checker.Action) (results []result) {
 	dir := t.TempDir()
 	var cases strings.Builder
 	for _, file := range action.Package.Syntax {
@@ -131,13 +106,19 @@ func run(t testing.TB, action *checker.Action, rounds int) (results []result) {
 		write(t, filepath.Join(dir, "after", filepath.Base(name)), after)
 	}
 	write(t, filepath.Join(dir, "go.mod"), []byte("module gains\n\ngo 1.26\n"))
-	write(t, filepath.Join(dir, "runner.go"), read(t, filepath.Join("testdata", "runner.go")))
+	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
+		t.Fatal(err)
+	}
 	write(t, filepath.Join(dir, "cases.go"), []byte(`package main
 		import (before "gains/before"; after "gains/after")
 		func cases() []result { return []result{`+cases.String()+`} }`))
 
+	rounds := 0
+	if *update {
+		rounds = timedRounds
+	}
 	var stderr bytes.Buffer
-	cmd := exec.Command("go", "run", ".", "-rounds", strconv.Itoa(rounds))
+	cmd := exec.Command("go", "run", "-trimpath", ".", "-rounds", strconv.Itoa(rounds))
 	cmd.Dir, cmd.Stderr = dir, &stderr
 	out, err := cmd.Output()
 	if err != nil {

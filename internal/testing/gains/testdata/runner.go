@@ -7,6 +7,7 @@ import (
 	"flag"
 	"os"
 	"reflect"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -29,7 +30,7 @@ func measure[T any](rule, name string, before, after func() T) result {
 	if *rounds == 0 {
 		return r
 	}
-	// The sides take turns, so that noise hits both.
+	// The sides alternate, so that noise hits both.
 	var befores, afters []float64
 	for range *rounds {
 		befores, afters = append(befores, nanos(before)), append(afters, nanos(after))
@@ -38,14 +39,14 @@ func measure[T any](rule, name string, before, after func() T) result {
 	return r
 }
 
-// nanos returns the time of one call, from a run of at least 5 ms.
+// nanos returns the CPU time of one call, from a run of at least 5 ms.
 func nanos[T any](f func() T) float64 {
 	for n := 1; ; n *= 4 {
-		start := time.Now()
+		start := clock()
 		for range n {
 			f()
 		}
-		if elapsed := time.Since(start); elapsed >= 5*time.Millisecond {
+		if elapsed := clock() - start; elapsed >= 5*time.Millisecond {
 			return float64(elapsed) / float64(n)
 		}
 	}
@@ -58,6 +59,7 @@ func median(values []float64) float64 {
 
 func main() {
 	flag.Parse()
+	runtime.GOMAXPROCS(1) // idle processors would spend CPU time on collecting garbage
 	if err := json.NewEncoder(os.Stdout).Encode(cases()); err != nil {
 		panic(err)
 	}
