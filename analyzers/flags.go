@@ -10,14 +10,14 @@ import (
 
 // RegisterFlags adds -CHECK and -CHECK=false for each check. They go to the settings, because the
 // gate must know which checks are on. Every check still runs: others may need its findings.
-func RegisterFlags(fs *flag.FlagSet) {
+func RegisterFlags(fs *flag.FlagSet, resolver *settings.Resolver) {
 	for _, name := range Names() {
 		fs.BoolFunc(name, "report the findings of "+name, func(value string) error {
 			on, err := strconv.ParseBool(value)
 			if err != nil {
 				return errors.New("want true or false")
 			}
-			settings.SetCheck(name, on)
+			resolver.SetCheck(name, on)
 			return nil
 		})
 	}

@@ -22,7 +22,7 @@ func newPlugin(configuration any) (register.LinterPlugin, error) {
 	if !ok && configuration != nil {
 		return nil, fmt.Errorf("settings: want the keys of %s, not %v", settings.FileName, configuration)
 	}
-	if err := settings.Override(values); err != nil {
+	if err := settings.Hosted.Override(values); err != nil {
 		return nil, fmt.Errorf("settings: %w", err)
 	}
 	return plugin{}, nil
@@ -38,7 +38,7 @@ func (plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 // names of the analyzers, and knows nothing of our settings file, baseline and profiles.
 func cacheKey() *analysis.Analyzer {
 	return &analysis.Analyzer{
-		Name: "perflint_" + settings.Digest("."),
+		Name: "perflint_" + settings.Hosted.Digest("."),
 		Doc:  "tie cached issues to perflint's settings",
 		Run:  func(*analysis.Pass) (any, error) { return nil, nil },
 	}

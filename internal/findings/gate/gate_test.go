@@ -42,7 +42,7 @@ func gateWith(t *testing.T, toml string, costs ...finding.Finding) *Gate {
 			t.Fatal(err)
 		}
 	}
-	s, err := settings.For(dir)
+	s, err := new(settings.Resolver).For(dir)
 	if err != nil {
 		t.Fatal(err)
 	}

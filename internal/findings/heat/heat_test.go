@@ -21,7 +21,7 @@ import (
 // TestAt compares the argument of each call of "is" with a description of its heat.
 func TestAt(t *testing.T) {
 	marks := map[string]any{"hot": []any{"marked.Hot"}, "cold": []any{"marked.Cold"}}
-	if err := settings.Override(map[string]any{"heat": marks}); err != nil {
+	if err := settings.Hosted.Override(map[string]any{"heat": marks}); err != nil {
 		t.Fatal(err)
 	}
 	results := analysistest.Run(t, analysistest.TestData(), &analysis.Analyzer{

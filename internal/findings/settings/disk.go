@@ -1,27 +1,149 @@
 package settings
 
 import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/perflint/perflint/internal/support/filecache"
 )
 
-var pinned atomic.Bool
+// A disk answers a Resolver's questions about the file system.
+type disk struct {
+	pinned  atomic.Bool
+	answers sync.Map // by question, once pinned
+}
 
-// Pin makes For look at each folder and file only once from now on. It is for a process that serves
-// a single run, which asks several times for every package.
-func Pin() { pinned.Store(true) }
+// The questions that a disk remembers.
+type (
+	existsQuestion   string
+	locationQuestion string
+	moduleQuestion   location
+	pgoQuestion      string
+	commandsQuestion string
+)
 
-// pinnable returns a look at the file system whose first answers hold after Pin.
-func pinnable[K comparable, V any](look func(K) V) func(K) V {
-	var answers sync.Map
-	return func(key K) V {
-		if !pinned.Load() {
-			return look(key)
+// ask returns the result of look. A pinned disk repeats its first answer to a question.
+func ask[Q comparable, A any](d *disk, question Q, look func() A) A {
+	if !d.pinned.Load() {
+		return look()
+	}
+	answer, ok := d.answers.Load(question)
+	if !ok {
+		answer, _ = d.answers.LoadOrStore(question, look())
+	}
+	return answer.(A)
+}
+
+func (d *disk) exists(name string) bool {
+	return ask(d, existsQuestion(name), func() bool { return exists(name) })
+}
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
+}
+
+// A location is where a folder stands among modules.
+type location struct {
+	module    string // the folder of the nearest go.mod, or else of go.work, or else the folder itself
+	workspace string // the file that $GOWORK names, or else the nearest go.work, if any
+}
+
+func (d *disk) locate(dir string) location {
+	return ask(d, locationQuestion(dir), func() (at location) {
+		if abs, err := filepath.Abs(dir); err == nil {
+			dir = abs
 		}
-		answer, ok := answers.Load(key)
-		if !ok {
-			answer, _ = answers.LoadOrStore(key, look(key))
+		for dir := range upwards(dir) {
+			if at.module == "" && d.exists(filepath.Join(dir, "go.mod")) {
+				at.module = dir
+			}
+			if name := filepath.Join(dir, "go.work"); d.exists(name) {
+				at.workspace = name
+				break
+			}
 		}
-		return answer.(V)
+		if named := os.Getenv("GOWORK"); filepath.IsAbs(named) {
+			at.workspace = named
+		}
+		at.module = cmp.Or(at.module, at.top(), dir)
+		return at
+	})
+}
+
+// top returns the folder of the workspace, or else of the module.
+func (at location) top() string {
+	if at.workspace == "" {
+		return at.module
+	}
+	return filepath.Dir(at.workspace)
+}
+
+// candidates returns the places of the settings file. The first that exists is the only one read.
+func (at location) candidates() []string {
+	return slices.Compact([]string{filepath.Join(at.module, FileName), filepath.Join(at.top(), FileName)})
+}
+
+// modules returns the folders of this module and of the others in its workspace.
+func (at location) modules() []string {
+	modules := []string{at.module}
+	content, _ := os.ReadFile(at.workspace) // the go command reports a go.work that is at fault
+	if work, err := modfile.ParseWork(at.workspace, content, nil); err == nil && os.Getenv("GOWORK") != "off" {
+		for _, use := range work.Use {
+			modules = append(modules, join(at.top(), use.Path))
+		}
+	}
+	return modules
+}
+
+// moduleFiles is what a module's go.mod and settings file say.
+type moduleFiles struct {
+	root, modulePath string
+	file             *file
+	err              error // in reading file
+}
+
+var modulePaths = filecache.New(16<<20, func(_ string, content []byte) (string, error) {
+	return modfile.ModulePath(content), nil
+})
+
+func (d *disk) readModule(at location) moduleFiles {
+	return ask(d, moduleQuestion(at), func() moduleFiles {
+		m := moduleFiles{root: at.module}
+		for _, name := range at.candidates() {
+			file, err := settingsFiles.Load(name)
+			if !errors.Is(err, fs.ErrNotExist) {
+				m.root, m.file, m.err = filepath.Dir(name), file, err
+				break
+			}
+		}
+		m.modulePath, _ = modulePaths.Load(filepath.Join(at.module, "go.mod")) // GOPATH has none
+		return m
+	})
+}
+
+// join returns the absolute form of a name that is relative to dir.
+func join(dir, name string) string {
+	if name == "" || filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(dir, name)
+}
+
+// upwards yields dir and the folders above it.
+func upwards(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(dir) && dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
+		}
 	}
 }

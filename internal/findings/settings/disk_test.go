@@ -7,15 +7,30 @@ import (
 )
 
 func TestPin(t *testing.T) {
-	looks := 0
-	look := pinnable(func(string) int { looks++; return looks })
-	if first, second := look("a"), look("a"); first == second {
-		t.Error("an answer was kept before Pin")
+	root := module(t, `hot = "warm"`)
+	var pinned, live Resolver
+	pinned.Pin()
+	for _, r := range []*Resolver{&pinned, &live} {
+		if _, err := r.For(root); err != nil {
+			t.Fatal(err)
+		}
 	}
-	Pin()
-	defer pinned.Store(false)
-	if first, second, other := look("a"), look("a"), look("b"); first != second || first == other {
-		t.Errorf("after Pin, got %d and %d for one key, and %d for another", first, second, other)
+	write(t, root, FileName, `hot = "all"`)
+	for r, want := range map[*Resolver]Mode{&pinned: Warm, &live: All} {
+		if s, err := r.For(root); err != nil || s.Hot != want {
+			t.Errorf("got %+v, %v; want hot = %s", s, err, want)
+		}
+	}
+}
+
+func TestResolversAreIndependent(t *testing.T) {
+	root := module(t, `hot = "warm"`)
+	var flagged, plain Resolver
+	setFlags(t, flagged.RegisterFlags, "-hot=all")
+	for r, want := range map[*Resolver]Mode{&flagged: All, &plain: Warm, Hosted: Warm} {
+		if s, err := r.For(root); err != nil || s.Hot != want {
+			t.Errorf("got %+v, %v; want hot = %s", s, err, want)
+		}
 	}
 }
 
@@ -31,7 +46,7 @@ func TestWorkspaceFromEnvironment(t *testing.T) {
 		}
 	}
 	t.Setenv("GOWORK", filepath.Join(workspace, "my.work"))
-	if s, err := For(module); err != nil || s.Hot != All || len(s.Modules()) != 2 {
+	if s, err := new(Resolver).For(module); err != nil || s.Hot != All || len(s.Modules()) != 2 {
 		t.Errorf("got %+v, %v", s, err)
 	}
 }

@@ -68,7 +68,9 @@ func flatten(meta *toml.MetaData, top map[string]toml.Primitive) map[string]toml
 	values := map[string]toml.Primitive{}
 	for name, value := range top {
 		var table map[string]toml.Primitive
-		if keys[name] != nil || meta.PrimitiveDecode(value, &table) != nil || table == nil || len(table) == 0 && !isTable(name) {
+		decoded := keys[name] == nil && meta.PrimitiveDecode(value, &table) == nil && table != nil
+		unknownAndEmpty := len(table) == 0 && !isTable(name) // it has no key to report, so it stands for itself
+		if !decoded || unknownAndEmpty {
 			values[name] = value
 			continue
 		}

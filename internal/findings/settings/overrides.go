@@ -8,11 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 )
 
-// overrides are what the host says. There is one set for the process, because an analyzer takes
-// no arguments.
+// overrides are what the host says.
 type overrides struct {
 	changes  []change
 	checks   map[string]bool
@@ -22,28 +20,22 @@ type overrides struct {
 	underVet bool
 }
 
-var host struct {
-	sync.Mutex
-	overrides
-	resolved map[string]resolution // by module folder
-}
-
-func override(edit func(*overrides)) {
-	host.Lock()
-	defer host.Unlock()
-	edit(&host.overrides)
-	host.resolved = nil
+func (r *Resolver) override(edit func(*overrides)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	edit(&r.overrides)
+	r.resolved = nil
 }
 
 // RegisterFlags adds the flags that override the settings file, and forgets all earlier overrides.
 // Relative file names in flags start from the working directory.
-func RegisterFlags(fs *flag.FlagSet) {
-	override(func(o *overrides) { *o = overrides{} })
+func (r *Resolver) RegisterFlags(fs *flag.FlagSet) {
+	r.override(func(o *overrides) { *o = overrides{} })
 	keyFlag := func(name, usage string) {
 		fs.Func(name, usage, func(value string) error {
 			c, err := keys[name](value)
 			if err == nil {
-				override(func(o *overrides) { o.changes = append(o.changes, c) })
+				r.override(func(o *overrides) { o.changes = append(o.changes, c) })
 			}
 			return err
 		})
@@ -52,11 +44,11 @@ func RegisterFlags(fs *flag.FlagSet) {
 	keyFlag("copies.size", "report copies of at least this many `bytes` (default 256)")
 	keyFlag("profile.min", "count this `percentage` of a profile as hot (default 0.5)")
 	fs.Func("profile", "take heat from this pprof `file`; repeatable", func(name string) error {
-		override(func(o *overrides) { o.profiles = append(o.profiles, name) })
+		r.override(func(o *overrides) { o.profiles = append(o.profiles, name) })
 		return nil
 	})
 	fs.Func("baseline", "hide the findings listed in this `file`", func(name string) error {
-		override(func(o *overrides) { o.baseline = &name })
+		r.override(func(o *overrides) { o.baseline = &name })
 		return nil
 	})
 }
@@ -64,14 +56,14 @@ func RegisterFlags(fs *flag.FlagSet) {
 // RegisterVetFlags is RegisterFlags for go vet, which runs its tool in each package's folder and
 // does not say where the user is. A relative file name is looked for there and in the folders
 // above, up to the root of the workspace.
-func RegisterVetFlags(fs *flag.FlagSet) {
-	RegisterFlags(fs)
-	override(func(o *overrides) { o.underVet = true })
+func (r *Resolver) RegisterVetFlags(fs *flag.FlagSet) {
+	r.RegisterFlags(fs)
+	r.override(func(o *overrides) { o.underVet = true })
 }
 
 // SetCheck records the flag -CHECK or -CHECK=false. Call it after RegisterFlags.
-func SetCheck(check string, on bool) {
-	override(func(o *overrides) {
+func (r *Resolver) SetCheck(check string, on bool) {
+	r.override(func(o *overrides) {
 		checks := map[string]bool{}
 		maps.Copy(checks, o.checks) // earlier Settings share the old map
 		checks[check] = on
@@ -81,10 +73,10 @@ func SetCheck(check string, on bool) {
 
 // Override replaces all overrides by values in the shape of the settings file, decoded from a
 // host's own configuration.
-func Override(values map[string]any) error {
+func (r *Resolver) Override(values map[string]any) error {
 	changes, err := parseTable("", values)
 	if err == nil {
-		override(func(o *overrides) { *o = overrides{changes: changes} })
+		r.override(func(o *overrides) { *o = overrides{changes: changes} })
 	}
 	return err
 }
@@ -110,7 +102,7 @@ func parseTable(prefix string, values map[string]any) ([]change, error) {
 }
 
 // apply lays the overrides over s. An empty file name in a flag stands for none.
-func (o *overrides) apply(s *Settings, at location) (err error) {
+func (o *overrides) apply(s *Settings) (err error) {
 	for _, c := range o.changes {
 		c(s)
 	}
@@ -119,14 +111,14 @@ func (o *overrides) apply(s *Settings, at location) (err error) {
 		s.Profiles, s.HostChecksProfiles = nil, !o.underVet
 	}
 	for _, name := range o.profiles {
-		if name, err = o.find("profile", name, at); err != nil {
+		if name, err = o.find("profile", name, s.location); err != nil {
 			return err
 		} else if name != "" {
 			s.Profiles = append(s.Profiles, name)
 		}
 	}
 	if o.baseline != nil {
-		s.Baseline, err = o.find("baseline", *o.baseline, at)
+		s.Baseline, err = o.find("baseline", *o.baseline, s.location)
 	}
 	return err
 }

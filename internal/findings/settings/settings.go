@@ -47,11 +47,27 @@ type Settings struct {
 	exclude   []string        // doublestar patterns, relative to Root
 	hot, cold []string        // packages and functions
 
+	location   location
 	modulePath string
 	moduleDir  string // as a pattern relative to Root: "." or "./server"
 }
 
 var defaults = Settings{Hot: Auto, CopySize: 256, ProfileMin: 0.005}
+
+// A Module is a module of the workspace. Outside modules, Path is empty.
+type Module struct{ Path, Dir string }
+
+// Modules returns the module that s applies to, and the others in its workspace.
+func (s *Settings) Modules() []Module {
+	var modules []Module
+	for _, dir := range s.location.modules() {
+		path, _ := modulePaths.Load(filepath.Join(dir, "go.mod"))
+		if m := (Module{path, dir}); !slices.Contains(modules, m) {
+			modules = append(modules, m)
+		}
+	}
+	return modules
+}
 
 // AnalysisKey covers the settings that change what passes record, as opposed to what the gate shows.
 func (s *Settings) AnalysisKey() string {

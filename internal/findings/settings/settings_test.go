@@ -22,7 +22,7 @@ func tree(t *testing.T, files ...string) string {
 	t.Helper()
 	root := t.TempDir()
 	write(t, root, files...)
-	setFlags(t, RegisterFlags)
+	setFlags(t, Hosted.RegisterFlags)
 	return root
 }
 
@@ -55,7 +55,7 @@ func setFlags(t *testing.T, register func(*flag.FlagSet), args ...string) {
 
 func mustFor(t *testing.T, dir ...string) *Settings {
 	t.Helper()
-	s, err := For(filepath.Join(dir...))
+	s, err := Hosted.For(filepath.Join(dir...))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -130,7 +130,7 @@ func TestFaults(t *testing.T) {
 		"b = 1\na = 1":                               `:1: unknown key "b"`,
 		"\xff\xfeh\x00o\x00t\x00":                    `UTF-16`,
 	} {
-		_, err := For(module(t, text))
+		_, err := Hosted.For(module(t, text))
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), FileName) {
 			t.Errorf("%q gives %v, want %s", text, err, want)
 		}
@@ -143,9 +143,9 @@ func TestEditsTakeEffect(t *testing.T) {
 	if mustFor(t, root, "sub") != first {
 		t.Error("unchanged settings are resolved again")
 	}
-	digest := Digest(root)
+	digest := Hosted.Digest(root)
 	write(t, root, FileName, `hot = "auto"`)
-	if s := mustFor(t, root); s.Hot != Auto || s.AnalysisKey() != first.AnalysisKey() || Digest(root) == digest {
+	if s := mustFor(t, root); s.Hot != Auto || s.AnalysisKey() != first.AnalysisKey() || Hosted.Digest(root) == digest {
 		t.Errorf("after a change of level: %+v", s)
 	}
 	for _, text := range []string{"copies.size = 1", "heat.hot = ['.']", "heat.cold = ['.']"} {
@@ -154,7 +154,7 @@ func TestEditsTakeEffect(t *testing.T) {
 		}
 	}
 	write(t, root, FileName, "hot = ")
-	if files := Files(root); !slices.Equal(files, []string{filepath.Join(root, FileName)}) {
+	if files := Hosted.Files(root); !slices.Equal(files, []string{filepath.Join(root, FileName)}) {
 		t.Errorf("with a broken file, Files = %q", files)
 	}
 }
@@ -169,8 +169,8 @@ func TestWorkspace(t *testing.T) {
 	if b.Hot != Auto {
 		t.Errorf("a module's own file does not replace the workspace's: %+v", b)
 	}
-	digest := Digest(root)
-	if write(t, root, "b/accepted", "x"); Digest(filepath.Join(root, "a")) == digest {
+	digest := Hosted.Digest(root)
+	if write(t, root, "b/accepted", "x"); Hosted.Digest(filepath.Join(root, "a")) == digest {
 		t.Error("the digest misses another module's baseline")
 	}
 }
@@ -178,15 +178,15 @@ func TestWorkspace(t *testing.T) {
 func TestFlagsWin(t *testing.T) {
 	root := module(t, version1)
 	t.Chdir(root)
-	setFlags(t, RegisterFlags, "-hot=auto", "-copies.size=256", "-profile.min=1%", "-profile=a", "-profile=b", "-baseline=")
-	SetCheck("dispatch", true)
+	setFlags(t, Hosted.RegisterFlags, "-hot=auto", "-copies.size=256", "-profile.min=1%", "-profile=a", "-profile=b", "-baseline=")
+	Hosted.SetCheck("dispatch", true)
 	s := mustFor(t, root)
 	if s.Hot != Auto || s.CopySize != 256 || s.ProfileMin != 0.01 || s.Baseline != "" ||
 		!slices.Equal(s.Profiles, []string{filepath.Join(root, "a"), filepath.Join(root, "b")}) || !s.Enabled(method) || s.Enabled(sprintf) {
 		t.Errorf("%+v", s)
 	}
-	SetCheck("format", true)
-	SetCheck("dispatch", false)
+	Hosted.SetCheck("format", true)
+	Hosted.SetCheck("dispatch", false)
 	if s := mustFor(t, root); s.Enabled(method) || !s.Enabled(sprintf) || s.Enabled(concat) {
 		t.Errorf("with -format -dispatch=false: %+v", s)
 	}
@@ -195,13 +195,13 @@ func TestFlagsWin(t *testing.T) {
 func TestRelativeNamesUnderVet(t *testing.T) {
 	root := tree(t, "go.mod", "module m\n", "ci/accepted", "", "twice", "", "a/twice", "", "a/b/b.go", "")
 	t.Chdir(filepath.Join(root, "a", "b"))
-	setFlags(t, RegisterVetFlags, "-baseline=ci/accepted")
+	setFlags(t, Hosted.RegisterVetFlags, "-baseline=ci/accepted")
 	if s := mustFor(t, "."); s.Baseline != filepath.Join(root, "ci", "accepted") {
 		t.Errorf("Baseline = %q", s.Baseline)
 	}
 	for arg, want := range map[string]string{"-baseline=twice": "could mean", "-profile=none": "no such file"} {
-		setFlags(t, RegisterVetFlags, arg)
-		if _, err := For("."); err == nil || !strings.Contains(err.Error(), want) {
+		setFlags(t, Hosted.RegisterVetFlags, arg)
+		if _, err := Hosted.For("."); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %q", arg, err, want)
 		}
 	}
@@ -209,11 +209,11 @@ func TestRelativeNamesUnderVet(t *testing.T) {
 
 func TestOverride(t *testing.T) {
 	root := module(t, version1)
-	err := Override(map[string]any{"disable": []any{"format"}, "copies": map[string]any{"size": 64}, "profile.min": 0.25})
+	err := Hosted.Override(map[string]any{"disable": []any{"format"}, "copies": map[string]any{"size": 64}, "profile.min": 0.25})
 	if s := mustFor(t, root); err != nil || s.Hot != Warm || s.CopySize != 64 || s.ProfileMin != 0.0025 || !s.Enabled(method) || s.Enabled(sprintf) {
 		t.Errorf("%+v, %v", s, err)
 	}
-	if err := Override(map[string]any{"heat": map[string]any{"cld": nil}}); err == nil || !strings.Contains(err.Error(), `"heat.cold"`) {
+	if err := Hosted.Override(map[string]any{"heat": map[string]any{"cld": nil}}); err == nil || !strings.Contains(err.Error(), `"heat.cold"`) {
 		t.Errorf("a mistyped key gives %v", err)
 	}
 }
@@ -286,7 +286,7 @@ func FuzzParseFile(f *testing.F) {
 
 func BenchmarkFor(b *testing.B) {
 	for b.Loop() {
-		if _, err := For("."); err != nil {
+		if _, err := Hosted.For("."); err != nil {
 			b.Fatal(err)
 		}
 	}

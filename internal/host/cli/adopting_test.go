@@ -42,7 +42,7 @@ func TestSettingsExample(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, settings.FileName), []byte(examples(t, "settings.md", "toml")[0]), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	if s, err := settings.For(dir); err != nil || s.CopySize != 512 {
+	if s, err := new(settings.Resolver).For(dir); err != nil || s.CopySize != 512 {
 		t.Errorf("the example gives %+v, %v", s, err)
 	}
 }

@@ -39,7 +39,7 @@ func (c *command) writeBaseline(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	all, err := configure(packages)
+	all, err := c.configure(packages)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (c *command) writeBaseline(ctx context.Context) error {
 
 // noteStale says how many entries of each baseline in use no longer match.
 func (c *command) noteStale(packages []driver.Package) error {
-	all, err := configure(packages)
+	all, err := c.configure(packages)
 	if err != nil {
 		return err
 	}
@@ -98,13 +98,13 @@ type configured struct {
 	settings *settings.Settings
 }
 
-func configure(packages []driver.Package) ([]configured, error) {
+func (c *command) configure(packages []driver.Package) ([]configured, error) {
 	var result []configured
 	for i, pkg := range packages {
 		if pkg.Incomplete {
 			continue
 		}
-		s, err := settings.For(pkg.Dir)
+		s, err := c.settings.For(pkg.Dir)
 		if err != nil {
 			return nil, err
 		}

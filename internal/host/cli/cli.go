@@ -14,7 +14,6 @@ import (
 	"syscall"
 
 	"github.com/perflint/perflint/analyzers"
-	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/driver"
 	"github.com/perflint/perflint/internal/host/lsp"
 	"github.com/perflint/perflint/internal/host/vet"
@@ -79,7 +78,7 @@ func (c *command) run(args []string) error {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills at once
 
-	settings.Pin()
+	c.settings.Pin()
 	driver.DeferCollection(192 << 20)
 	c.driver = driver.New(analyzers.All)
 	err := c.debug.record(func() error { return c.withProfiles(ctx, c.check) })

@@ -8,7 +8,6 @@ import (
 	"github.com/perflint/perflint/analyzers"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/gate"
-	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/driver"
 	"github.com/perflint/perflint/internal/host/output"
 )
@@ -44,7 +43,7 @@ func (c *command) lint(ctx context.Context) error {
 
 // request names the code that the command line asks about.
 func (c *command) request() driver.Request {
-	return driver.Request{Patterns: c.patterns, Tests: c.tests, Tags: c.tags}
+	return driver.Request{Patterns: c.patterns, Tests: c.tests, Tags: c.tags, Settings: c.settings}
 }
 
 // analyse runs the driver. The packages hold every recorded finding.
@@ -58,8 +57,8 @@ func (c *command) analyse(ctx context.Context, request driver.Request) ([]driver
 }
 
 // gateFor returns the gate that applies to pkg.
-func gateFor(pkg *driver.Package) (*gate.Gate, error) {
-	s, err := settings.For(pkg.Dir)
+func (c *command) gateFor(pkg *driver.Package) (*gate.Gate, error) {
+	s, err := c.settings.For(pkg.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +67,7 @@ func gateFor(pkg *driver.Package) (*gate.Gate, error) {
 
 // selected returns the findings of pkg that the user is to see, or to have fixed.
 func (c *command) selected(pkg *driver.Package) ([]finding.Finding, error) {
-	g, err := gateFor(pkg)
+	g, err := c.gateFor(pkg)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +82,7 @@ func (c *command) report(packages []driver.Package) (*output.Report, error) {
 	report := &output.Report{Dir: dir, Checks: analyzers.All, Version: moduleVersion(), Notes: c.profiling.notes}
 	for i := range packages {
 		pkg := &packages[i]
-		g, err := gateFor(pkg)
+		g, err := c.gateFor(pkg)
 		if err != nil {
 			return nil, err
 		}

@@ -15,10 +15,11 @@ import (
 	"github.com/perflint/perflint/internal/support/nearest"
 )
 
-// options hold the command line, but for the flags that every host has, which settings owns.
+// options hold the command line.
 type options struct {
 	flags    *flag.FlagSet
 	patterns []string
+	settings *settings.Resolver // holds the flags that every host has
 
 	tests bool
 	tags  string
@@ -39,8 +40,9 @@ type options struct {
 const noEffect = "no effect"
 
 func (o *options) register(fs *flag.FlagSet) {
-	settings.RegisterFlags(fs)
-	analyzers.RegisterFlags(fs)
+	o.settings = new(settings.Resolver)
+	o.settings.RegisterFlags(fs)
+	analyzers.RegisterFlags(fs, o.settings)
 	o.debug.register(fs)
 	o.profiling.register(fs)
 	o.adopt.register(fs)

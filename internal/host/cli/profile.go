@@ -38,7 +38,7 @@ func (c *command) withProfiles(ctx context.Context, check func(context.Context) 
 	if c.profiling.bench == "" && c.profiling.benchTime != "" {
 		return usageError("-benchtime needs -bench")
 	}
-	if err := c.abandonable(ctx, loadNamedProfiles); err != nil {
+	if err := c.abandonable(ctx, c.loadNamedProfiles); err != nil {
 		return err
 	}
 	if c.profiling.bench != "" {
@@ -61,8 +61,8 @@ func (c *command) withProfiles(ctx context.Context, check func(context.Context) 
 }
 
 // loadNamedProfiles refuses a bad file before any analysis. The settings' own faults come up later.
-func loadNamedProfiles(context.Context) error {
-	s, err := settings.For(".")
+func (c *command) loadNamedProfiles(context.Context) error {
+	s, err := c.settings.For(".")
 	if err != nil || !s.HostChecksProfiles {
 		return nil
 	}
@@ -102,7 +102,7 @@ func (c *command) matchProfiles(packages []driver.Package) error {
 		return nil
 	}
 	c.profiling.matched = true
-	s, err := survey(packages)
+	s, err := c.survey(packages)
 	if err != nil || len(s.explicit)+len(s.pgo) == 0 {
 		return err
 	}
@@ -178,21 +178,21 @@ type profileScope struct {
 
 func (s *profileScope) covers(dir string) bool { return s.dirs[dir] }
 
-func survey(packages []driver.Package) (*profileScope, error) {
+func (c *command) survey(packages []driver.Package) (*profileScope, error) {
 	s := &profileScope{dirs: map[string]bool{}}
 	for _, pkg := range packages {
 		if pkg.Name == "main" {
 			s.mains = append(s.mains, pkg.Dir)
 		}
 	}
-	settings.SetMains(s.mains)
+	c.settings.SetMains(s.mains)
 	seen := map[*settings.Settings]bool{}
 	for _, pkg := range packages {
 		if pkg.Dir == "" {
 			continue // it could not be found
 		}
 		s.dirs[pkg.Dir] = true
-		own, err := settings.For(pkg.Dir)
+		own, err := c.settings.For(pkg.Dir)
 		if err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/settings"
 )
 
 // A Request names the code to analyse.
@@ -19,6 +20,9 @@ type Request struct {
 	Tags    string            // as for go build -tags
 	Env     []string          // KEY=value entries that override the process's environment
 	Overlay map[string][]byte // replaces or adds files, by absolute name
+
+	// Settings gives the packages their settings. Without it, the settings files alone do.
+	Settings *settings.Resolver
 
 	// Progress, if set, is told how many packages are done. Calls do not overlap.
 	Progress func(done, total int)

@@ -19,6 +19,8 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/perflint/perflint/internal/findings/settings"
 )
 
 // A Driver runs a fixed set of checks. It is safe for concurrent use, and a long-lived one gets
@@ -44,6 +46,7 @@ func New(checks []*analysis.Analyzer) *Driver {
 // Run analyses the requested packages and returns them sorted by ID. Faults in single packages
 // are in their Errors; the error is for a request that cannot be served at all.
 func (d *Driver) Run(ctx context.Context, req Request) ([]Package, error) {
+	req.Settings = cmp.Or(req.Settings, new(settings.Resolver))
 	queries, err := splitRequest(&req)
 	if err != nil {
 		return nil, err

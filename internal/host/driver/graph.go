@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/perflint/perflint/internal/findings/finding"
-	"github.com/perflint/perflint/internal/findings/settings"
 )
 
 // A node is a package in the import graph of a run.
@@ -95,12 +94,12 @@ func (r *run) addRoot(n *node) (err error) {
 	if n.Error != nil {
 		return nil
 	}
-	n.settingsKey, err = settingsKey(n.Dir)
+	n.settingsKey, err = r.settingsKey(n.Dir)
 	return err
 }
 
-func settingsKey(dir string) (string, error) {
-	s, err := settings.For(dir)
+func (r *run) settingsKey(dir string) (string, error) {
+	s, err := r.settings.For(dir)
 	if err != nil {
 		return "", err
 	}

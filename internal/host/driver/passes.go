@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/settings"
 )
 
 // A suite is a set of checks with what they require.
@@ -82,6 +83,10 @@ func (u *unit) runChecks(ctx context.Context) []finding.Finding {
 func (u *unit) run(ctx context.Context, a *analysis.Analyzer) outcome[any] {
 	return u.results.get(a, func() outcome[any] {
 		pass := u.base
+		if a == settings.Analyzer { // whose own Run knows nothing of the request
+			s, err := u.settings.For(settings.PackageDir(&pass))
+			return outcome[any]{s, err}
+		}
 		pass.Analyzer, pass.ResultOf = a, map[*analysis.Analyzer]any{}
 		for i, o := range u.runEach(ctx, a.Requires) {
 			if o.err != nil {

@@ -13,18 +13,20 @@ import (
 
 	"github.com/perflint/perflint/internal/code/model/target"
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/settings"
 )
 
 // A run answers one query.
 type run struct {
 	*Driver
-	ctx     context.Context
-	query   *query
-	tests   bool
-	tool    *toolchain
-	sources *sources
-	sizes   types.Sizes
-	config  Hash // of the binary and the build configuration
+	settings *settings.Resolver
+	ctx      context.Context
+	query    *query
+	tests    bool
+	tool     *toolchain
+	sources  *sources
+	sizes    types.Sizes
+	config   Hash // of the binary and the build configuration
 
 	byID    map[string]*node
 	nodes   []*node // those that the roots need, imports first
@@ -57,7 +59,7 @@ func (d *Driver) newRun(ctx context.Context, req *Request, q *query) (*run, erro
 		}
 	}
 	r := &run{
-		Driver: d, ctx: ctx, query: q, tests: req.Tests, tool: tool,
+		Driver: d, settings: req.Settings, ctx: ctx, query: q, tests: req.Tests, tool: tool,
 		sources: newSources(tool.overlay),
 		sizes:   types.SizesFor("gc", tool.vars["GOARCH"]),
 		config:  keyOf(d.suite.salt, tool.vars["GOVERSION"], tool.vars["GOOS"], tool.vars["GOARCH"], tool.vars["GOEXPERIMENT"]),
@@ -140,7 +142,7 @@ func (r *run) analyse(n *node) {
 		n.findings = u.runChecks(r.ctx)
 		n.analysed = u.errors == nil
 		// The checks read the settings on their own, and these may have changed meanwhile.
-		if now, err := settingsKey(n.Dir); n.analysed && err == nil && now == n.settingsKey {
+		if now, err := r.settingsKey(n.Dir); n.analysed && err == nil && now == n.settingsKey {
 			r.save(n, r.findingsKey(n), findingsCodec.encode(&n.findings))
 		}
 	}

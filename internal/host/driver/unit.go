@@ -13,15 +13,17 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/settings"
 )
 
 // A unit is a package with its syntax. It lives only while a worker has it.
 type unit struct {
-	suite   *suite
-	base    analysis.Pass // what all passes share
-	files   []File
-	content map[string][]byte   // of the files that were read
-	visible map[string]*exports // by path: the packages whose objects this one can meet
+	suite    *suite
+	settings *settings.Resolver
+	base     analysis.Pass // what all passes share
+	files    []File
+	content  map[string][]byte   // of the files that were read
+	visible  map[string]*exports // by path: the packages whose objects this one can meet
 
 	errors   []Error
 	illTyped bool // checks cannot run
@@ -33,7 +35,7 @@ type unit struct {
 
 // check parses and type-checks n, whose imports are ready.
 func (r *run) check(n *node) *unit {
-	u := &unit{suite: r.suite, content: map[string][]byte{}, illTyped: true}
+	u := &unit{suite: r.suite, settings: r.settings, content: map[string][]byte{}, illTyped: true}
 	u.base = analysis.Pass{
 		Fset: token.NewFileSet(), TypesSizes: r.sizes, Module: n.module(), OtherFiles: n.otherFiles(),
 		Report: func(analysis.Diagnostic) {},

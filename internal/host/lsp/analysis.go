@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/perflint/perflint/internal/findings/gate"
-	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/driver"
 	"github.com/perflint/perflint/internal/host/fix"
 )
@@ -46,7 +45,7 @@ func (a *analysis) shown(ctx context.Context, files []string, edited map[string]
 	request.Overlay = maps.Clone(a.overlay)
 	maps.Copy(request.Overlay, edited)
 
-	s, err := settings.For(request.Dir)
+	s, err := request.Settings.For(request.Dir)
 	if err != nil {
 		return nil, settingsError{err}
 	}

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"encoding/gob"
 	"fmt"
@@ -40,6 +41,7 @@ type worker struct {
 // work serves jobs until its input closes.
 func work(in io.Reader, out io.Writer, base driver.Request) error {
 	driver.DeferCollection(64 << 20)
+	base.Settings = cmp.Or(base.Settings, new(settings.Resolver))
 	w := &worker{
 		driver:     driver.New(analyzers.All),
 		base:       base,
@@ -94,7 +96,7 @@ func (w *worker) follow(ctx context.Context, j job) {
 	}
 	var analysed string
 	for pause := debounce; sleep(ctx, pause); pause = pollInterval {
-		if now := j.inputs(); now != analysed {
+		if now := j.inputs(w.base.Settings); now != analysed {
 			analysed = now
 			w.analyse(ctx, j)
 		}
@@ -151,14 +153,14 @@ func (j job) folders() (dirs []string) {
 
 // inputs describes the state on disk of the settings, baselines and profiles that apply to j's
 // files, and of the closed files beside them.
-func (j job) inputs() string {
+func (j job) inputs(resolver *settings.Resolver) string {
 	seen := make(map[string]bool, len(j.Files))
 	for _, file := range j.Files {
 		seen[file.Path] = true
 	}
 	var state strings.Builder
 	for _, dir := range j.folders() {
-		names := settings.Files(dir)
+		names := resolver.Files(dir)
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			if filepath.Ext(entry.Name()) == ".go" {

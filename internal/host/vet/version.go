@@ -20,11 +20,11 @@ func printVersion() error {
 	if err != nil {
 		return err
 	}
-	s, err := settings.For(dir)
+	s, err := settings.Hosted.For(dir)
 	if err != nil {
 		return err
 	}
-	inputs := fmt.Appendf(nil, "%s %s", driver.BinaryID(), settings.Digest(dir))
+	inputs := fmt.Appendf(nil, "%s %s", driver.BinaryID(), settings.Hosted.Digest(dir))
 	if keyLacksVetxOnly() {
 		modules := s.Modules()
 		inputs = fmt.Appendf(inputs, " %q %q", testedPackages(modules), foreignRequest(dir, modules))

@@ -67,8 +67,8 @@ type options struct {
 func newOptions() *options {
 	o := &options{flags: flag.NewFlagSet("perflint", flag.ContinueOnError)}
 	o.flags.SetOutput(io.Discard)
-	settings.RegisterVetFlags(o.flags)
-	analyzers.RegisterFlags(o.flags)
+	settings.Hosted.RegisterVetFlags(o.flags)
+	analyzers.RegisterFlags(o.flags, settings.Hosted)
 	o.flags.BoolVar(&o.json, "json", false, "write JSON")
 	o.flags.BoolVar(&o.fix, "fix", false, "apply fixes")
 	o.flags.BoolVar(&o.diff, "diff", false, "with -fix, print a unified diff and change nothing")

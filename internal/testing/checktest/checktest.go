@@ -25,7 +25,7 @@ func Run(t *testing.T, a *analysis.Analyzer, mode settings.Mode, packages ...str
 
 func setMode(t testing.TB, mode settings.Mode) {
 	flags := flag.NewFlagSet("", flag.PanicOnError)
-	settings.RegisterFlags(flags)
+	settings.Hosted.RegisterFlags(flags)
 	if err := flags.Set("hot", string(mode)); err != nil {
 		t.Fatal(err)
 	}
