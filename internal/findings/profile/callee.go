@@ -27,7 +27,7 @@ type Targets struct {
 // Targets returns what the call of a dispatch finding reached.
 func (s *Set) Targets(f *finding.Finding) Targets {
 	times := map[symbol]float64{}
-	for l := range s.lines(placeOf(f)) {
+	for l := range s.lines(regionOf(f)) {
 		for c, v := range l.charges {
 			if c.work&inMethod != 0 && mentions(f, c.callee) {
 				times[c.callee.symbol] += v[cpuTime]

@@ -15,17 +15,17 @@ import (
 // globalName stands for the code outside functions: initialisers, and the literals in them.
 const globalName = "(global)"
 
-// A place is some lines of today's source.
-type place struct {
+// A region is some lines of today's source.
+type region struct {
 	fn          finding.Func // named globalName outside functions
 	file        string
 	first, last int
 	literal     bool // a function literal starts here, and its body is not meant
 }
 
-// beside returns the place of a span in the same package as at.
-func (at place) beside(span finding.Span) place {
-	other := place{fn: at.fn, file: span.File, first: span.Start.Line, last: span.End.Line}
+// beside returns the region of a span in the same package as at.
+func (at region) beside(span finding.Span) region {
+	other := region{fn: at.fn, file: span.File, first: span.Start.Line, last: span.End.Line}
 	if span.File != at.file || other.first < at.fn.Line || other.first > at.fn.EndLine {
 		other.fn = finding.Func{Package: at.fn.Package, Name: globalName}
 		if d := sourceOf(span.File).around(other.first); d != nil {
@@ -35,11 +35,13 @@ func (at place) beside(span finding.Span) place {
 	return other
 }
 
-// lines yields the lines of the profiles that stand for a place.
-func (s *Set) lines(at place) iter.Seq[*line] {
+// lines yields the lines of the profiles that stand for a region.
+func (s *Set) lines(at region) iter.Seq[*line] {
 	return func(yield func(*line) bool) {
 		for fn, shift := range s.functions(at) {
-			if start := fn.start + shift; fn.literal != "" && (start > at.first || start == at.first && at.literal) {
+			start := fn.start + shift
+			startsInside := start > at.first || start == at.first && at.literal
+			if fn.literal != "" && startsInside {
 				continue // it runs at another time than the expression that it is written in
 			}
 			for number := at.first; number <= at.last; number++ {
@@ -51,8 +53,8 @@ func (s *Set) lines(at place) iter.Seq[*line] {
 	}
 }
 
-// functions yields the function around a place and the literals in it, with how far each has moved.
-func (s *Set) functions(at place) iter.Seq2[*function, int] {
+// functions yields the function around a region and the literals in it, with how far each has moved.
+func (s *Set) functions(at region) iter.Seq2[*function, int] {
 	return func(yield func(*function, int) bool) {
 		for _, f := range s.files {
 			for _, fn := range f.funcs[key(at.fn.Name)] {
@@ -65,14 +67,17 @@ func (s *Set) functions(at place) iter.Seq2[*function, int] {
 }
 
 // isPartOf reports whether fn is the function around at, or a literal within it.
-func (s *Set) isPartOf(fn *function, at place) bool {
+func (s *Set) isPartOf(fn *function, at region) bool {
 	sameName := path.Base(fn.file) == filepath.Base(at.file)
 	switch {
 	case fn.name != at.fn.Name:
 		// A literal that was created in an inlined call is named after the caller, whose package
 		// it takes too. Only its file is its own.
-		return fn.literal != "" && strings.HasSuffix(fn.name, "."+at.fn.Name) && sameName &&
-			s.builtIn(fn, filepath.Dir(at.file)) && sourceOf(at.file).named(fn.name) == nil
+		if fn.literal == "" || !strings.HasSuffix(fn.name, "."+at.fn.Name) {
+			return false
+		}
+		sameFile := sameName && s.builtIn(fn, filepath.Dir(at.file))
+		return sameFile && sourceOf(at.file).named(fn.name) == nil
 	case (fn.name == globalName || fn.name == "init") && !sameName:
 		return false // each file has its own
 	case fn.pkg == "main":
@@ -82,7 +87,7 @@ func (s *Set) isPartOf(fn *function, at place) bool {
 }
 
 // shift returns how far the lines of fn have moved since it was profiled.
-func (f *file) shift(fn *function, at place) int {
+func (f *file) shift(fn *function, at region) int {
 	switch {
 	case fn.start == 0, fn.name == globalName && fn.literal == "":
 		return 0
@@ -90,7 +95,7 @@ func (f *file) shift(fn *function, at place) int {
 		return at.fn.Line - fn.start
 	}
 	for _, outer := range f.funcs[key(at.fn.Name)] {
-		if outer.literal == "" && outer.name == at.fn.Name && outer.file == fn.file && outer.name != globalName {
+		if outer.isDeclared(at.fn.Name, fn.file) && outer.name != globalName {
 			return at.fn.Line - outer.start
 		}
 	}
@@ -98,7 +103,7 @@ func (f *file) shift(fn *function, at place) int {
 }
 
 // literalLine returns today's first line of a literal whose outer function has no samples.
-func (f *file) literalLine(fn *function, at place) int {
+func (f *file) literalLine(fn *function, at region) int {
 	src := sourceOf(at.file)
 	outer := src.named(at.fn.Name)
 	if outer == nil {
@@ -124,13 +129,18 @@ func (f *file) drift(fn *function, src *source) int {
 	drift, nearest := 0, 1<<30
 	for _, d := range src.decls {
 		for _, other := range f.funcs[key(d.name)] {
-			sameFunc := other.file == fn.file && other.name == d.name && other.literal == "" && d.name != "init"
+			sameFunc := other.isDeclared(d.name, fn.file) && d.name != "init"
 			if gap := distance(other.start, fn.start); sameFunc && gap < nearest {
 				drift, nearest = d.first-other.start, gap
 			}
 		}
 	}
 	return drift
+}
+
+// isDeclared reports whether fn is the function that a file declares under a name, and no literal in it.
+func (fn *function) isDeclared(name, file string) bool {
+	return fn.literal == "" && fn.name == name && fn.file == file
 }
 
 func distance(a, b int) int { return max(a-b, b-a) }
@@ -173,7 +183,8 @@ func dirOfFile(m settings.Module, name string) string {
 		root, _, _ := strings.Cut(name[:start], "@")
 		root = strings.TrimSuffix(root, "/")
 		// Only -trimpath gives relative names, and it starts them with the module's path.
-		if rest := filepath.FromSlash(name[start:]); filepath.IsLocal(rest) && (absolute || root == "" || root == m.Path) {
+		mayBeRoot := absolute || root == "" || root == m.Path
+		if rest := filepath.FromSlash(name[start:]); mayBeRoot && filepath.IsLocal(rest) {
 			if _, err := os.Stat(filepath.Join(m.Dir, rest)); err == nil {
 				return filepath.Dir(filepath.Join(m.Dir, rest))
 			}

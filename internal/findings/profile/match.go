@@ -115,7 +115,8 @@ func (s *Set) presence(fn *function, wanted func(dir string) bool) presence {
 }
 
 func (s *source) declares(fn *function) bool {
-	if s.pkgName == "" || fn.pkg == "main" && fn.literal == "" && s.pkgName != "main" {
+	inMain := fn.pkg == "main" && fn.literal == "" // a literal takes the package of a caller that inlined it
+	if s.pkgName == "" || inMain && s.pkgName != "main" {
 		return false
 	}
 	return fn.name == globalName || slices.ContainsFunc(s.decls, func(d *decl) bool {

@@ -42,7 +42,8 @@ func (s *Set) Measure(f *finding.Finding) finding.Measure {
 	sites := map[*line]values{}
 	for l := range s.paying(f) {
 		for c, v := range l.charges {
-			if c.work&saves != 0 && (c.callee == nil || mentions(f, c.callee)) && fitsSize(f, c.size) {
+			ownCall := c.callee == nil || mentions(f, c.callee)
+			if c.work&saves != 0 && ownCall && fitsSize(f, c.size) {
 				sum.add(*v)
 				site := sites[c.site]
 				site.add(*v)
@@ -75,7 +76,7 @@ func (s *Set) least(sites map[*line]values) float64 {
 
 // paying returns the lines that pay f's cost.
 func (s *Set) paying(f *finding.Finding) map[*line]bool {
-	at, lines := placeOf(f), map[*line]bool{}
+	at, lines := regionOf(f), map[*line]bool{}
 	for l := range s.lines(at) {
 		lines[l] = true
 	}
@@ -96,8 +97,8 @@ func (s *Set) paying(f *finding.Finding) map[*line]bool {
 	return lines
 }
 
-func placeOf(f *finding.Finding) place {
-	at := place{f.Func, f.Span.File, f.Span.Start.Line, f.Span.End.Line, f.Rule == "escape/closure"}
+func regionOf(f *finding.Finding) region {
+	at := region{f.Func, f.Span.File, f.Span.Start.Line, f.Span.End.Line, f.Rule == "escape/closure"}
 	at.fn.Name = cmp.Or(at.fn.Name, globalName)
 	return at
 }
@@ -105,7 +106,8 @@ func placeOf(f *finding.Finding) place {
 // fitsSize reports whether objects of a size can be those that f speaks of, and not others from
 // the same line. It allows for size classes, and for a type that has changed since the profile.
 func fitsSize(f *finding.Finding, size int64) bool {
-	if size == 0 || f.Price.Bytes == 0 || f.Rule != "escape/variable" && !f.Rule.Matches("boxing") {
+	knowsSize := f.Price.Bytes > 0 && (f.Rule == "escape/variable" || f.Rule.Matches("boxing"))
+	if size == 0 || !knowsSize {
 		return true
 	}
 	return size <= 2*f.Price.Bytes+16 && (f.Price.Allocs > 1 || 2*size >= f.Price.Bytes)
