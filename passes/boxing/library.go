@@ -32,7 +32,7 @@ func (g *group) library(call *ast.CallExpr) finding.Remedy {
 	if callee.Pkg() == nil || !slices.Contains(loggers, callee.Pkg().Path()) || g.rule() != variadic {
 		return finding.Remedy{}
 	}
-	if slices.Contains(verbose, callee.Name()) && g.Paths.At(call.Pos()).Forks == 0 {
+	if slices.Contains(verbose, callee.Name()) && g.Paths.At(call.Pos()).Unconditional() {
 		return finding.Conditional("test the level before the call, if it is usually off")
 	}
 	if is.From("log/slog", callee) && slices.Contains(leveled, callee.Name()) && !slices.ContainsFunc(g.sites, lacksAttr) {

@@ -53,7 +53,7 @@ func (g *group) parameter(call *ast.CallExpr) string {
 	switch {
 	case len(uses) == 0:
 		return ""
-	case g.rule() == variadic && g.Paths.At(call.Pos()).Forks == 0:
+	case g.rule() == variadic && g.Paths.At(call.Pos()).Unconditional():
 		if !slices.ContainsFunc(uses, func(use effects.Use) bool { return g.Paths.At(use.Ident.Node().Pos()).Always }) {
 			return "make the call only when " + callee.Name() + " would use them, if that is rare and it does nothing else"
 		}

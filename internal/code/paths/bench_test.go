@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/perflint/perflint/internal/code/survey"
 )
 
 // BenchmarkLongFunction shows that the time for each statement does not grow with the function.
@@ -28,6 +30,7 @@ func BenchmarkLongFunction(b *testing.B) {
 		if pass.Pkg, err = new(types.Config).Check("p", fset, pass.Files, pass.TypesInfo); err != nil {
 			b.Fatal(err)
 		}
+		pass.ResultOf = map[*analysis.Analyzer]any{survey.Analyzer: survey.New(fset, pass.Files, pass.Pkg, nil)}
 		b.Run(fmt.Sprint(statements), func(b *testing.B) {
 			for b.Loop() {
 				result, _ := run(pass)

@@ -2,59 +2,59 @@ package paths
 
 import (
 	"go/types"
-	"slices"
-	"strings"
+
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
-// known returns the traits of those functions of the standard library whose source hides them.
-func known(fn *types.Func) (Traits, bool) {
-	groups := knownTraits[fn.Pkg().Path()]
-	if groups == nil {
-		return Traits{}, false
+// A role is what a function of the standard library, or of a well-known one, does that its source hides.
+type role uint8
+
+const (
+	ordinary role = iota
+	exits
+	returns      // an intrinsic whose body panics
+	fails        // it returns an error that is not nil
+	callsOnce    // its first argument
+	repeats      // its second argument
+	matchesError // true shows that its argument is not nil
+	cancels      // it returns a channel that is closed on giving up
+	asksLogLevel // such a guard is the remedy for the cost of a log call, so it must end the finding
+)
+
+var roles = map[string]map[string]role{
+	"context":      {"Context.Done": cancels},
+	"errors":       {"Is": matchesError, "As": matchesError},
+	"fmt":          {"Errorf": fails},
+	"go/ast":       {"Inspect": repeats},
+	"internal/abi": {"EscapeNonString": returns},
+	"log/slog":     {"Logger.Enabled": asksLogLevel, "Handler.Enabled": asksLogLevel},
+	"os": {
+		"Exit": exits, "IsExist": matchesError, "IsNotExist": matchesError, "IsPermission": matchesError, "IsTimeout": matchesError,
+	},
+	"runtime": {"Goexit": exits, "exit": exits, "throw": exits, "fatal": exits},
+	"sort":    {"Slice": repeats, "SliceStable": repeats},
+	"sync":    {"Once.Do": callsOnce, "OnceFunc": callsOnce, "OnceValue": callsOnce, "OnceValues": callsOnce},
+	"syscall": {"Exit": exits},
+	"testing": {"TB.FailNow": exits, "TB.Fatal": exits, "TB.Fatalf": exits},
+
+	"github.com/go-logr/logr":    {"Logger.Enabled": asksLogLevel},
+	"github.com/rs/zerolog":      {"Event.Enabled": asksLogLevel},
+	"github.com/sirupsen/logrus": {"IsLevelEnabled": asksLogLevel, "Logger.IsLevelEnabled": asksLogLevel},
+	"go.uber.org/zap/zapcore":    {"LevelEnabler.Enabled": asksLogLevel, "Level.Enabled": asksLogLevel},
+	"k8s.io/klog/v2":             {"Verbose.Enabled": asksLogLevel},
+}
+
+func known(fn *types.Func) role {
+	if fn == nil || fn.Pkg() == nil || roles[fn.Pkg().Path()] == nil {
+		return ordinary
 	}
 	name := fn.Name()
-	if receiver := fn.Signature().Recv(); receiver != nil {
-		name = typeName(receiver.Type()) + "." + name
+	if receiver := fn.Signature().Recv(); receiver != nil && typed.Name(receiver.Type()) != nil {
+		name = typed.Name(receiver.Type()).Name() + "." + name
 	}
-	for _, group := range groups {
-		if slices.Contains(group.names, name) {
-			return group.traits, true
-		}
-	}
-	return Traits{}, false
+	return roles[fn.Pkg().Path()][name]
 }
 
-type group struct {
-	traits Traits
-	names  []string
+var traitsOfRole = map[role]Traits{
+	exits: {Exits: true}, returns: {}, fails: {Fails: true}, callsOnce: {Once: 1}, repeats: {Repeats: 1 << 1},
 }
-
-func having(traits Traits, names string) group { return group{traits, strings.Fields(names)} }
-
-var (
-	exits = Traits{Exits: true}
-	slow  = Traits{Slow: true}
-
-	knownTraits = map[string][]group{
-		"database/sql": {having(slow, "Open DB.Ping DB.PingContext")},
-		"crypto/tls":   {having(slow, "Dial DialWithDialer Dialer.Dial Dialer.DialContext Conn.Handshake Conn.HandshakeContext")},
-		"fmt":          {having(Traits{Fails: true}, "Errorf")},
-		"go/ast":       {having(Traits{Repeats: 1 << 1}, "Inspect")},
-		"internal/abi": {having(Traits{}, "EscapeNonString")}, // an intrinsic whose body panics
-		"io/fs":        {having(slow, "WalkDir Glob ReadDir ReadFile Stat")},
-		"net": {having(slow, `Dial DialTimeout DialTCP DialUDP DialUnix Dialer.Dial Dialer.DialContext
-			Listen ListenPacket ListenTCP ListenUDP ListenUnix ListenConfig.Listen TCPListener.Accept TCPListener.AcceptTCP
-			LookupAddr LookupHost LookupIP LookupSRV Resolver.LookupHost Resolver.LookupIPAddr ResolveTCPAddr`)},
-		"net/http": {having(slow, "Client.Do Client.Get Client.Head Client.Post Transport.RoundTrip")},
-		"os": {having(exits, "Exit"), having(slow, `Open OpenFile OpenRoot Create CreateTemp ReadFile WriteFile ReadDir
-			Stat Lstat Readlink Mkdir MkdirAll MkdirTemp Remove RemoveAll Rename Link Symlink Chmod Chown Chtimes
-			Truncate StartProcess Process.Wait File.Sync`)},
-		"os/exec":       {having(slow, "Command CommandContext LookPath Cmd.Start Cmd.Run Cmd.Wait Cmd.Output Cmd.CombinedOutput")},
-		"path/filepath": {having(slow, "Walk WalkDir Glob EvalSymlinks")},
-		"runtime":       {having(exits, "Goexit exit throw fatal"), having(slow, "GC")},
-		"sort":          {having(Traits{Repeats: 1 << 1}, "Slice SliceStable")},
-		"sync":          {having(Traits{Once: 1}, "Once.Do OnceFunc OnceValue OnceValues")},
-		"syscall":       {having(exits, "Exit"), having(slow, "Open Openat Socket Connect ForkExec StartProcess")},
-		"time":          {having(slow, "Sleep")},
-	}
-)

@@ -1,68 +1,234 @@
 package paths
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"sort"
+	"slices"
+
+	"golang.org/x/tools/go/cfg"
+
+	"github.com/perflint/perflint/internal/code/is"
 )
 
-// A layout divides a unit into regions of equal Place.
+// A layout divides a unit into regions.
 type layout struct {
-	regions  []region // in order of position
-	paces    map[ast.Node]Pace
-	onceOnly map[ast.Node]bool // func literals that their callee calls once for all time
-	repeated map[ast.Node]bool // func literals that their callee calls in a loop
-	entry    reach
-	slow     bool
+	*Paths
+	writes  *writes
+	regions []region   // in order of position; of those with one start, the last counts
+	jumps   []ast.Stmt // in order of position
+	hasGoto bool
+
+	copiesLoopVariables bool // each iteration declares the variables of a for clause anew
 }
 
-// A region extends to the start of the next.
+// A region is part of one block. It extends to the start of the next.
 type region struct {
-	start token.Pos
-	place Place
-}
-
-func (l *layout) at(pos token.Pos) Place {
-	i := sort.Search(len(l.regions), func(i int) bool { return l.regions[i].start > pos })
-	return l.regions[i-1].place
-}
-
-// mark gives place to everything from pos on. Calls come in order of position.
-func (l *layout) mark(pos token.Pos, place Place) {
-	if n := len(l.regions); n > 0 && l.regions[n-1].start == pos {
-		l.regions = l.regions[:n-1]
-	}
-	if n := len(l.regions); n == 0 || l.regions[n-1].place != place {
-		l.regions = append(l.regions, region{pos, place})
-	}
+	Place
+	start    token.Pos
+	block    *block
+	optional bool // the right operand of && or ||
 }
 
 func (p *Paths) lay(u *unit) *layout {
-	l := &layout{paces: map[ast.Node]Pace{}, onceOnly: map[ast.Node]bool{}, repeated: map[ast.Node]bool{}}
-	decl, ok := u.decl.(*ast.FuncDecl)
-	if !ok {
-		l.mark(u.pos, Place{})
-		(&walker{reacher: &reacher{Paths: p}, layout: l, file: u.file}).node(u.decl, Place{})
-		return l
+	l := &layout{Paths: p, writes: p.localWrites(u.decl), copiesLoopVariables: is.AtLeast(p.info.FileVersions[u.file], "go1.22")}
+	l.mark(u.pos, region{Place: Place{unconditional: true}})
+	switch decl := u.decl.(type) {
+	case *ast.GenDecl:
+		l.node(decl, l.regions[0])
+	case *ast.FuncDecl:
+		if fn, ok := p.info.Defs[decl.Name].(*types.Func); ok && decl.Body != nil {
+			g := p.newGraph(decl.Pos(), decl.Body, fn.Signature(), l.writes)
+			isMain := fn.Name() == "main" && fn.Pkg().Name() == "main"
+			l.function(g, u.pos, Place{Cold: isErrorMethod(fn), Always: true}, isMain || g.doesWork())
+		}
 	}
-	fn, _ := p.info.Defs[decl.Name].(*types.Func)
-	if fn == nil || decl.Body == nil {
-		l.mark(u.pos, Place{})
-		return l
-	}
-	w := &walker{layout: l, file: u.file}
-	w.reacher, l.entry = p.reaches(fn.Name(), decl.Body, fn.Signature())
-	place := Place{Always: true}
-	if l.entry.cold() || isErrorMethod(fn) {
-		place = place.chilled()
-	}
-	l.mark(u.pos, place)
-	w.block(decl.Body.List, place)
+	slices.SortStableFunc(l.regions, func(a, b region) int { return cmp.Compare(a.start, b.start) })
+	slices.SortFunc(l.jumps, func(a, b ast.Stmt) int { return cmp.Compare(a.Pos(), b.Pos()) })
 	return l
 }
 
 func isErrorMethod(fn *types.Func) bool {
 	return fn.Name() == "Error" && fn.Signature().Recv() != nil &&
 		types.Identical(fn.Signature(), errorInterface.Method(0).Type())
+}
+
+func (l *layout) mark(pos token.Pos, r region) {
+	r.start = pos
+	l.regions = append(l.regions, r)
+}
+
+// function lays out g, from start on. If it works and yet can only fail, its last statement counts
+// as its normal end.
+func (l *layout) function(g *graph, start token.Pos, outer Place, works bool) {
+	if entry := g.blocks[0]; works && entry.ends != normally {
+		last := slices.MaxFunc(g.order, func(a, b *block) int { return cmp.Compare(a.lastPos(), b.lastPos()) })
+		last.canEnd(normally)
+	}
+	g.findRareEdges()
+	g.all = g.dominators(func(*block, int) bool { return true })
+	warm := g.dominators(func(b *block, i int) bool { return !b.rare[i] && b.succs[i].ends == normally })
+	regions := make([]region, len(g.blocks))
+	for i, b := range g.blocks {
+		regions[i] = region{Place: b.place(outer, warm), block: b}
+	}
+	l.mark(start, regions[0])
+	for i, b := range g.blocks {
+		for _, n := range b.Nodes {
+			// A block repeats the target of a receive, which is part of an earlier node.
+			if b.Kind != cfg.KindSelectCaseBody || n.Pos() > b.Stmt.(*ast.CommClause).Colon {
+				l.mark(n.Pos(), regions[i])
+				l.node(n, regions[i])
+			}
+		}
+	}
+	l.starts(g, regions)
+}
+
+func (b *block) lastPos() token.Pos {
+	if len(b.Nodes) == 0 {
+		return token.NoPos
+	}
+	return b.Nodes[len(b.Nodes)-1].Pos()
+}
+
+// place classifies b, in a function whose body as a whole has the place outer.
+func (b *block) place(outer Place, warm *tree) Place {
+	g, p := b.graph, outer
+	if b.loop != &g.whole {
+		p.Loop, p.Within = b.loop.head.Stmt, b.loop.head.Stmt
+	}
+	p.Fails, p.Exits = b.Live && b.ends <= byError, b.Live && b.ends == byExit
+	p.Cold = p.Cold || b.ends != normally || !warm.has(b)
+	p.Always = p.Always && !p.Cold && warm.dominates(b, warm.last[&g.whole])
+	p.unconditional = !p.Cold && (warm.dominates(b, warm.last[b.loop]) || b.isLoopCondition())
+	return p
+}
+
+// starts marks where each block begins, which places the keywords and jumps that are in no node.
+func (l *layout) starts(g *graph, regions []region) {
+	before := func(b *block) region { return regions[cmp.Or(g.all.idom[b.Index], b).Index] }
+	untaken := map[ast.Stmt]region{} // after the tests of a clause
+	for i, b := range g.blocks {
+		if b.Kind == cfg.KindSwitchNextCase || b.Kind == cfg.KindSelectAfterCase {
+			untaken[b.Stmt] = regions[i]
+		}
+	}
+	// Of statements that end together, the outermost has the first block.
+	for i, b := range slices.Backward(g.blocks) {
+		r := regions[i]
+		switch b.Kind {
+		case cfg.KindIfThen:
+			l.mark(b.Stmt.(*ast.IfStmt).Body.Pos(), r)
+		case cfg.KindIfElse:
+			l.mark(b.Stmt.(*ast.IfStmt).Else.Pos(), r)
+		case cfg.KindSwitchCaseBody, cfg.KindSelectCaseBody:
+			l.mark(colon(b.Stmt), r)
+		case cfg.KindLabel:
+			if s, ok := b.Stmt.(*ast.LabeledStmt); ok {
+				l.mark(s.Pos(), before(b))
+				l.mark(s.Colon, r)
+			}
+		case cfg.KindRangeBody:
+			s := b.Stmt.(*ast.RangeStmt)
+			for _, n := range []ast.Node{s.Key, s.Value, s.Body} {
+				if n != nil {
+					l.mark(n.Pos(), r)
+				}
+			}
+		case cfg.KindForBody:
+			s := b.Stmt.(*ast.ForStmt)
+			l.mark(s.Body.Pos(), r)
+			if init, ok := s.Init.(*ast.AssignStmt); ok && init.Tok == token.DEFINE && l.copiesLoopVariables {
+				entry := before(b)
+				if s.Cond != nil {
+					entry = before(entry.block)
+				}
+				l.mark(init.Pos(), r)
+				l.mark(init.TokPos, entry)
+			}
+		case cfg.KindUnreachable:
+			jump, _ := b.Stmt.(*ast.BranchStmt)
+			l.hasGoto = l.hasGoto || jump != nil && jump.Tok == token.GOTO
+			l.jumps = append(l.jumps, b.Stmt)
+			l.mark(b.Stmt.End(), r)
+		case cfg.KindSwitchDone, cfg.KindSelectDone:
+			l.markDefault(b.Stmt, untaken)
+			l.mark(b.Stmt.End(), r)
+		case cfg.KindIfDone, cfg.KindForDone, cfg.KindRangeDone:
+			l.mark(b.Stmt.End(), r)
+		}
+	}
+}
+
+// markDefault places the default clause of a type switch or select, which has no block of its own.
+func (l *layout) markDefault(s ast.Stmt, untaken map[ast.Stmt]region) {
+	var clauses []ast.Stmt
+	switch s := s.(type) {
+	case *ast.TypeSwitchStmt:
+		clauses = s.Body.List
+	case *ast.SelectStmt:
+		clauses = s.Body.List
+	}
+	var fallback ast.Stmt
+	var last region
+	for _, clause := range clauses {
+		if r, ok := untaken[clause]; ok {
+			last = r
+		} else {
+			fallback = clause
+		}
+	}
+	if fallback != nil && last.block != nil {
+		l.mark(fallback.Pos(), last)
+	}
+}
+
+func colon(clause ast.Stmt) token.Pos {
+	if clause, ok := clause.(*ast.CaseClause); ok {
+		return clause.Colon
+	}
+	return clause.(*ast.CommClause).Colon
+}
+
+// node lays out the func literals and the optional operands in a node of a block.
+func (l *layout) node(root ast.Node, r region) {
+	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			l.literal(n, stack, r.Place)
+			l.mark(n.End(), r)
+			return false
+		case *ast.BinaryExpr:
+			if n.Op == token.LAND || n.Op == token.LOR {
+				right := r
+				right.Always, right.unconditional, right.optional = false, false, true
+				l.node(n.X, r)
+				l.mark(n.Y.Pos(), right)
+				l.node(n.Y, right)
+				l.mark(n.End(), r)
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func (l *layout) literal(literal *ast.FuncLit, stack []ast.Node, outer Place) {
+	signature, ok := l.info.TypeOf(literal).(*types.Signature)
+	if !ok {
+		return
+	}
+	awaited := false
+	if n := len(stack); n > 0 {
+		if call, ok := stack[n-1].(*ast.CallExpr); ok {
+			i := slices.Index(call.Args, ast.Expr(literal))
+			awaited = i < 0 && (n == 1 || !is.A[*ast.GoStmt](stack[n-2]))
+			outer.Cold = outer.Cold || i >= 0 && l.OfCall(call).Once.Has(i)
+		}
+	}
+	outer.Always, outer.Within = outer.Always && awaited, literal
+	g := l.newGraph(literal.Pos(), literal.Body, signature, l.writes)
+	l.function(g, literal.Pos()+1, outer, len(literal.Body.List) > 1 || g.doesWork())
 }

@@ -1,8 +1,9 @@
-// Package paths tells, within one function, which code is on a failure path, which repeats and
-// which runs on every normal call.
+// Package paths is the analysis of control flow. Within one function it tells which code is on a
+// failure path, which repeats and how often, and what runs before what.
 //
-// A function is read twice. A backward pass (reach.go) finds the outcomes that each statement can
-// lead to. A forward pass (walk.go) turns them into sorted regions, which At searches.
+// Each function and func literal has a graph (graph.go), built on demand. Its failure paths follow
+// from what is known of errors (errors.go), of branches (branch.go) and of callees (traits.go), and
+// never from a name that the user chose. A layout (layout.go) maps positions to the graph's blocks.
 package paths
 
 import (
@@ -16,12 +17,15 @@ import (
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/perflint/perflint/internal/code/survey"
 )
 
 // Analyzer provides *Paths. It runs on dependencies too, so it does most of its work on demand.
 var Analyzer = &analysis.Analyzer{
 	Name:       "paths",
 	Doc:        "classify the paths through each function",
+	Requires:   []*analysis.Analyzer{survey.Analyzer},
 	ResultType: reflect.TypeFor[*Paths](),
 	FactTypes:  []analysis.Fact{new(Traits)},
 	Run:        run,
@@ -32,7 +36,11 @@ type Paths struct {
 	pass  *analysis.Pass
 	info  *types.Info
 	units []*unit // in order of position
-	funcs map[*types.Func]*unit
+
+	pending map[types.Object]func() Traits
+	traits  map[types.Object]Traits
+	written *survey.Table // the package-level variables that change
+	survey  *survey.Survey
 }
 
 // A unit is a top-level function or declaration of variables.
@@ -40,9 +48,6 @@ type unit struct {
 	decl     ast.Decl
 	file     *ast.File
 	pos, end token.Pos
-
-	visited bool // traits are known, or are being worked out further up the stack
-	traits  Traits
 
 	once   sync.Once
 	layout *layout
@@ -53,78 +58,51 @@ type unit struct {
 // A func literal's body is repeated by the loop that creates the literal. It is Always only if the
 // literal is called or deferred on the spot. The keyword of a loop or literal lies outside it.
 type Place struct {
-	Cold   bool     // on a path that ends in a panic, an exit or a non-nil error, or that runs once
+	// Cold is for ranking: the code handles a failure, leads to one, or runs only once.
+	Cold bool
+	// Fails is certain: on every path from here the innermost function or func literal itself
+	// panics, exits or returns an error that is not nil. It implies Cold.
+	Fails bool
+	// Exits is Fails by a panic or an exit alone, which a caller cannot drop as it can an error.
+	Exits bool
+
 	Always bool     // on every path through the function that is not cold
 	Loop   ast.Node // the innermost loop that repeats the position, or nil; a LabeledStmt for goto
+	Within ast.Node // Loop, or the innermost func literal if that is nearer, or nil
 
-	// Within is Loop, or the innermost func literal if that is nearer, or nil.
-	Within ast.Node
-	// Forks counts the branches that lead here from the start of Within, or of the function.
-	// A branch whose alternatives are all cold does not count.
-	Forks int
-	// Guarded says that an earlier return, break or continue that is not cold can skip the position.
-	Guarded bool
-	// Branch is the innermost branch in Within, or what follows such an early exit, or nil.
-	Branch *Branch
+	unconditional bool
 }
 
-// A Branch is code that runs together, and only if Outer does.
-type Branch struct{ Outer *Branch }
-
-// Unconditional reports whether the position runs on every normal turn or call of Within, or of
-// the function if Within is nil.
-func (p Place) Unconditional() bool { return !p.Cold && p.Forks == 0 && !p.Guarded }
-
-// A Pace says what limits the rate of a loop.
-type Pace uint8
-
-const (
-	Busy    Pace = iota // only its own work
-	Waiting             // every turn receives from a channel
-	Sifting             // it skips some items, and is Slow for the rest: in its Guarded part
-	Brief               // it runs a few constant times, or again only after a failure
-	Slow                // every turn sleeps, starts a process or does file or network set-up
-)
+// Unconditional reports whether the position runs on every normal iteration or call of Within, or
+// of the function if Within is nil.
+func (p Place) Unconditional() bool { return p.unconditional }
 
 func run(pass *analysis.Pass) (any, error) {
-	p := &Paths{pass: pass, info: pass.TypesInfo, funcs: map[*types.Func]*unit{}}
-	var funcs []*types.Func
+	p := &Paths{pass: pass, info: pass.TypesInfo, pending: map[types.Object]func() Traits{}, traits: map[types.Object]Traits{}}
+	p.survey = pass.ResultOf[survey.Analyzer].(*survey.Survey)
+	p.written = p.survey.Table("paths.written", p.noteGlobalWrites)
+	var declared []types.Object
 	for _, file := range pass.Files {
 		for _, decl := range file.Decls {
-			if group, ok := decl.(*ast.GenDecl); ok && group.Tok != token.VAR {
-				continue
-			}
-			u := &unit{decl: decl, file: file, pos: decl.Pos(), end: decl.End()}
-			p.units = append(p.units, u)
-			if decl, ok := decl.(*ast.FuncDecl); ok {
-				if fn, ok := p.info.Defs[decl.Name].(*types.Func); ok {
-					p.funcs[fn] = u
-					funcs = append(funcs, fn)
-				}
+			if group, ok := decl.(*ast.GenDecl); !ok || group.Tok == token.VAR {
+				p.units = append(p.units, &unit{decl: decl, file: file, pos: decl.Pos(), end: decl.End()})
+				declared = p.declare(declared, decl)
 			}
 		}
 	}
 	slices.SortFunc(p.units, func(a, b *unit) int { return cmp.Compare(a.pos, b.pos) })
 	// Settling all traits now, in a fixed order, keeps answers about recursive functions
 	// independent of who asks first, and leaves nothing to lock later.
-	for _, fn := range funcs {
-		if traits := p.Of(fn); fn.Exported() && traits != (Traits{}) {
-			pass.ExportObjectFact(fn, new(traits))
+	for _, obj := range declared {
+		if traits := p.traitsOf(obj); obj.Exported() && traits != (Traits{}) {
+			pass.ExportObjectFact(obj, new(traits))
 		}
 	}
 	return p, nil
 }
 
 // At classifies pos.
-func (p *Paths) At(pos token.Pos) Place {
-	if l := p.layoutAt(pos); l != nil {
-		return l.at(pos)
-	}
-	return Place{}
-}
-
-// Pace classifies a loop that At returned.
-func (p *Paths) Pace(loop ast.Node) Pace { return p.layoutAt(loop.Pos()).paces[loop] }
+func (p *Paths) At(pos token.Pos) Place { return p.regionAt(pos).Place }
 
 // Decl returns the top-level function or declaration of variables around pos, or nil.
 func (p *Paths) Decl(pos token.Pos) ast.Decl {
@@ -143,13 +121,15 @@ func (p *Paths) unitAt(pos token.Pos) *unit {
 }
 
 func (p *Paths) layoutAt(pos token.Pos) *layout {
-	if u := p.unitAt(pos); u != nil {
-		return p.layoutOf(u)
+	u := p.unitAt(pos)
+	if u == nil {
+		return &layout{regions: []region{{}}}
 	}
-	return nil
-}
-
-func (p *Paths) layoutOf(u *unit) *layout {
 	u.once.Do(func() { u.layout = p.lay(u) })
 	return u.layout
+}
+
+func (p *Paths) regionAt(pos token.Pos) region {
+	regions := p.layoutAt(pos).regions
+	return regions[sort.Search(len(regions), func(i int) bool { return regions[i].start > pos })-1]
 }

@@ -8,16 +8,18 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // Traits are what a caller needs to know of a function.
 type Traits struct {
-	Exits   bool   // every path ends in a panic or an exit
-	Fails   bool   // every path that returns gives a non-nil error
-	Slow    bool   // every normal call sleeps, starts a process or does file or network set-up
-	Repeats Params // func parameters that it calls in a loop
-	Once    Params // func parameters that it calls once however often it is called itself
+	Exits    bool   // every path ends in a panic or an exit
+	Fails    bool   // every path that returns gives a non-nil error; of a variable, it always holds one
+	Reports  bool   // it does little but store a new error
+	Recovers bool   // deferred, it may stop a panic
+	Repeats  Params // func parameters that it calls in a loop
+	Once     Params // func parameters that it calls once however often it is called itself
 }
 
 // AFact marks Traits as an analysis fact.
@@ -36,32 +38,26 @@ func (p *Paths) Of(fn *types.Func) Traits {
 	if fn == nil || fn.Pkg() == nil {
 		return Traits{}
 	}
-	fn = fn.Origin()
-	if u := p.funcs[fn]; u != nil {
-		if !u.visited {
-			u.visited = true
-			u.traits = p.derive(fn, u)
-		}
-		return u.traits
-	}
-	traits := Traits{Slow: isSlowMethod(fn)}
-	if fn.Pkg() != p.pass.Pkg {
-		p.pass.ImportObjectFact(fn, &traits)
-	}
-	return traits
+	return p.traitsOf(fn.Origin())
 }
 
 // OfCall returns the traits of the function that call is known to reach.
 func (p *Paths) OfCall(call *ast.CallExpr) Traits {
-	fn := typed.Callee(p.info, call)
-	if fn == nil {
-		return Traits{}
-	}
-	traits := p.Of(fn)
+	traits := p.Of(typed.Callee(p.info, call))
 	if traits.Repeats|traits.Once != 0 && p.passesReceiver(call) {
 		traits.Repeats, traits.Once = traits.Repeats<<1, traits.Once<<1
 	}
 	return traits
+}
+
+// NeverReturns reports whether call panics or exits.
+func (p *Paths) NeverReturns(call *ast.CallExpr) bool {
+	return p.callsBuiltin(call, "panic") || p.OfCall(call).Exits
+}
+
+func (p *Paths) isExit(n ast.Node) bool {
+	s, ok := n.(*ast.ExprStmt)
+	return ok && is.A[*ast.CallExpr](s.X) && p.NeverReturns(s.X.(*ast.CallExpr))
 }
 
 // passesReceiver reports whether call has the form T.M(receiver, ...).
@@ -71,77 +67,127 @@ func (p *Paths) passesReceiver(call *ast.CallExpr) bool {
 	return selection != nil && selection.Kind() == types.MethodExpr
 }
 
+// declare appends the function or the error variables of decl, and says how to find their traits.
+func (p *Paths) declare(declared []types.Object, decl ast.Decl) []types.Object {
+	if decl, ok := decl.(*ast.FuncDecl); ok {
+		if fn, ok := p.info.Defs[decl.Name].(*types.Func); ok && decl.Body != nil {
+			declared, p.pending[fn] = append(declared, fn), func() Traits { return p.derive(fn, decl) }
+		}
+		return declared
+	}
+	for _, spec := range decl.(*ast.GenDecl).Specs {
+		spec := spec.(*ast.ValueSpec)
+		for i, value := range spec.Values {
+			if v := p.info.Defs[spec.Names[min(i, len(spec.Names)-1)]]; v != nil && isError(v.Type()) && len(spec.Values) == len(spec.Names) {
+				declared, p.pending[v] = append(declared, v), func() Traits {
+					return Traits{Fails: p.isFailure(value, v.Type()) && !p.written.Has(p.survey.Key(v))}
+				}
+			}
+		}
+	}
+	return declared
+}
+
+func (p *Paths) traitsOf(obj types.Object) (traits Traits) {
+	if fn, ok := obj.(*types.Func); ok {
+		if traits, ok := traitsOfRole[known(fn)]; ok {
+			return traits
+		}
+	}
+	if obj.Pkg() != p.pass.Pkg {
+		p.pass.ImportObjectFact(obj, &traits)
+		return traits
+	}
+	if derive := p.pending[obj]; derive != nil {
+		delete(p.pending, obj) // a recursive call has no traits
+		if traits := derive(); traits != (Traits{}) {
+			p.traits[obj] = traits
+		}
+	}
+	return p.traits[obj]
+}
+
 // derive works out the traits of a function of this package. Most functions have none, and a look
-// at their top-level statements shows it without laying them out.
-func (p *Paths) derive(fn *types.Func, u *unit) Traits {
-	if traits, ok := known(fn); ok {
-		return traits
+// at their top-level statements shows it without a graph.
+func (p *Paths) derive(fn *types.Func, decl *ast.FuncDecl) Traits {
+	signature, list := fn.Signature(), decl.Body.List
+	traits := p.deriveCallbacks(fn, decl)
+	if signature.Results().Len() == 0 {
+		traits.Reports = p.onlyReports(list)
 	}
-	var traits Traits
-	body := u.decl.(*ast.FuncDecl).Body
-	if body == nil {
-		return traits
+	traits.Recovers = p.callsRecover(decl.Body)
+	if p.mayAlwaysFail(list, errorResult(signature)) {
+		ends := p.newGraph(decl.Pos(), decl.Body, signature, p.localWrites(decl)).blocks[0].ends
+		traits.Exits, traits.Fails = ends == byExit, ends == byError
 	}
-	if p.mayHaveTraits(body, fn.Signature()) {
-		l := p.layoutOf(u)
-		traits.Exits = l.entry.cold() && !l.entry.returns
-		traits.Fails = l.entry.cold() && l.entry.returns && errorResult(fn.Signature()) != nil
-		traits.Slow = l.slow
-	}
-	p.deriveCallbacks(fn, u, &traits)
 	return traits
 }
 
-func (p *Paths) mayHaveTraits(body *ast.BlockStmt, signature *types.Signature) bool {
-	if len(body.List) == 0 {
+// mayAlwaysFail reports whether the last of the statements can be a failure.
+func (p *Paths) mayAlwaysFail(list []ast.Stmt, result *types.Var) bool {
+	if len(list) == 0 {
 		return false
 	}
-	switch last := body.List[len(body.List)-1].(type) {
+	switch last := list[len(list)-1].(type) {
 	case *ast.ReturnStmt:
-		if errorResult(signature) != nil && p.returnFails(last, body.List, signature, false) {
-			return true
+		if result != nil && len(last.Results) > 0 {
+			err := last.Results[len(last.Results)-1]
+			const short = 4 // statements: enough to build an error in a variable
+			return p.isFailure(err, result.Type()) || len(list) <= short && is.A[*types.Var](p.object(err))
 		}
 	case *ast.IfStmt:
-		if last.Else != nil {
-			return true
-		}
-	case *ast.SwitchStmt, *ast.TypeSwitchStmt:
-		if errorResult(signature) != nil || len(body.List) == 1 {
-			return true
-		}
+		return last.Else != nil && p.mayAlwaysFail(last.Body.List, result)
+	case *ast.SwitchStmt:
+		return len(last.Body.List) > 0 && p.mayAlwaysFail(last.Body.List[0].(*ast.CaseClause).Body, result)
 	}
-	return slices.ContainsFunc(body.List, p.exitsOrIsSlow)
+	// A statement may follow the exit, to end the function for the compiler.
+	return p.isExit(list[len(list)-1]) || len(list) > 1 && p.isExit(list[len(list)-2])
 }
 
-// exitsOrIsSlow looks at the outermost calls of s, where such a call is all but always written.
-func (p *Paths) exitsOrIsSlow(s ast.Stmt) bool {
-	notable := func(e ast.Expr) bool {
-		call, ok := e.(*ast.CallExpr)
-		if !ok {
-			return false
-		}
-		traits := p.OfCall(call)
-		return traits.Exits || traits.Slow || p.callsBuiltin(call, "panic")
+// onlyReports reports whether a few statements end by storing a new error, unless one is there already.
+func (p *Paths) onlyReports(list []ast.Stmt) bool {
+	const few = 3
+	if len(list) == 0 || len(list) > few {
+		return false
 	}
-	switch s := s.(type) {
-	case *ast.ExprStmt:
-		return notable(s.X)
-	case *ast.AssignStmt:
-		return slices.ContainsFunc(s.Rhs, notable)
-	case *ast.ReturnStmt:
-		return slices.ContainsFunc(s.Results, notable)
+	switch last := list[len(list)-1].(type) {
 	case *ast.IfStmt:
-		return p.exitsOrIsSlow(s.Init)
+		operand, isNil := p.nilTest(last.Cond, true)
+		return isNil && operand != nil && last.Init == nil && p.isErrorValue(operand) && p.onlyReports(last.Body.List)
+	case *ast.AssignStmt:
+		if is.Global(p.object(last.Rhs[0])) {
+			return false // a state, as Close leaves behind
+		}
 	}
-	return false
+	return p.reportsFailure(list[len(list)-1])
+}
+
+// callsRecover reports whether body itself calls recover.
+func (p *Paths) callsRecover(body *ast.BlockStmt) (calls bool) {
+	ast.Inspect(body, func(n ast.Node) bool {
+		if call, ok := n.(*ast.CallExpr); ok && len(call.Args) == 0 {
+			calls = calls || p.callsBuiltin(call, "recover")
+		}
+		return !calls && !is.A[*ast.FuncLit](n)
+	})
+	return calls
+}
+
+func (p *Paths) mayRecover(deferred *ast.CallExpr) bool {
+	if literal, ok := ast.Unparen(deferred.Fun).(*ast.FuncLit); ok {
+		return p.callsRecover(literal.Body)
+	}
+	if fn := typeutil.StaticCallee(p.info, deferred); fn != nil {
+		return p.Of(fn).Recovers
+	}
+	return !p.info.Types[deferred.Fun].IsBuiltin()
 }
 
 // deriveCallbacks finds out how fn uses its func parameters.
-func (p *Paths) deriveCallbacks(fn *types.Func, u *unit, traits *Traits) {
+func (p *Paths) deriveCallbacks(fn *types.Func, decl *ast.FuncDecl) (traits Traits) {
 	var index map[types.Object]Params
 	for i := range fn.Signature().Params().Len() {
-		param := fn.Signature().Params().At(i)
-		if _, ok := param.Type().Underlying().(*types.Signature); ok {
+		if param := fn.Signature().Params().At(i); is.A[*types.Signature](param.Type().Underlying()) {
 			if index == nil {
 				index = map[types.Object]Params{}
 			}
@@ -149,43 +195,43 @@ func (p *Paths) deriveCallbacks(fn *types.Func, u *unit, traits *Traits) {
 		}
 	}
 	if index == nil {
-		return
+		return traits
 	}
-	l := p.layoutOf(u)
 	var often Params
-	use := func(e ast.Expr, repeats, once bool) {
-		id, _ := ast.Unparen(e).(*ast.Ident)
-		param := index[p.info.Uses[id]]
-		if param == 0 {
-			return
-		}
-		switch place := l.at(e.Pos()); {
-		case once || l.onceOnly[place.Within]:
-			traits.Once |= param
-		case place.Cold:
-			often |= param
-		case repeats || l.repeated[place.Within] || place.Loop != nil && l.paces[place.Loop] == Busy:
-			traits.Repeats |= param
-		default:
-			often |= param
-		}
-	}
-	for n := range ast.Preorder(u.decl) {
-		if call, ok := n.(*ast.CallExpr); ok {
-			use(call.Fun, false, false)
-			callee, recursive := p.OfCall(call), typeutil.StaticCallee(p.info, call) == fn
-			for i, arg := range call.Args {
-				use(arg, recursive || callee.Repeats.Has(i), callee.Once.Has(i))
+	ast.PreorderStack(decl.Body, nil, func(n ast.Node, stack []ast.Node) bool {
+		id, _ := n.(*ast.Ident)
+		if param := index[p.info.Uses[id]]; param != 0 && is.A[*ast.CallExpr](stack[len(stack)-1]) {
+			switch once, repeated := p.frequency(fn, id, stack); {
+			case once:
+				traits.Once |= param
+			case repeated:
+				traits.Repeats |= param
+			default:
+				often |= param
 			}
 		}
-	}
+		return true
+	})
 	traits.Once &^= often | traits.Repeats
+	return traits
 }
 
-// typeName returns the name of t, or of what it points to, or "".
-func typeName(t types.Type) string {
-	if obj := typed.Name(t); obj != nil {
-		return obj.Name()
+// frequency tells what the loops and calls on the stack, in fn, make of how often n runs.
+func (p *Paths) frequency(fn *types.Func, n ast.Node, stack []ast.Node) (once, repeated bool) {
+	for _, parent := range slices.Backward(stack) {
+		switch parent := parent.(type) {
+		case *ast.ForStmt:
+			repeated = repeated || n != parent.Init
+		case *ast.RangeStmt:
+			repeated = repeated || n == parent.Body
+		case *ast.CallExpr:
+			arg, _ := n.(ast.Expr)
+			if i := slices.Index(parent.Args, arg); i >= 0 && !is.A[*ast.CallExpr](n) {
+				callee, recursive := p.OfCall(parent), typeutil.StaticCallee(p.info, parent) == fn
+				once, repeated = once || callee.Once.Has(i), repeated || recursive || callee.Repeats.Has(i)
+			}
+		}
+		n = parent
 	}
-	return ""
+	return once && !repeated, repeated
 }

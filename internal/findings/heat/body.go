@@ -58,7 +58,7 @@ func (m *Map) describe(b *body, decl *ast.FuncDecl) {
 	}
 	traits, isCommand := m.paths.Of(fn), m.pass.Pkg.Name() == "main"
 	b.test = b.test || has(fn.Signature().Params(), isTestState)
-	b.setsUp = traits.Slow || isCommand && b.name == "main"
+	b.setsUp = isCommand && b.name == "main"
 	b.chore = m.isTool || isChore(b.name, fn)
 	b.describes = decl.Recv != nil && fn.Name() == "String"
 	b.doomed = traits.Exits || traits.Fails

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/code/paths"
 	"github.com/perflint/perflint/internal/findings/directive"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -112,7 +111,7 @@ func (m *Map) rateAt(pos token.Pos) rate {
 	case *ast.FuncLit:
 		r = m.bodies[within].rate
 	default:
-		r = m.turnRate(within, place.Guarded)
+		r = m.turnRate(within)
 	}
 	mark := m.directives.Heat(pos)
 	switch {
@@ -124,24 +123,25 @@ func (m *Map) rateAt(pos token.Pos) rate {
 	case place.Cold:
 		return rate{inLoop: r.inLoop && m.paths.At(place.Within.Pos()).Cold, depth: r.depth}
 	}
-	return r.after(place.Forks)
+	if !place.Unconditional() {
+		return r.after(1)
+	}
+	return r
 }
 
-// turnRate returns the rate of each turn of loop, before or after the statements that can skip it.
-func (m *Map) turnRate(loop ast.Node, guarded bool) rate {
+// turnRate returns the rate of each turn of loop.
+func (m *Map) turnRate(loop ast.Node) rate {
 	r, owner := m.rateAt(loop.Pos()), m.bodies[m.paths.Decl(loop.Pos())]
 	here := source{pos: loop.Pos()}
-	switch pace := m.paths.Pace(loop); {
+	switch count, _ := m.paths.Iterations(loop); {
 	case owner.test && m.isBenchmarkLoop(loop):
 		r = rate{depth: 1}.promised(source{what: "called from the benchmark", pos: loop.Pos()})
 		r.trust = trustInBenchmark
-	case pace == paths.Brief, r.seldom:
-	case pace == paths.Slow, pace == paths.Sifting && guarded:
-		r = rate{level: min(r.level, finding.Warm), depth: r.depth}
+	case count.Constant && count.N <= 8, r.seldom:
 	case m.work[stretch{within: loop}] >= heavy:
 		r = r.repeated(0, here)
 		r.reach = 0 // only its own large costs show
-	case pace == paths.Waiting || owner.setsUp:
+	case owner.setsUp:
 		r = r.repeated(reachOfService, here)
 	default:
 		r = r.repeated(reachOfLoop, here)

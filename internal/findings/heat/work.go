@@ -32,27 +32,26 @@ const (
 	fewStatements = 16
 
 	typicalTurns = 4
-	mostBranches = 16 // that workAt looks through, to keep it linear
 )
 
 // A stretch is code that runs together, in one turn of a loop or one call of a function.
 type stretch struct {
 	within ast.Node
-	branch *paths.Branch
+	branch bool
 }
 
 func (m *Map) stretchAt(pos token.Pos, place paths.Place) stretch {
 	if place.Within == nil {
-		return stretch{m.paths.Decl(pos), place.Branch}
+		return stretch{m.paths.Decl(pos), !place.Unconditional()}
 	}
-	return stretch{place.Within, place.Branch}
+	return stretch{place.Within, !place.Unconditional()}
 }
 
 // workAt returns the work of a turn or a call that reaches pos, as far as that is sure to be done.
 func (m *Map) workAt(pos token.Pos) int {
 	s := m.stretchAt(pos, m.paths.At(pos))
 	work := m.work[stretch{within: s.within}]
-	for i := 0; s.branch != nil && i < mostBranches; i, s.branch = i+1, s.branch.Outer {
+	if s.branch {
 		work += m.work[s]
 	}
 	return min(work, slowCall)
@@ -99,13 +98,11 @@ func (b *body) isSimple() bool { return b.statements <= fewStatements/4 && b.wei
 func (g *graph) tally(pos token.Pos, work int) (total int, guarded bool) {
 	for place := g.paths.At(pos); work > 0 && !place.Cold; place = g.paths.At(place.Loop.Pos()) {
 		g.work[g.stretchAt(pos, place)] += work
-		switch guarded = guarded || place.Guarded; {
-		case place.Forks > 0:
+		switch {
+		case !place.Unconditional():
 			return 0, false
 		case place.Loop == nil || place.Loop != place.Within:
 			return work, guarded
-		case place.Guarded:
-			work = min(work, mostSkippable)
 		}
 		work = min(work*typicalTurns, slowCall)
 	}
@@ -122,8 +119,6 @@ func (g *graph) callWork(call *ast.CallExpr) int {
 		callee = fn.Origin()
 	}
 	switch {
-	case ok && g.paths.Of(fn).Slow:
-		return slowCall
 	case g.named[callee] != nil:
 		return plainCall + g.weight(g.named[callee][0])
 	case ok:

@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"iter"
 	"log"
 	"log/slog"
 	"os"
 	"sync"
-	"time"
 )
 
 func is(string) bool { return flag }
@@ -35,30 +33,31 @@ type parser struct {
 }
 
 func (p *parser) errorf(string) {}
+func (p *parser) note(s string) { p.err = errors.New(s) }
 func (p *parser) setErr(error)  {}
 
 func (p *parser) Error() string { is("cold"); return "" }
 
 func exits(n int) {
 	if is("always") {
-		is("cold")
+		is("exits")
 		panic(n)
 	}
 	switch n {
 	case 1:
-		log.Fatal(is("cold"))
+		log.Fatal(is("exits"))
 	case 2:
-		is("cold")
+		is("exits")
 		os.Exit(2)
 	case 3:
-		is("cold")
+		is("exits")
 		dep.Die("")
 	}
 	is("always")
 }
 
-func alwaysPanics()      { is("cold"); panic(0) }
-func buildsError() error { is("cold"); return ErrFoo }
+func alwaysPanics()      { is("exits"); panic(0) }
+func buildsError() error { is("fails"); return ErrFoo }
 
 func failures(ctx context.Context, n int) (int, error) {
 	err := try()
@@ -67,31 +66,31 @@ func failures(ctx context.Context, n int) (int, error) {
 	}
 	switch n {
 	case 0:
-		return 0, fmt.Errorf("%t", is("cold"))
+		return 0, fmt.Errorf("%t", is("fails"))
 	case 1:
-		is("cold")
+		is("fails")
 		return n, &dep.Error{}
 	case 2:
-		is("cold")
+		is("fails")
 		return n, ErrFoo
 	case 3:
-		is("cold")
+		is("fails")
 		return n, dep.Bad(n)
 	case 4:
 		is("cold")
 		return n, dep.Wrap(ErrFoo)
 	case 5:
-		is("cold")
+		is("")
 		return 0, err
 	case 6:
-		is("cold")
+		is("")
 		return n, ctx.Err()
 	case 7:
-		is("cold")
+		is("fails")
 		err := buildsError()
 		return n, err
 	}
-	is("always")
+	is("")
 	return n, dep.Wrap(err)
 }
 
@@ -114,7 +113,7 @@ func successes(n int) (int, error) {
 	}
 	if err != nil {
 		if errors.Is(err, io.EOF) {
-			is("")
+			is("cold")
 			return n, nil
 		}
 		is("cold")
@@ -125,9 +124,9 @@ func successes(n int) (int, error) {
 func switchesOnError() {
 	switch try() {
 	case nil:
-		is("")
+		is("always")
 	case io.EOF:
-		is("")
+		is("cold")
 	default:
 		is("cold")
 	}
@@ -143,7 +142,7 @@ func afterSuccess() error {
 	if err == nil {
 		return nil
 	}
-	is("cold")
+	is("fails")
 	return err
 }
 
@@ -159,7 +158,7 @@ func named() (err error) {
 	if flag {
 		return
 	}
-	is("cold")
+	is("fails")
 	err = ErrFoo
 	return
 }
@@ -174,8 +173,12 @@ func (p *parser) notes(n int) {
 		p.errs = append(p.errs, fmt.Errorf("%t", is("cold")))
 	}
 	if n == 2 {
-		is("cold")
+		is("")
 		p.errorf("")
+	}
+	if n == 4 {
+		is("cold")
+		p.note("")
 	}
 	if n == 3 {
 		is("")
@@ -213,7 +216,7 @@ func debugs(ctx context.Context, logger *slog.Logger, verbose bool, feature inte
 	if !verbose {
 		return
 	}
-	is("cold")
+	is("")
 }
 
 func recovers() {
@@ -230,21 +233,21 @@ func recovers() {
 		}
 		is("cold")
 	}()
-	go func() { is("") }()
+	go func() { is("each") }()
 }
 
 func loops(n int, seq iter.Seq[int]) {
-	for i := count(is("always")); is("always loop"); i += count(is("loop")) {
-		for range count(is("loop")) {
-			is("loop loop")
+	for i := count(is("always")); is("always loop"); i += count(is("each loop")) {
+		for range count(is("each loop")) {
+			is("each loop loop")
 			if flag {
 				is("loop")
 				break
 			}
 		}
-		_ = func() { is("loop"); return }
+		_ = func() { is("each loop"); return }
 		if flag {
-			is("cold")
+			is("exits")
 			panic(i)
 		}
 	}
@@ -289,12 +292,12 @@ middle:
 	if n--; n > 0 {
 		goto again
 	}
-	is("")
+	is("always")
 }
 
 func gotoFailure() error {
 	if flag {
-		is("cold")
+		is("fails")
 		goto fail
 	}
 	is("always")
@@ -314,7 +317,7 @@ func serves() error {
 
 func worksThenExits(n int) {
 	for range n {
-		is("loop")
+		is("each loop")
 	}
 	os.Exit(0)
 }
@@ -327,18 +330,18 @@ func runs(n int) error {
 
 func usage(n int) {
 	for range n {
-		is("cold loop")
+		is("each loop")
 	}
 	os.Exit(2)
 }
 
 func command(n int) error {
 	if flag {
-		is("cold")
+		is("exits")
 		usage(n)
 	}
 	if flag {
-		is("")
+		is("fails")
 		return runs(n)
 	}
 	return nil
@@ -347,68 +350,91 @@ func command(n int) error {
 func coldLoop(n int) {
 	if flag {
 		for range n {
-			is("cold loop")
+			is("exits loop")
 		}
 		panic(n)
 	}
 }
 
-func paces(names []string, events chan int, ticks chan time.Time, files fs.FS) {
+func counts(names []string, events chan int) {
 	for range 3 {
-		is("brief")
+		is("each 3")
 	}
 	for i := 8; i > 0; i-- {
-		is("brief")
+		is("each 8")
 	}
-	for i := 0; i <= 8; i++ {
-		is("loop")
+	for i := 0; i <= 8; i += 2 {
+		is("each 5")
+	}
+	for i := 0; i < 8; i++ {
+		is("each loop")
+		i++
 	}
 	for range []int{1, 2} {
-		is("brief")
+		is("each 2")
+	}
+	for range []int{9: 1} {
+		is("each loop")
 	}
 	for range names {
-		is("brief")
-		if try() == nil {
-			break
-		}
-	}
-	for range names {
-		is("slow")
-		time.Sleep(1)
-	}
-	for range names {
-		is("loop")
+		is("each loop")
 		if flag {
-			time.Sleep(1)
-		}
-	}
-	for _, name := range names {
-		is("slow")
-		if _, err := dep.Load(name); err != nil {
 			continue
 		}
-	}
-	for _, name := range names {
-		if is("sifting") {
-			continue
-		}
-		files.Open(name)
-	}
-	for range events {
-		is("waiting")
-	}
-	for range names {
-		select {
-		case <-events:
-			is("loop")
-		default:
-		}
+		is("loop")
 	}
 	for {
 		select {
 		case <-events:
-			is("slow")
-		case <-ticks:
+			is("loop")
+		default:
+			is("loop")
 		}
+		select {
+		case <-events:
+		}
+		is("always loop")
+	}
+}
+
+var cleared = errors.New("until reset")
+
+func reset() { cleared = nil }
+
+func mayBeCleared() error {
+	if flag {
+		is("")
+		return cleared
+	}
+	if err := try(); err != nil {
+		is("cold")
+		err = try()
+		return err
+	}
+	return nil
+}
+
+func deferredClears() (err error) {
+	defer func() { err = nil }()
+	if flag {
+		is("cold")
+		return ErrFoo
+	}
+	return nil
+}
+
+func recovered() {
+	defer func() { recover() }()
+	if flag {
+		is("cold")
+		panic(0)
+	}
+}
+
+func cancelled(ctx context.Context) {
+	select {
+	case <-ctx.Done():
+		is("cold")
+	default:
 	}
 }

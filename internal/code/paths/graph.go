@@ -1,0 +1,214 @@
+package paths
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/cfg"
+
+	"github.com/perflint/perflint/internal/code/is"
+)
+
+// A graph is the control-flow graph of one function or func literal.
+type graph struct {
+	*Paths
+	start     token.Pos
+	body      *ast.BlockStmt
+	signature *types.Signature
+	writes    *writes
+
+	tags      map[*ast.CaseClause]ast.Expr // of expression switches; nil if there is none
+	recovered map[types.Object]bool        // variables that hold the result of recover
+	recovers  bool                         // a deferred call may stop a panic
+
+	blocks []*block // by cfg index
+	order  []*block // the live ones, in reverse postorder
+	loops  map[ast.Node]*loop
+	whole  loop  // stands for the function, as the outermost loop
+	all    *tree // the dominators, once it is laid out
+}
+
+type block struct {
+	*cfg.Block
+	graph        *graph
+	succs, preds []*block
+	rank         int   // in graph.order
+	loop         *loop // the innermost that repeats it
+
+	nonNil errorSet // on entry; after findErrors, on exit
+	rare   [2]bool  // by successor: the edge is seldom taken
+	ends   ending   // the best that can follow
+}
+
+// A loop is a cycle of the graph.
+type loop struct {
+	head  *block
+	outer *loop
+}
+
+// An ending is how a path can end. The order is from worst to best.
+type ending uint8
+
+const (
+	byExit        ending = iota // a panic or an exit
+	byError                     // an error that is sure not to be nil
+	byLikelyError               // an error that is not nil unless something unusual clears it
+	normally
+)
+
+func (p *Paths) newGraph(start token.Pos, body *ast.BlockStmt, signature *types.Signature, w *writes) *graph {
+	g := &graph{Paths: p, start: start, body: body, signature: signature, writes: w, loops: map[ast.Node]*loop{}}
+	blocks := cfg.New(body, func(call *ast.CallExpr) bool { return !p.NeverReturns(call) }).Blocks
+	storage := make([]block, len(blocks))
+	g.blocks = make([]*block, len(blocks))
+	for i, b := range blocks {
+		storage[i] = block{Block: b, graph: g, loop: &g.whole}
+		g.blocks[i] = &storage[i]
+	}
+	for _, b := range g.blocks {
+		for _, succ := range b.Succs {
+			next := g.blocks[succ.Index]
+			if b.succs = append(b.succs, next); b.Live {
+				next.preds = append(next.preds, b)
+			}
+		}
+	}
+	g.whole.head = g.blocks[0]
+	g.scan()
+	g.sort()
+	g.findLoops()
+	g.findEndings()
+	return g
+}
+
+// scan notes what the blocks alone do not say.
+func (g *graph) scan() {
+	g.tags, g.recovered = map[*ast.CaseClause]ast.Expr{}, map[types.Object]bool{}
+	for _, b := range g.blocks {
+		if s, ok := b.Stmt.(*ast.SwitchStmt); ok {
+			for _, clause := range s.Body.List {
+				g.tags[clause.(*ast.CaseClause)] = s.Tag
+			}
+		}
+		for _, n := range b.Nodes {
+			switch n := n.(type) {
+			case *ast.AssignStmt:
+				if g.callsBuiltin(n.Rhs[0], "recover") {
+					g.recovered[g.object(n.Lhs[0])] = true
+				}
+			case *ast.DeferStmt:
+				g.recovers = g.recovers || g.mayRecover(n.Call)
+			}
+		}
+	}
+}
+
+func (g *graph) sort() {
+	seen := make([]bool, len(g.blocks))
+	var visit func(*block)
+	visit = func(b *block) {
+		if !seen[b.Index] {
+			seen[b.Index] = true
+			for _, next := range slices.Backward(b.succs) {
+				visit(next)
+			}
+			g.order = append(g.order, b)
+		}
+	}
+	visit(g.blocks[0])
+	slices.Reverse(g.order)
+	for i, b := range g.order {
+		b.rank = i
+	}
+}
+
+// findLoops gives each block the innermost loop whose next iteration it can reach.
+func (g *graph) findLoops() {
+	for _, head := range slices.Backward(g.order) {
+		work := slices.DeleteFunc(slices.Clone(head.preds), func(b *block) bool { return b.rank < head.rank })
+		if len(work) == 0 {
+			continue
+		}
+		l := &loop{head: head, outer: &g.whole}
+		g.loops[head.Stmt], head.loop = l, l
+		for len(work) > 0 {
+			b := work[len(work)-1]
+			work = work[:len(work)-1]
+			switch top := g.outermost(b.loop); {
+			case b.rank < head.rank, top == l:
+			case top == &g.whole:
+				b.loop, work = l, append(work, b.preds...)
+			default:
+				top.outer, work = l, append(work, top.head.preds...)
+			}
+		}
+	}
+}
+
+func (g *graph) outermost(l *loop) *loop {
+	for l.outer != nil && l.outer != &g.whole {
+		l = l.outer
+	}
+	return l
+}
+
+func (l *loop) holds(b *block) bool {
+	inner := b.loop
+	for inner != nil && inner != l {
+		inner = inner.outer
+	}
+	return inner == l
+}
+
+// findEndings gives each block the best ending that a path from it has.
+func (g *graph) findEndings() {
+	errors := g.findErrors()
+	for _, b := range g.order {
+		switch ret := b.Return(); {
+		case ret != nil:
+			b.canEnd(errors.ending(ret, b.nonNil))
+		case b.isEndless():
+			b.canEnd(normally) // a server's loop ends only in an error
+		}
+	}
+	if g.recovers {
+		// Any call can panic, after which the function returns whatever its results hold.
+		for _, b := range g.order {
+			b.ends = max(b.ends, byLikelyError)
+		}
+	}
+}
+
+// isEndless reports whether b starts a loop without a condition, or blocks for good.
+func (b *block) isEndless() bool {
+	if b.loop.head == b && b.Index > 0 {
+		return !b.isLoopCondition()
+	}
+	if len(b.Succs) > 0 || b.awaitsSelect() {
+		return false
+	}
+	return len(b.Nodes) == 0 || !b.graph.isExit(b.Nodes[len(b.Nodes)-1]) // select {}
+}
+
+func (b *block) isLoopCondition() bool {
+	return b.Kind == cfg.KindForLoop || b.Kind == cfg.KindRangeLoop
+}
+
+func (b *block) canEnd(e ending) {
+	if b.ends < e {
+		b.ends = e
+		for _, pred := range b.preds {
+			pred.canEnd(e)
+		}
+	}
+}
+
+// doesWork tells a command or a server, which ends only in an exit or an error, from a helper that
+// exists to fail.
+func (g *graph) doesWork() bool {
+	const helperSize = 8 // statements
+	starts := slices.ContainsFunc(g.body.List, func(s ast.Stmt) bool { return is.A[*ast.GoStmt](s) })
+	return starts || len(g.loops) > 0 || len(g.body.List) > helperSize
+}
