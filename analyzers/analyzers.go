@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/passes/boxing"
 	"github.com/perflint/perflint/passes/calls"
 	"github.com/perflint/perflint/passes/convert"
@@ -20,8 +21,11 @@ import (
 	"github.com/perflint/perflint/passes/prealloc"
 )
 
-// All holds every check. The check of directives needs the findings of all others.
-var All = append(slices.Clip(costs), directive.New(costs...))
+// Suite holds every check. The check of directives needs the findings of all others.
+var Suite = check.NewSuite(append(slices.Clip(costs), directive.New(costs...))...)
+
+// All holds the analyzer of every check, for any go/analysis host.
+var All = Suite.Analyzers
 
 var costs = []*analysis.Analyzer{
 	dispatch.Analyzer,
@@ -37,25 +41,11 @@ var costs = []*analysis.Analyzer{
 	noalloc.Analyzer,
 }
 
-// Under go vet and golangci-lint the gate sees the findings of one check and of those that it
-// requires. Any other check's finding can stand for an allocation that boxing or escape finds, so
-// these two require the rest. A pass cannot say so itself, because it imports no other pass.
-func init() {
-	symptoms := []*analysis.Analyzer{boxing.Analyzer, escape.Analyzer}
-	for _, check := range costs {
-		if !slices.Contains(symptoms, check) {
-			for _, symptom := range symptoms {
-				symptom.Requires = append(symptom.Requires, check)
-			}
-		}
-	}
-}
-
 // Names returns the names of All, in its order.
 func Names() []string {
 	names := make([]string, len(All))
-	for i, check := range All {
-		names[i] = check.Name
+	for i, a := range All {
+		names[i] = a.Name
 	}
 	return names
 }

@@ -43,7 +43,7 @@ func TestTruth(t *testing.T) {
 	}
 	for at, label := range labels {
 		kind, absent := strings.CutPrefix(label, "no-")
-		if absent && slices.ContainsFunc(found[at], func(f finding.Finding) bool { return f.Heat.InLoop && f.Rule.Matches(rulesFor[kind][0]) }) {
+		if absent && slices.ContainsFunc(found[at], func(f finding.Finding) bool { return f.Heat.InLoop() && f.Rule.Matches(rulesFor[kind][0]) }) {
 			t.Errorf("%s: false finding of %s", at, kind)
 		}
 		if !absent && !slices.ContainsFunc(found[at], func(f finding.Finding) bool { return slices.ContainsFunc(rulesFor[kind], f.Rule.Matches) }) {

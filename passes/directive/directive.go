@@ -28,9 +28,7 @@ var (
 
 // New returns the analyzer. It runs after checks, whose findings tell it which ignores are unused.
 func New(checks ...*analysis.Analyzer) *analysis.Analyzer {
-	a := check.New("directive", doc, run)
-	a.Requires = append(a.Requires, checks...)
-	return a
+	return check.New("directive", doc, run, checks...)
 }
 
 var homes = map[directive.Verb]string{
@@ -93,5 +91,5 @@ func nearestName(name string) string {
 }
 
 func record(p *check.Pass, d *directive.Directive, rule finding.Rule, what, remedy string) {
-	p.Record(check.Cost{Rule: rule, Node: d.Comment, What: what, Advice: remedy, Subject: d.Comment.Text, Worth: finding.Breach})
+	p.Record(check.Cost{Rule: rule, Node: d.Comment, What: what, Remedy: finding.Proven(remedy, finding.AsClear), Subject: d.Comment.Text})
 }

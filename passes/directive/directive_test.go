@@ -23,7 +23,7 @@ func sample(p *check.Pass) {
 	for c := range p.Nodes((*ast.CallExpr)(nil)) {
 		id, _ := c.Node().(*ast.CallExpr).Fun.(*ast.Ident)
 		if id != nil && (id.Name == "costly" || id.Name == "benchmarked" && p.Pkg.Scope().Lookup("benchmark") != nil) {
-			p.Record(check.Cost{Rule: costly, Node: id, What: "costs", Worth: finding.Minor})
+			p.Record(check.Cost{Rule: costly, Node: id, What: "costs"})
 		}
 	}
 }

@@ -26,7 +26,7 @@ func compareSites(a, b site) int {
 	return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.file, b.file), cmp.Compare(a.line, b.line))
 }
 
-// checkUse reports the names in ignores that match no finding, whatever its heat or worth.
+// checkUse reports the names in ignores that match no finding, whatever its heat.
 func checkUse(p *check.Pass, ignores []*directive.Directive) {
 	if len(ignores) == 0 {
 		return

@@ -89,7 +89,7 @@ func (f *finder) record(c call, loop ast.Node, calls int, tight bool) {
 			cost.Advice = "only " + f.Model.TypeName(only) + " reaches it, so use that type"
 		} else if bulk := f.bulkMethod(c); bulk != "" {
 			cost.Advice = "handle many elements in one call of " + bulk
-		} else if f.Heat.Incidental(c.Lparen) || !counted(loop) {
+		} else if !counted(loop) {
 			// With nothing to change in the source, the loop must be the point of its function.
 			cost.Worth = finding.Modest
 		}

@@ -49,7 +49,7 @@ func run(p *check.Pass) {
 		f.calls()
 		if f.Graph.Exhausted() && f.Object != nil {
 			p.Record(check.Cost{
-				Rule: limitRule, Node: model.Span{From: f.Object.Pos(), To: f.Object.Pos() + 1}, Worth: finding.Breach,
+				Rule: limitRule, Node: model.Span{From: f.Object.Pos(), To: f.Object.Pos() + 1},
 				What: "what escapes in " + f.Object.Name() + " is unknown", Why: "its pointers exceed the model's work limit",
 				Remedy: finding.Remedy{Text: "split it"},
 			})

@@ -1,7 +1,7 @@
 // Package check turns a function that finds costs into a go/analysis analyzer.
 //
-// A check records every real cost. Its analyzer reports those that the gate admits and returns all
-// of them as its result, which perflint's own driver caches.
+// A check records every real cost, and ranks none. perflint's own driver caches the records. In any
+// other host a Suite shows them to the gate, and reports what that admits.
 package check
 
 import (
@@ -23,7 +23,6 @@ import (
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/directive"
 	"github.com/perflint/perflint/internal/findings/finding"
-	"github.com/perflint/perflint/internal/findings/gate"
 	"github.com/perflint/perflint/internal/findings/heat"
 	"github.com/perflint/perflint/internal/findings/settings"
 )
@@ -40,50 +39,55 @@ type Pass struct {
 	Directives *directive.Set
 	Settings   *settings.Settings
 
-	visiting    token.Pos // names the function if the check panics
-	findings    []finding.Finding
-	diagnostics map[identity]analysis.Diagnostic
+	visiting token.Pos // names the function if the check panics
+	record   Record
+	seen     map[identity]bool
 }
 
+// An identity tells findings apart. It holds positions, because //line directives can make spans equal.
 type identity struct {
-	rule finding.Rule
-	span finding.Span
-	what string
+	rule     finding.Rule
+	pos, end token.Pos
+	what     string
 }
 
-// New returns the analyzer of a check. Its result is a []finding.Finding.
-func New(name, doc string, run func(*Pass)) *analysis.Analyzer {
-	return &analysis.Analyzer{
+// A Record is the result of a recorder: all that one check has found in a package.
+type Record struct {
+	Findings    []finding.Finding
+	diagnostics []analysis.Diagnostic // of each finding, without a message
+}
+
+// New returns the analyzer of a check, for use by itself. Its result is a []finding.Finding.
+// The check runs after the given others, and can see their findings.
+func New(name, doc string, run func(*Pass), after ...*analysis.Analyzer) *analysis.Analyzer {
+	recorder := &analysis.Analyzer{
 		Name: name,
 		Doc:  doc,
 		URL:  "https://github.com/perflint/perflint/blob/main/docs/checks/" + name + ".md",
-		Requires: []*analysis.Analyzer{
+		Requires: append([]*analysis.Analyzer{
 			inspect.Analyzer, model.Analyzer, paths.Analyzer, heat.Analyzer, directive.Analyzer, settings.Analyzer,
-			effects.Analyzer, survey.Analyzer,
-		},
-		ResultType: reflect.TypeFor[[]finding.Finding](),
+			effects.Analyzer,
+		}, recordersOf(after)...),
+		ResultType: reflect.TypeFor[*Record](),
 		Run: func(pass *analysis.Pass) (any, error) {
 			p := &Pass{
-				Pass:        pass,
-				Inspector:   pass.ResultOf[inspect.Analyzer].(*inspector.Inspector),
-				Model:       pass.ResultOf[model.Analyzer].(*model.Model),
-				Effects:     pass.ResultOf[effects.Analyzer].(*effects.Index),
-				Paths:       pass.ResultOf[paths.Analyzer].(*paths.Paths),
-				Survey:      pass.ResultOf[survey.Analyzer].(*survey.Survey),
-				Heat:        pass.ResultOf[heat.Analyzer].(*heat.Map),
-				Directives:  pass.ResultOf[directive.Analyzer].(*directive.Set),
-				Settings:    pass.ResultOf[settings.Analyzer].(*settings.Settings),
-				diagnostics: map[identity]analysis.Diagnostic{},
+				Pass:       pass,
+				Inspector:  pass.ResultOf[inspect.Analyzer].(*inspector.Inspector),
+				Model:      pass.ResultOf[model.Analyzer].(*model.Model),
+				Effects:    pass.ResultOf[effects.Analyzer].(*effects.Index),
+				Paths:      pass.ResultOf[paths.Analyzer].(*paths.Paths),
+				Heat:       pass.ResultOf[heat.Analyzer].(*heat.Map),
+				Directives: pass.ResultOf[directive.Analyzer].(*directive.Set),
+				Settings:   pass.ResultOf[settings.Analyzer].(*settings.Settings),
+				seen:       map[identity]bool{},
 			}
 			if err := p.Model.Complete(); err != nil {
 				return nil, err
 			}
-			if err := p.guard(run); err != nil {
-				return nil, err
-			}
-			return p.findings, p.publish()
+			return &p.record, p.guard(run)
 		},
 	}
+	return newSuite([]*analysis.Analyzer{recorder}).Analyzers[0]
 }
 
 // Nodes visits the package's nodes of the given types in source order.
@@ -124,8 +128,8 @@ func (p *Pass) InTestFile(pos token.Pos) bool {
 func (p *Pass) Others() []finding.Finding {
 	var others []finding.Finding
 	for _, required := range p.Analyzer.Requires {
-		if findings, ok := p.ResultOf[required].([]finding.Finding); ok {
-			others = append(others, findings...)
+		if record, ok := p.ResultOf[required].(*Record); ok {
+			others = append(others, record.Findings...)
 		}
 	}
 	return others
@@ -140,20 +144,5 @@ func (p *Pass) guard(run func(*Pass)) (err error) {
 		}
 	}()
 	run(p)
-	return nil
-}
-
-// publish reports the findings that the gate admits.
-func (p *Pass) publish() error {
-	g, err := gate.For(p.Settings)
-	if err != nil {
-		return err
-	}
-	for _, f := range g.Select(append(p.Others(), p.findings...)) {
-		if d, own := p.diagnostics[identity{f.Rule, f.Span, f.What + f.Why}]; own {
-			d.Message = f.Message()
-			p.Report(d)
-		}
-	}
 	return nil
 }

@@ -38,12 +38,14 @@ type Cost struct {
 // Record notes a cost, whatever its heat.
 func (p *Pass) Record(c Cost) {
 	pos := c.Node.Pos()
-	if node, ok := c.Node.(ast.Node); ok && c.Worth != finding.Breach && p.Model.Dead(node) {
+	if node, ok := c.Node.(ast.Node); ok && !c.Rule.IsBreach() && p.Model.Dead(node) {
 		return
 	}
-	if p.cgoOnly(pos) {
+	id := identity{c.Rule, pos, c.Node.End(), c.What + c.Why}
+	if p.seen[id] || p.cgoOnly(pos) {
 		return
 	}
+	p.seen[id] = true
 	if e, ok := c.Node.(ast.Expr); ok && c.Subject == "" {
 		c.Subject = types.ExprString(e)
 	}
@@ -60,14 +62,15 @@ func (p *Pass) Record(c Cost) {
 	f := finding.Finding{
 		Rule: c.Rule, Span: p.span(c.Node.Pos(), c.Node.End()), Func: p.funcAt(pos),
 		What: asWritten(c.What), Why: asWritten(c.Why), Remedy: c.Remedy, Subject: c.Subject,
-		Worth: c.Worth, Price: c.Price, Alloc: c.Alloc,
+		Price: c.Price, Alloc: c.Alloc,
 		Heat:    p.Heat.At(cmp.Or(c.Runs, pos)),
 		Ignored: p.Directives.Ignores(c.Rule, pos),
 	}
-	f.Heat.Branch = !p.Paths.At(cmp.Or(c.Runs, pos)).Unconditional()
-	f.Cause = f.Span
+	if f.Cause = p.written(c.Node); f.Cause != f.Span {
+		f.Origin = f.Cause
+	}
 	if c.Cause != nil {
-		f.Cause = p.span(c.Cause.Pos(), c.Cause.End())
+		f.Cause = p.written(c.Cause)
 	}
 	for _, n := range c.Also {
 		f.Also = append(f.Also, p.span(n.Pos(), n.End()))
@@ -81,11 +84,7 @@ func (p *Pass) Record(c Cost) {
 		f.Fix = p.fix(c.Fix)
 		d.SuggestedFixes = []analysis.SuggestedFix{*c.Fix}
 	}
-	id := identity{f.Rule, f.Span, f.What + f.Why}
-	if _, seen := p.diagnostics[id]; !seen {
-		p.diagnostics[id] = d
-		p.findings = append(p.findings, f)
-	}
+	p.record.Findings, p.record.diagnostics = append(p.record.Findings, f), append(p.record.diagnostics, d)
 }
 
 // cgoOnly reports whether pos is in a file that cgo made up, and in no source of the user's. The
@@ -95,13 +94,16 @@ func (p *Pass) cgoOnly(pos token.Pos) bool {
 	return strings.HasPrefix(filepath.Base(name), "_cgo_") || filepath.Ext(name) == "" && name == p.Fset.File(pos).Name()
 }
 
-func (p *Pass) span(pos, end token.Pos) finding.Span {
-	from, to := p.Fset.Position(pos), p.Fset.Position(end)
-	return finding.Span{
-		File:  from.Filename,
-		Start: finding.Position{Line: from.Line, Column: from.Column},
-		End:   finding.Position{Line: to.Line, Column: to.Column},
+func (p *Pass) span(pos, end token.Pos) finding.Span { return finding.SpanOf(p.Fset, pos, end) }
+
+// written returns where a person wrote the text of r. Only cgo's //line directives lead there.
+func (p *Pass) written(r analysis.Range) finding.Span {
+	span := p.span(r.Pos(), r.End())
+	actual := finding.Between(p.Fset.PositionFor(r.Pos(), false), p.Fset.PositionFor(r.End(), false))
+	if actual == span || typed.CopiedByCgo(typed.FileAt(p.Files, r.Pos())) {
+		return span
 	}
+	return actual
 }
 
 // editable reports whether fix touches only files that a person maintains. The files that cgo

@@ -96,7 +96,12 @@ type Entry struct {
 }
 
 // EntryOf returns the entry that accepts f.
-func EntryOf(f *finding.Finding) Entry { return Entry{IDOf(f), f.Heat.Level} }
+func EntryOf(f *finding.Finding) Entry {
+	if f.Heat.InLoop() && f.Heat.Level == finding.Warm {
+		return Entry{IDOf(f), finding.Hot} // the file has one word for evidence and for a loop
+	}
+	return Entry{IDOf(f), f.Heat.Level}
+}
 
 // Match pairs the entries of a baseline with those of today's findings, and reports which of each
 // found a partner. Among equals, earlier ones go first.

@@ -8,6 +8,7 @@ package finding
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"strings"
 )
 
@@ -15,8 +16,11 @@ import (
 type Finding struct {
 	Rule  Rule
 	Span  Span // the expression that pays, or a variable's declaration
-	Cause Span // of the findings that share a cause, the gate keeps one
+	Cause Span // of the findings that share a cause, the gate keeps one; //line directives do not move it
 	Func  Func
+
+	// Origin is where the text of Span really is, if a //line directive moves Span; or else zero.
+	Origin Span
 
 	Also []Span // other code in the package that pays the same cost, for a profile to measure
 
@@ -27,7 +31,6 @@ type Finding struct {
 	// Subject identifies the cost within Func, independently of position, layout and wording.
 	Subject string
 
-	Worth   Worth
 	Heat    Heat
 	Price   Price
 	Ignored bool // by a directive
@@ -49,26 +52,6 @@ const (
 	Minor               // true, but seldom acted on: shown by -hot=all or a profile
 	Breach              // always: it breaks what a directive promises, or is a fault in one
 )
-
-// A Level says how often code runs.
-type Level uint8
-
-const (
-	Cold Level = iota
-	Warm
-	Hot
-)
-
-// Heat says how often a site runs, and why.
-type Heat struct {
-	Level   Level
-	Vouched bool    // by a directive, a setting, a profile or a benchmark of little else
-	InLoop  bool    // a loop that is on the screen repeats the site
-	Branch  bool    // some iterations, or outside loops some calls, skip the site
-	Depth   int     // loops known to surround the site, those of callers included
-	Work    float64 // estimated nanoseconds of the iteration, or else the call, that runs the site
-	Reason  string  // what the screen does not show: "called from the loop at scan.go:40"
-}
 
 // A Price estimates one execution of a site.
 type Price struct {
@@ -109,17 +92,6 @@ type Func struct {
 	EndLine int
 }
 
-// A Span is a range of source, as //line directives present it.
-type Span struct {
-	File       string // absolute
-	Start, End Position
-}
-
-// A Position counts lines and byte columns from 1.
-type Position struct{ Line, Column int }
-
-func (s Span) String() string { return fmt.Sprintf("%s:%d:%d", s.File, s.Start.Line, s.Start.Column) }
-
 // A Step is one position on the path that explains a finding.
 type Step struct {
 	Span    Span
@@ -150,34 +122,34 @@ func (f *Finding) Message() string {
 	}
 	b.WriteString(f.What)
 	part(" ", f.frequency(), "")
-	part(" (", cmp.Or(f.Measure.Text, f.Heat.Reason), ")")
+	part(" (", f.Evidence(), ")")
 	part(" because ", f.Why, "")
 	part("; ", f.Remedy.Text, "")
 	part(" (", string(f.Rule), ")")
 	return b.String()
 }
 
+// Evidence names what makes the site matter and is not on the screen.
+func (f *Finding) Evidence() string {
+	if text := cmp.Or(f.Measure.Text, f.Heat.Evidence); text != "" || !f.Heat.FromLoop() {
+		return text
+	}
+	return fmt.Sprintf("called from the loop at %s:%d", filepath.Base(f.Heat.Caller.File), f.Heat.Caller.Start.Line)
+}
+
+// Written returns where the text of the finding is, whatever //line directives say.
+func (f *Finding) Written() Span { return cmp.Or(f.Origin, f.Span) }
+
 func (f *Finding) frequency() string {
 	switch {
-	case f.Worth == Breach:
+	case f.Rule.IsBreach():
 		return ""
-	case f.Heat.InLoop && f.Heat.Branch:
+	case f.Heat.InLoop() && f.Heat.Branch:
 		return "in a loop"
-	case f.Heat.InLoop:
+	case f.Heat.InLoop():
 		return "on every iteration"
 	case f.Heat.Level == Cold || f.Heat.Branch:
 		return ""
 	}
 	return "on every call"
-}
-
-// Compare orders findings by position, then by rule.
-func Compare(a, b Finding) int {
-	return cmp.Or(
-		cmp.Compare(a.Span.File, b.Span.File),
-		cmp.Compare(a.Span.Start.Line, b.Span.Start.Line),
-		cmp.Compare(a.Span.Start.Column, b.Span.Start.Column),
-		cmp.Compare(a.Rule, b.Rule),
-		cmp.Compare(a.What, b.What),
-	)
 }

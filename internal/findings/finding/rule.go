@@ -24,6 +24,12 @@ func (r Rule) Name() string {
 // Matches reports whether name, as users write it, selects r: its check, or r itself.
 func (r Rule) Matches(name string) bool { return name == string(r) || name == r.Check() }
 
+// IsBreach reports whether r finds no cost but a broken promise, or a fault in a directive.
+func (r Rule) IsBreach() bool { return r.Matches("noalloc") || r.Matches("directive") }
+
+// IsNote reports whether r only accounts for a cost, and names no remedy.
+func (r Rule) IsNote() bool { return r.Matches("alloc") }
+
 // Summary says in one line what r finds.
 func (r Rule) Summary() string { return summaries[r] }
 

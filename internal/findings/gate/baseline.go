@@ -9,12 +9,11 @@ import (
 // findings. It returns entries for the findings to show that have none, and the entries that match
 // no recorded cost. An entry whose cost this run's heat happens to hide still matches.
 func (g *Gate) Audit(accepted []baseline.Entry, all []finding.Finding) (missing, unmatched []baseline.Entry) {
-	wanted := g.wanted(all, g.settings.Hot)
-	current := entries(all, wanted, nil)
-	used, known := baseline.Match(accepted, current)
-	for i := range wanted {
-		if !known[i] {
-			missing = append(missing, current[i])
+	verdicts := g.judge(all, g.settings.Hot)
+	used := match(accepted, all, verdicts)
+	for i := range all {
+		if verdicts[i].Hidden == Shown {
+			missing = append(missing, baseline.EntryOf(&all[i]))
 		}
 	}
 	for i, e := range accepted {
@@ -25,48 +24,38 @@ func (g *Gate) Audit(accepted []baseline.Entry, all []finding.Finding) (missing,
 	return missing, unmatched
 }
 
-// unaccepted removes from wanted the findings that the baseline stands for.
-func (g *Gate) unaccepted(all []finding.Finding, wanted []candidate) []candidate {
-	accepted := g.accepted.Of(all[0].Func.Package)
-	if len(accepted) == 0 {
-		return wanted
+// accept hides the findings that the gate's baseline stands for.
+func (g *Gate) accept(all []finding.Finding, verdicts []Verdict) {
+	if len(all) > 0 {
+		match(g.accepted.Of(all[0].Func.Package), all, verdicts)
 	}
-	// Most functions have nothing to show, and need no comparing. Findings and entries spell a
-	// method in different ways, so the set holds both.
-	funcs := map[string]bool{}
-	var relevant []baseline.Entry
-	for _, c := range wanted {
-		funcs[c.Func.Name], funcs[baseline.FuncKey(c.Func.Name)] = true, true
-	}
-	for _, e := range accepted {
-		if funcs[e.Func] {
-			relevant = append(relevant, e)
-		}
-	}
-	_, known := baseline.Match(relevant, entries(all, wanted, funcs))
-	var rest []candidate
-	for i, c := range wanted {
-		if !known[i] {
-			rest = append(rest, c)
-		}
-	}
-	return rest
 }
 
-// entries describes the wanted findings and, after them, those that another run might show. Their
-// heat is the recorded one, which no flag or profile changes. funcs, unless nil, limits the others.
-func entries(all []finding.Finding, wanted []candidate, funcs map[string]bool) []baseline.Entry {
-	var result []baseline.Entry
-	if funcs == nil {
-		result = make([]baseline.Entry, 0, len(all))
+// match marks the shown findings that entries stand for, and reports which entries stand for any
+// finding. It compares the recorded heat, which no flag or profile changes.
+func match(accepted []baseline.Entry, all []finding.Finding, verdicts []Verdict) (used []bool) {
+	if len(accepted) == 0 {
+		return nil
 	}
-	for _, c := range wanted {
-		result = append(result, baseline.EntryOf(&all[c.index]))
+	rules := map[finding.Rule]bool{}
+	for _, e := range accepted {
+		rules[e.Rule] = true
 	}
-	for i, isWanted := range indexes(wanted, len(all)) {
-		if !isWanted && !all[i].Ignored && (funcs == nil || funcs[all[i].Func.Name]) {
-			result = append(result, baseline.EntryOf(&all[i]))
+	// Among identical costs the shown ones come first, then those that another run might show.
+	var current []baseline.Entry
+	var owners []*Verdict
+	for _, isShown := range []bool{true, false} {
+		for i := range all {
+			if v := &verdicts[i]; isShown == (v.Hidden == Shown) && !v.Ignored && rules[v.Rule] {
+				current, owners = append(current, baseline.EntryOf(&all[i])), append(owners, v)
+			}
 		}
 	}
-	return result
+	used, known := baseline.Match(accepted, current)
+	for i, v := range owners {
+		if known[i] && v.Hidden == Shown {
+			v.Hidden = Accepted
+		}
+	}
+	return used
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
+	"iter"
 
 	"github.com/perflint/perflint/internal/findings/baseline"
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -37,102 +37,91 @@ func For(s *settings.Settings) (*Gate, error) {
 	return g, nil
 }
 
+// A Verdict is a finding as it would be shown, and the reason if it is not.
+type Verdict struct {
+	finding.Finding
+	Hidden Reason
+}
+
+// Judge returns a verdict on each of all the findings of one package, in their order.
+func (g *Gate) Judge(all []finding.Finding) []Verdict {
+	verdicts := g.judge(all, g.settings.Hot)
+	g.accept(all, verdicts)
+	return verdicts
+}
+
 // Select returns the findings to show, in their order, given all those of one package.
 func (g *Gate) Select(all []finding.Finding) []finding.Finding {
-	var shown []finding.Finding
-	for _, c := range g.show(all, g.settings.Hot) {
-		shown = append(shown, *c.Finding)
+	var selected []finding.Finding
+	for v := range shown(g.Judge(all)) {
+		selected = append(selected, v.Finding)
 	}
-	return shown
+	return selected
 }
 
 // MoreWarm counts the findings that -hot=warm would add to those of Select.
-func (g *Gate) MoreWarm(all []finding.Finding) int {
+func (g *Gate) MoreWarm(all []finding.Finding) (more int) {
 	if g.settings.Hot != settings.Auto {
 		return 0
 	}
-	shown := indexes(g.show(all, settings.Auto), len(all))
-	return len(slices.DeleteFunc(g.show(all, settings.Warm), func(c candidate) bool { return shown[c.index] }))
-}
-
-// A candidate is a finding as it would be shown, and its place among the recorded ones.
-type candidate struct {
-	*finding.Finding
-	index int
-}
-
-func indexes(candidates []candidate, n int) []bool {
-	set := make([]bool, n)
-	for _, c := range candidates {
-		set[c.index] = true
-	}
-	return set
-}
-
-func (g *Gate) show(all []finding.Finding, mode settings.Mode) []candidate {
-	wanted := g.wanted(all, mode)
-	if len(wanted) == 0 {
-		return nil
-	}
-	return g.unaccepted(all, wanted)
-}
-
-// wanted returns the findings that would be shown without a baseline.
-func (g *Gate) wanted(all []finding.Finding, mode settings.Mode) []candidate {
-	var admitted []candidate
-	explained := map[finding.Span]bool{}
-	for i, f := range all {
-		if !g.admits(mode, &f) || !g.settings.Enabled(f.Rule) {
-			continue
-		}
-		admitted = append(admitted, candidate{new(f), i})
-		// An ignored or accepted finding still stands for its cause. Otherwise silencing it would
-		// only bring out the same cost under another name.
-		// Under -hot=all only format does, which lists the boxes in its own message.
-		if !symptom(f.Rule) && (mode != settings.All || f.Rule.Matches("format")) {
-			explained[f.Cause] = true
+	auto, warm := g.Judge(all), g.judge(all, settings.Warm)
+	g.accept(all, warm)
+	for i := range all {
+		if warm[i].Hidden == Shown && auto[i].Hidden != Shown {
+			more++
 		}
 	}
-	admitted = slices.DeleteFunc(admitted, func(c candidate) bool { return symptom(c.Rule) && explained[c.Cause] })
-	divideShares(admitted)
-	return slices.DeleteFunc(admitted, func(c candidate) bool { return c.Ignored || g.settings.Excluded(c.Span.File) })
+	return more
 }
 
-// symptom reports whether rule finds allocations whatever their cause, so that another check's
-// finding on the same cause has the better advice.
-func symptom(rule finding.Rule) bool { return rule.Matches("boxing") || rule.Matches("escape") }
-
-// admits reports whether f runs often enough for its worth. f is the gate's own copy, which
-// profiles may change.
-func (g *Gate) admits(mode settings.Mode, f *finding.Finding) bool {
-	g.profiles.reheat(f)
-	return admitsByHeat(mode, f)
-}
-
-func admitsByHeat(mode settings.Mode, f *finding.Finding) bool {
-	switch {
-	case mode == settings.All || f.Worth == finding.Breach:
-		return true
-	case f.Worth == finding.Minor || f.Heat.Level == finding.Cold:
-		return false
-	case mode == settings.Warm, f.Heat.Level == finding.Hot && f.Heat.Vouched:
-		return true
-	case f.Heat.Level == finding.Hot && f.Heat.InLoop:
-		return f.Worth != finding.Modest && shows(f, turnShare)
+func shown(verdicts []Verdict) iter.Seq[*Verdict] {
+	return func(yield func(*Verdict) bool) {
+		for i := range verdicts {
+			if verdicts[i].Hidden == Shown && !yield(&verdicts[i]) {
+				return
+			}
+		}
 	}
-	return (f.Worth == finding.Waste || f.Worth == finding.Cost && f.Heat.Level == finding.Hot) && shows(f, callShare)
 }
 
-// The least share of the work around it that a remedy must save. A call is only part of some turn
-// of a loop, whose other work is unknown.
-const (
-	turnShare = 1.0 / 32
-	callShare = 1.0 / 8
-)
+// judge applies all but the baseline.
+func (g *Gate) judge(all []finding.Finding, mode settings.Mode) []Verdict {
+	verdicts := make([]Verdict, len(all))
+	for i := range all {
+		v := &verdicts[i]
+		v.Finding = all[i]
+		v.Hidden = g.admit(mode, &v.Finding)
+	}
+	// An ignored or accepted finding still stands for its cause. Otherwise silencing it would only
+	// bring out the same cost under another name.
+	keepOnePerCause(mode, verdicts)
+	keepOnePerType(verdicts)
+	divideShares(verdicts)
+	for v := range shown(verdicts) {
+		if v.Ignored {
+			v.Hidden = Ignored
+		} else if g.settings.Excluded(v.Span.File) || g.settings.Excluded(v.Written().File) {
+			v.Hidden = Excluded
+		}
+	}
+	return verdicts
+}
 
-// littleWork is too few nanoseconds to hide any cost, given how rough the estimates are.
-const littleWork = 128
-
-func shows(f *finding.Finding, share float64) bool {
-	return f.Heat.Work <= littleWork || f.Price.Nanos >= share*f.Heat.Work
+// admit decides on f by itself, and gives it the heat and the fix that follow from the evidence.
+func (g *Gate) admit(mode settings.Mode, f *finding.Finding) Reason {
+	if !g.settings.Enabled(f.Rule) {
+		return Disabled
+	}
+	if hotLine := g.profiles.measure(f); hotLine {
+		f.Heat.Level, f.Heat.Cold = finding.Hot, finding.NotCold
+	} else if g.profiles.replacesSource() && mode == settings.Auto && !f.Rule.IsBreach() {
+		return Idle
+	}
+	if !isTight(f) {
+		f.Heat.Caller = finding.Span{} // such a loop says nothing
+	}
+	if f.Remedy.Clarity == finding.Obscure && f.Heat.Level != finding.Hot && mode != settings.All {
+		f.Fix = nil
+	}
+	return byHeat(mode, f)
 }

@@ -17,12 +17,16 @@ var (
 	escape  = finding.Declare("escape/variable", "")
 )
 
-// cost returns a finding that is called what, and whose cause is its own.
-func cost(what string, rule finding.Rule, worth finding.Worth, heat finding.Level) finding.Finding {
+var (
+	cold, warm, hot = finding.Heat{Cold: finding.RarePath}, finding.Heat{Level: finding.Warm}, finding.Heat{Level: finding.Hot}
+)
+
+// cost returns a finding without a remedy that is called what, and whose cause is its own.
+func cost(what string, rule finding.Rule, heat finding.Heat) finding.Finding {
 	span := finding.Span{File: what + ".go"}
 	return finding.Finding{
 		Rule: rule, What: what, Span: span, Cause: span, Subject: "x", Func: finding.Func{Package: "m", Name: "F"},
-		Worth: worth, Heat: finding.Heat{Level: heat},
+		Heat: heat, Price: finding.Price{Nanos: 20},
 	}
 }
 
@@ -64,64 +68,124 @@ func wantShown(t *testing.T, g *Gate, want string, all ...finding.Finding) {
 	}
 }
 
-func TestHeat(t *testing.T) {
-	all := []finding.Finding{
-		cost("hot", escape, finding.Cost, finding.Hot),
-		cost("warm", escape, finding.Cost, finding.Warm),
-		cost("waste", escape, finding.Waste, finding.Warm),
-		cost("cold", escape, finding.Waste, finding.Cold),
-		cost("minor", escape, finding.Minor, finding.Hot),
-		cost("breach", escape, finding.Breach, finding.Cold),
+func TestTable(t *testing.T) {
+	loop := finding.Heat{Level: finding.Warm, Depth: 1, Work: 1000}
+	tight, branch := loop, loop
+	tight.Work, branch.Work, branch.Branch = 30, 30, true
+	fromTight := finding.Heat{Level: finding.Warm, Caller: finding.Span{File: "a.go"}, Work: 30}
+	fromLoose := fromTight
+	fromLoose.Work = 1000
+
+	remedies := [...]finding.Remedy{
+		{}, finding.Conditional("x"), finding.Proven("x", finding.Obscure), finding.Proven("x", finding.Longer), finding.Proven("x", finding.AsClear),
 	}
-	wantShown(t, gateWith(t, ""), "hot waste breach", all...)
-	wantShown(t, gateWith(t, "hot = 'warm'"), "hot warm waste breach", all...)
-	wantShown(t, gateWith(t, "hot = 'all'"), "hot warm waste cold minor breach", all...)
+	type row = [len(remedies)]Reason
+	ordinary, repeated := row{NoRemedy, Conditional, Obscure, Longer}, row{NoRemedy, Conditional, Obscure}
+	for _, test := range []struct {
+		name, toml string
+		rule       finding.Rule
+		heat       finding.Heat
+		want       row
+	}{
+		{"cold", "", escape, cold, row{RarePath, RarePath, RarePath, RarePath, RarePath}},
+		{"ordinary", "", escape, warm, ordinary},
+		{"called from a loose loop", "", escape, fromLoose, ordinary},
+		{"called from a tight loop", "", escape, fromTight, repeated},
+		{"loop", "", escape, loop, repeated},
+		{"branch of a tight loop", "", escape, branch, repeated},
+		{"tight loop", "", "calls/split", tight, repeated},
+		{"core cost in a tight loop", "", escape, tight, row{}},
+		{"hot", "", "calls/split", hot, row{}},
+		{"hot note", "", "alloc/site", hot, row{Note, Note, Note, Note, Note}},
+		{"cold breach", "", "noalloc/alloc", cold, row{}},
+		{"ordinary", "hot = 'warm'", escape, warm, row{}},
+		{"cold", "hot = 'warm'", escape, cold, row{RarePath, RarePath, RarePath, RarePath, RarePath}},
+		{"cold note", "hot = 'all'", "alloc/site", cold, row{}},
+	} {
+		g := gateWith(t, test.toml)
+		for i, remedy := range remedies {
+			f := cost("f", test.rule, test.heat)
+			f.Remedy = remedy
+			if got := g.Judge([]finding.Finding{f})[0].Hidden; got != test.want[i] {
+				t.Errorf("%s, %q, %+v: hidden because %q, want %q", test.name, test.toml, remedy, got, test.want[i])
+			}
+		}
+	}
+}
+
+func TestGreatSavingNeedsNoLoop(t *testing.T) {
+	f := cost("regexp", sprintf, warm)
+	f.Remedy, f.Price.Nanos = finding.Proven("x", finding.Longer), 2000
+	wantShown(t, gateWith(t, ""), "regexp", f)
+}
+
+func TestObscureFixNeedsEvidence(t *testing.T) {
+	for heat, want := range map[finding.Heat]bool{warm: false, hot: true} {
+		f := cost("f", sprintf, heat)
+		f.Remedy, f.Fix = finding.Proven("x", finding.Obscure), new(finding.Fix)
+		if got := gateWith(t, "hot = 'warm'").Select([]finding.Finding{f})[0].Fix != nil; got != want {
+			t.Errorf("%v code has a fix: %v", heat.Level, got)
+		}
+	}
+}
+
+func TestMoreWarm(t *testing.T) {
+	all := []finding.Finding{cost("hot", escape, hot), cost("warm", escape, warm)}
 	for g, want := range map[*Gate]int{gateWith(t, ""): 1, gateWith(t, "hot = 'warm'"): 0, gateWith(t, "", all[1]): 0} {
-		if got := g.MoreWarm(all[:2]); got != want {
+		if got := g.MoreWarm(all); got != want {
 			t.Errorf("MoreWarm = %d, want %d", got, want)
 		}
 	}
 }
 
+func TestOneFindingPerType(t *testing.T) {
+	seldom, often := cost("seldom", "layout/padding", warm), cost("often", "layout/padding", hot)
+	often.Cause = seldom.Cause
+	wantShown(t, gateWith(t, "hot = 'warm'"), "often", seldom, often, seldom)
+}
+
 func TestExclude(t *testing.T) {
 	g := gateWith(t, "exclude = ['old']")
-	old, current := cost("old", escape, finding.Cost, finding.Hot), cost("current", escape, finding.Cost, finding.Hot)
+	old, current := cost("old", escape, hot), cost("current", escape, hot)
 	old.Span.File, current.Span.File = filepath.Join(g.settings.Root, "old", "a.go"), filepath.Join(g.settings.Root, "a.go")
 	wantShown(t, g, "current", old, current)
 }
 
 func TestOneFindingPerCause(t *testing.T) {
-	call, box := cost("call", sprintf, finding.Waste, finding.Hot), cost("box", boxing, finding.Cost, finding.Hot)
+	call, box := cost("call", sprintf, hot), cost("box", boxing, hot)
 	wantShown(t, gateWith(t, ""), "box call", box, call)
 
 	box.Cause = call.Cause
 	ignored, minor := call, call
-	ignored.Ignored, minor.Worth = true, finding.Minor
+	ignored.Ignored, minor.Heat = true, warm
 	wantShown(t, gateWith(t, ""), "call", box, call)
 	wantShown(t, gateWith(t, ""), "", box, ignored)
 	wantShown(t, gateWith(t, "", call), "", box, call)
 	wantShown(t, gateWith(t, ""), "box", box, minor)
+	note := cost("note", "alloc/site", hot)
+	note.Cause = call.Cause
+	wantShown(t, gateWith(t, "hot = 'all'"), "box", box, note)
 	wantShown(t, gateWith(t, "disable = ['format']"), "box", box, call)
 	wantShown(t, gateWith(t, "disable = ['format/sprintf']"), "box", box, call)
 }
 
 func TestBaselineAmongIdenticalCosts(t *testing.T) {
-	cold := cost("cold", escape, finding.Cost, finding.Cold)
-	first, second := cost("first", escape, finding.Cost, finding.Hot), cost("second", escape, finding.Cost, finding.Hot)
+	rare := cost("cold", escape, cold)
+	first, second := cost("first", escape, hot), cost("second", escape, hot)
 	ignored := first
 	ignored.Ignored = true
-	wantShown(t, gateWith(t, "", first), "", cold, first)
-	wantShown(t, gateWith(t, "", first), "second", cold, first, second)
-	wantShown(t, gateWith(t, "", cold, first), "second", cold, first, second)
-	wantShown(t, gateWith(t, "hot = 'all'", first), "cold", cold, first)
+	wantShown(t, gateWith(t, "", first), "", rare, first)
+	wantShown(t, gateWith(t, "", first), "second", rare, first, second)
+	wantShown(t, gateWith(t, "", rare, first), "second", rare, first, second)
+	wantShown(t, gateWith(t, "hot = 'all'", first), "cold", rare, first)
 	wantShown(t, gateWith(t, "", first), "", ignored, second)
 }
 
 func TestAudit(t *testing.T) {
-	warm, fresh := cost("warm", escape, finding.Cost, finding.Warm), cost("fresh", sprintf, finding.Waste, finding.Warm)
-	wasHot, fixed, off := baseline.EntryOf(&warm), baseline.EntryOf(&warm), baseline.EntryOf(&warm)
+	hidden, fresh := cost("warm", escape, warm), cost("fresh", sprintf, hot)
+	wasHot, fixed, off := baseline.EntryOf(&hidden), baseline.EntryOf(&hidden), baseline.EntryOf(&hidden)
 	wasHot.Heat, fixed.Subject, off.Rule = finding.Hot, "y", boxing
-	missing, unmatched := gateWith(t, "disable = ['boxing']").Audit([]baseline.Entry{wasHot, fixed, off}, []finding.Finding{warm, fresh})
+	missing, unmatched := gateWith(t, "disable = ['boxing']").Audit([]baseline.Entry{wasHot, fixed, off}, []finding.Finding{hidden, fresh})
 	if len(missing) != 1 || missing[0] != baseline.EntryOf(&fresh) || len(unmatched) != 1 || unmatched[0] != fixed {
 		t.Errorf("missing %v, unmatched %v", missing, unmatched)
 	}
@@ -129,7 +193,7 @@ func TestAudit(t *testing.T) {
 
 func TestFindingsOnOneLineDivideTheirShare(t *testing.T) {
 	measured := func(file string, share float64) finding.Finding {
-		f := cost(file, escape, finding.Cost, finding.Hot)
+		f := cost(file, escape, hot)
 		f.Measure = finding.Measure{Share: share, Objects: share, Text: "some"}
 		return f
 	}

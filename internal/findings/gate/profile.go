@@ -42,8 +42,11 @@ func loadProfiles(s *settings.Settings) (profiles, error) {
 	return p, nil
 }
 
-// reheat gives f its measure, and the heat and worth that follow from it.
-func (p *profiles) reheat(f *finding.Finding) {
+// replacesSource reports whether only what is measured counts.
+func (p *profiles) replacesSource() bool { return p.explicit != nil }
+
+// measure gives f its share of the profiles, and reports whether that makes it hot.
+func (p *profiles) measure(f *finding.Finding) (hotLine bool) {
 	best := p.explicit
 	if best != nil {
 		f.Measure = best.Measure(f)
@@ -54,38 +57,28 @@ func (p *profiles) reheat(f *finding.Finding) {
 			}
 		}
 	}
-	if best == nil || f.Worth == finding.Breach {
-		return
-	}
-	// A benchmark's own code is in its profile, but is not what it measures.
-	hot := f.Measure.Share > 0 && f.Measure.Share >= p.min && !strings.HasSuffix(f.Span.File, "_test.go")
-	switch {
-	case hot:
-		f.Heat.Level, f.Heat.Vouched = finding.Hot, true
-		// An indirect call that is hot in default.pgo is the compiler's to deal with.
-		if p.explicit != nil || !f.Rule.Matches("dispatch") {
-			f.Worth = finding.Cost
-		}
-	case p.explicit != nil:
-		f.Heat.Level, f.Heat.Reason = min(f.Heat.Level, finding.Warm), ""
-		if f.Worth == finding.Waste {
-			f.Worth = finding.Cost
-		}
+	if best == nil {
+		return false
 	}
 	if f.Rule.Matches("dispatch") {
 		p.advise(f, best.Targets(f))
+		if p.explicit == nil {
+			return false // an indirect call that is hot in default.pgo is the compiler's to deal with
+		}
 	}
+	// A benchmark's own code is in its profile, but is not what it measures.
+	return f.Measure.Share > 0 && f.Measure.Share >= p.min && !strings.HasSuffix(f.Span.File, "_test.go")
 }
 
 // divideShares splits a share among the findings on one line that were all charged with it.
-func divideShares(candidates []candidate) {
+func divideShares(verdicts []Verdict) {
 	type charge struct {
 		file  string
 		line  int
 		share float64
 	}
-	sharing := map[charge][]candidate{}
-	for _, c := range candidates {
+	sharing := map[charge][]*Verdict{}
+	for c := range shown(verdicts) {
 		if m := c.Measure; m.Share > 0 {
 			// A heap profile tells less apart than a CPU profile.
 			key := charge{c.Span.File, c.Span.Start.Line, cmp.Or(m.Objects, m.Share)}

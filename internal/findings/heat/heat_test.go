@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -28,20 +26,15 @@ func TestAt(t *testing.T) {
 		Name: "probe", Doc: "describe heat", Requires: []*analysis.Analyzer{heat.Analyzer},
 		Run: func(pass *analysis.Pass) (any, error) {
 			m := pass.ResultOf[heat.Analyzer].(*heat.Map)
-			probes := []string{"is"}
-			if pass.Pkg.Scope().Lookup("BenchmarkMeasured") != nil {
-				probes = append(probes, "benchmarked", "vouched")
-			}
+			tested := pass.Pkg.Scope().Lookup("BenchmarkMeasured") != nil
 			for _, file := range pass.Files {
 				for n := range ast.Preorder(file) {
-					if call, ok := n.(*ast.CallExpr); ok && slices.Contains(probes, fmt.Sprint(call.Fun)) {
-						want, got := types.ExprString(call.Args[0]), strconv.Quote(describe(m.At(call.Pos())))
-						if fmt.Sprint(call.Fun) == "vouched" {
-							got = strconv.FormatBool(m.At(call.Pos()).Vouched)
-						}
-						if got != want {
-							pass.Reportf(call.Pos(), "is %s, want %s", got, want)
-						}
+					call, ok := n.(*ast.CallExpr)
+					if !ok || fmt.Sprint(call.Fun) != "is" && (!tested || fmt.Sprint(call.Fun) != "withTests") {
+						continue
+					}
+					if want, got := types.ExprString(call.Args[0]), strconv.Quote(describe(m.At(call.Pos()))); got != want {
+						pass.Reportf(call.Pos(), "is %s, want %s", got, want)
 					}
 				}
 			}
@@ -53,16 +46,17 @@ func TestAt(t *testing.T) {
 	}
 }
 
-// farLine matches lines that move when the test data is edited. Those under 20 are spelled out.
-var farLine = regexp.MustCompile(` at a\.go:(\d{3}|[2-9]\d)`)
-
 func describe(h finding.Heat) string {
-	text := [...]string{finding.Cold: "cold", finding.Warm: "warm", finding.Hot: "hot"}[h.Level]
-	if h.InLoop {
-		text += " loop"
+	words := []string{h.Level.String()}
+	add := func(condition bool, word string) {
+		if condition {
+			words = append(words, word)
+		}
 	}
-	if h.Depth > 1 {
-		text += " " + strconv.Itoa(h.Depth)
-	}
-	return strings.TrimSuffix(text+": "+farLine.ReplaceAllString(h.Reason, ""), ": ")
+	add(h.Level == finding.Cold, [...]string{"", "path", "initialiser", "test", "generated", "mark", "callers"}[h.Cold])
+	add(h.InLoop(), strings.Repeat("loop ", max(h.Depth-1, 0))+"loop")
+	add(h.FromLoop(), "from loop")
+	add(h.Work >= 200, "slow")
+	add(h.Evidence != "", "("+h.Evidence+")")
+	return strings.Join(words, " ")
 }

@@ -80,7 +80,7 @@ func (c *command) run(args []string) error {
 
 	c.settings.Pin()
 	driver.DeferCollection(192 << 20)
-	c.driver = driver.New(analyzers.All)
+	c.driver = driver.New(analyzers.Suite.Recorders)
 	err := c.debug.record(func() error { return c.withProfiles(ctx, c.check) })
 	if err != nil && ctx.Err() != nil {
 		return errors.New("interrupted")

@@ -24,7 +24,7 @@ func BenchmarkEdit(b *testing.B) {
 	}
 	b.Setenv("PERFLINT_CACHE", b.TempDir())
 	DeferCollection(64 << 20)
-	d := New(analyzers.All)
+	d := New(analyzers.Suite.Recorders)
 	for _, tests := range []bool{false, true} {
 		edits := 0
 		edit := func(b *testing.B) {

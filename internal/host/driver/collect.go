@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -77,22 +76,8 @@ func (r *run) result(n *node) Package {
 	return p
 }
 
-// keepWantedFiles drops the files that were not named, with their findings. A finding that a //line
-// directive puts elsewhere stays if a named file has such a directive.
+// keepWantedFiles drops the files that were not named, with the findings that are written in them.
 func (r *run) keepWantedFiles(p *Package) {
-	own := map[string]bool{}
-	redirects := false
-	p.Files = slices.DeleteFunc(p.Files, func(f File) bool {
-		own[f.Name] = true
-		return !r.query.files[f.Name]
-	})
-	if slices.ContainsFunc(p.Findings, func(f finding.Finding) bool { return !own[f.Span.File] }) {
-		redirects = slices.ContainsFunc(p.Files, func(f File) bool {
-			content, _ := readSource(r.tool.overlay, f.Name)
-			return bytes.Contains(content, []byte("//line ")) || bytes.Contains(content, []byte("/*line "))
-		})
-	}
-	p.Findings = slices.DeleteFunc(p.Findings, func(f finding.Finding) bool {
-		return !r.query.files[f.Span.File] && (own[f.Span.File] || !redirects)
-	})
+	p.Files = slices.DeleteFunc(p.Files, func(f File) bool { return !r.query.files[f.Name] })
+	p.Findings = slices.DeleteFunc(p.Findings, func(f finding.Finding) bool { return !r.query.files[f.Written().File] })
 }

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 	"golang.org/x/tools/txtar"
 
+	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -53,8 +54,10 @@ func (w *world) restart() {
 		Run: func(pass *analysis.Pass) (any, error) { return w.weigh(pass), nil },
 	}
 	w.driver = New([]*analysis.Analyzer{{
-		Name: "heavy", Requires: []*analysis.Analyzer{weights}, ResultType: reflect.TypeFor[[]finding.Finding](),
-		Run: func(pass *analysis.Pass) (any, error) { return pass.ResultOf[weights], nil },
+		Name: "heavy", Requires: []*analysis.Analyzer{weights}, ResultType: reflect.TypeFor[*check.Record](),
+		Run: func(pass *analysis.Pass) (any, error) {
+			return &check.Record{Findings: pass.ResultOf[weights].([]finding.Finding)}, nil
+		},
 	}})
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/settings"
 )
@@ -73,7 +74,7 @@ func (u *unit) runChecks(ctx context.Context) []finding.Finding {
 	results, _ := u.runAll(ctx, u.suite.checks)
 	var findings []finding.Finding
 	for _, result := range results {
-		findings = append(findings, result.([]finding.Finding)...)
+		findings = append(findings, result.(*check.Record).Findings...)
 	}
 	slices.SortStableFunc(findings, finding.Compare)
 	return findings

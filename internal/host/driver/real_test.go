@@ -151,7 +151,7 @@ func diagnostics(t *testing.T, out []byte) (lines []string) {
 
 func TestRealFactsOutlastHarmlessEdits(t *testing.T) {
 	w := newWorld(t, program)
-	w.driver = New(analyzers.All)
+	w.driver = New(analyzers.Suite.Recorders)
 	digests := func() (all []Hash) {
 		req := w.complete(Request{})
 		r, err := w.driver.plan(t.Context(), &req, &query{dir: w.dir, patterns: req.Patterns})
@@ -181,7 +181,7 @@ func TestFactsNeedNoSettings(t *testing.T) {
 			visit(root, required)
 		}
 	}
-	for _, a := range newSuite(analyzers.All).withFacts {
+	for _, a := range newSuite(analyzers.Suite.Recorders).withFacts {
 		visit(a, a)
 	}
 }
@@ -189,7 +189,7 @@ func TestFactsNeedNoSettings(t *testing.T) {
 // The library has vendored imports, cgo packages and tables.
 func TestLibrary(t *testing.T) {
 	w := newWorld(t, "-- p.go --\npackage p\nimport (\"net\"; \"os/user\"; \"unicode\")\nvar sized = struct{ net.TCPAddr; user.Group; unicode.RangeTable }{}\n")
-	w.driver = New(append(w.driver.suite.checks, analyzers.All...))
+	w.driver = New(append(w.driver.suite.checks, analyzers.Suite.Recorders...))
 	w.want(Request{Env: []string{"GOARCH=" + runtime.GOARCH}}, fmt.Sprint("p.go:3 ", unsafe.Sizeof(struct {
 		net.TCPAddr
 		user.Group

@@ -43,7 +43,7 @@ func work(in io.Reader, out io.Writer, base driver.Request) error {
 	driver.DeferCollection(64 << 20)
 	base.Settings = cmp.Or(base.Settings, new(settings.Resolver))
 	w := &worker{
-		driver:     driver.New(analyzers.All),
+		driver:     driver.New(analyzers.Suite.Recorders),
 		base:       base,
 		editable:   sync.OnceValues(func() (func(string) bool, error) { return fix.Editable(context.Background()) }),
 		results:    gob.NewEncoder(out),

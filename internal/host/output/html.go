@@ -106,11 +106,11 @@ func (r *Report) writeHTML(w io.Writer) error {
 func (p *page) add(f *finding.Finding) {
 	shown := pageFinding{
 		Rule: f.Rule, Package: f.Func.Package, Func: f.Func.Name, What: f.What, Why: f.Why, Remedy: f.Remedy.Text,
-		Heat: [...]string{finding.Cold: "cold", finding.Warm: "warm", finding.Hot: "hot"}[f.Heat.Level], Reason: f.Heat.Reason,
-		Estimate: estimate(f), Measure: f.Measure.Text, Share: f.Measure.Own(), Objects: f.Measure.Objects, CPU: f.Measure.CPU,
+		Heat: f.Heat.Level.String(), Reason: f.Evidence(),
+		Estimate: f.Estimate(), Measure: f.Measure.Text, Share: f.Measure.Own(), Objects: f.Measure.Objects, CPU: f.Measure.CPU,
 		At: p.mark(f.Span, ""),
 	}
-	if f.Heat.InLoop {
+	if f.Heat.InLoop() {
 		shown.Reason = "runs on every iteration of a loop"
 	}
 	for _, step := range f.Related {

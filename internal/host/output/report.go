@@ -2,8 +2,6 @@
 package output
 
 import (
-	"cmp"
-	"math"
 	"path/filepath"
 	"slices"
 
@@ -44,30 +42,11 @@ func (r *Report) Top(n int) {
 	r.Entries = ranked(r.Entries)[:len(r.Entries)-r.belowTop]
 }
 
-// ranked orders entries by measured share, then by estimate.
+// ranked returns entries with the most important first.
 func ranked(entries []Entry) []Entry {
 	entries = slices.Clone(entries)
-	slices.SortFunc(entries, func(a, b Entry) int {
-		return cmp.Or(
-			cmp.Compare(b.Measure.Own(), a.Measure.Own()),
-			cmp.Compare(estimate(&b.Finding), estimate(&a.Finding)),
-			finding.Compare(a.Finding, b.Finding),
-		)
-	})
+	slices.SortFunc(entries, func(a, b Entry) int { return finding.ByImportance(&a.Finding, &b.Finding) })
 	return entries
-}
-
-// estimate weighs a finding without a profile: its price times a guess at how often it is paid.
-// Each loop is taken to turn ten times, and deep nests count no more than three loops.
-func estimate(f *finding.Finding) float64 {
-	turns := 0.01
-	switch f.Heat.Level {
-	case finding.Warm:
-		turns = 1
-	case finding.Hot:
-		turns = math.Pow(10, float64(min(max(f.Heat.Depth, 1), 3)))
-	}
-	return max(f.Price.Nanos, 1) * turns
 }
 
 // Relative returns file relative to the working directory if it lies below it, else unchanged.

@@ -12,15 +12,13 @@ import (
 	"go/types"
 	"log"
 	"os"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/analyzers"
-	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/findings/gate"
-	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/driver"
 	"github.com/perflint/perflint/internal/host/fix"
 )
@@ -31,7 +29,7 @@ func fixer(u *unit, diff bool) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name:     "fixer",
 		Doc:      "apply the fixes of all checks",
-		Requires: append([]*analysis.Analyzer{settings.Analyzer}, analyzers.All...),
+		Requires: []*analysis.Analyzer{analyzers.Suite.Gate},
 		Run: func(pass *analysis.Pass) (any, error) {
 			plan, err := fix.Prepare(func(overlay map[string][]byte) ([]driver.Package, error) {
 				if len(overlay) == 0 {
@@ -58,16 +56,12 @@ func fixer(u *unit, diff bool) *analysis.Analyzer {
 
 // selected returns the package of pass with the findings that the gate selects.
 func (u *unit) selected(pass *analysis.Pass) ([]driver.Package, error) {
-	g, err := gate.For(pass.ResultOf[settings.Analyzer].(*settings.Settings))
-	if err != nil {
-		return nil, err
+	var pkg driver.Package
+	for _, v := range pass.ResultOf[analyzers.Suite.Gate].(*check.Selection).Verdicts {
+		if v.Hidden == gate.Shown {
+			pkg.Findings = append(pkg.Findings, v.Finding)
+		}
 	}
-	var all []finding.Finding
-	for _, check := range analyzers.All {
-		all = append(all, pass.ResultOf[check].([]finding.Finding)...)
-	}
-	slices.SortFunc(all, finding.Compare)
-	pkg := driver.Package{Findings: g.Select(all)}
 	for _, name := range u.GoFiles {
 		text, err := os.ReadFile(name)
 		if err != nil {

@@ -7,28 +7,12 @@ func BenchmarkMeasured(b *testing.B) {
 		tested()
 	}
 	for b.Loop() {
-		is("cold loop")
-		throughHelper()
+		is("cold test loop")
+		measured()
 	}
 	b.RunParallel(func(pb *testing.PB) {
 		for pb.Next() {
 			parallel()
 		}
 	})
-}
-
-func throughHelper() { is("cold"); measured() }
-
-func TestTested(t *testing.T) {
-	each(0, tested)
-	for range table {
-		tested()
-	}
-}
-
-func BenchmarkVouches(b *testing.B) {
-	for b.Loop() {
-		simple()
-		elaborate()
-	}
 }

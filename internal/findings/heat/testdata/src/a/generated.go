@@ -3,6 +3,6 @@
 package a
 
 func Generated() {
-	is("cold")
+	is("cold generated")
 	written()
 }

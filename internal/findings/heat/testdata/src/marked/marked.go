@@ -2,11 +2,11 @@ package marked
 
 func is(string) {}
 
-func Hot() { is("hot: marked hot in the settings") }
+func Hot() { is("hot (marked hot in the settings)") }
 
 func Cold(n int) {
 	for range n {
-		is("cold loop")
+		is("cold mark loop")
 	}
 }
 

@@ -1,0 +1,88 @@
+package gate
+
+import (
+	"slices"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/settings"
+)
+
+// A Reason says why a finding is hidden, in words that complete "hidden because".
+type Reason string
+
+const (
+	Shown Reason = ""
+
+	Disabled Reason = "its rule is turned off"
+	Excluded Reason = "the settings exclude its file"
+	Ignored  Reason = "a directive ignores it"
+	Accepted Reason = "the baseline accepts it"
+	Covered  Reason = "another finding stands for it"
+
+	RarePath    Reason = "it is on a path that fails or runs once"
+	Initialiser Reason = "it runs once, when the package is initialised"
+	TestCode    Reason = "it is in test code"
+	Generated   Reason = "its file is generated"
+	MarkedCold  Reason = "it is marked cold"
+	ColdCallers Reason = "only cold code calls its function"
+
+	Note        Reason = "it is a note, with no remedy"
+	Idle        Reason = "it is not hot in the profile"
+	NoRemedy    Reason = "it has no remedy, and nothing shows that it is hot"
+	Conditional Reason = "its remedy has a condition, and nothing shows that it is hot"
+	Obscure     Reason = "its remedy trades clarity for speed, and nothing shows that it is hot"
+	Longer      Reason = "its remedy makes the code longer, and no loop repeats it"
+)
+
+var whyCold = map[finding.Coldness]Reason{
+	finding.RarePath: RarePath, finding.Initialiser: Initialiser, finding.TestCode: TestCode,
+	finding.Generated: Generated, finding.MarkedCold: MarkedCold, finding.ColdCallers: ColdCallers,
+}
+
+const (
+	// tightShare is how much of an iteration's work a cost must be for the loop to be tight.
+	tightShare = 0.25
+	// greatSaving, in nanoseconds, pays for longer code even outside a loop.
+	greatSaving = 500
+)
+
+// coreCosts are shown in a tight loop whatever their remedy.
+var coreCosts = []string{"dispatch", "escape/closure", "escape/variable", "copies", "format/sprintf", "boxing"}
+
+// byHeat is the table in docs/heat.md.
+func byHeat(mode settings.Mode, f *finding.Finding) Reason {
+	switch {
+	case mode == settings.All, f.Rule.IsBreach():
+		return Shown
+	case f.Heat.Level == finding.Cold:
+		return whyCold[f.Heat.Cold]
+	case f.Rule.IsNote():
+		return Note
+	case mode == settings.Warm, f.Heat.Level == finding.Hot:
+		return Shown
+	case f.Heat.InLoop() && isTight(f) && slices.ContainsFunc(coreCosts, f.Rule.Matches):
+		return Shown
+	}
+	return byRemedy(f)
+}
+
+// byRemedy decides on a cost in code that is neither cold nor hot.
+func byRemedy(f *finding.Finding) Reason {
+	repeated := f.Heat.InLoop() || f.Heat.FromLoop() && isTight(f)
+	switch remedy := f.Remedy; {
+	case remedy.Text == "":
+		return NoRemedy
+	case !remedy.Proven:
+		return Conditional
+	case remedy.Clarity == finding.Obscure:
+		return Obscure
+	case remedy.Clarity == finding.AsClear, f.Price.Nanos >= greatSaving, repeated:
+		return Shown
+	}
+	return Longer
+}
+
+// isTight reports whether f is a large part of each iteration of the loop that repeats it.
+func isTight(f *finding.Finding) bool {
+	return !f.Heat.Branch && f.Price.Nanos >= tightShare*f.Heat.Work
+}

@@ -1,0 +1,5 @@
+package a
+
+import "testing"
+
+func Require(t testing.TB) { is("cold test") }
