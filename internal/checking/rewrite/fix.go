@@ -12,6 +12,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/code/is"
 )
 
 // A Fix collects the edits of one suggested fix, all in one top-level declaration, or beside it.
@@ -21,10 +23,13 @@ type Fix struct {
 	at      inspector.Cursor
 	message string
 
-	edits   []edit
-	added   []string                 // import paths
-	kept    map[*ast.ImportSpec]bool // imports that the new text needs
-	refused bool
+	edits      []edit
+	added      []string                 // import paths
+	kept       map[*ast.ImportSpec]bool // imports that the new text needs
+	premises   []ast.Node               // see DependsOn
+	globals    []string                 // the package-level names that the fix declares
+	redeclared []string
+	refused    bool
 }
 
 type edit struct {
@@ -45,6 +50,9 @@ func (f *Fix) At(c inspector.Cursor) *Fix {
 
 // Refuse makes Build return nil.
 func (f *Fix) Refuse() { f.refused = true }
+
+// DependsOn names code whose types and constants the fix relies on, beside the code that it replaces.
+func (f *Fix) DependsOn(nodes ...ast.Node) { f.premises = append(f.premises, nodes...) }
 
 // Require refuses the fix unless the file may use what came with a release, such as "go1.21".
 func (f *Fix) Require(release string) {
@@ -165,17 +173,13 @@ func withLabels(c inspector.Cursor) inspector.Cursor {
 }
 
 // Build returns the fix with its imports put right and its operators spaced as by gofmt. It returns
-// nil if the fix was refused, if its edits overlap, or if it would lose a comment or leave a
-// variable unused.
+// nil if the fix was refused or is not sound.
 func (f *Fix) Build() *analysis.SuggestedFix {
 	if f.refused || f.file.text == nil || len(f.edits) == 0 || !f.sortEdits() {
 		return nil
 	}
 	dropped := f.droppedIdents()
-	if f.keepLineComment(); f.losesComment() {
-		return nil
-	}
-	if slices.ContainsFunc(dropped, f.orphans) {
+	if !f.isSound(dropped) {
 		return nil
 	}
 	f.respace()
@@ -192,6 +196,50 @@ func (f *Fix) Build() *analysis.SuggestedFix {
 		fix.TextEdits = append(fix.TextEdits, analysis.TextEdit{Pos: e.pos, End: e.end, NewText: []byte(e.text)})
 	}
 	return fix
+}
+
+// isSound tests the conditions that every fix must meet.
+func (f *Fix) isSound(dropped []*ast.Ident) bool {
+	decl := topLevel(f.at)
+	inner := slices.DeleteFunc(slices.Clone(f.edits), func(e edit) bool { return e.end <= decl.Node().Pos() || e.pos >= decl.Node().End() })
+	start := f.file.start(decl)
+	partsComment := func(e edit) bool { return start < e.end && e.end <= decl.Node().Pos() }
+	switch {
+	case slices.ContainsFunc(f.edits, partsComment):
+		return false // a doc comment or directive would pass to the new text
+	case slices.ContainsFunc(dropped, f.orphans):
+		return false // a variable would be left unused
+	case slices.ContainsFunc(slices.Concat(f.premises, f.replacedCode(inner)), f.src.effects.Varies):
+		return false // the check saw only one build
+	case len(inner) > 0 && !f.keepsMeaning(inner):
+		return false
+	}
+	f.keepLineComment()
+	return !f.losesComment()
+}
+
+// replacedCode returns the expressions and statements that edits replace, wholly or in part. Of a
+// statement with a body, only the parts that an edit touches count.
+func (f *Fix) replacedCode(edits []edit) (code []ast.Node) {
+	for _, e := range edits {
+		c, found := topLevel(f.at).FindByPos(e.pos, e.end)
+		if !found || e.pos == e.end {
+			continue
+		}
+		if c.ParentEdgeKind() == edge.CallExpr_Fun {
+			c = c.Parent()
+		}
+		if is.A[ast.Expr](c.Node()) {
+			code = append(code, c.Node())
+			continue
+		}
+		for part := range c.Children() {
+			if n := part.Node(); n.Pos() < e.end && e.pos < n.End() {
+				code = append(code, n)
+			}
+		}
+	}
+	return slices.Compact(code)
 }
 
 // sortEdits orders the edits and reports whether they are disjoint.
@@ -237,10 +285,10 @@ func (f *Fix) losesComment() bool {
 	return false
 }
 
-// around returns the smallest node around f.at that holds all edits.
-func (f *Fix) around() inspector.Cursor {
+// around returns the smallest node around f.at that holds edits.
+func (f *Fix) around(edits []edit) inspector.Cursor {
 	c := f.at
-	for c.Parent().Node() != nil && (c.Node().Pos() > f.edits[0].pos || c.Node().End() < f.edits[len(f.edits)-1].end) {
+	for c.Parent().Node() != nil && (c.Node().Pos() > edits[0].pos || c.Node().End() < edits[len(edits)-1].end) {
 		c = c.Parent()
 	}
 	return c

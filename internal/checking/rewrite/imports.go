@@ -44,7 +44,7 @@ func (f *Fix) qualifier(importPath, name string) string {
 			return pkg.Name()
 		}
 	}
-	if f.lookup(name) != nil || isFoundation(f.src.pass.Pkg) {
+	if f.lookup(name) != nil || f.src.effects.DeclaredElsewhere(name) || isFoundation(f.src.pass.Pkg) {
 		f.Refuse()
 	}
 	if !slices.Contains(f.added, importPath) {
@@ -66,11 +66,6 @@ func isFoundation(pkg *types.Package) bool {
 func pathOf(spec *ast.ImportSpec) string {
 	importPath, _ := strconv.Unquote(spec.Path.Value)
 	return importPath
-}
-
-func isStandard(importPath string) bool {
-	root, _, _ := strings.Cut(importPath, "/")
-	return !strings.Contains(root, ".")
 }
 
 // importUses returns the identifiers that need each import of the file.
@@ -220,9 +215,9 @@ func (f *Fix) growSingle(decl *ast.GenDecl, added []string) {
 	f.ReplaceRange(opening, spec.Pos(), " (\n\t")
 	for i, importPath := range added {
 		switch quoted := strconv.Quote(importPath); {
-		case isStandard(importPath) && !isStandard(pathOf(spec)) && i == len(added)-1:
+		case is.Standard(importPath) && !is.Standard(pathOf(spec)) && i == len(added)-1:
 			f.Insert(spec.Pos(), quoted+"\n\n\t")
-		case importPath < pathOf(spec) || isStandard(importPath) && !isStandard(pathOf(spec)):
+		case importPath < pathOf(spec) || is.Standard(importPath) && !is.Standard(pathOf(spec)):
 			f.Insert(spec.Pos(), quoted+"\n\t")
 		default:
 			f.Insert(end, "\n\t"+quoted)
@@ -237,9 +232,9 @@ func (f *Fix) editGroup(decl *ast.GenDecl, added []string, gone []*ast.ImportSpe
 	for n, importPath := range added {
 		line := importLines([]string{importPath})
 		i := slices.IndexFunc(runs, func(run []*ast.ImportSpec) bool {
-			return slices.ContainsFunc(run, func(spec *ast.ImportSpec) bool { return isStandard(pathOf(spec)) == isStandard(importPath) })
+			return slices.ContainsFunc(run, func(spec *ast.ImportSpec) bool { return is.Standard(pathOf(spec)) == is.Standard(importPath) })
 		})
-		if i < 0 && isStandard(importPath) {
+		if i < 0 && is.Standard(importPath) {
 			if n == len(added)-1 {
 				line += "\n"
 			}

@@ -15,25 +15,28 @@ import (
 
 // A function indexes a top-level declaration once for all its fixes.
 type function struct {
-	idents []*ast.Ident // in source order
-	reads  map[*types.Var][]token.Pos
-	gotos  [][2]token.Pos // from the lower position to the higher
-	taken  map[string]int // names in use, with the last number that Fresh put after each
+	idents   []*ast.Ident // in source order
+	reads    map[*types.Var][]token.Pos
+	gotos    [][2]token.Pos // from the lower position to the higher
+	taken    names
+	meanings map[string]types.Object // nil for a name that has several
 }
 
 func (s *Source) function(c inspector.Cursor) *function {
-	for c.ParentEdgeKind() != edge.File_Decls && c.Parent().Node() != nil {
-		c = c.Parent()
-	}
+	c = topLevel(c)
 	if fn, ok := s.funcs[c.Node()]; ok {
 		return fn
 	}
-	fn := &function{reads: map[*types.Var][]token.Pos{}, taken: map[string]int{}}
+	fn := &function{reads: map[*types.Var][]token.Pos{}, taken: names{}, meanings: map[string]types.Object{}}
 	for c := range c.Preorder((*ast.Ident)(nil)) {
 		id := c.Node().(*ast.Ident)
 		fn.idents = append(fn.idents, id)
 		if c.ParentEdgeKind() != edge.SelectorExpr_Sel {
-			fn.taken[id.Name] = 1
+			obj := s.pass.TypesInfo.ObjectOf(id)
+			if earlier, seen := fn.meanings[id.Name]; seen && earlier != obj {
+				obj = nil
+			}
+			fn.taken[id.Name], fn.meanings[id.Name] = 1, obj
 		}
 		switch obj := s.pass.TypesInfo.Uses[id].(type) {
 		case *types.Var:
@@ -63,8 +66,14 @@ func (fn *function) jumpsOver(c inspector.Cursor) bool {
 // Fresh returns a name for a new variable: the first candidate that is free, or else the first with
 // a number. No other fix of this Source gets the same name in the same function.
 func (f *Fix) Fresh(candidates ...string) string {
-	taken := f.src.function(f.at).taken
-	free := func(name string) bool { return taken[name] == 0 && f.lookup(name) == nil && !token.IsKeyword(name) }
+	return pick(candidates, f.src.function(f.at).taken, func(name string) bool { return f.lookup(name) == nil })
+}
+
+// names holds the names in use, each with the last number that was put after it.
+type names map[string]int
+
+func pick(candidates []string, taken names, suits func(string) bool) string {
+	free := func(name string) bool { return taken[name] == 0 && !token.IsKeyword(name) && suits(name) }
 	name := ""
 	if i := slices.IndexFunc(candidates, free); i >= 0 {
 		name = candidates[i]
@@ -97,8 +106,11 @@ func (f *Fix) lookup(name string) types.Object {
 	return nil
 }
 
-// Sees reports whether the name of obj means obj where the fix resolves names.
-func (f *Fix) Sees(obj types.Object) bool { return f.lookup(obj.Name()) == obj }
+// Sees reports whether the name of obj means obj where the fix resolves names, in every build.
+func (f *Fix) Sees(obj types.Object) bool {
+	isBuiltin := obj.Parent() == types.Universe
+	return f.lookup(obj.Name()) == obj && !(isBuiltin && f.src.effects.DeclaredElsewhere(obj.Name()))
+}
 
 // Builtin returns name, such as "len" or "string", and refuses the fix if it is redeclared.
 func (f *Fix) Builtin(name string) string {

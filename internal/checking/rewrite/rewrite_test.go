@@ -6,11 +6,15 @@ import (
 	"go/token"
 	"go/types"
 	"path"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/survey"
 )
 
 // stubs imports packages that each declare func F(...int) int and type T int.
@@ -35,13 +39,18 @@ func load(t *testing.T, text string) *analysis.Pass {
 			Implicits: map[ast.Node]types.Object{}, Scopes: map[ast.Node]*types.Scope{}, FileVersions: map[*ast.File]string{},
 		},
 	}
-	file, err := parser.ParseFile(pass.Fset, "p.go", text, parser.ParseComments)
+	file, err := parser.ParseFile(pass.Fset, filepath.Join(t.TempDir(), "p.go"), text, parser.ParseComments)
 	if err == nil {
 		pass.Files = []*ast.File{file}
 		pass.Pkg, err = (&types.Config{Importer: stubs{}, FakeImportC: true}).Check("p", pass.Fset, pass.Files, pass.TypesInfo)
 	}
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
+	}
+	pass.ImportObjectFact = func(types.Object, analysis.Fact) bool { return false }
+	pass.ResultOf = map[*analysis.Analyzer]any{
+		effects.Analyzer: effects.New(pass, inspector.New(pass.Files)),
+		survey.Analyzer:  survey.New(pass.Fset, pass.Files, pass.Pkg, nil),
 	}
 	return pass
 }

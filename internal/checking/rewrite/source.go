@@ -1,4 +1,4 @@
-// Package rewrite builds suggested fixes that compile when applied alone.
+// Package rewrite builds suggested fixes that compile when applied alone, in every build of their file.
 //
 // A check makes one Source per pass and one Fix per finding. A Fix collects edits and refusals, so
 // a check need not test each step:
@@ -20,7 +20,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -30,6 +32,11 @@ type Source struct {
 	pass  *analysis.Pass
 	files map[*token.File]*file
 	funcs map[ast.Node]*function
+
+	effects  *effects.Index
+	survey   *survey.Survey
+	bindings map[ast.Node][]binding
+	taken    names // see globals
 }
 
 type file struct {
@@ -41,7 +48,11 @@ type file struct {
 
 // New returns the Source of the package under analysis.
 func New(pass *analysis.Pass) *Source {
-	return &Source{pass: pass, files: map[*token.File]*file{}, funcs: map[ast.Node]*function{}}
+	return &Source{
+		pass: pass, files: map[*token.File]*file{}, funcs: map[ast.Node]*function{},
+		effects: pass.ResultOf[effects.Analyzer].(*effects.Index), survey: pass.ResultOf[survey.Analyzer].(*survey.Survey),
+		bindings: map[ast.Node][]binding{},
+	}
 }
 
 func (s *Source) file(pos token.Pos) *file {

@@ -4,8 +4,6 @@ import (
 	"go/format"
 	"go/token"
 	"strings"
-
-	"golang.org/x/tools/go/ast/edge"
 )
 
 // maxRespaced bounds the statement that is formatted for one fix, which keeps the fixes of a huge
@@ -16,9 +14,9 @@ const maxRespaced = 4096
 // expression is nested: f(a + b), but f(a+b, c). The alignment of neighbouring lines is left alone,
 // because fixes that changed it would conflict with each other.
 func (f *Fix) respace() {
-	unit := f.around()
-	for !InList(unit) && unit.ParentEdgeKind() != edge.File_Decls && unit.Parent().Node() != nil {
-		unit = unit.Parent()
+	unit := statementOrDecl(f.around(f.edits))
+	if unit.Node() == nil {
+		return
 	}
 	pos, end := unit.Node().Pos(), unit.Node().End()
 	if end-pos > maxRespaced || pos > f.edits[0].pos || end < f.edits[len(f.edits)-1].end {

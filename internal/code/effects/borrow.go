@@ -89,7 +89,7 @@ func (x *Index) argumentBorrowed(c inspector.Cursor, i int, entered []*types.Var
 		return false
 	}
 	parameter := signature.Params().At(i)
-	if isReader(fn) {
+	if k, known := knowledge(fn); known && k != writesArgument {
 		return is.A[*types.Slice](core(parameter.Type())) && !refers(signature.Results())
 	}
 	return x.parameterBorrowed(fn, parameter, entered)

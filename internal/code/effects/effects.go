@@ -1,9 +1,14 @@
-// Package effects answers the questions that decide whether a rewrite keeps behaviour: how a
-// variable is used, what evaluating an expression does, which memory a statement can write, and
-// where control can leave a loop.
+// Package effects answers the questions that decide whether a rewrite keeps behaviour.
 //
-// Every answer errs towards "it may". The package assumes a program without data races, in which
-// package unsafe does not give one piece of memory two unrelated types.
+//	May this move past that?                       CanMove, CanJoin, Overtaken
+//	May this evaluation be dropped or repeated?    Inert, CanRepeat
+//	Who else sees this memory?                     CanShare, Unshared, Borrowed
+//	Does this hold in every build of the file?     Varies, MentionedElsewhere
+//
+// Every answer errs towards "it may not". A call of code that cannot be seen may take a lock or call
+// back, and so may change any memory that is not private to the function. The package assumes a
+// program without data races, in which package unsafe does not give one piece of memory two
+// unrelated types, except that a string may share a buffer.
 package effects
 
 import (
@@ -17,6 +22,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -24,18 +30,22 @@ import (
 var Analyzer = &analysis.Analyzer{
 	Name:       "effects",
 	Doc:        "index the uses of variables and the side effects of functions",
-	Requires:   []*analysis.Analyzer{inspect.Analyzer},
+	Requires:   []*analysis.Analyzer{inspect.Analyzer, survey.Analyzer, Builds},
 	ResultType: reflect.TypeFor[*Index](),
 	Run: func(pass *analysis.Pass) (any, error) {
-		return New(pass.Pkg, pass.TypesInfo, pass.ResultOf[inspect.Analyzer].(*inspector.Inspector)), nil
+		in := pass.ResultOf[inspect.Analyzer].(*inspector.Inspector)
+		return newIndex(pass.ResultOf[Builds].(*builds), pass.ResultOf[survey.Analyzer].(*survey.Survey), in), nil
 	},
 }
 
 // An Index answers for one package. It does its work on demand and is safe for concurrent use.
 type Index struct {
-	pkg  *types.Package
-	info *types.Info
-	root inspector.Cursor
+	pkg     *types.Package
+	info    *types.Info
+	root    inspector.Cursor
+	builds  *builds
+	survey  *survey.Survey
+	changes *survey.Table // the package-level variables that are written or addressed
 
 	objects func() map[types.Object]*object
 	gotos   func() map[ast.Node]bool
@@ -45,10 +55,15 @@ type Index struct {
 	borrows sync.Map                 // *types.Var, a parameter, to bool
 }
 
-// New returns the index of a type-checked package.
-func New(pkg *types.Package, info *types.Info, in *inspector.Inspector) *Index {
-	x := &Index{pkg: pkg, info: info, root: in.Root(), callees: map[types.Object]summary{}}
+// New returns the index of a package outside a host. The pass needs ReadFile and ImportObjectFact.
+func New(pass *analysis.Pass, in *inspector.Inspector) *Index {
+	return newIndex(newBuilds(pass), survey.New(pass.Fset, pass.Files, pass.Pkg, nil), in)
+}
+
+func newIndex(b *builds, s *survey.Survey, in *inspector.Inspector) *Index {
+	x := &Index{pkg: b.pass.Pkg, info: b.pass.TypesInfo, builds: b, survey: s, root: in.Root(), callees: map[types.Object]summary{}}
 	x.objects = sync.OnceValue(x.indexObjects)
+	x.changes = s.Table("changed variables", x.noteChanges)
 	x.gotos = sync.OnceValue(x.indexGotos)
 	return x
 }

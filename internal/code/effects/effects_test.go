@@ -5,8 +5,10 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"path/filepath"
 	"testing"
 
+	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
 )
 
@@ -39,7 +41,7 @@ func f(n int, u uint, v point, p, q *point, a *alike, ip *int, s, t []int, ps []
 func load(t *testing.T, statements string) (*Index, inspector.Cursor) {
 	t.Helper()
 	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, "p.go", prelude+statements+"\n}", 0)
+	file, err := parser.ParseFile(fset, filepath.Join(t.TempDir(), "p.go"), prelude+statements+"\n}", 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,7 +53,7 @@ func load(t *testing.T, statements string) (*Index, inspector.Cursor) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	x := New(pkg, info, inspector.New([]*ast.File{file}))
+	x := New(&analysis.Pass{Fset: fset, Files: []*ast.File{file}, Pkg: pkg, TypesInfo: info}, inspector.New([]*ast.File{file}))
 	decl, _ := x.Decl(pkg.Scope().Lookup("f").(*types.Func))
 	return x, Body(decl)
 }

@@ -122,7 +122,7 @@ func (x *Index) exposed(p place, n ast.Node) bool {
 }
 
 func (x *Index) addressed(v *types.Var) bool {
-	return x.Access(v).Has(Addressed) || is.Global(v) && (v.Exported() || v.Pkg() != x.pkg)
+	return x.Access(v).Has(Addressed) || x.sharedWithOthers(v)
 }
 
 // siblings reports whether a and b lie in fields of different names, neither within the other.

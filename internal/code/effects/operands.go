@@ -14,6 +14,65 @@ import (
 // The compiler makes the calls of a statement first and reads its variables afterwards. A rewrite
 // that moves an operand into a call, or out of one, thus changes the moment at which it is read.
 
+// CanMove reports whether e may be evaluated on the other side of the nodes past, or on each
+// side: it is inert, and they can neither change its value nor guard the memory that it reads.
+func (x *Index) CanMove(e ast.Expr, past ...ast.Node) bool {
+	if !x.Inert(e) {
+		return false
+	}
+	reads := x.Reads(e)
+	return !slices.ContainsFunc(past, func(n ast.Node) bool {
+		// A read of shared memory may race on a path that left before it.
+		mayRace := x.exposes(reads, n) && jumps(n)
+		return mayRace || !x.KnownAt(e, n.Pos()) || len(x.Writers(n, reads)) > 0
+	})
+}
+
+// jumps reports whether n holds a return or a branch statement.
+func jumps(n ast.Node) (found bool) {
+	ast.Inspect(n, func(n ast.Node) bool {
+		found = found || is.A[*ast.ReturnStmt](n) || is.A[*ast.BranchStmt](n)
+		return !found && !is.A[*ast.FuncLit](n)
+	})
+	return found
+}
+
+// CanJoin reports whether operands have the same values, effects and panics within one expression
+// as in a statement each.
+func (x *Index) CanJoin(operands ...ast.Expr) bool {
+	acting := 0
+	for i, later := range operands {
+		if x.Pure(later) {
+			continue
+		}
+		if acting++; acting > followers {
+			return false
+		}
+		for _, earlier := range operands[:i] {
+			if x.rereads(later, earlier) || x.panicsLate(earlier) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// panicsLate reports whether e can panic outside the calls that it makes.
+func (x *Index) panicsLate(e ast.Expr) (found bool) {
+	ast.Inspect(e, func(n ast.Node) bool {
+		e, ok := n.(ast.Expr)
+		if !ok || found || x.acts(e) || is.A[*ast.FuncLit](e) {
+			return false
+		}
+		if tv := x.info.Types[e]; tv.Value != nil || tv.IsType() {
+			return false
+		}
+		found = x.panics(e)
+		return true
+	})
+	return found
+}
+
 // Disturbs reports whether evaluating later can change the value of operand, or its elements if it
 // is a slice.
 func (x *Index) Disturbs(later, operand ast.Expr) bool {
@@ -42,19 +101,27 @@ func (x *Index) rereads(later, e ast.Expr) bool {
 	return true
 }
 
-// followers bounds the expressions that DisturbedAfter looks at.
+// followers bounds the later operands that one question looks at.
 const followers = 64
 
 // DisturbedAfter reports whether what its statement evaluates after the call at c can change
 // operand. If so, the call must not become an expression that reads operand outside any call.
 func (x *Index) DisturbedAfter(c inspector.Cursor, operand ast.Expr) bool {
-	if v := x.Var(operand); x.info.Types[operand].Value != nil || v != nil && x.Private(v) && !is.A[*types.Slice](x.Core(operand)) {
+	v := x.Var(operand)
+	isPrivate := v != nil && x.Private(v) && !is.A[*types.Slice](x.Core(operand))
+	if isPrivate || x.info.Types[operand].Value != nil {
 		return false
 	}
+	return x.followedBy(c, func(later ast.Expr) bool { return x.Disturbs(later, operand) })
+}
+
+// followedBy reports whether an expression that satisfies test may be evaluated after c and before
+// its statement, or a call around it, reads its operands.
+func (x *Index) followedBy(c inspector.Cursor, test func(ast.Expr) bool) bool {
 	for seen := 0; is.A[ast.Expr](c.Node()); c = c.Parent() {
 		for next, ok := c.NextSibling(); ok; next, ok = next.NextSibling() {
 			seen++
-			if later, ok := next.Node().(ast.Expr); seen > followers || ok && x.Disturbs(later, operand) {
+			if later, ok := next.Node().(ast.Expr); seen > followers || ok && test(later) {
 				return true
 			}
 		}

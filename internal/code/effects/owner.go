@@ -11,6 +11,13 @@ import (
 	"github.com/perflint/perflint/internal/code/is"
 )
 
+// Unshared reports whether, while n runs, e is the only way to the memory that it refers to. For a
+// slice that includes the spare capacity.
+func (x *Index) Unshared(e ast.Expr, n ast.Node) bool {
+	v := x.Var(e)
+	return v != nil && x.owns(v, n)
+}
+
 // owns reports whether the local slice, map or pointer v is the only way to the memory that it
 // refers to while n runs: the function allocates that memory and has shown it to nobody yet.
 func (x *Index) owns(v *types.Var, n ast.Node) bool {

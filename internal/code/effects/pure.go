@@ -22,6 +22,16 @@ func (x *Index) CanPanic(e ast.Expr) bool { return x.evaluates(e, x.panics) }
 // cannot panic. Whether its value stays the same is a question for MayChange.
 func (x *Index) Inert(e ast.Expr) bool { return x.Pure(e) && !x.CanPanic(e) }
 
+// CanRepeat reports whether evaluating e twice in a row is as good as once: it is pure, and creates
+// nothing whose identity or cost would tell.
+func (x *Index) CanRepeat(e ast.Expr) bool {
+	return x.Pure(e) && !x.evaluates(e, func(e ast.Expr) bool {
+		_, isCall := e.(*ast.CallExpr)
+		computes := isCall || is.A[*ast.BinaryExpr](e)
+		return is.A[*ast.CompositeLit](e) || computes && !is.Basic(x.info.TypeOf(e), types.IsNumeric|types.IsBoolean)
+	})
+}
+
 // evaluates reports whether evaluating e performs an operation that satisfies test.
 func (x *Index) evaluates(e ast.Expr, test func(ast.Expr) bool) bool {
 	found := false

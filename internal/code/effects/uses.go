@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/survey"
 )
 
 // An Access is a set of ways to use a variable's own storage. For a slice s or a pointer p,
@@ -52,7 +53,12 @@ type object struct {
 
 // Uses returns the mentions of obj in the package by position, without its declaration. For a
 // field or method of a generic type, obj is the origin. The caller must not change the result.
-func (x *Index) Uses(obj types.Object) []Use { return x.object(obj).uses }
+func (x *Index) Uses(obj types.Object) []Use {
+	if obj.Parent() == nil || is.Global(obj) {
+		x.survey.Everything()
+	}
+	return x.object(obj).uses
+}
 
 // UsesIn returns the mentions of obj within n.
 func (x *Index) UsesIn(obj types.Object, n ast.Node) []Use {
@@ -61,7 +67,7 @@ func (x *Index) UsesIn(obj types.Object, n ast.Node) []Use {
 
 // UsesBetween returns the mentions of obj that start at or after pos and before end.
 func (x *Index) UsesBetween(obj types.Object, pos, end token.Pos) []Use {
-	uses := x.Uses(obj)
+	uses := x.object(obj).uses
 	from := func(pos token.Pos) int {
 		return sort.Search(len(uses), func(i int) bool { return uses[i].Ident.Node().Pos() >= pos })
 	}
@@ -69,7 +75,39 @@ func (x *Index) UsesBetween(obj types.Object, pos, end token.Pos) []Use {
 }
 
 // Access returns all the ways in which the package uses v.
-func (x *Index) Access(v *types.Var) Access { return x.object(v).access }
+// A package-level variable always counts as read, and its uses in tests are left to MentionedElsewhere.
+func (x *Index) Access(v *types.Var) Access {
+	if v.IsField() {
+		x.survey.Everything()
+	}
+	if !is.Global(v) {
+		return x.object(v).access
+	}
+	access := Read
+	for way, name := range changes {
+		if x.changes.Has(name + x.survey.Key(v)) {
+			access |= way
+		}
+	}
+	return access
+}
+
+var changes = map[Access]string{Written: "written ", Addressed: "addressed "}
+
+func (x *Index) noteChanges(note survey.Noter) {
+	for obj, o := range x.objects() {
+		for way, name := range changes {
+			if !o.access.Has(way) || !is.Global(obj) {
+				continue
+			}
+			for _, use := range o.uses {
+				if use.Access.Has(way) {
+					note(use.Ident.Node().Pos(), name+x.survey.Key(obj), "")
+				}
+			}
+		}
+	}
+}
 
 // AccessIn returns all the ways in which n uses v.
 func (x *Index) AccessIn(v *types.Var, n ast.Node) Access {
@@ -92,10 +130,7 @@ func (x *Index) Private(v *types.Var) bool { return !is.Global(v) && !x.object(v
 
 // Fixed reports whether v keeps the value that its declaration gave it.
 func (x *Index) Fixed(v *types.Var) bool {
-	if is.Global(v) && (v.Exported() || v.Pkg() != x.pkg) || v.Kind() == types.ResultVar {
-		return false
-	}
-	return !x.Access(v).Has(Written | Addressed)
+	return v.Kind() != types.ResultVar && !x.Access(v).Has(Written|Addressed) && !x.sharedWithOthers(v)
 }
 
 // Initializer returns the expression that the declaration of v gives it. It fails for a parameter,

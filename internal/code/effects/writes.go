@@ -17,10 +17,9 @@ import (
 type Risk uint8
 
 const (
-	Safe    Risk = iota // it cannot
-	Remote              // it calls another package, which could do so only by calling back
-	Invited             // it runs a callback, or synchronizes with other goroutines
-	Seen                // it writes to memory that may be the same, or passes it to unknown code
+	Safe   Risk = iota // it cannot
+	Unseen             // it runs code that cannot be seen, or may synchronize with other goroutines
+	Seen               // it writes to memory that may be the same, or passes it to unknown code
 )
 
 // A Writer is an assignment, call or channel operation that can write to a region.
@@ -39,7 +38,7 @@ func (x *Index) Writers(n ast.Node, region Region) []Writer {
 	if len(region) == 0 {
 		return nil
 	}
-	exposed := slices.ContainsFunc(region, func(p place) bool { return x.exposed(p, n) })
+	exposed := x.exposes(region, n)
 	inRegion := func(written place) bool {
 		return slices.ContainsFunc(region, func(p place) bool { return x.overlap(written, p, n) })
 	}
@@ -56,14 +55,23 @@ func (x *Index) Writers(n ast.Node, region Region) []Writer {
 	return writers
 }
 
+func (x *Index) exposes(region Region, n ast.Node) bool {
+	return slices.ContainsFunc(region, func(p place) bool { return x.exposed(p, n) })
+}
+
 // A summary is the memory that an operation or a function can write.
 type summary struct {
-	places []place
-	others Risk // to any memory that is exposed
+	places    []place
+	others    Risk // to any memory that is exposed
+	recursive bool
 }
+
+// recursion is the summary of all that leads to mutual recursion, whichever function is asked about first.
+var recursion = summary{others: Unseen, recursive: true}
 
 func (s *summary) add(other summary) {
 	s.places, s.others = append(s.places, other.places...), max(s.others, other.others)
+	s.recursive = s.recursive || other.recursive
 }
 
 // operations reports what each operation in n writes, with the nodes around it.
@@ -80,13 +88,13 @@ func (x *Index) operations(n ast.Node, report func(op ast.Node, stack []ast.Node
 		case *ast.RangeStmt:
 			s = x.assigns(n.Key, n.Value)
 			if t := x.Core(n.X); t == nil || is.A[*types.Chan](t) || is.A[*types.Signature](t) {
-				s.others = Invited
+				s.others = Unseen
 			}
 		case *ast.SendStmt:
-			s.others = Invited
+			s.others = Unseen
 		case *ast.UnaryExpr:
 			if n.Op == token.ARROW {
-				s.others = Invited
+				s.others = Unseen
 			}
 		case *ast.CallExpr:
 			s = x.callWrites(n)
@@ -114,10 +122,10 @@ func (x *Index) callWrites(call *ast.CallExpr) summary {
 		case "append", "copy", "clear", "delete":
 			return summary{places: x.Elements(call.Args[0])}
 		case "close":
-			return summary{others: Invited}
+			return summary{others: Unseen}
 		case "len":
 			if is.A[*types.Chan](x.Core(call.Args[0])) {
-				return summary{others: Invited}
+				return summary{others: Unseen}
 			}
 		}
 		return summary{}
@@ -128,7 +136,7 @@ func (x *Index) callWrites(call *ast.CallExpr) summary {
 		if literal := x.literalIn(x.Var(call.Fun)); literal != nil {
 			return x.summarizeBody(x.Var(call.Fun), literal, literal.Body)
 		}
-		return x.unknownWrites(call, Invited)
+		return x.unknownWrites(call)
 	case fn.Pkg() == x.pkg:
 		return x.summarize(fn.Origin())
 	}
@@ -136,15 +144,16 @@ func (x *Index) callWrites(call *ast.CallExpr) summary {
 }
 
 // unknownWrites returns the summary of a call of code that cannot be seen.
-func (x *Index) unknownWrites(call *ast.CallExpr, risk Risk) summary {
-	s := summary{others: risk}
+func (x *Index) unknownWrites(call *ast.CallExpr) summary {
+	s := summary{others: Unseen}
 	for _, arg := range call.Args {
 		methods, _ := x.methodWrites(x.info.TypeOf(arg))
 		s.add(methods)
 		s.places = append(s.places, x.referent(arg)...)
-		if is.A[*types.Signature](x.Core(arg)) {
-			s.others = Invited
-		}
+	}
+	if fn := typed.Callee(x.info, call); fn != nil && hasPointerReceiver(fn) {
+		receiver, _ := typed.Pointee(fn.Signature().Recv().Type())
+		s.places = append(s.places, Pointees(receiver)...)
 	}
 	return s
 }
@@ -176,7 +185,7 @@ func (x *Index) literalIn(v *types.Var) *ast.FuncLit {
 func (x *Index) summarize(fn *types.Func) summary {
 	decl, ok := x.Decl(fn)
 	if !ok {
-		return summary{others: Invited} // assembly, or the method of an interface
+		return summary{others: Unseen} // assembly, or the method of an interface
 	}
 	return x.summarizeBody(fn, decl.Node(), Body(decl).Node())
 }
@@ -186,34 +195,39 @@ func (x *Index) summarizeBody(fn types.Object, frame, body ast.Node) summary {
 	if s, ok := x.callees[fn]; ok {
 		return s
 	}
-	x.callees[fn] = summary{others: Invited} // the answer for mutual recursion
+	x.callees[fn] = recursion
 	var result summary
 	x.operations(body, func(op ast.Node, _ []ast.Node, s summary) {
 		if call, ok := op.(*ast.CallExpr); ok && origin(typeutil.Callee(x.info, call)) == fn {
 			return // it writes what the rest does
 		}
-		result.others = max(result.others, s.others)
+		result.others, result.recursive = max(result.others, s.others), result.recursive || s.recursive
 		for _, p := range s.places {
-			if p.root != nil && frame.Pos() <= p.root.Pos() && p.root.Pos() < frame.End() && !is.Global(p.root) || p.owner != nil && x.owns(p.owner, op) {
+			inFrame := p.root != nil && frame.Pos() <= p.root.Pos() && p.root.Pos() < frame.End()
+			if inFrame || p.owner != nil && x.owns(p.owner, op) {
 				continue
 			}
 			if p.owner = nil; len(result.places) == maxPlaces {
-				result.others = Invited
+				result.others = Unseen
 			} else if !slices.Contains(result.places, p) {
 				result.places = append(result.places, p)
 			}
 		}
 	})
+	if result.recursive {
+		result = recursion
+	}
 	x.callees[fn] = result
 	return result
 }
 
-// Decl returns the declaration of fn, if it is in the package and has a body.
+// Decl returns the declaration of fn, if it is in the package and has the same body in every build.
 func (x *Index) Decl(fn *types.Func) (inspector.Cursor, bool) {
+	x.survey.Read(fn)
 	def, ok := x.Def(fn.Origin())
 	if !ok {
 		return def, false
 	}
 	decl, ok := def.Parent().Node().(*ast.FuncDecl)
-	return def.Parent(), ok && decl.Body != nil
+	return def.Parent(), ok && decl.Body != nil && !x.builds.redeclared(fn.Origin())
 }

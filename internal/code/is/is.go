@@ -3,8 +3,10 @@ package is
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"go/version"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -60,4 +62,15 @@ func EndedByJump(block *ast.BlockStmt) bool {
 // An unknown version counts as the newest.
 func AtLeast(v, release string) bool {
 	return !version.IsValid(v) || version.Compare(version.Lang(v), release) >= 0
+}
+
+// Standard reports whether an import path has the form of one in the standard library.
+func Standard(importPath string) bool {
+	root, _, _ := strings.Cut(importPath, "/")
+	return !strings.Contains(root, ".")
+}
+
+// TestFile reports whether pos is in a _test.go file.
+func TestFile(fset *token.FileSet, pos token.Pos) bool {
+	return strings.HasSuffix(fset.File(pos).Name(), "_test.go")
 }

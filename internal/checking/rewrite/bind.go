@@ -1,0 +1,150 @@
+package rewrite
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+)
+
+// A binding is an identifier and its declaration, each by its position in the old text.
+type binding struct {
+	name     string
+	at, decl token.Pos
+}
+
+const (
+	outside  token.Pos = 0  // of the statement or declaration that holds the edits
+	inserted token.Pos = -1 // in new text
+)
+
+// Redeclare allows the fix to give the uses of name a new declaration, as v := v does.
+func (f *Fix) Redeclare(name string) { f.redeclared = append(f.redeclared, name) }
+
+// keepsMeaning reports whether the new text parses, and each identifier refers to what it did. One
+// in new text must mean what its name meant in the text that is replaced, or be declared by the fix.
+func (f *Fix) keepsMeaning(edits []edit) bool {
+	unit := f.scopeOf(edits)
+	if n := unit.Node(); n == nil || effects.TooLong(n.Pos(), n.End()) {
+		return false
+	}
+	before, cached := f.src.bindings[unit.Node()]
+	if !cached {
+		before = f.resolve(unit, nil)
+		f.src.bindings[unit.Node()] = before
+	}
+	kept, replaced := map[token.Pos]token.Pos{}, map[string][]token.Pos{}
+	for _, old := range before {
+		if !f.replaces(old.at) {
+			kept[old.at] = old.decl
+		} else {
+			replaced[old.name] = append(replaced[old.name], old.decl)
+		}
+	}
+	after := f.resolve(unit, edits)
+	for _, now := range after {
+		meant := replaced[now.name]
+		if now.at != inserted {
+			meant = []token.Pos{kept[now.at]}
+		}
+		switch {
+		case slices.Contains(f.redeclared, now.name):
+		case slices.Contains(f.globals, now.name):
+			if now.decl != outside {
+				return false
+			}
+		case now.decl == inserted:
+			// It may take over only from a declaration that goes.
+			if now.at != inserted && !f.replaces(meant[0]) {
+				return false
+			}
+		case meant != nil && !slices.Contains(meant, now.decl):
+			return false
+		}
+	}
+	return after != nil
+}
+
+// scopeOf returns a statement or top-level declaration that holds the edits and the scopes of the
+// names that they declare or remove.
+func (f *Fix) scopeOf(edits []edit) inspector.Cursor {
+	unit := statementOrDecl(f.around(edits))
+	declares := func(e edit) bool { return hasDeclaration(e.text) || hasDeclaration(f.file.between(e.pos, e.end)) }
+	atStart := unit.Node() != nil && edits[0].pos == unit.Node().Pos()
+	isSimple := is.A[*ast.AssignStmt](unit.Node()) || is.A[*ast.DeclStmt](unit.Node())
+	if InList(unit) && (atStart || isSimple) && slices.ContainsFunc(edits, declares) {
+		return statementOrDecl(unit.Parent())
+	}
+	return unit
+}
+
+func statementOrDecl(c inspector.Cursor) inspector.Cursor {
+	for c.Node() != nil && !InList(c) && c.ParentEdgeKind() != edge.File_Decls {
+		c = c.Parent()
+	}
+	return c
+}
+
+func hasDeclaration(text string) (found bool) {
+	scan(text, func(_ int, tok token.Token, _ string) {
+		found = found || slices.Contains([]token.Token{token.DEFINE, token.VAR, token.CONST, token.TYPE}, tok)
+	})
+	return found
+}
+
+// resolve returns the bindings in unit once edits are made, or nil if it does not parse. The parser's
+// own resolution is exact but for the names of fields, which it leaves out or binds on both sides alike.
+func (f *Fix) resolve(unit inspector.Cursor, edits []edit) []binding {
+	opening, closing := "package p;", ""
+	if InList(unit) {
+		opening, closing = "package p;func _(){", "\n}"
+	}
+	var text strings.Builder
+	var origin []token.Pos // of each byte
+	write := func(s string, from token.Pos) {
+		text.WriteString(s)
+		for range len(s) {
+			if origin = append(origin, from); from != inserted {
+				from++
+			}
+		}
+	}
+	write(opening, inserted)
+	pos := unit.Node().Pos()
+	for _, e := range edits {
+		write(f.file.between(pos, e.pos), pos)
+		write(e.text, inserted)
+		pos = e.end
+	}
+	write(f.file.between(pos, unit.Node().End()), pos)
+	write(closing, inserted)
+
+	file, err := parser.ParseFile(token.NewFileSet(), "", text.String(), 0)
+	if err != nil {
+		return nil
+	}
+	var bindings []binding
+	ast.PreorderStack(file, nil, func(n ast.Node, stack []ast.Node) bool {
+		if id, ok := n.(*ast.Ident); ok && !isSelected(id, stack[len(stack)-1]) {
+			b := binding{id.Name, origin[id.Pos()-file.FileStart], outside}
+			if id.Obj != nil && id.Obj.Pos().IsValid() {
+				b.decl = origin[id.Obj.Pos()-file.FileStart]
+			}
+			bindings = append(bindings, b)
+		}
+		return true
+	})
+	return bindings
+}
+
+func isSelected(id *ast.Ident, parent ast.Node) bool {
+	selector, ok := parent.(*ast.SelectorExpr)
+	return ok && selector.Sel == id
+}

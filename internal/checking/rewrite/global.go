@@ -1,0 +1,81 @@
+package rewrite
+
+import (
+	"go/ast"
+	"go/format"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+)
+
+// FreshGlobal is Fresh for a package-level name, which is free in every build and in the tests.
+// It can be that of a local variable whose declaration the fix has deleted already.
+func (f *Fix) FreshGlobal(candidates ...string) string {
+	fn := f.src.function(f.at)
+	name := pick(candidates, f.src.globals(), func(name string) bool {
+		only, mentioned := fn.meanings[name]
+		isDeleted := only != nil && slices.ContainsFunc(f.edits, func(e edit) bool { return e.pos <= only.Pos() && only.Pos() < e.end })
+		return (!mentioned || isDeleted) && !f.src.effects.NameUsedElsewhere(name)
+	})
+	fn.taken[name] = max(fn.taken[name], 1)
+	f.globals = append(f.globals, name)
+	return name
+}
+
+// globals returns the names that a package-level declaration must not have.
+func (s *Source) globals() names {
+	if s.taken == nil {
+		s.survey.Everything() // a name depends on those that other fixes took
+		s.taken = names{}
+		scopes := []*types.Scope{types.Universe, s.pass.Pkg.Scope()}
+		for _, file := range s.pass.Files {
+			scopes = append(scopes, s.pass.TypesInfo.Scopes[file])
+		}
+		for _, scope := range scopes {
+			for _, name := range scope.Names() {
+				s.taken[name] = 1
+			}
+		}
+	}
+	return s.taken
+}
+
+// Declare puts a declaration above the top-level one of the fix, and its comments and directives.
+// It refuses the fix if one of the expressions that text repeats names anything local.
+func (f *Fix) Declare(text string, moved ...ast.Expr) {
+	decl := topLevel(f.at)
+	formatted, err := format.Source([]byte(text))
+	isLocal := func(e ast.Expr) bool { return !f.src.effects.KnownAt(e, decl.Node().Pos()) }
+	if err != nil || slices.ContainsFunc(moved, isLocal) {
+		f.Refuse()
+	}
+	for _, e := range moved {
+		f.DependsOn(e)
+	}
+	f.Insert(f.file.start(decl), string(formatted)+"\n\n")
+}
+
+func topLevel(c inspector.Cursor) inspector.Cursor {
+	for c.ParentEdgeKind() != edge.File_Decls && c.Parent().Node() != nil {
+		c = c.Parent()
+	}
+	return c
+}
+
+// start returns where a top-level declaration begins, with its doc comment and its directives. The
+// compiler applies a directive across blank lines.
+func (f *file) start(decl inspector.Cursor) token.Pos {
+	previous, _ := decl.PrevSibling() // or the name of the package
+	pos := decl.Node().Pos()
+	for _, c := range slices.Backward(f.comments(f.nextLine(previous.Node().End()), pos)) {
+		adjoins := f.nextLine(c.End()) >= f.lineStart(pos)
+		if adjoins || strings.HasPrefix(c.Text, "//go:") || strings.HasPrefix(c.Text, "//perflint:") {
+			pos = c.Pos()
+		}
+	}
+	return pos
+}

@@ -1,0 +1,130 @@
+package effects
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
+)
+
+// Varies reports whether n may mean something else in another build that includes its file: a type,
+// a signature or a constant in it differs, or a value that it passes as an interface has other methods.
+// The sizes of int and of pointers do not count.
+func (x *Index) Varies(n ast.Node) bool {
+	for n := range ast.Preorder(n) {
+		e, ok := n.(ast.Expr)
+		if !ok {
+			continue
+		}
+		if id, ok := e.(*ast.Ident); ok && x.objectVaries(x.info.Uses[id], id.Pos()) {
+			return true
+		}
+		if call, ok := e.(*ast.CallExpr); ok && x.passesVaryingMethods(call) {
+			return true
+		}
+		if x.TypeVaries(x.info.TypeOf(e), e.Pos()) {
+			return true
+		}
+	}
+	return false
+}
+
+// TypeVaries reports whether t may be another type in another build that includes the file at pos.
+// The fields of a named struct do not count.
+func (x *Index) TypeVaries(t types.Type, pos token.Pos) bool {
+	switch t := t.(type) {
+	case *types.Alias:
+		return x.objectVaries(t.Obj(), pos) || x.TypeVaries(t.Rhs(), pos)
+	case *types.Named:
+		return x.objectVaries(t.Obj(), pos)
+	case *types.Map:
+		return x.TypeVaries(t.Key(), pos) || x.TypeVaries(t.Elem(), pos)
+	case interface{ Elem() types.Type }:
+		return x.TypeVaries(t.Elem(), pos)
+	}
+	return false
+}
+
+func (x *Index) objectVaries(obj types.Object, pos token.Pos) bool {
+	b := x.builds
+	switch {
+	case obj == nil || obj.Pkg() == nil:
+		return false
+	case obj.Pkg() != x.pkg:
+		return b.mayVary(obj)
+	case b.pass.Fset.File(obj.Pos()) != b.pass.Fset.File(pos) && b.redeclared(origin(obj)):
+		return true
+	case is.Global(obj):
+		return b.inherits(obj, b.globals().definitions[obj], b.mayVary)
+	}
+	return b.inherits(obj, x.definition(obj), func(used types.Object) bool {
+		return used != obj && x.objectVaries(used, obj.Pos())
+	})
+}
+
+// definition returns the expression that decides the type of a local object, or nil if that is written out.
+func (x *Index) definition(obj types.Object) ast.Expr {
+	def, ok := x.Def(obj)
+	if !ok {
+		return nil
+	}
+	switch decl := def.Parent().Node().(type) {
+	case *ast.AssignStmt:
+		_, i := def.ParentEdge()
+		return decl.Rhs[min(i, len(decl.Rhs)-1)]
+	case *ast.RangeStmt:
+		return decl.X
+	case ast.Spec:
+		for name, e := range definitions(def.Parent().Parent().Node().(*ast.GenDecl)) {
+			if name == def.Node() {
+				return e
+			}
+		}
+	}
+	return nil
+}
+
+func (x *Index) passesVaryingMethods(call *ast.CallExpr) bool {
+	for i, arg := range call.Args {
+		if t := typed.Parameter(x.info, call, i); t != nil && is.Interface(t) && x.MethodsVary(x.info.TypeOf(arg)) {
+			return true
+		}
+	}
+	return false
+}
+
+// MethodsVary reports whether t, or a part of it, may have other exported methods in another build.
+func (x *Index) MethodsVary(t types.Type) bool {
+	return typed.Holds(t, func(t types.Type) bool {
+		if container, ok := types.Unalias(t).(interface{ Elem() types.Type }); ok {
+			t = container.Elem()
+		}
+		switch obj := typed.Name(t); {
+		case obj == nil:
+			return false
+		case obj.Pkg() != x.pkg:
+			return x.builds.imported(obj).Methods
+		default:
+			return x.builds.hasConstrainedMethod(obj) || x.builds.others().extended[obj.Name()]
+		}
+	})
+}
+
+// DeclaredElsewhere reports whether a test or another build declares name at package level.
+func (x *Index) DeclaredElsewhere(name string) bool { return x.builds.others().declared[name] }
+
+// NameUsedElsewhere reports whether a test or a file of another build holds name, in any sense.
+func (x *Index) NameUsedElsewhere(name string) bool { return x.builds.others().mentioned[name] }
+
+// MentionedElsewhere reports whether obj may have uses in tests or other builds, beside its Uses.
+func (x *Index) MentionedElsewhere(obj types.Object) bool {
+	isLocal := obj.Parent() != nil && !is.Global(obj)
+	return !isLocal && x.NameUsedElsewhere(obj.Name())
+}
+
+// sharedWithOthers reports whether code that is not under analysis may name the variable v.
+func (x *Index) sharedWithOthers(v *types.Var) bool {
+	return is.Global(v) && (v.Exported() || v.Pkg() != x.pkg || x.MentionedElsewhere(v))
+}
