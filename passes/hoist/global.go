@@ -2,13 +2,7 @@ package hoist
 
 import (
 	"go/ast"
-	"go/format"
 	"go/types"
-	"os"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,8 +22,8 @@ func (c *checker) toPackageLevel(at inspector.Cursor, b binding, suffix string) 
 		fix.Replace(value, c.declareGlobal(fix, at, value, c.src.Text(value), "", suffix))
 		return fix.Build()
 	}
-	name := c.declareGlobal(fix, at, value, c.src.Text(value), b.variable.Name(), suffix)
 	fix.DeleteParagraph(b.decl)
+	name := c.declareGlobal(fix, at, value, c.src.Text(value), b.variable.Name(), suffix)
 	for _, use := range b.uses {
 		if name != b.variable.Name() {
 			fix.Replace(use.Node(), name)
@@ -50,21 +44,16 @@ func (c *checker) declareGlobal(fix *rewrite.Fix, at inspector.Cursor, moved ast
 		fix.Refuse()
 		return local
 	}
-	name := c.globalName(decl, local, suffix)
-	text, err := format.Source([]byte("var " + name + " = " + value))
-	pos := decl.Pos()
-	if decl.Doc != nil {
-		pos = decl.Doc.Pos()
-	}
-	if err != nil || !c.Effects.KnownAt(moved, decl.Pos()) || c.runsEarly(c.TypesInfo.Defs[decl.Name]) {
+	if c.runsEarly(c.TypesInfo.Defs[decl.Name]) {
 		fix.Refuse()
 	}
-	fix.Insert(pos, string(text)+"\n\n")
+	name := fix.FreshGlobal(globalName(decl, local, suffix))
+	fix.Declare("var "+name+" = "+value, moved)
 	return name
 }
 
 // globalName keeps a local name that says enough, and else starts with that of the function.
-func (c *checker) globalName(decl *ast.FuncDecl, local, suffix string) string {
+func globalName(decl *ast.FuncDecl, local, suffix string) string {
 	base := rewrite.Unexported(decl.Name.Name)
 	switch first, size := utf8.DecodeRuneInString(local); {
 	case unicode.IsLower(first) && !strings.EqualFold(local, suffix) && (len(local) >= 8 || local != strings.ToLower(local)):
@@ -74,55 +63,7 @@ func (c *checker) globalName(decl *ast.FuncDecl, local, suffix string) string {
 	default:
 		base += suffix
 	}
-	mentioned := map[string]bool{}
-	for id := range ast.Preorder(decl) {
-		if id, ok := id.(*ast.Ident); ok && id.Name != local {
-			mentioned[id.Name] = true
-		}
-	}
-	name := base
-	for n := 2; mentioned[name] || !c.isFree(name); n++ {
-		name = base + strconv.Itoa(n)
-	}
-	c.claimed[claim{c.Pkg.Scope(), name}] = true
-	return name
-}
-
-// isFree reports whether the package can declare name.
-func (c *checker) isFree(name string) bool {
-	return !c.claimed[claim{c.Pkg.Scope(), name}] && !c.namesInOtherFiles()[name] && !slices.ContainsFunc(c.Files, func(file *ast.File) bool {
-		_, obj := c.TypesInfo.Scopes[file].LookupParent(name, 0)
-		return obj != nil
-	})
-}
-
-var word = regexp.MustCompile(`[\pL\d_]+`)
-
-// namesInOtherFiles returns the words in the package's tests and in its files for other builds.
-func (c *checker) namesInOtherFiles() map[string]bool {
-	if c.unseen != nil {
-		return c.unseen
-	}
-	c.unseen = map[string]bool{}
-	analysed := map[string]bool{}
-	for _, file := range c.Files {
-		name := c.Fset.File(file.Pos()).Name()
-		analysed[filepath.Base(name)] = !strings.HasSuffix(name, "_test.go")
-	}
-	dir := filepath.Dir(c.Fset.Position(c.Files[0].Package).Filename)
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasSuffix(name, ".go") && !analysed[name] {
-			text, err := c.ReadFile(filepath.Join(dir, name))
-			if err != nil { // go vet lets a pass read only the files that it was given
-				text, _ = os.ReadFile(filepath.Join(dir, name))
-			}
-			for _, w := range word.FindAll(text, -1) {
-				c.unseen[string(w)] = true
-			}
-		}
-	}
-	return c.unseen
+	return base
 }
 
 // runsEarly reports whether fn may run while the package's variables are initialized. Go does not

@@ -37,7 +37,6 @@ type checker struct {
 
 	claimed map[claim]bool        // names that fixes have declared
 	early   map[types.Object]bool // see runsEarly; built on first use
-	unseen  map[string]bool       // see namesInOtherFiles; built on first use
 }
 
 type claim struct {
