@@ -66,7 +66,7 @@ func New(name, doc string, run func(*Pass), after ...*analysis.Analyzer) *analys
 		URL:  "https://github.com/perflint/perflint/blob/main/docs/checks/" + name + ".md",
 		Requires: append([]*analysis.Analyzer{
 			inspect.Analyzer, model.Analyzer, paths.Analyzer, heat.Analyzer, directive.Analyzer, settings.Analyzer,
-			effects.Analyzer,
+			effects.Analyzer, survey.Analyzer,
 		}, recordersOf(after)...),
 		ResultType: reflect.TypeFor[*Record](),
 		Run: func(pass *analysis.Pass) (any, error) {
@@ -76,6 +76,7 @@ func New(name, doc string, run func(*Pass), after ...*analysis.Analyzer) *analys
 				Model:      pass.ResultOf[model.Analyzer].(*model.Model),
 				Effects:    pass.ResultOf[effects.Analyzer].(*effects.Index),
 				Paths:      pass.ResultOf[paths.Analyzer].(*paths.Paths),
+				Survey:     pass.ResultOf[survey.Analyzer].(*survey.Survey),
 				Heat:       pass.ResultOf[heat.Analyzer].(*heat.Map),
 				Directives: pass.ResultOf[directive.Analyzer].(*directive.Set),
 				Settings:   pass.ResultOf[settings.Analyzer].(*settings.Settings),
