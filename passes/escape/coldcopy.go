@@ -36,6 +36,7 @@ func (f *finder) copyInBranch(v *types.Var, declared token.Pos) *analysis.Sugges
 		stmt, ok := f.finalBranch(use.Ident, v, declared)
 		switch {
 		case ok:
+			fix.Redeclare(v.Name())
 			fix.InsertBefore(stmt, v.Name()+" := "+v.Name()+" // only this path allocates")
 			done = append(done, stmt.Parent())
 		case !f.dropsAddress(use) || f.Model.Layout.Shape(v.Type()).Pointers:

@@ -51,11 +51,12 @@ var standard = map[string]map[behaviour]string{
 	"encoding/hex": {
 		onlyReads: "DecodeString DecodedLen EncodedLen", makesString: "EncodeToString", writesArgument: "AppendEncode Decode Encode",
 	},
-	"errors":     {onlyReads: "Is New Unwrap"},
-	"fmt":        {onlyReads: "Errorf Fprint Fprintf Fprintln", makesString: "Sprint Sprintf Sprintln", writesArgument: "Append Appendf Appendln"},
-	"hash/crc32": {onlyReads: "ChecksumIEEE"},
-	"html":       {onlyReads: "EscapeString UnescapeString"},
-	"maps":       {onlyReads: "Clone Equal", writesArgument: "Copy DeleteFunc"},
+	"encoding/json": {onlyReads: "Marshal Valid"},
+	"errors":        {onlyReads: "Is New Unwrap"},
+	"fmt":           {onlyReads: "Errorf Fprint Fprintf Fprintln", makesString: "Sprint Sprintf Sprintln", writesArgument: "Append Appendf Appendln"},
+	"hash/crc32":    {onlyReads: "ChecksumIEEE"},
+	"html":          {onlyReads: "EscapeString UnescapeString"},
+	"maps":          {onlyReads: "Clone Equal", writesArgument: "Copy DeleteFunc"},
 	"math": {onlyReads: `Abs Acos Asin Atan Atan2 Cbrt Ceil Copysign Cos Exp Exp2 Float32bits Float32frombits Float64bits
 		Float64frombits Floor Hypot Inf IsInf IsNaN Log Log10 Log1p Log2 Max Min Mod Modf NaN Pow Pow10 Round Signbit Sin Sqrt Tan Tanh Trunc`},
 	"math/bits": {onlyReads: `Add64 LeadingZeros LeadingZeros32 LeadingZeros64 Len Len32 Len64 Mul64 OnesCount OnesCount32 OnesCount64
