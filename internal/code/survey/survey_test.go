@@ -50,13 +50,13 @@ func TestTable(t *testing.T) {
 	if got := table.Values("a"); !slices.Equal(got, []string{"1", "2"}) {
 		t.Errorf("Values(a) = %q", got)
 	}
-	if table.Has("b") {
+	if table.For(7).Has("b") {
 		t.Error("a note in a test file counts")
 	}
 	if got := f.TableWithBenchmarks("all", f.assignments).Notes("a"); len(got) != 4 || got[0].Value != "2" || got[3].Value != "3" {
 		t.Errorf("Notes(a) = %v, want those of p.go first", got)
 	}
-	if asked := f.Log().Tables["assigned"].Asked; asked["a"] != Values || asked["b"] != Presence {
+	if asked := f.Log().Tables["assigned"].Asked; asked[Question{Key: "a"}] != Values || asked[Question{"b", 7}] != Presence {
 		t.Errorf("asked %v", asked)
 	}
 }

@@ -11,16 +11,27 @@ import (
 
 // A Table gathers notes from all declarations of a package, and files them by key.
 //
-// Ask it as little as will do. When an edit changes an answer that was given, the whole package is
-// analysed again, and that is rarer for Has than for Values, and for Values than for Notes.
+// When an edit changes an answer that was given, the whole package is analysed again, unless the
+// question came through [Table.For]. That is rarer for Has than for Values, and for Values than for Notes.
 type Table struct {
+	*contents
+	asker token.Pos
+}
+
+type contents struct {
 	survey *Survey
 	name   string
 	fresh  func() []Entry // from the declarations that the survey covers
 	byKey  func() map[string][]Note
 
 	mu    sync.Mutex
-	asked map[string]Detail
+	asked map[Question]Detail
+}
+
+// A Question is about a key, on behalf of the declaration at Asker or, without one, of any.
+type Question struct {
+	Key   string
+	Asker token.Pos
 }
 
 // A Note is what one position contributes to a key.
@@ -71,7 +82,7 @@ func (s *Survey) TableWithBenchmarks(name string, fill func(Noter)) *Table {
 	if t := s.tables[name]; t != nil {
 		return t
 	}
-	t := &Table{survey: s, name: name, asked: map[string]Detail{}}
+	t := &Table{contents: &contents{survey: s, name: name, asked: map[Question]Detail{}}}
 	t.fresh = sync.OnceValue(func() (entries []Entry) {
 		fill(func(pos token.Pos, key, value string) {
 			if s.Covers(pos) {
@@ -97,11 +108,16 @@ func (t *Table) index() map[string][]Note {
 	return byKey
 }
 
+// For returns t for questions whose answers matter only to the findings of the declaration at pos.
+// They must not be remembered for another.
+func (t *Table) For(pos token.Pos) *Table { return &Table{t.contents, pos} }
+
 func (t *Table) ask(key string, detail Detail) []Note {
 	notes := t.byKey()[key]
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.asked[key] = max(t.asked[key], detail)
+	question := Question{key, t.asker}
+	t.asked[question] = max(t.asked[question], detail)
 	return notes
 }
 
@@ -135,7 +151,7 @@ type Log struct {
 // A TableLog holds the notes of the covered declarations, and the questions.
 type TableLog struct {
 	Entries []Entry
-	Asked   map[string]Detail
+	Asked   map[Question]Detail
 }
 
 // Log fills every table and returns the log. Call it when all analyzers are done.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -23,12 +24,16 @@ func (m *Map) callersOf(decl ast.Decl) callers {
 	}
 	result := callers{heat: coldlyCalled}
 	key, _ := m.identify(decl)
+	uses := m.uses
+	if decl != nil {
+		uses = uses.For(decl.Pos())
+	}
 	if caller, ok := m.hotCallees()[key]; ok {
 		result.heat = hot("called from hot code in " + caller)
-	} else if m.isWarm(key, map[string]bool{}) {
+	} else if isWarm(uses, key, map[string]bool{}) {
 		result.heat = warm
 	}
-	for _, note := range m.uses.Notes(calledInLoop + key) {
+	for _, note := range uses.Notes(calledInLoop + key) {
 		work, _ := strconv.ParseFloat(note.Value, 64) // as noteUse wrote it
 		if !result.loop.IsValid() || work < result.work {
 			result.loop, result.work = note.Pos, work
@@ -39,19 +44,19 @@ func (m *Map) callersOf(decl ast.Decl) callers {
 }
 
 // isWarm reports whether any but cold code may call the function with the given key.
-func (m *Map) isWarm(key string, visited map[string]bool) bool {
+func isWarm(uses *survey.Table, key string, visited map[string]bool) bool {
 	if visited[key] {
 		return false
 	}
 	visited[key] = true
 	name, isMethod := key[strings.LastIndexByte(key, '.')+1:], strings.HasPrefix(key, "(")
 	switch {
-	case token.IsExported(name), m.uses.Has(usedWarmly + key):
+	case token.IsExported(name), uses.Has(usedWarmly + key):
 		return true
-	case !m.uses.Has(mentioned + key), isMethod && m.uses.Has(inInterface+name):
+	case !uses.Has(mentioned + key), isMethod && uses.Has(inInterface+name):
 		return true // its callers are out of sight
 	}
-	return slices.ContainsFunc(m.uses.Values(calledBy+key), func(caller string) bool { return m.isWarm(caller, visited) })
+	return slices.ContainsFunc(uses.Values(calledBy+key), func(caller string) bool { return isWarm(uses, caller, visited) })
 }
 
 // findHotCallees follows the calls of marked code, nearest first.
