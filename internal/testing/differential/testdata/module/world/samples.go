@@ -1,0 +1,97 @@
+package world
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Sample makes equal inputs.
+type Sample struct {
+	Name  string
+	input Input
+}
+
+var (
+	typical = strings.Fields("GET alpha=1 beta Gamma=22 end 2024-05-06 <b> delta beta x=y=z epsilon zeta")
+	rare    = []string{"", " ſ\u212a ", "\xff\xc3", "日本語のテキストは三十二バイトより長い", "\"\n\x00", "=", "İ", ""}
+)
+
+const huge = 1000
+
+var Samples = []Sample{
+	sample("typical", typical, 12, 0),
+	sample("one word", typical[:1], 1, 0),
+	sample("three words", typical[:3], 3, 0),
+	{Name: "nil"},
+	sample("empty", []string{}, 0, 0),
+	sample("rare", rare, -3, 0),
+	sample("typical that fails midway", typical, 300, 3),
+	sample("huge", numbered(huge), huge, 0),
+	sample("huge with three values", slices.Repeat(typical[:3], huge/3), huge, 0),
+	sample("huge that fails at once", numbered(huge), huge, 1),
+}
+
+func numbered(n int) (words []string) {
+	for i := range n {
+		words = append(words, "w"+strconv.Itoa(i))
+	}
+	return words
+}
+
+func sample(name string, words []string, n, left int) Sample {
+	in := Input{Text: strings.Join(words, ", "), N: n, Words: words, Ints: []int{}, Counts: map[string]int{}, Bad: left == 1, Left: left}
+	in.Bytes = []byte(in.Text)
+	for i, w := range words {
+		if len(w) > len(in.Name) {
+			in.Name = w
+		}
+		if _, ok := in.Counts[w]; !ok {
+			in.Counts[w] = (i*7919 + n) % 10007
+		}
+		in.Ints = append(in.Ints, in.Counts[w])
+		in.Grid[i%len(in.Grid)] = int64(i)
+		if i < 40 {
+			in.Records = append(in.Records, Record{i * 5 % 7, w, [32]int64{1: int64(i)}})
+		}
+	}
+	in.Stat.Links, in.Stat.Size = 300, -300
+	return Sample{name, in}
+}
+
+// New returns an input that shares nothing that a program may change, apart from Counts. Copying
+// that is slow, so a program copies it before a change.
+func (s *Sample) New() *Input {
+	in := s.input
+	in.Bytes, in.Wire = slices.Clone(in.Bytes), []byte(in.Name)
+	in.Ints, in.Words, in.Records = slices.Clone(in.Ints), slices.Clone(in.Words), slices.Clone(in.Records)
+	in.Buffer, in.Builder, in.Writer = new(bytes.Buffer), new(strings.Builder), &in.Log
+	in.Buffered = bufio.NewWriterSize(&in.Log, 64)
+	return &in
+}
+
+// With returns a copy of counts that holds key too.
+func With(counts map[string]int, key string) map[string]int {
+	with := map[string]int{key: 1}
+	maps.Copy(with, counts)
+	return with
+}
+
+// Call calls f, and returns its results or its panic.
+func Call(f Func, in *Input) (result any, err error, panicked any) {
+	defer func() { panicked = recover() }()
+	Current = in
+	result, err = f(in, in.Text, in.Name, in.Bytes, in.N, len(in.Words)/2, in.Ints, in.Words, in.Counts, in.Records)
+	return result, err, nil
+}
+
+// Try calls a program through an interface, which hides it from the order of initialization, and
+// returns its panic.
+func Try(p interface{ Func() Func }) string {
+	_, _, panicked := Call(p.Func(), Samples[0].New())
+	return fmt.Sprint(panicked)
+}

@@ -1,0 +1,6 @@
+package world
+
+type Stat struct {
+	Links uint32
+	Size  int32
+}
