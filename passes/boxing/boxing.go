@@ -38,12 +38,9 @@ type group struct {
 	function *model.Function
 	owner    ast.Node
 	sites    []*flow.Site
-
-	soleTypes map[types.Object]types.Type // shared by the package's groups; nil for mixed types
 }
 
 func run(p *check.Pass) {
-	soleTypes := map[types.Object]types.Type{}
 	for f := range p.Functions() {
 		var groups []*group
 		byOwner := map[ast.Node]*group{}
@@ -53,7 +50,7 @@ func run(p *check.Pass) {
 			}
 			g := byOwner[site.Source.Owner]
 			if g == nil {
-				g = &group{Pass: p, function: f, owner: site.Source.Owner, soleTypes: soleTypes}
+				g = &group{Pass: p, function: f, owner: site.Source.Owner}
 				byOwner[g.owner], groups = g, append(groups, g)
 			}
 			g.sites = append(g.sites, site)
@@ -102,7 +99,7 @@ func (g *group) describe(site *flow.Site) string {
 	name := g.Model.TypeName(t)
 	switch {
 	case site.Generic > 0:
-		return name + ", as " + g.Model.TypeName(g.function.BoxedAs(site))
+		return name + ", unless that is a pointer type"
 	case g.Model.Layout.Boxing(t) == target.UnlessSmall && is.Basic(typed.Core(t), types.IsInteger):
 		return name + ", unless in 0..255"
 	case g.Model.Layout.Boxing(t) != target.Always:

@@ -5,7 +5,6 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -62,15 +61,8 @@ func lacksAttr(site *flow.Site) bool {
 func (g *group) pool(put *ast.CallExpr) finding.Remedy {
 	text := "keep *" + g.concrete() + " in the pool, and put back the pointer that Get returned"
 	operand, _ := typed.Method(put)
-	pool, ok := typed.Object(g.TypesInfo, operand).(*types.Var)
-	if ok && !pool.Exported() && g.function.Object != nil {
-		getsHere := slices.ContainsFunc(g.Effects.UsesIn(pool, g.function.Syntax), func(use effects.Use) bool {
-			_, name := typed.Method(use.Part.Parent().Parent().Node())
-			return name == "Get"
-		})
-		if getsHere || g.canChange(g.function.Object) {
-			return finding.Proven(text, finding.AsClear)
-		}
+	if pool, ok := typed.Object(g.TypesInfo, operand).(*types.Var); ok && !pool.Exported() && unexportedFunc(g.function.Object) {
+		return finding.Proven(text, finding.AsClear)
 	}
 	return finding.Conditional(text + ", if that can be passed along")
 }

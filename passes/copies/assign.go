@@ -41,6 +41,7 @@ func (c *checker) assignment(stmt inspector.Cursor) {
 		cost.Remedy = finding.Conditional("let " + r.Name() + " be the pointer " + types.ExprString(star.X) + ", if that is never nil")
 	} else {
 		fix := c.src.Fix(stmt, "Take a pointer")
+		fix.DependsOn(value, scope)
 		if spelled != nil {
 			fix.Insert(spelled.Pos(), "*")
 		}
@@ -87,7 +88,7 @@ func (c *checker) scopeOf(stmt inspector.Cursor, r replica) (ast.Node, bool) {
 		return stmt.Parent().Node(), true
 	}
 	last := r.reads[len(r.reads)-1].Ident.Node().Pos()
-	if !rewrite.InList(stmt) || effects.TooLong(stmt.Node().Pos(), last) || c.Effects.HasGoto(stmt) {
+	if !rewrite.InList(stmt) || effects.TooLong(stmt.Node().Pos(), last) || c.Paths.HasGoto(last) {
 		return nil, false
 	}
 	return effects.Following(stmt, last), true

@@ -30,13 +30,12 @@ var (
 type checker struct {
 	*check.Pass
 	src      *rewrite.Source
-	indexes  map[ast.Node]string           // the index variables that fixes give to loops
 	pointers map[*types.Var]bool           // the variables that fixes turn into pointers
 	methods  map[string][]*types.Signature // of the interfaces in sight; built on first use
 }
 
 func run(p *check.Pass) {
-	c := &checker{Pass: p, src: rewrite.New(p.Pass), indexes: map[ast.Node]string{}, pointers: map[*types.Var]bool{}}
+	c := &checker{Pass: p, src: rewrite.New(p.Pass), pointers: map[*types.Var]bool{}}
 	for cursor := range p.Nodes((*ast.RangeStmt)(nil), (*ast.AssignStmt)(nil), (*ast.DeclStmt)(nil), (*ast.FuncDecl)(nil)) {
 		switch cursor.Node().(type) {
 		case *ast.RangeStmt:

@@ -2,7 +2,6 @@ package copies
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -99,25 +98,18 @@ func (c *checker) calleeOf(part inspector.Cursor) *types.Func {
 }
 
 // survives reports whether the compiled code is sure to make the copy. Newer compilers load
-// fields from the original as long as no call or store comes between.
+// fields from the original unless a call comes between.
 func (c *checker) survives(r replica, scope ast.Node) bool {
 	if !c.Model.DropsRangeCopies() || slices.ContainsFunc(r.reads, c.needsMemory) {
 		return true
 	}
-	found := false
-	ast.PreorderStack(scope, nil, func(n ast.Node, stack []ast.Node) bool {
-		if !found && c.isBarrier(n) {
-			block := scope
-			for _, outer := range stack {
-				if is.A[*ast.BlockStmt](outer) || is.A[*ast.CaseClause](outer) {
-					block = outer
-				}
-			}
-			found = len(c.Effects.UsesBetween(r.Var, n.End(), block.End())) > 0
+	last := r.reads[len(r.reads)-1].Ident.Node().Pos()
+	for n := range ast.Preorder(scope) {
+		if fn := typed.Callee(c.TypesInfo, n); fn != nil && n.End() < last && !c.Model.Inlinable(fn) {
+			return c.Paths.Reaches(n.Pos(), last)
 		}
-		return !found && !is.A[*ast.FuncLit](n)
-	})
-	return found
+	}
+	return false
 }
 
 // needsMemory reports whether a use is anything but the load of a field at a known offset.
@@ -129,37 +121,6 @@ func (c *checker) needsMemory(use effects.Use) bool {
 	}
 	_, large := c.large(c.loaded(use))
 	return large || use.Access.Has(effects.Addressed)
-}
-
-// isBarrier reports whether n is sure to be a call or a store to memory in the compiled code.
-func (c *checker) isBarrier(n ast.Node) bool {
-	switch n := n.(type) {
-	case *ast.CallExpr:
-		if tv := c.TypesInfo.Types[n.Fun]; tv.IsType() || tv.IsBuiltin() {
-			return c.Effects.Builtin(n) == "append"
-		}
-		fn := typed.Callee(c.TypesInfo, n)
-		return fn != nil && !c.Model.Inlinable(fn)
-	case *ast.AssignStmt:
-		return n.Tok != token.DEFINE && c.isShared(n.Lhs[0])
-	case *ast.IncDecStmt:
-		return c.isShared(n.X)
-	}
-	return false
-}
-
-// isShared reports whether e is a global or lies behind a pointer, slice or map.
-func (c *checker) isShared(e ast.Expr) bool {
-	if v := c.Effects.Var(e); v != nil {
-		return is.Global(v)
-	}
-	switch e := ast.Unparen(e).(type) {
-	case *ast.SelectorExpr:
-		return is.A[*types.Pointer](c.Effects.Core(e.X)) || c.isShared(e.X)
-	case *ast.IndexExpr:
-		return !is.A[*types.Array](c.Effects.Core(e.X)) || c.isShared(e.X)
-	}
-	return is.A[*ast.StarExpr](e)
 }
 
 // throughPointer edits the uses of r for a declaration that makes it a pointer to the original.

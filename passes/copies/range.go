@@ -1,7 +1,6 @@
 package copies
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -27,23 +26,16 @@ func (c *checker) rangeVariable(loop inspector.Cursor) (fixed bool) {
 	if !c.survives(r, stmt.Body) || c.alwaysMoves(r) {
 		return false // a pointer would save nothing
 	}
-	risk := c.Effects.Overtaken(r.reads, c.Effects.Elements(stmt.X), stmt.Body)
-	if is.A[*types.Array](c.Effects.Core(stmt.X)) {
-		risk = max(risk, c.snapshotRisk(stmt))
-	}
-	if risk != effects.Safe {
+	if c.Effects.Overtaken(r.reads, c.Effects.Elements(stmt.X), stmt.Body) != effects.Safe {
 		return false
 	}
-	index := c.indexName(loop)
+	if is.A[*types.Array](c.Effects.Core(stmt.X)) && !c.keepsArray(stmt) {
+		return false // the loop reads a snapshot, so even a write after the last read matters
+	}
 	cost := cost(ruleRange, stmt.Value, r.Name(), r.size)
-	cost.Runs = stmt.Body.Pos()
-	cost.Why = "the loop ranges over " + types.ExprString(stmt.X) + " by value"
-	if cost.Fix = c.rangeByIndex(loop, r, index); cost.Fix != nil {
-		text := fmt.Sprintf("range over the index and use &%s[%s]", c.indexed(stmt.X), index)
-		if !c.repeatable(stmt) {
-			text = "put that in a variable, range over its index and point to the element"
-		}
-		cost.Remedy = finding.Proven(text, finding.Longer)
+	cost.Runs, cost.Why = stmt.Body.Pos(), "the loop ranges over "+types.ExprString(stmt.X)+" by value"
+	if fix, advice := c.rangeByIndex(loop, r); fix != nil {
+		cost.Fix, cost.Remedy = fix, finding.Proven(advice, finding.Longer)
 	}
 	c.Record(cost)
 	return cost.Fix != nil
@@ -77,65 +69,37 @@ func (c *checker) indexed(x ast.Expr) string {
 	return c.src.Operand(x, token.HighestPrec)
 }
 
-// indexName returns the loop's index variable, or a name for one that hides nothing.
-func (c *checker) indexName(loop inspector.Cursor) string {
-	stmt := loop.Node().(*ast.RangeStmt)
-	if !is.Blank(stmt.Key) {
-		return stmt.Key.(*ast.Ident).Name
-	}
-	taken := map[string]bool{}
-	for id := range loop.Preorder((*ast.Ident)(nil)) {
-		taken[id.Node().(*ast.Ident).Name] = true
-	}
-	for outer := range loop.Enclosing((*ast.RangeStmt)(nil)) {
-		taken[c.indexes[outer.Node()]] = true
-	}
-	for n := 0; ; n++ {
-		name := fmt.Sprint("i", n)
-		if n < 3 {
-			name = "ijk"[n : n+1]
-		}
-		if _, visible := c.TypesInfo.Scopes[stmt].LookupParent(name, stmt.Pos()); visible == nil && !taken[name] {
-			c.indexes[stmt] = name
-			return name
-		}
-	}
-}
-
 // rangeByIndex rewrites
 //
 //	for _, r := range rs {      for i := range rs {
 //	                                r := &rs[i]
-//
-// or, for a single use, puts rs[i] in its place.
-func (c *checker) rangeByIndex(loop inspector.Cursor, r replica, index string) *analysis.SuggestedFix {
+func (c *checker) rangeByIndex(loop inspector.Cursor, r replica) (_ *analysis.SuggestedFix, advice string) {
 	stmt := loop.Node().(*ast.RangeStmt)
+	if c.TypesInfo.Scopes[stmt.Body].Lookup(r.Name()) != nil {
+		return nil, "" // the body declares the name itself
+	}
 	fix := c.src.Fix(loop, "Range over the index")
-	operand := c.indexed(stmt.X)
+	fix.DependsOn(stmt)
+	operand, index := c.indexed(stmt.X), c.src.Text(stmt.Key)
+	if is.Blank(stmt.Key) {
+		index = fix.Fresh("i", "j", "k")
+	}
+	advice = "range over the index and use &" + operand + "[" + index + "]"
 	switch {
 	case c.repeatable(stmt):
 		fix.ReplaceRange(stmt.Key.Pos(), stmt.Value.End(), index)
 	case is.A[*types.Array](c.Effects.Core(stmt.X)):
-		return nil // a variable would be another copy
+		return nil, "" // a variable would be another copy
 	default:
 		// The loop evaluates its operand once, and so must the rewrite.
-		operand = fix.Fresh(rewrite.OperandNames(stmt)...)
+		operand, advice = fix.Fresh(rewrite.OperandNames(stmt)...), "put that in a variable, range over its index and point to the element"
 		fix.InsertBefore(loop, operand+" := "+c.src.Text(stmt.X))
 		fix.ReplaceRange(stmt.Key.Pos(), stmt.X.End(), index+" := range "+operand)
 	}
-	element := operand + "[" + index + "]"
-	if use, ok := c.soleUse(loop, r); ok {
-		c.pointers[r.Var] = true
-		fix.Replace(use.Node(), element)
-		return fix.Build()
-	}
-	if c.TypesInfo.Scopes[stmt.Body].Lookup(r.Name()) != nil {
-		return nil
-	}
 	first, _ := effects.Body(loop).FirstChild()
-	fix.InsertBefore(first, r.Name()+" := &"+element)
+	fix.InsertBefore(first, r.Name()+" := &"+operand+"["+index+"]")
 	c.throughPointer(fix, r)
-	return fix.Build()
+	return fix.Build(), advice
 }
 
 // repeatable reports whether the operand of the loop, evaluated again in the body, gives the same elements.
@@ -146,7 +110,7 @@ func (c *checker) repeatable(stmt *ast.RangeStmt) bool {
 	}
 	for n := range ast.Preorder(stmt.X) {
 		switch n := n.(type) {
-		case *ast.CompositeLit, *ast.CallExpr, *ast.SliceExpr, *ast.TypeAssertExpr:
+		case *ast.CallExpr, *ast.SliceExpr, *ast.TypeAssertExpr:
 			return false
 		case *ast.IndexExpr:
 			if is.A[*types.Map](c.Effects.Core(n.X)) {
@@ -158,36 +122,5 @@ func (c *checker) repeatable(stmt *ast.RangeStmt) bool {
 			}
 		}
 	}
-	return c.Effects.Pure(stmt.X) && len(c.Effects.Writers(stmt.Body, region)) == 0
-}
-
-// soleUse returns the only use of r, if an index expression means the same there.
-func (c *checker) soleUse(loop inspector.Cursor, r replica) (inspector.Cursor, bool) {
-	stmt, uses := loop.Node().(*ast.RangeStmt), c.Effects.Uses(r.Var)
-	use := uses[0].Ident
-	// Over an array, the first iteration must still panic if the way to it has a nil pointer.
-	if len(uses) > 1 || !is.A[*types.Slice](c.Effects.Core(stmt.X)) {
-		return use, false
-	}
-	if key := c.Effects.Var(stmt.Key); key != nil && !c.Effects.Fixed(key) {
-		return use, false
-	}
-	for inner := range use.Enclosing((*ast.RangeStmt)(nil), (*ast.ForStmt)(nil)) {
-		if inner != loop {
-			return use, false // its own fix may need r
-		}
-		break
-	}
-	pos := use.Node().Pos()
-	scope := c.TypesInfo.Scopes[stmt].Innermost(pos)
-	for _, e := range []ast.Expr{stmt.Key, stmt.X} {
-		for n := range ast.Preorder(e) {
-			if id, ok := n.(*ast.Ident); ok {
-				if _, obj := scope.LookupParent(id.Name, pos); obj != nil && obj.Pos() > stmt.Key.Pos() && obj.Pos() < stmt.End() {
-					return use, false
-				}
-			}
-		}
-	}
-	return use, true
+	return c.Effects.CanRepeat(stmt.X) && len(c.Effects.Writers(stmt.Body, region)) == 0
 }

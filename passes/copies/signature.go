@@ -81,7 +81,7 @@ func (c *checker) couldBePointer(r replica, fn *types.Func, decl *ast.FuncDecl) 
 
 // callersHaveAddresses reports whether all calls of fn are known, and give it variables for params.
 func (c *checker) callersHaveAddresses(fn *types.Func, params []*types.Var) bool {
-	if fn.Exported() || fn.Signature().TypeParams() != nil {
+	if fn.Exported() || c.Effects.MentionedElsewhere(fn) || fn.Signature().TypeParams() != nil {
 		return false
 	}
 	all := slices.Collect(fn.Signature().Params().Variables())

@@ -2,7 +2,6 @@ package escape
 
 import (
 	"go/ast"
-	"go/types"
 	"slices"
 
 	"github.com/perflint/perflint/internal/code/effects"
@@ -11,33 +10,44 @@ import (
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
-// passedTo returns the call that is given the address which a use takes, and the index of that
-// argument counting the receiver.
-func (f *finder) passedTo(use effects.Use) (*ast.CallExpr, *types.Func, int) {
+// exposes reports whether a pointer to the variable can outlast a use.
+func (f *finder) exposes(use effects.Use) bool {
+	if use.Access.Has(effects.Captured) || !use.Access.Has(effects.Addressed) {
+		return use.Access.Has(effects.Captured)
+	}
 	operand := use.Part.Parent()
 	call, ok := operand.Parent().Node().(*ast.CallExpr)
 	if !ok || is.Postponed(operand.Parent()) {
-		return nil, nil, 0
+		return true
 	}
-	callee := typed.Callee(f.TypesInfo, call)
-	index := slices.Index(call.Args, operand.Node().(ast.Expr))
+	callee, index := typed.Callee(f.TypesInfo, call), slices.Index(call.Args, operand.Node().(ast.Expr))
 	if callee == nil {
-		return call, nil, index
+		return !slices.Contains([]string{"copy", "len", "clear"}, f.Effects.Builtin(call))
+	}
+	if callee.Signature().Variadic() && index >= 0 {
+		return true
+	}
+	if _, sameInEveryBuild := f.Effects.Decl(callee); !sameInEveryBuild && f.Model.Editable(callee) {
+		return true
 	}
 	if _, method := typed.MethodOf(f.TypesInfo, call); method {
 		index++
 	}
-	if callee.Signature().Variadic() && operand.Node() != call.Fun {
-		return nil, nil, 0
-	}
-	return call, callee, index
+	return f.Model.Retains(callee, index) != model.No
 }
 
-// dropsAddress reports whether the address that a use takes is dropped when the call given it returns.
-func (f *finder) dropsAddress(use effects.Use) bool {
-	call, callee, index := f.passedTo(use)
-	if callee == nil {
-		return call != nil && slices.Contains([]string{"copy", "len", "clear"}, f.Effects.Builtin(call))
+// passesToIO reports whether a use gives a slice of an array to a reader or a writer, which must
+// not retain it.
+func (f *finder) passesToIO(use effects.Use) bool {
+	call := use.Part.Parent().Parent()
+	callee := typed.Callee(f.TypesInfo, call.Node())
+	if callee == nil || use.Access.Has(effects.Captured) || is.Postponed(call) {
+		return false
 	}
-	return f.Model.Retains(callee, index) == model.No
+	switch callee.FullName() {
+	case "io.ReadFull", "io.ReadAtLeast", "(io.Reader).Read", "(io.Writer).Write", "(io.ReaderAt).ReadAt", "(io.WriterAt).WriteAt",
+		"(*bufio.Writer).Write", "(*bufio.Reader).Read", "(net.Conn).Read", "(net.Conn).Write":
+		return true
+	}
+	return false
 }

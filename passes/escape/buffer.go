@@ -2,80 +2,77 @@ package escape
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/code/typed"
 )
 
-// hoistBuffer declares a scratch array before its loop and clears it for each iteration:
+// hoistBuffer lets all iterations share a scratch array, which each finds cleared:
 //
-//	for ... {                    var buf [8]byte
-//		var buf [8]byte      =>  for ... {
-//		w.Write(buf[:])              clear(buf[:])
-//	}                                w.Write(buf[:])
+//	for {                        var buf [8]byte
+//		var buf [8]byte      =>  for {
+//		r.Read(buf[:])               buf = [8]byte{}
+//	}                                r.Read(buf[:])
 //
 // No iteration sees another's contents if no pointer to the array survives a call. The model proves
-// that for known callees, and package io demands it of readers and writers.
-func (f *finder) hoistBuffer(v *types.Var, node ast.Node) *analysis.SuggestedFix {
+// that for known callees, and package io demands it of readers and writers. Unless the declaration
+// is sure to run, the first iteration that needs the array allocates it.
+func (f *finder) hoistBuffer(v *types.Var) *analysis.SuggestedFix {
 	def, ok := f.Effects.Def(v)
-	array, isArray := v.Type().Underlying().(*types.Array)
-	if !ok || !isArray || !is.Kind(typed.Core(array.Elem()), types.Uint8) || f.Effects.HasGoto(def) || f.hoisted[v.Name()] {
+	if !ok || !f.isScratchArray(v) {
 		return nil
 	}
 	spec, ok := def.Parent().Node().(*ast.ValueSpec)
-	if !ok || len(spec.Names) > 1 || len(spec.Values) > 0 || len(def.Parent().Parent().Node().(*ast.GenDecl).Specs) > 1 {
+	loops := slices.Collect(effects.Loops(def))
+	if !ok || len(loops) == 0 {
 		return nil
 	}
-	for _, use := range f.Effects.Uses(v) {
-		if use.Access.Has(effects.Captured) || use.Access.Has(effects.Addressed) && !f.dropsAddress(use) && !f.passedToIO(use) {
-			return nil
-		}
+	decl, loop := def.Parent().Parent().Parent(), loops[len(loops)-1]
+	_, outer := v.Parent().Parent().LookupParent(v.Name(), token.NoPos)
+	switch {
+	case len(spec.Names) > 1, len(spec.Values) > 0, len(def.Parent().Parent().Node().(*ast.GenDecl).Specs) > 1:
+		return nil // the statement does more
+	case outer != nil, f.hoisted[v.Name()]:
+		return nil // the name is taken before the loop
+	case !f.Effects.KnownAt(spec.Type, loop.Node().Pos()):
+		return nil
+	case f.Paths.HasGoto(v.Pos()):
+		return nil // it may not jump over a declaration
 	}
-	for loop := range effects.Loops(def) {
-		if loop.Node() != node || !f.canDeclareBefore(node, v, spec.Type) {
-			break
-		}
-		decl := def.Parent().Parent().Parent()
-		fix := f.source.Fix(decl, "Declare "+v.Name()+" before the loop")
-		fix.InsertBefore(loop, "var "+v.Name()+" "+f.source.Text(spec.Type))
-		if f.source.Allows(spec.Pos(), "go1.21") {
-			fix.Replace(decl.Node(), fix.Builtin("clear")+"("+v.Name()+"[:])")
-		} else {
-			fix.Replace(decl.Node(), v.Name()+" = "+f.source.Text(spec.Type)+"{}")
-		}
-		f.hoisted[v.Name()] = true
-		return fix.Build()
+	f.hoisted[v.Name()] = true
+	name, array := v.Name(), f.source.Text(spec.Type)
+	fix := f.source.Fix(decl, "Declare "+name+" before the loop")
+	if f.startsWith(loop, decl) {
+		fix.InsertBefore(loop, "var "+name+" "+array)
+		fix.ReplaceStmt(decl, name+" = "+array+"{}")
+	} else {
+		fix.InsertBefore(loop, "var "+name+" *"+array)
+		fix.ReplaceStmt(decl, "if "+name+" == "+fix.Builtin("nil")+" {\n\t"+name+" = "+fix.Builtin("new")+"("+array+")\n}", "*"+name+" = "+array+"{}")
 	}
-	return nil
+	return fix.Build()
 }
 
-// canDeclareBefore reports whether the declaration of v means the same before a loop, and hides nothing.
-func (f *finder) canDeclareBefore(loop ast.Node, v *types.Var, typ ast.Expr) bool {
-	if _, other := v.Parent().Parent().LookupParent(v.Name(), 0); other != nil {
-		return false
-	}
-	for n := range ast.Preorder(typ) {
-		if name, ok := n.(*ast.Ident); ok && loop.Pos() <= f.TypesInfo.Uses[name].Pos() && f.TypesInfo.Uses[name].Pos() < loop.End() {
-			return false
-		}
-	}
-	return true
+// isScratchArray reports whether v is an array of bytes that is only indexed, or sliced for a call
+// that does not keep it. A pointer to it would be written alike.
+func (f *finder) isScratchArray(v *types.Var) bool {
+	array, ok := v.Type().Underlying().(*types.Array)
+	return ok && is.Kind(array.Elem(), types.Uint8) && !slices.ContainsFunc(f.Effects.Uses(v), func(use effects.Use) bool {
+		kind := use.Ident.ParentEdgeKind()
+		return kind != edge.IndexExpr_X && kind != edge.SliceExpr_X || f.exposes(use) && !f.passesToIO(use)
+	})
 }
 
-// passedToIO reports whether a use passes the array to a reader or a writer, which must not retain it.
-func (f *finder) passedToIO(use effects.Use) bool {
-	_, callee, _ := f.passedTo(use)
-	if callee == nil {
-		return false
-	}
-	switch callee.FullName() {
-	case "io.ReadFull", "io.ReadAtLeast", "(io.Reader).Read", "(io.Writer).Write", "(io.ReaderAt).ReadAt", "(io.WriterAt).WriteAt",
-		"(*bufio.Writer).Write", "(*bufio.Reader).Read", "(net.Conn).Read", "(net.Conn).Write":
-		return true
-	}
-	return false
+// startsWith reports whether stmt is the first in a loop that runs at least once.
+func (f *finder) startsWith(loop, stmt inspector.Cursor) bool {
+	clause, _ := loop.Node().(*ast.ForStmt)
+	count, _ := f.Paths.Iterations(loop.Node())
+	first, _ := effects.Body(loop).FirstChild()
+	return first == stmt && (count.N > 0 || clause != nil && clause.Cond == nil)
 }

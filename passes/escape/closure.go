@@ -11,6 +11,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -59,7 +60,7 @@ func (f *finder) closureRemedy(site *flow.Site, reason model.Reason) finding.Rem
 	loop := f.loopAt(node.Pos())
 	if loop == nil {
 		if owner := f.receiver(); owner != nil && slices.Equal(bound, []*types.Var{owner}) {
-			return finding.Conditional("create it once and keep it in a field of " + owner.Name() + ", if one " + owner.Name() + " gets here often and is never copied")
+			return finding.Conditional("keep it in a field of " + typed.Name(owner.Type()).Name() + ", if each gets here often and is never copied")
 		}
 		return finding.Remedy{}
 	}

@@ -9,87 +9,85 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model/lower"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
-// copyInBranch shadows v with a copy in each rare branch that takes its address:
+// copyInBranch shadows v with a copy in each rare branch that lets its address out:
 //
 //	if bad {                     if bad {
 //		return wrap(&v)      =>      v := v
 //	}                                return wrap(&v)
 //	                             }
 //
-// No one can tell the copy from the original if the original is never looked at again. So each
-// branch must leave the function, and no closure, result or other pointer may lead to the original.
+// No one can tell the copy from the original if the original is never looked at again. So no
+// mention of it may follow the branch, and no closure, result or other pointer may lead to it.
 func (f *finder) copyInBranch(v *types.Var, declared token.Pos) *analysis.SuggestedFix {
 	def, ok := f.Effects.Def(v)
-	if !ok || v.Kind() == types.ResultVar || f.Effects.Access(v).Has(effects.Captured) || f.Effects.HasGoto(def) || typed.Holds(v.Type(), forbidsCopy) {
+	switch {
+	case !ok, v.Kind() == types.ResultVar:
+		return nil
+	case f.Paths.HasGoto(v.Pos()):
+		return nil // it may not jump over a declaration
+	case typed.Holds(v.Type(), forbidsCopy):
 		return nil
 	}
 	fix := f.source.Fix(def, "Copy "+v.Name()+" where it escapes")
-	var done []inspector.Cursor
+	fix.Redeclare(v.Name())
+	shadowed := token.NoPos // where the scope of the last copy ends
 	for _, use := range f.Effects.Uses(v) {
-		if !use.Access.Has(effects.Addressed) || slices.ContainsFunc(done, func(block inspector.Cursor) bool { return block.Contains(use.Ident) }) {
+		fix.DependsOn(use.Part.Parent().Node())
+		if use.Ident.Node().Pos() < shadowed || !f.exposes(use) {
 			continue
 		}
-		stmt, ok := f.finalBranch(use.Ident, v, declared)
-		switch {
-		case ok:
-			fix.Redeclare(v.Name())
-			fix.InsertBefore(stmt, v.Name()+" := "+v.Name()+" // only this path allocates")
-			done = append(done, stmt.Parent())
-		case !f.dropsAddress(use) || f.Model.Layout.Shape(v.Type()).Pointers:
-			return nil // with pointers, a method could make the value point into itself
+		stmt, ok := f.finalBranch(use.Ident, def, declared)
+		if !ok {
+			return nil
 		}
+		fix.InsertBefore(stmt, v.Name()+" := "+v.Name()+" // only this path allocates")
+		shadowed = stmt.Parent().Node().End()
 	}
-	if len(done) == 0 {
+	if !shadowed.IsValid() {
 		return nil
 	}
 	return fix.Build()
 }
 
-// finalBranch returns the statement around c in the outermost rare block that always leaves the function.
-func (f *finder) finalBranch(c inspector.Cursor, v *types.Var, declared token.Pos) (found inspector.Cursor, ok bool) {
-	for ; c.Parent().Node() != nil && c.Parent().Node().Pos() > v.Pos(); c = c.Parent() {
-		var list []ast.Stmt
-		switch block := c.Parent().Node().(type) {
-		case *ast.BlockStmt:
-			list = block.List
-			if _, branch := c.Parent().Parent().Node().(*ast.IfStmt); !branch {
-				continue
-			}
-		case *ast.CaseClause:
-			list = block.Body
+// finalBranch returns the outermost rare statement around use before which the variable can be shadowed.
+func (f *finder) finalBranch(use, def inspector.Cursor, declared token.Pos) (found inspector.Cursor, ok bool) {
+	v := f.TypesInfo.Defs[def.Node().(*ast.Ident)].(*types.Var)
+	for c := use; c.Node().Pos() > v.Pos(); c = c.Parent() {
+		if is.A[*ast.FuncLit](c.Node()) {
+			ok = false // it may run at any time
 		}
-		stmt, _ := c.Node().(ast.Stmt)
-		if i := slices.Index(list, stmt); i >= 0 && f.rare(stmt.Pos(), declared) && f.leavesFunction(list[i:]) && !f.declares(c.Parent(), v.Name()) {
+		scope := f.TypesInfo.Scopes[c.Parent().Node()]
+		nameIsFree := scope != nil && scope.Lookup(v.Name()) == nil
+		if rewrite.InList(c) && nameIsFree && f.rare(c.Node().Pos(), declared) && f.isLastUse(c, def, v) {
 			found, ok = c, true
 		}
 	}
 	return found, ok
 }
 
-func (f *finder) declares(block inspector.Cursor, name string) bool {
-	scope := f.TypesInfo.Scopes[block.Node()]
-	return scope == nil || scope.Lookup(name) != nil
-}
-
-func (f *finder) leavesFunction(list []ast.Stmt) bool {
-	for _, stmt := range list {
-		for n := range ast.Preorder(stmt) {
-			if _, jumps := n.(*ast.BranchStmt); jumps {
-				return false
-			}
-		}
-	}
-	switch last := list[len(list)-1].(type) {
-	case *ast.ReturnStmt:
+// isLastUse reports whether v is dead once control leaves the list of statements that goes on from stmt.
+func (f *finder) isLastUse(stmt, def inspector.Cursor, v *types.Var) bool {
+	from, block := stmt.Node().Pos(), stmt.Parent().Node()
+	if f.Paths.EndsWithin(from, block) {
 		return true
-	case *ast.ExprStmt:
-		return f.Effects.Builtin(last.X) == "panic"
 	}
-	return false
+	renewed := v.Pos()
+	if loop, ok := def.Parent().Node().(*ast.RangeStmt); ok {
+		renewed = lower.LoopBody(loop)
+	}
+	follows := func(use effects.Use) bool {
+		pos := use.Ident.Node().Pos()
+		return (pos < from || pos >= block.End()) && f.Paths.ReachesAvoiding(from, pos, renewed)
+	}
+	// The new statement reads the original too, so it must run only once.
+	return !f.Paths.ReachesAvoiding(from, from, renewed) && !slices.ContainsFunc(f.Effects.Uses(v), follows)
 }
 
 // forbidsCopy reports whether t is a lock or a strings.Builder.

@@ -14,7 +14,7 @@ func (f *finder) literal(site *flow.Site) {
 	node, reason, size := site.Source.Node, f.Explain(site.Cell), f.Model.Layout.Shape(site.Source.Type).Size
 	cost := check.Cost{
 		Rule: literalRule, Node: node, What: f.Model.Label(site) + " is allocated on the heap", Why: reason.Text, Related: reason.Path,
-		Remedy: f.reuse(node.Pos(), size), Price: check.Allocating(1, size),
+		Remedy: f.reuse(site, node.Pos(), reason), Price: check.Allocating(1, size),
 	}
 	if site.Kind == flow.Variadic && reason.Node == node {
 		cost.Why = "the compiler does not know the callee"

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
@@ -21,18 +23,31 @@ func (f *finder) onlyPassed(site *flow.Site) bool {
 	return f.Graph.Cause(site.Cell) == flow.PassedIndirect && f.WithoutUnknownCallees().Escapes(site.Cell) == model.No
 }
 
-// reuse says where storage that is made at pos, and is only passed to callees, could live instead.
-func (f *finder) reuse(pos token.Pos, size int64) finding.Remedy {
+// reuse says where a site that runs at pos, and is only passed to callees, could live instead.
+func (f *finder) reuse(site *flow.Site, pos token.Pos, reason model.Reason) finding.Remedy {
 	const poolPays = 64 // bytes; a smaller object is made as fast as a pool hands it out
 	switch owner := f.receiver(); {
+	case !f.mayBeScratch(site.Source.Type, reason):
 	case f.loopAt(pos) != nil:
 		return finding.Conditional("declare one before the loop and set it anew on each iteration" + unlessKept)
 	case owner != nil:
-		return finding.Conditional("reuse one from a field of " + owner.Name() + unlessKept + " and calls on one " + owner.Name() + " never overlap")
-	case size >= poolPays:
+		return finding.Conditional("reuse a field of " + typed.Name(owner.Type()).Name() + unlessKept + " and calls never overlap")
+	case f.Model.Layout.Shape(site.Source.Type).Size >= poolPays:
 		return finding.Conditional("reuse one from a sync.Pool" + unlessKept)
 	}
 	return finding.Remedy{}
+}
+
+// mayBeScratch reports whether anything suggests that a callee is done with storage of type t when
+// it returns. A known callee may hide a store behind its unknown call, as heap.Push does, and
+// what holds pointers is mostly a node of something larger.
+func (f *finder) mayBeScratch(t types.Type, reason model.Reason) bool {
+	if slice, ok := t.Underlying().(*types.Slice); ok {
+		t = slice.Elem()
+	}
+	call, ok := reason.Node.(*ast.CallExpr)
+	direct := ok && typeutil.StaticCallee(f.TypesInfo, call) == nil
+	return !f.Model.Layout.Shape(t).Pointers || direct && f.loopAt(call.Pos()) != nil
 }
 
 // loopAt returns the loop that repeats pos, unless a func literal lies between them.
@@ -45,13 +60,10 @@ func (f *finder) loopAt(pos token.Pos) ast.Node {
 
 // receiver returns the function's receiver, if it points to a struct that could get another field.
 func (f *finder) receiver() *types.Var {
-	if f.Object == nil {
+	if f.Object == nil || f.Object.Signature().Recv() == nil {
 		return nil
 	}
 	receiver := f.Object.Signature().Recv()
-	if receiver == nil || receiver.Name() == "" || receiver.Name() == "_" {
-		return nil
-	}
 	if base, pointer := typed.Pointee(receiver.Type()); !pointer || !is.Struct(base) {
 		return nil
 	}

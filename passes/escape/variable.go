@@ -46,9 +46,9 @@ func (f *finder) variable(site *flow.Site) {
 	case site.Source.Loop != nil:
 		cost.Remedy = f.rangeCopy(v, site.Source.Loop)
 	case v.Kind() == types.LocalVar && f.onlyPassed(site):
-		cost.Remedy = f.reuse(cost.Runs, shape.Size)
-		if cost.Fix = f.hoistBuffer(v, f.loopAt(cost.Runs)); cost.Fix != nil {
-			cost.Remedy = finding.Proven("declare it before the loop and clear it on each iteration", finding.Longer)
+		cost.Remedy = f.reuse(site, cost.Runs, reason)
+		if cost.Fix = f.hoistBuffer(v); cost.Fix != nil {
+			cost.Remedy = finding.Proven("allocate it once for the whole loop, and clear it on each iteration", finding.Longer)
 		}
 	}
 	f.Record(cost)
@@ -110,7 +110,7 @@ func (f *finder) onlyRarely(site *flow.Site, declared token.Pos) bool {
 		return true
 	}
 	return f.Paths.At(declared).Loop != nil && !slices.ContainsFunc(f.Effects.Uses(site.Source.Var), func(use effects.Use) bool {
-		return use.Access.Has(effects.Addressed|effects.Captured) && !f.rare(use.Ident.Node().Pos(), declared)
+		return use.Access.Has(effects.Captured) || use.Access.Has(effects.Addressed) && !f.rare(use.Ident.Node().Pos(), declared)
 	})
 }
 

@@ -3,7 +3,6 @@ package layout
 import (
 	"go/ast"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,34 +10,53 @@ import (
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
-// inspectors are the packages to which the order or the offsets of fields can matter.
-var inspectors = regexp.MustCompile(`^(encoding/|unsafe$|reflect$|syscall$|sync/atomic$|internal/runtime/atomic$|golang.org/x/sys/)`)
-
-// fixedLayouts returns a test for whether the order of a struct's fields may matter.
-func fixedLayouts(p *check.Pass) func(*types.Named) bool {
-	if slices.ContainsFunc(p.OtherFiles, func(name string) bool { return strings.HasSuffix(name, ".s") }) ||
-		slices.ContainsFunc(p.Pkg.Imports(), func(pkg *types.Package) bool { return pkg.Path() == "runtime/cgo" || pkg.Path() == "C" }) {
-		return func(*types.Named) bool { return true }
-	}
-	reached := typeSet{}
-	for c := range p.Nodes((*ast.CallExpr)(nil)) {
-		if inspects(p, c.Node().(*ast.CallExpr)) {
-			for n := range ast.Preorder(c.Node()) {
-				if e, ok := n.(ast.Expr); ok {
-					reached.reach(p.TypesInfo.TypeOf(e))
+// inspected returns the table of the structs that reach code to which their layout can matter. A
+// struct's key is that of its first field, which all the types defined from it share.
+func inspected(p *check.Pass) *survey.Table {
+	return p.Survey.Table("layout", func(note survey.Noter) {
+		for c := range p.Inspector.Root().Preorder((*ast.CallExpr)(nil)) {
+			if !inspects(p, c.Node().(*ast.CallExpr)) {
+				continue
+			}
+			seen := map[types.Type]bool{}
+			var reach func(types.Type)
+			reach = func(t types.Type) {
+				if t == nil || seen[t] {
+					return
+				}
+				seen[t] = true
+				switch t := t.Underlying().(type) {
+				case interface{ Elem() types.Type }:
+					reach(t.Elem())
+				case *types.Struct:
+					if t.NumFields() > 0 && t.Field(0).Pkg() == p.Pkg {
+						note(c.Node().Pos(), p.Survey.Key(t.Field(0)), "")
+						for field := range t.Fields() {
+							reach(field.Type())
+						}
+					}
 				}
 			}
+			for n := range ast.Preorder(c.Node()) {
+				e, _ := n.(ast.Expr)
+				reach(p.TypesInfo.Types[e].Type)
+			}
 		}
-	}
-	return func(t *types.Named) bool {
-		def, _ := p.Effects.Def(t.Obj())
-		_, spelled := def.Parent().Node().(*ast.TypeSpec).Type.(*ast.StructType)
-		return !spelled || reached[t.Underlying()] || claimed(t.Underlying().(*types.Struct))
-	}
+	})
 }
+
+// sharesLayouts reports whether the package has assembly or C, which may know any offset.
+func sharesLayouts(p *check.Pass) bool {
+	return slices.ContainsFunc(p.OtherFiles, func(name string) bool { return strings.HasSuffix(name, ".s") }) ||
+		slices.ContainsFunc(p.Pkg.Imports(), func(pkg *types.Package) bool { return pkg.Path() == "runtime/cgo" || pkg.Path() == "C" })
+}
+
+// inspectors are the packages, with those below them, to which the order of fields can matter.
+var inspectors = []string{"encoding", "unsafe", "reflect", "syscall", "sync/atomic", "internal/runtime/atomic", "golang.org/x/sys"}
 
 // inspects reports whether a call or conversion can depend on the layout of its operands.
 func inspects(p *check.Pass, call *ast.CallExpr) bool {
@@ -53,7 +71,10 @@ func inspects(p *check.Pass, call *ast.CallExpr) bool {
 	if callee == nil || callee.Pkg() == nil || callee.Pkg() == p.Pkg {
 		return false
 	}
-	return inspectors.MatchString(callee.Pkg().Path())
+	return slices.ContainsFunc(inspectors, func(path string) bool {
+		rest, ok := strings.CutPrefix(callee.Pkg().Path(), path)
+		return ok && (rest == "" || rest[0] == '/')
+	})
 }
 
 // claimed reports whether a struct shows that its order is on purpose: by tags, which encoders
@@ -69,23 +90,4 @@ func claimed(t *types.Struct) bool {
 		}
 	}
 	return false
-}
-
-// typeSet is a set of underlying types.
-type typeSet map[types.Type]bool
-
-// reach adds t and all that a value of type t leads to.
-func (s typeSet) reach(t types.Type) {
-	if t == nil || s[t.Underlying()] {
-		return
-	}
-	s[t.Underlying()] = true
-	switch t := t.Underlying().(type) {
-	case interface{ Elem() types.Type }:
-		s.reach(t.Elem())
-	case *types.Struct:
-		for field := range t.Fields() {
-			s.reach(field.Type())
-		}
-	}
 }

@@ -7,7 +7,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -34,7 +33,10 @@ type site struct {
 
 func run(p *check.Pass) {
 	packings := map[*types.Named]packing{}
-	fixed := sync.OnceValue(func() func(*types.Named) bool { return fixedLayouts(p) })
+	inspected := inspected(p)
+	if sharesLayouts(p) {
+		return
+	}
 	for c := range p.Nodes((*ast.UnaryExpr)(nil), (*ast.CallExpr)(nil), (*ast.AssignStmt)(nil)) {
 		s, ok := siteAt(p, c.Node())
 		if !ok {
@@ -46,8 +48,12 @@ func run(p *check.Pass) {
 		if s.size, s.best = packings[s.typ].sizes(s.alone); s.best >= s.size {
 			continue
 		}
-		onStack := s.alone && p.Model.Escapes(s.node.(ast.Expr)) != model.Yes
-		if !onStack && !fixed()(s.typ) && !p.Directives.Ignores(rulePadding, s.typ.Obj().Pos()) {
+		if s.alone && p.Model.Escapes(s.node.(ast.Expr)) != model.Yes {
+			continue
+		}
+		fields := s.typ.Underlying().(*types.Struct)
+		ordered := fields.Field(0).Pkg() != p.Pkg || claimed(fields) || inspected.For(s.node.Pos()).Has(p.Survey.Key(fields.Field(0)))
+		if !ordered && !p.Directives.Ignores(rulePadding, s.typ.Obj().Pos()) {
 			report(p, s, packings[s.typ].advice)
 		}
 	}

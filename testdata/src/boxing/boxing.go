@@ -75,7 +75,7 @@ func Generic[T any](xs []T) {
 
 func keepAll[T any](xs []T) {
 	for _, x := range xs {
-		sink = x // want `boxing x \(T, as string\) allocates on every iteration`
+		sink = x // want `boxing x \(T, unless that is a pointer type\) allocates on every iteration`
 	}
 }
 

@@ -33,7 +33,7 @@ func Arguments(p point, log *slog.Logger) {
 }
 
 //go:noinline
-func origin(x int) any { return point{x: x} } // want `; let origin return point, if its callers do not need an interface \(`
+func origin(x int) any { return point{x: x} } // want `; let origin return point, if nothing needs it to return an interface \(`
 
 //go:noinline
 func either(x int) any {
@@ -41,18 +41,6 @@ func either(x int) any {
 		return &x
 	}
 	return point{x: x} // want `because it is returned \(boxing/result\)$`
-}
-
-type stack struct {
-	points, values []any
-	Public         []any
-}
-
-func (s *stack) push(p point) {
-	s.points = append(s.points, p) // want `; declare points to hold point, if`
-	s.values = append(s.values, p) // want `by append \(boxing/store\)$`
-	s.values[0] = s
-	s.Public = append(s.Public, p) // want `by append \(boxing/store\)$`
 }
 
 var buffers sync.Pool

@@ -27,7 +27,7 @@ func neverWritten(visit func(int32)) {
 }
 
 func currentWritten(g *Grid) {
-	for i, c := range g.Cells { // want `copies/array`
+	for i, c := range g.Cells {
 		g.Cells[i] = 2 * c
 	}
 }

@@ -119,8 +119,8 @@ func Kept(n int) {
 }
 
 func (k *key) Methods(x index, all []key) {
-	hook(k.sum)   // want `; create it once and keep it in a field of k, if`
-	x.Get(&key{}) // want `; reuse one from a field of k, if no callee keeps it and calls on one k never overlap`
+	hook(k.sum)   // want `; keep it in a field of key, if`
+	x.Get(&key{}) // want `; reuse a field of key, if no callee keeps it and calls never overlap`
 	for range all {
 		hook(all[k.a].sum) // want `passed to hook \(escape/closure\)$`
 	}

@@ -32,14 +32,31 @@ func Found(keys []key, out **key) {
 	}
 }
 
-// The original is read after the branch.
-func ReadLater(keys []key, out **key) {
+func Break(keys []key, out **key) {
 	for i := range keys {
 		k := keys[i] // want `on the way out of the loop`
 		if k.a == 0 {
 			*out = &k
 			break
 		}
+	}
+}
+
+// The original is read after the branch.
+func ReadLater(keys []key, out **key) {
+	for i := range keys {
+		k := keys[i] // want `escape/variable`
+		for range k.b {
+			if k.a == 0 {
+				*out = &k
+				(*out).a = 1
+				if total++; total > 1 {
+					break
+				}
+				panic("twice")
+			}
+		}
+		total += k.a
 	}
 }
 
@@ -79,7 +96,7 @@ func Locked(n int) error {
 
 func Scratch(w io.Writer, xs []byte) {
 	for _, x := range xs {
-		var buf [8]byte // want `^buf \(8 B\) moves to the heap on every iteration because it is passed to io.Writer.Write; declare it before the loop and clear it on each iteration \(escape/variable\)$`
+		var buf [8]byte // want `^buf \(8 B\) moves to the heap on every iteration because it is passed to io.Writer.Write; allocate it once for the whole loop, and clear it on each iteration \(escape/variable\)$`
 		buf[x%8] = x
 		w.Write(buf[:])
 	}
@@ -101,4 +118,51 @@ func Shadowing(w io.Writer, buf []byte) {
 		buf[0] = x
 		w.Write(buf[:])
 	}
+}
+
+func Endless(r io.Reader) {
+	for {
+		var buf [4]byte // want `allocate it once`
+		if _, err := io.ReadFull(r, buf[:]); err != nil {
+			return
+		}
+	}
+}
+
+// A deferred call reads the array after later iterations have written it.
+func Deferred(w io.Writer, xs []byte) {
+	for _, x := range xs {
+		var buf [8]byte // want `escape/variable`
+		buf[0] = x
+		defer w.Write(buf[:]) // want `escape/closure`
+	}
+}
+
+func Captures(k key, later func(func())) error { // want `cold path at line \d+; copy it there`
+	if k.a < 0 {
+		later(func() { k.a++ }) // want `escape/closure`
+		return fmt.Errorf("negative")
+	}
+	return nil
+}
+
+// A deferred literal sees the original.
+func CapturedBefore(k key) error { // want `use a copy there, if neither changes`
+	defer func() { total = k.a }()
+	if k.a < 0 {
+		k.a = 0
+		return keyError{&k}
+	}
+	return nil
+}
+
+// An interface method may keep the address.
+func Unknown(x index, keys []key) error {
+	for _, k := range keys { // want `escape/variable`
+		x.Add(&k)
+		if k.a < 0 {
+			return keyError{&k}
+		}
+	}
+	return nil
 }

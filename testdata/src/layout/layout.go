@@ -14,7 +14,7 @@ type entry struct {
 }
 
 func entries(keys []int64) []entry {
-	all := make([]entry, 0, len(keys)) // want `entry takes 24 B`
+	all := make([]entry, 0, len(keys))
 	for _, key := range keys {
 		all = append(all, entry{key: key}) // want `entry takes 24 B instead of 16 on every iteration because its fields leave gaps; declare live and dirty last, from wide to narrow, if no literal or output depends on their order \(layout/padding\)`
 	}

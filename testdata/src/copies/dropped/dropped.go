@@ -6,8 +6,6 @@ type record struct {
 	pad  [64]int
 }
 
-var total int
-
 //go:noinline
 func use(n int) int { return n }
 
@@ -27,10 +25,6 @@ func kept(rs []record) (n int) {
 	}
 	for _, r := range rs { // want `copies/range`
 		n += use(n)
-		n += r.a
-	}
-	for _, r := range rs { // want `copies/range`
-		total++
 		n += r.a
 	}
 	return n
