@@ -21,6 +21,7 @@ import (
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/paths"
 	"github.com/perflint/perflint/internal/code/survey"
+	"github.com/perflint/perflint/internal/code/values"
 	"github.com/perflint/perflint/internal/findings/directive"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/heat"
@@ -34,6 +35,7 @@ type Pass struct {
 	Model      *model.Model
 	Effects    *effects.Index
 	Paths      *paths.Paths
+	Values     *values.Values
 	Survey     *survey.Survey
 	Heat       *heat.Map
 	Directives *directive.Set
@@ -75,6 +77,7 @@ func New(name, doc string, run func(*Pass), after ...*analysis.Analyzer) *analys
 				Inspector:  pass.ResultOf[inspect.Analyzer].(*inspector.Inspector),
 				Model:      pass.ResultOf[model.Analyzer].(*model.Model),
 				Effects:    pass.ResultOf[effects.Analyzer].(*effects.Index),
+				Values:     pass.ResultOf[values.Analyzer].(*values.Values),
 				Paths:      pass.ResultOf[paths.Analyzer].(*paths.Paths),
 				Survey:     pass.ResultOf[survey.Analyzer].(*survey.Survey),
 				Heat:       pass.ResultOf[heat.Analyzer].(*heat.Map),
