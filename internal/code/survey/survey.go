@@ -6,6 +6,7 @@
 // about the functions that it refers to. Anything more must come through a [Survey]:
 //
 //   - the body of a callee, from [Survey.Body];
+//   - anything about a function that the declaration does not name, after [Survey.Depend];
 //   - what the whole package does with something, from a [Table].
 //
 // Other hosts analyse whole packages, and there a Survey is only an index.
@@ -44,6 +45,7 @@ type Survey struct {
 	mu         sync.Mutex
 	tables     map[string]*Table
 	read       map[*types.Func]bool
+	depends    []Dependency
 	everything bool
 }
 
@@ -88,6 +90,20 @@ func (s *Survey) Read(fn *types.Func) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.read[fn.Origin()] = true
+}
+
+// A Dependency says that the declaration at Pos is as if it called Func.
+type Dependency struct {
+	Pos  token.Pos
+	Func *types.Func
+}
+
+// Depend records that the declaration at pos depends on a function that it need not name, such as
+// the method behind an interface call.
+func (s *Survey) Depend(pos token.Pos, fn *types.Func) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.depends = append(s.depends, Dependency{pos, fn.Origin()})
 }
 
 // Everything records that some finding may depend on any body. Each edit then costs the whole package.

@@ -145,6 +145,7 @@ func (t *Table) Notes(key string) []Note {
 type Log struct {
 	Tables     map[string]TableLog
 	Read       map[*types.Func]bool
+	Depends    []Dependency
 	Everything bool
 }
 
@@ -160,5 +161,5 @@ func (s *Survey) Log() Log {
 	for name, t := range maps.Clone(s.tables) {
 		tables[name] = TableLog{t.fresh(), t.asked}
 	}
-	return Log{tables, s.read, s.everything}
+	return Log{tables, s.read, s.depends, s.everything}
 }
