@@ -46,8 +46,13 @@ const (
 	greatSaving = 500
 )
 
-// coreCosts are shown in a tight loop whatever their remedy.
-var coreCosts = []string{"dispatch", "escape/closure", "escape/variable", "copies", "format/sprintf", "boxing"}
+// isCore reports whether f is one of the costs that a tight loop shows whatever their remedy.
+func isCore(f *finding.Finding) bool {
+	if f.Rule == "format/sprintf" {
+		return f.Remedy.Clarity != finding.Obscure // widths and precisions are what fmt is for
+	}
+	return slices.ContainsFunc([]string{"dispatch", "escape/closure", "escape/variable", "copies", "boxing"}, f.Rule.Matches)
+}
 
 // byHeat is the table in docs/heat.md.
 func byHeat(mode settings.Mode, f *finding.Finding) Reason {
@@ -60,7 +65,7 @@ func byHeat(mode settings.Mode, f *finding.Finding) Reason {
 		return Note
 	case mode == settings.Warm, f.Heat.Level == finding.Hot:
 		return Shown
-	case f.Heat.InLoop() && isTight(f) && slices.ContainsFunc(coreCosts, f.Rule.Matches):
+	case f.Heat.InLoop() && isTight(f) && isCore(f):
 		return Shown
 	}
 	return byRemedy(f)
