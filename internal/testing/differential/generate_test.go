@@ -35,7 +35,7 @@ var (
 	section    = regexp.MustCompile(`(?m)^==(.*)$`)
 	identifier = regexp.MustCompile(`\w+`)
 	qualifier  = regexp.MustCompile(`\b(\w+)\.[A-Z]`)
-	definition = regexp.MustCompile(`var (\w+)|(\w+) :=`)
+	definition = regexp.MustCompile(`var ([\w@]+)|([\w@]+) :=`)
 	keptLocal  = regexp.MustCompile(`\$(?:keep|use) (\w+)$`)
 	input      = regexp.MustCompile(`\$|\b(in|s|name|b|n|i|ints|words|counts|records)\b`)
 	goroutine  = regexp.MustCompile(`\bgo |\.Go\(`)
@@ -45,7 +45,7 @@ var (
 
 	// neededNames are those that a fix may want to use or to declare.
 	neededNames = strings.Fields(`bytes cmp hex maps slices strconv strings utf8 append cap clear copy make max min
-		buf builder sb sum digest idx j k`)
+		buf builder sb sum digest idx items j k f@RE f@Replacer f@Table`)
 )
 
 // A generator makes one program.
@@ -166,11 +166,11 @@ func firstUseOfInput(lines []string) int {
 // once that is declared.
 func (g *generator) interleave(lines []string) (all []string) {
 	result := keptLocal.FindStringSubmatch(lines[len(lines)-1])
-	local, inLoop := "n", false
+	local, mayJump := "n", false
 	for _, line := range lines {
 		if !strings.HasPrefix(strings.TrimSpace(line), "case ") && g.chance(0.6/float64(len(lines))) {
 			hole := "statement"
-			if inLoop && g.chance(0.3) {
+			if mayJump && g.chance(0.3) {
 				hole = "jump"
 			}
 			all = append(all, strings.ReplaceAll(g.fill(hole), "$local", local))
@@ -179,7 +179,8 @@ func (g *generator) interleave(lines []string) (all []string) {
 		if strings.HasPrefix(line, "\t") {
 			continue
 		}
-		inLoop = strings.HasPrefix(line, "for ")
+		// What a jump skips in a map is a matter of chance.
+		mayJump = strings.HasPrefix(line, "for ") && !strings.Contains(line, "$counts")
 		if m := definition.FindStringSubmatch(line); m != nil && result != nil && m[1]+m[2] == result[1] {
 			local = result[1]
 		}
@@ -194,7 +195,7 @@ func (g *generator) writeFiles(header string) {
 	taken := slices.DeleteFunc(slices.Clone(neededNames), func(name string) bool {
 		return slices.Contains(mentioned, name) || g.chance(0.3)
 	})
-	names := strings.NewReplacer("@", strconv.Itoa(g.id),
+	names := strings.NewReplacer(
 		"$taken", strings.Join(append(taken, "taken"), ", "),
 		"$locals", strings.Join(append(g.locals, "local"), ", "))
 	g.concurrent = goroutine.MatchString(all)
@@ -204,7 +205,7 @@ func (g *generator) writeFiles(header string) {
 		if constraint != "" && strings.Contains(code, "$taken") {
 			g.pkg = fmt.Sprint("alone", g.id) // other programs need those names
 		}
-		switch code = names.Replace(code); constraint {
+		switch code = strings.ReplaceAll(names.Replace(code), "@", strconv.Itoa(g.id)); constraint {
 		case "":
 			g.files[g.mainFile()] = source(header, code)
 		case "test":

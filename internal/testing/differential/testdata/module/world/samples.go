@@ -63,22 +63,14 @@ func sample(name string, words []string, n, left int) Sample {
 	return Sample{name, in}
 }
 
-// New returns an input that shares nothing that a program may change, apart from Counts. Copying
-// that is slow, so a program copies it before a change.
+// New returns an input that shares nothing that a program may change.
 func (s *Sample) New() *Input {
 	in := s.input
-	in.Bytes, in.Wire = slices.Clone(in.Bytes), []byte(in.Name)
+	in.Bytes, in.Wire, in.Counts = slices.Clone(in.Bytes), []byte(in.Name), maps.Clone(in.Counts)
 	in.Ints, in.Words, in.Records = slices.Clone(in.Ints), slices.Clone(in.Words), slices.Clone(in.Records)
 	in.Buffer, in.Builder, in.Writer = new(bytes.Buffer), new(strings.Builder), &in.Log
 	in.Buffered = bufio.NewWriterSize(&in.Log, 64)
 	return &in
-}
-
-// With returns a copy of counts that holds key too.
-func With(counts map[string]int, key string) map[string]int {
-	with := map[string]int{key: 1}
-	maps.Copy(with, counts)
-	return with
 }
 
 // Call calls f, and returns its results or its panic.
