@@ -68,7 +68,7 @@ func New(name, doc string, run func(*Pass), after ...*analysis.Analyzer) *analys
 		URL:  "https://github.com/perflint/perflint/blob/main/docs/checks/" + name + ".md",
 		Requires: append([]*analysis.Analyzer{
 			inspect.Analyzer, model.Analyzer, paths.Analyzer, heat.Analyzer, directive.Analyzer, settings.Analyzer,
-			effects.Analyzer, survey.Analyzer,
+			effects.Analyzer, survey.Analyzer, values.Analyzer,
 		}, recordersOf(after)...),
 		ResultType: reflect.TypeFor[*Record](),
 		Run: func(pass *analysis.Pass) (any, error) {
