@@ -2,6 +2,7 @@
 package testenv
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,7 +33,14 @@ func Build(t testing.TB, command string) string {
 	if runtime.GOOS == "windows" {
 		path += ".exe"
 	}
-	Run(t, Root(t), "go", "build", "-ldflags=-s -w", "-o", path, "./cmd/"+command)
+	root := Root(t)
+	// go test keeps a result until something changes that the test's own process has read.
+	for _, dir := range []string{"analyzers", "cmd", "internal", "passes"} {
+		if err := filepath.WalkDir(filepath.Join(root, dir), func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
+			t.Fatal(err)
+		}
+	}
+	Run(t, root, "go", "build", "-ldflags=-s -w", "-o", path, "./cmd/"+command)
 	return path
 }
 
