@@ -28,8 +28,9 @@ var (
 const batchSize = 600
 
 func TestDifferential(t *testing.T) {
-	perflint := *binary
-	if perflint == "" {
+	perflint, err := filepath.Abs(*binary)
+	must(t, err)
+	if *binary == "" {
 		perflint = testenv.Build(t, "perflint")
 	}
 	g := readGrammar(t)

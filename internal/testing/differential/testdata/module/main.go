@@ -57,16 +57,16 @@ func (p program) compare(sample *world.Sample) string {
 		return "" // it makes pools drop objects at random
 	}
 	// Pools, caches and the seeds of maps add noise, so a higher cost must show every time.
-	for range 8 {
-		if !p.costsMore(before, after) {
-			return ""
+	for tries := 8; costsMore(before, after, p.reserve); tries-- {
+		if tries == 0 {
+			return fmt.Sprintf("costs more: from %d objects and %d B to %d objects and %d B", before.objects, before.bytes, after.objects, after.bytes)
 		}
 		before, after = run(p.before, sample), run(p.after, sample)
 	}
-	if !p.costsMore(before, after) {
-		return ""
+	if reserved := costsMore(before, after, 0); reserved && sample.Larger != nil {
+		return p.compare(sample.Larger())
 	}
-	return fmt.Sprintf("costs more: from %d objects and %d B to %d objects and %d B", before.objects, before.bytes, after.objects, after.bytes)
+	return ""
 }
 
 var raceDetector = func() bool {
@@ -74,12 +74,12 @@ var raceDetector = func() bool {
 	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }()
 
-func (p program) costsMore(before, after outcome) bool {
+func costsMore(before, after outcome, reserve uint64) bool {
 	const tinyBlock = 16 // small objects share blocks, which count as a whole
-	if after.bytes > before.bytes+before.bytes/10+tinyBlock+p.reserve*uint64(after.in.Runs) {
+	if after.bytes > before.bytes+before.bytes/10+tinyBlock+reserve*uint64(after.in.Runs) {
 		return true
 	}
-	reservedInVain := p.reserve > 0 && (after.err != nil || after.panicked != nil)
+	reservedInVain := reserve > 0 && (after.err != nil || after.panicked != nil)
 	return after.objects > before.objects && !reservedInVain
 }
 

@@ -8,20 +8,20 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A Sample makes equal inputs.
 type Sample struct {
-	Name  string
-	input Input
+	Name   string
+	Larger func() *Sample // for a huge sample, one that shows whether a reservation has a bound
+	input  Input
 }
 
 var (
 	typical = strings.Fields("GET alpha=1 beta Gamma=22 end 2024-05-06 <b> delta beta x=y=z epsilon zeta")
 	rare    = []string{"", " ſ\u212a ", "\xff\xc3", "日本語のテキストは三十二バイトより長い", "\"\n\x00", "=", "İ", ""}
 )
-
-const huge = 1000
 
 var Samples = []Sample{
 	sample("typical", typical, 12, 0),
@@ -31,9 +31,16 @@ var Samples = []Sample{
 	sample("empty", []string{}, 0, 0),
 	sample("rare", rare, -3, 0),
 	sample("typical that fails midway", typical, 300, 3),
-	sample("huge", numbered(huge), huge, 0),
-	sample("huge with three values", slices.Repeat(typical[:3], huge/3), huge, 0),
-	sample("huge that fails at once", numbered(huge), huge, 1),
+	hugeSample("huge", numbered, 0),
+	hugeSample("huge with three values", func(n int) []string { return slices.Repeat(typical[:3], n/3) }, 0),
+	hugeSample("huge that fails at once", numbered, 1),
+}
+
+func hugeSample(name string, words func(n int) []string, left int) Sample {
+	const n, larger = 1000, 100_000
+	s := sample(name, words(n), n, left)
+	s.Larger = sync.OnceValue(func() *Sample { return new(sample(name, words(larger), larger, left)) })
+	return s
 }
 
 func numbered(n int) (words []string) {
@@ -60,7 +67,7 @@ func sample(name string, words []string, n, left int) Sample {
 		}
 	}
 	in.Stat.Links, in.Stat.Size = 300, -300
-	return Sample{name, in}
+	return Sample{Name: name, input: in}
 }
 
 // New returns an input that shares nothing that a program may change.
