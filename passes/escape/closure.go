@@ -59,7 +59,7 @@ func (f *finder) closureRemedy(site *flow.Site, reason model.Reason) finding.Rem
 	}
 	loop := f.loopAt(node.Pos())
 	if loop == nil {
-		if owner := f.receiver(); owner != nil && slices.Equal(bound, []*types.Var{owner}) {
+		if owner := f.receiver(); owner != nil && slices.Equal(bound, []*types.Var{owner}) && f.onlyPassed(site) {
 			return finding.Conditional("keep it in a field of " + typed.Name(owner.Type()).Name() + ", if each gets here often and is never copied")
 		}
 		return finding.Remedy{}
