@@ -8,4 +8,4 @@ import (
 	"github.com/perflint/perflint/passes/dispatch"
 )
 
-func TestAnalyzer(t *testing.T) { checktest.Run(t, dispatch.Analyzer, settings.Auto, "dispatch") }
+func TestAnalyzer(t *testing.T) { checktest.Run(t, dispatch.Analyzer, settings.All, "dispatch") }

@@ -3,15 +3,12 @@ package hoist
 import (
 	"fmt"
 	"go/ast"
-	"go/constant"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/effects"
@@ -26,57 +23,56 @@ const largeBuffer = 1024
 
 // compressors are constructors whose results own large buffers and have a Reset method,
 // with about the bytes that they allocate.
-var compressors = map[string]int64{
-	"compress/flate.NewWriter": 800 << 10, "compress/gzip.NewWriter": 800 << 10, "compress/gzip.NewWriterLevel": 800 << 10,
-	"compress/zlib.NewWriter": 800 << 10, "compress/zlib.NewWriterLevel": 800 << 10, "compress/gzip.NewReader": 40 << 10,
+var compressors = map[member]int64{
+	{"compress/flate", "NewWriter"}: 800 << 10, {"compress/gzip", "NewWriter"}: 800 << 10, {"compress/gzip", "NewWriterLevel"}: 800 << 10,
+	{"compress/zlib", "NewWriter"}: 800 << 10, {"compress/zlib", "NewWriterLevel"}: 800 << 10, {"compress/gzip", "NewReader"}: 40 << 10,
 }
 
-// buffer reports a large allocation that its iteration or call does not keep.
-func (c *checker) buffer(at inspector.Cursor) {
+// compressor reports a compressor that its iteration or call does not keep.
+func (c *checker) compressor(at inspector.Cursor, fn *types.Func) {
+	bytes := compressors[member{fn.Pkg().Path(), fn.Name()}]
+	if bytes == 0 {
+		return
+	}
+	b, ok := c.bind(at)
+	isClosed := slices.ContainsFunc(b.uses, func(use inspector.Cursor) bool { return methodCalled(use) == "Close" })
+	if !ok || !isClosed || !all(b.uses, isReceiverOrArgument) {
+		return
+	}
 	call := at.Node().(*ast.CallExpr)
-	if c.Effects.Builtin(call) == "make" {
-		c.madeBuffer(at)
-		return
-	}
-	fn := typeutil.StaticCallee(c.TypesInfo, call)
-	if fn == nil || !slices.Contains([]string{"flate", "gzip", "zlib"}, fn.Pkg().Name()) || compressors[fn.FullName()] == 0 {
-		return
-	}
-	// Its owner closes it here, so it is not kept.
-	if b, ok := c.bind(at); ok && slices.ContainsFunc(b.uses, func(use inspector.Cursor) bool { return methodCalled(use) == "Close" }) &&
-		b.all(func(use inspector.Cursor) bool {
-			return use.ParentEdgeKind() == edge.SelectorExpr_X || use.ParentEdgeKind() == edge.CallExpr_Args
-		}) {
-		c.Record(check.Cost{
-			Rule: ruleBuffer, Node: call, What: types.ExprString(call.Fun) + " allocates new tables and buffers",
-			Advice: "keep one, in a sync.Pool if need be, and call its Reset method", Price: check.Allocating(4, compressors[fn.FullName()]),
-		})
-	}
+	c.Record(check.Cost{
+		Rule: ruleBuffer, Node: call, What: types.ExprString(call.Fun) + " allocates new tables and buffers",
+		Remedy: finding.Proven("keep one for each level, in a sync.Pool if need be, and call its Reset method", finding.Obscure),
+		Price:  check.Allocating(4, bytes),
+	})
 }
 
-func (c *checker) madeBuffer(at inspector.Cursor) {
+func isReceiverOrArgument(use inspector.Cursor) bool {
+	return use.ParentEdgeKind() == edge.SelectorExpr_X || use.ParentEdgeKind() == edge.CallExpr_Args
+}
+
+// buffer reports a call of make for scratch space that is large, or the same on each iteration.
+func (c *checker) buffer(at inspector.Cursor) {
 	call := at.Node().(*ast.CallExpr)
 	slice, ok := c.Effects.Core(call).(*types.Slice)
 	if !ok {
 		return
 	}
-	size, known := c.Model.Sizeof(slice.Elem())
-	room := c.TypesInfo.Types[call.Args[len(call.Args)-1]].Value
-	extent := ""
-	if room != nil {
-		n, _ := constant.Int64Val(constant.ToInt(room))
-		if size *= n; !known || size < largeBuffer || c.Model.Escapes(call) != model.Yes {
+	const guessedSize = 128
+	size, extent, onHeap := int64(guessedSize), "", c.Model.Escapes(call) == model.Yes
+	if n, isConstant := typed.Integer(c.TypesInfo, call.Args[len(call.Args)-1]); isConstant {
+		element, known := c.Model.Sizeof(slice.Elem())
+		if size = element * n; !known || size < largeBuffer || !onHeap {
 			return
 		}
 		extent = fmt.Sprintf(" (%d B)", size)
-	} else if size = largeBuffer; !c.invariant(at, call.Args[1:]) {
+	} else if !c.invariant(at, call.Args[1:]...) {
 		return
-	} else if c.Model.Escapes(call) != model.Yes {
+	} else if !onHeap {
 		extent = " (unless it fits 32 B)"
 	}
 	b, ok := c.bind(at)
-	confined := c.Model.Outlives(call) == model.No
-	if !ok || b.captured || !confined && !b.all(c.lends) {
+	if !ok || b.captured || c.Model.Outlives(call) != model.No && !all(b.uses, c.lends) {
 		return
 	}
 	name := "a buffer"
@@ -85,23 +81,16 @@ func (c *checker) madeBuffer(at inspector.Cursor) {
 	}
 	cost := check.Cost{
 		Rule: ruleBuffer, Node: call, What: name + extent + " is allocated", Why: "it is scratch space that is made afresh",
-		Advice: "reuse one, or take it from a sync.Pool", Price: check.Allocating(1, size),
+		Remedy: finding.Proven("take it from a sync.Pool, and clear it", finding.Obscure), Price: check.Allocating(1, size),
 	}
-	if c.invariant(at, call.Args[1:]) {
-		cost.Advice = "make it once, before the loop"
-		// Only a length of the input suggests that a size which is not constant is large.
-		if room == nil && !(c.RunsEveryTurn(call.Pos()) && strings.Contains(types.ExprString(call), "len(")) {
-			cost.Worth = finding.Minor
-		}
-		if confined && room != nil && len(call.Args) == 2 && b.variable != nil {
-			cost.Fix = c.beforeLoop(at, b)
+	if c.invariant(at, call.Args[1:]...) {
+		cost.Remedy = finding.Proven("make it once for the loop, and clear it each time", finding.Longer)
+		if onHeap && len(call.Args) == 2 {
+			cost.Fix = c.sharedBuffer(at, b)
 		}
 	}
 	c.Record(cost)
 }
-
-// borrowers are the functions and methods that, by the contracts of package io, do not keep a buffer.
-var borrowers = []string{"Read", "ReadAt", "ReadFull", "ReadAtLeast", "Write", "WriteAt", "CopyBuffer"}
 
 // lends reports whether a use of a buffer gives it away for no longer than a call.
 func (c *checker) lends(use inspector.Cursor) bool {
@@ -114,29 +103,61 @@ func (c *checker) lends(use inspector.Cursor) bool {
 		return !access.Has(effects.Addressed)
 	case edge.CallExpr_Args:
 		call := use.Parent().Node().(*ast.CallExpr)
-		fn := typed.Callee(c.TypesInfo, call)
-		if c.Effects.Builtin(call) == "copy" || fn != nil && slices.Contains(borrowers, fn.Name()) {
+		if c.Effects.Builtin(call) == "copy" || c.transfers(call) {
 			return !is.Postponed(use.Parent())
 		}
 	}
 	return c.Effects.Borrowed(use)
 }
 
-// beforeLoop moves the declaration of a buffer out of its loop and clears the buffer in its place.
-func (c *checker) beforeLoop(at inspector.Cursor, b binding) *analysis.SuggestedFix {
-	for loop := range effects.Loops(at) {
-		name, outer := b.variable.Name(), c.TypesInfo.Scopes[loop.Node()].Parent()
-		_, hidden := outer.LookupParent(name, 0)
-		if !b.alone() || b.decl.Parent() != effects.Body(loop) || hidden != nil || c.claimed[claim{outer, name}] ||
-			c.TypesInfo.Scopes[loop.Node()].Lookup(name) != nil || !c.Effects.KnownAt(at.Node().(ast.Expr), loop.Node().Pos()) {
-			break
-		}
-		c.claimed[claim{outer, name}] = true
-		fix := c.src.Fix(b.decl, "Make the buffer before the loop")
-		fix.Require("go1.21")
-		fix.InsertBefore(loop, c.src.Text(b.decl.Node()))
-		fix.Replace(b.decl.Node(), fix.Builtin("clear")+"("+name+")")
-		return fix.Build()
+// transfers reports whether the contracts of package io forbid call to keep its buffer.
+func (c *checker) transfers(call *ast.CallExpr) bool {
+	return slices.Contains([]string{"ReadFull", "ReadAtLeast", "CopyBuffer"}, typed.CalleeIn(c.TypesInfo, call, "io")) ||
+		slices.Contains([]string{"Read", "ReadAt", "Write", "WriteAt"}, c.ioMethod(call))
+}
+
+// ioMethod returns the name of the method that call invokes, if it takes bytes and returns a count and an error.
+func (c *checker) ioMethod(call *ast.CallExpr) string {
+	selector, isMethod := typed.MethodOf(c.TypesInfo, call)
+	if !isMethod {
+		return ""
 	}
-	return nil
+	signature := c.TypesInfo.TypeOf(selector).(*types.Signature)
+	if params, results := signature.Params(), signature.Results(); params.Len() == 0 || results.Len() != 2 {
+		return ""
+	} else if !is.Bytes(params.At(0).Type()) || !is.Kind(results.At(0).Type(), types.Int) {
+		return ""
+	}
+	return selector.Sel.Name
+}
+
+// sharedBuffer lets all iterations share a buffer, which each finds cleared:
+//
+//	                                     var seen []bool
+//	for _, row := range rows {           for _, row := range rows {
+//		seen := make([]bool, n)  =>      if seen == nil {
+//		...                                  seen = make([]bool, n)
+//	}                                        }
+//	                                         clear(seen)
+//
+// Only if an iteration is sure to need the buffer is it made before the loop.
+func (c *checker) sharedBuffer(at inspector.Cursor, b binding) *analysis.SuggestedFix {
+	call := at.Node().(*ast.CallExpr)
+	loop, ok := c.loopToLeave(at, call.Args[0])
+	if !ok || !b.alone() || !c.claim(b.variable, loop) {
+		return nil
+	}
+	name := b.variable.Name()
+	fix := c.src.Fix(b.decl, "Make the buffer once for the loop")
+	fix.Require("go1.21")
+	fix.Redeclare(name)
+	reset := fix.Builtin("clear") + "(" + name + ")"
+	if c.startsLoop(b.decl, loop) && c.Effects.Inert(call) && c.Effects.KnownAt(call, loop.Node().Pos()) {
+		fix.InsertBefore(loop, c.src.Text(b.decl.Node()))
+		fix.ReplaceStmt(b.decl, reset)
+	} else {
+		fix.InsertBefore(loop, "var "+name+" "+c.src.Text(call.Args[0]))
+		fix.ReplaceStmt(b.decl, "if "+name+" == "+fix.Builtin("nil")+" {\n\t"+name+" = "+c.src.Text(call)+"\n}", reset)
+	}
+	return fix.Build()
 }

@@ -7,14 +7,15 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	texttemplate "text/template"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -32,105 +33,106 @@ var (
 	template = product{ruleTemplate, "parses the same template", "", finding.Price{Nanos: 5000, Allocs: 40}}
 )
 
-var products = map[string]product{
-	"regexp.MustCompile": pattern, "regexp.MustCompilePOSIX": pattern, "regexp.Compile": pattern, "regexp.CompilePOSIX": pattern,
-	"regexp.Match": pattern, "regexp.MatchString": pattern, "regexp.MatchReader": pattern,
-	"strings.NewReplacer":             replacer,
-	"(*text/template.Template).Parse": template, "(*html/template.Template).Parse": template,
+type member struct{ path, name string }
+
+var products = map[member]product{
+	{"regexp", "MustCompile"}: pattern, {"regexp", "MustCompilePOSIX"}: pattern, {"regexp", "Compile"}: pattern,
+	{"regexp", "CompilePOSIX"}: pattern, {"regexp", "Match"}: pattern, {"regexp", "MatchString"}: pattern,
+	{"regexp", "MatchReader"}: pattern, {"strings", "NewReplacer"}: replacer,
+	{"text/template", "Parse"}: template, {"html/template", "Parse"}: template,
 }
 
 // compiled reports a call that builds the same product every time, only to use and drop it.
-func (c *checker) compiled(at inspector.Cursor) {
+func (c *checker) compiled(at inspector.Cursor, fn *types.Func) {
 	call := at.Node().(*ast.CallExpr)
-	fn := typeutil.StaticCallee(c.TypesInfo, call)
-	if fn == nil || fn.Pkg() == nil || !slices.Contains([]string{"regexp", "strings", "template"}, fn.Pkg().Name()) || len(call.Args) == 0 {
+	made, ok := products[member{fn.Pkg().Path(), fn.Name()}]
+	if isMethod := fn.Signature().Recv() != nil; !ok || isMethod != (made == template) || len(call.Args) == 0 {
 		return
 	}
-	made, ok := products[fn.FullName()]
-	if !ok {
-		return
+	inputs, b := call.Args, binding{}
+	if made == template {
+		at, inputs, ok = c.wholeTemplate(at, fn.Pkg().Path())
 	}
-	inputs, matches := call.Args, strings.HasPrefix(fn.Name(), "Match")
-	b := binding{}
-	switch {
-	case matches:
+	if strings.HasPrefix(fn.Name(), "Match") {
 		inputs = inputs[:1]
-	case made == template:
-		if at, inputs, ok = c.wholeTemplate(at); !ok {
-			return
-		}
-		fallthrough
-	default:
-		if b, ok = c.bind(at); !ok || !b.all(leavesUnchanged) {
-			return
-		}
+	} else if ok {
+		b, ok = c.bind(at)
 	}
-	cost := check.Cost{
-		Rule: made.rule, Node: call, What: fn.Pkg().Name() + "." + fn.Name() + " " + made.what,
-		Worth: finding.Waste, Price: made.price, Advice: "build it once, in a package-level variable",
+	if !ok || !all(b.uses, made.isShareable) {
+		return
 	}
+	cost := check.Cost{Rule: made.rule, Node: call, What: fn.Pkg().Name() + "." + fn.Name() + " " + made.what, Price: made.price}
+	const once = "build it once, in a package-level variable"
 	switch {
-	case !slices.ContainsFunc(inputs, func(e ast.Expr) bool { return !c.isConstant(e) }):
-		if b.captured || made == template {
-			cost.Worth = finding.Cost // the function may well be set-up that runs once
+	case all(inputs, c.Values.Unchanging):
+		// A failure would stop the program at its start.
+		if cost.Remedy = finding.Conditional("if it is valid, " + once); c.builds(made, fn, call) {
+			cost.Remedy = c.atPackageLevel(at, inputs, b, once, finding.AsClear)
+			if all(inputs, c.isConstant) {
+				cost.Fix = c.compiledOnce(at, fn, b, made)
+			}
 		}
-		cost.Fix = c.compiledOnce(at, fn, b, made)
-	case c.invariant(at, inputs):
-		cost.Worth, cost.Advice = finding.Cost, "build it once, before the loop"
+	case c.invariant(at, inputs...):
+		cost.Remedy = finding.Proven("build it once for the loop, when it is first needed", finding.Longer)
 	default:
 		return
 	}
 	c.Record(cost)
 }
 
-// leavesUnchanged reports whether a use of a product calls a method that is safe for concurrent use.
-func leavesUnchanged(use inspector.Cursor) bool {
+// isShareable reports whether a use of a product calls a method that leaves it as it is.
+func (p product) isShareable(use inspector.Cursor) bool {
 	name := methodCalled(use)
-	return slices.ContainsFunc([]string{"Find", "Match", "Replace", "Split", "Expand", "SubexpIndex", "NumSubexp", "String", "WriteString", "Execute"},
-		func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	if p == template {
+		return name == "Execute" || name == "ExecuteTemplate"
+	}
+	return !slices.Contains([]string{"", "Longest", "UnmarshalText", "SubexpNames"}, name)
 }
 
 // wholeTemplate widens a call of Parse to template.Must(template.New(name).Parse(text)), and returns
 // what that is built from. It fails if the template has other parts, such as functions.
-func (c *checker) wholeTemplate(parse inspector.Cursor) (whole inspector.Cursor, inputs []ast.Expr, ok bool) {
-	calls := func(n ast.Node, name string) bool {
-		call, ok := n.(*ast.CallExpr)
-		if !ok {
-			return false
-		}
-		fn := typeutil.StaticCallee(c.TypesInfo, call)
-		return fn != nil && strings.HasSuffix(fn.FullName(), "/template."+name)
-	}
-	call := parse.Node().(*ast.CallExpr)
-	selector, ok := call.Fun.(*ast.SelectorExpr)
-	if !ok || !calls(selector.X, "New") {
+func (c *checker) wholeTemplate(parse inspector.Cursor, path string) (whole inspector.Cursor, inputs []ast.Expr, ok bool) {
+	receiver, _ := typed.Method(parse.Node())
+	if receiver == nil || typed.CalleeIn(c.TypesInfo, receiver, path) != "New" {
 		return parse, nil, false
 	}
-	if calls(parse.Parent().Node(), "Must") {
+	inputs = slices.Concat(receiver.(*ast.CallExpr).Args, parse.Node().(*ast.CallExpr).Args)
+	if typed.CalleeIn(c.TypesInfo, parse.Parent().Node(), path) == "Must" {
 		parse = parse.Parent()
 	}
-	return parse, slices.Concat(selector.X.(*ast.CallExpr).Args, call.Args), true
+	return parse, inputs, true
 }
 
-// compiledOnce returns a fix if building cannot fail, which at package level would stop the program.
+// builds reports whether call is known to succeed.
+func (c *checker) builds(made product, fn *types.Func, call *ast.CallExpr) bool {
+	if made == replacer {
+		return len(call.Args)%2 == 0
+	}
+	text := c.Values.Constant(call.Args[0])
+	if text == nil {
+		return false
+	}
+	var err error
+	switch {
+	case made == template:
+		_, err = texttemplate.New("").Parse(constant.StringVal(text))
+	case strings.HasSuffix(fn.Name(), "POSIX"):
+		_, err = syntax.Parse(constant.StringVal(text), syntax.POSIX)
+	default:
+		_, err = syntax.Parse(constant.StringVal(text), syntax.Perl)
+	}
+	return err == nil
+}
+
+// compiledOnce returns a fix, unless the call has an error to return.
 func (c *checker) compiledOnce(at inspector.Cursor, fn *types.Func, b binding, made product) *analysis.SuggestedFix {
-	call := at.Node().(*ast.CallExpr)
 	switch name := fn.Name(); {
-	case made == replacer && len(call.Args)%2 == 0, strings.HasPrefix(name, "Must") && c.compiles(call.Args[0], name):
+	case made == replacer, strings.HasPrefix(name, "Must"):
 		return c.toPackageLevel(at, b, made.suffix)
-	case strings.HasPrefix(name, "Match") && c.compiles(call.Args[0], name):
+	case strings.HasPrefix(name, "Match"):
 		return c.matchOnce(at, name)
 	}
 	return nil
-}
-
-func (c *checker) compiles(pattern ast.Expr, function string) bool {
-	flags := syntax.Perl
-	if strings.HasSuffix(function, "POSIX") {
-		flags = syntax.POSIX
-	}
-	_, err := syntax.Parse(constant.StringVal(c.TypesInfo.Types[pattern].Value), flags)
-	return err == nil
 }
 
 // matchOnce rewrites ok, _ := regexp.MatchString(pattern, s) to ok := re.MatchString(s).
@@ -145,7 +147,7 @@ func (c *checker) matchOnce(at inspector.Cursor, method string) *analysis.Sugges
 	}
 	fix := c.src.Fix(at, "Compile the pattern once")
 	value := fix.Qualified("regexp", "MustCompile") + "(" + c.src.Text(call.Args[0]) + ")"
-	name := c.declareGlobal(fix, at, call.Args[0], value, "", pattern.suffix)
+	name := c.declareGlobal(fix, call.Args[0], value, "", pattern.suffix)
 	fix.ReplaceRange(assign.Lhs[0].End(), assign.Lhs[1].End(), "")
 	fix.ReplaceRange(call.Pos(), call.Args[1].Pos(), name+"."+method+"(")
 	return fix.Build()

@@ -16,8 +16,8 @@ import (
 
 const (
 	nanosPerEntry = 15 // to store one in a map
-	wasteEntries  = 8  // up to here a map is one group, which may be on the stack
-	wasteBytes    = 1024
+	smallMap      = 8  // up to here a map is one group, which may be on the stack
+	largeTable    = 1024
 )
 
 // table reports a literal of constants that is only read.
@@ -26,14 +26,15 @@ func (c *checker) table(at inspector.Cursor) {
 	if literal.Type == nil || len(literal.Elts) < 2 {
 		return
 	}
-	cost := check.Cost{Rule: ruleTable, Node: literal, Advice: "declare it at package level"}
+	cost := check.Cost{Rule: ruleTable, Node: literal}
 	var extent string
+	clarity := finding.Longer // a small table reads best where it is used
 	switch t := c.Effects.Core(literal).(type) {
 	case *types.Map:
 		entries := len(literal.Elts)
 		extent, cost.Price.Nanos = fmt.Sprintf("%d entries", entries), float64(entries*nanosPerEntry)
-		if entries > wasteEntries {
-			cost.Worth, cost.Price.Allocs = finding.Waste, 2
+		if entries > smallMap {
+			clarity, cost.Price.Allocs = finding.AsClear, 2
 		}
 	case *types.Slice, *types.Array:
 		size, known := c.Model.Sizeof(t)
@@ -46,14 +47,14 @@ func (c *checker) table(at inspector.Cursor) {
 			return
 		}
 		extent, cost.Price = fmt.Sprintf("%d B", size), check.Copying(size)
-		if size >= wasteBytes {
-			cost.Worth = finding.Waste
+		if size >= largeTable {
+			clarity = finding.AsClear
 		}
 	default:
 		return
 	}
 	b, ok := c.bind(at)
-	if !ok || !b.all(c.readsTable) || !c.holdsConstants(literal) {
+	if !ok || !all(b.uses, c.readsTable) || !c.holdsConstants(literal) {
 		return
 	}
 	name := "a table of constants"
@@ -62,13 +63,14 @@ func (c *checker) table(at inspector.Cursor) {
 	}
 	cost.What, cost.Why = fmt.Sprintf("%s (%s) is built", name, extent), "it is a literal inside the function"
 	// Visiting every entry takes longer than copying a slice, and about as long as building a map.
-	visited := b.all(func(use inspector.Cursor) bool { return use.ParentEdgeKind() == edge.RangeStmt_X })
+	visited := all(b.uses, func(use inspector.Cursor) bool { return use.ParentEdgeKind() == edge.RangeStmt_X })
 	if visited && !is.A[*types.Map](c.Effects.Core(literal)) {
 		return
 	}
-	if visited || b.captured {
-		cost.Worth = finding.Cost
+	if visited {
+		clarity = finding.Longer
 	}
+	cost.Remedy = c.atPackageLevel(at, []ast.Expr{literal}, b, "declare it at package level", clarity)
 	cost.Fix = c.toPackageLevel(at, b, "Table")
 	c.Record(cost)
 }
@@ -78,7 +80,8 @@ func (c *checker) readsTable(use inspector.Cursor) bool {
 		return c.Effects.Borrowed(use)
 	}
 	// Any other use of an array copies it, wherever it is declared.
-	return use.ParentEdgeKind() == edge.IndexExpr_X || use.ParentEdgeKind() == edge.CallExpr_Args && c.isConstant(use.Parent().Node().(ast.Expr))
+	isMeasured := use.ParentEdgeKind() == edge.CallExpr_Args && c.isConstant(use.Parent().Node().(ast.Expr))
+	return isMeasured || use.ParentEdgeKind() == edge.IndexExpr_X
 }
 
 // holdsConstants reports whether the elements of a literal are constants, or structs and arrays of

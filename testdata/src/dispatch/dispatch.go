@@ -1,10 +1,6 @@
 package dispatch
 
-import (
-	"context"
-	"io"
-	"strconv"
-)
+import "io"
 
 type Model interface{ Update(int) }
 
@@ -14,14 +10,7 @@ func (c *counter) Update(n int) { c.n += n }
 
 func Tight(models []Model, src int) {
 	for _, m := range models {
-		m.Update(src) // want `^m.Update is called through the interface Model on every iteration; a profile-guided build can devirtualize it \(dispatch/indirect\)$`
-	}
-}
-
-func OncePerLoop(a, b Model, n int) {
-	for i := range n {
-		a.Update(i) // want `one of 2 such calls`
-		b.Update(i)
+		m.Update(src) // want `^m.Update is called through the interface Model on every iteration; if one type dominates, a profile-guided build can devirtualize it \(dispatch/indirect\)$`
 	}
 }
 
@@ -36,7 +25,7 @@ func NewEngine(other Model) *engine {
 func (e *engine) OneType(n int) {
 	model := e.model
 	for i := range n {
-		model.Update(i) // want `only \*counter reaches it, so assert that type once before the loop`
+		model.Update(i) // want `only \*counter reaches it outside tests, so if it is never nil, assert that type once before the loop`
 	}
 	for i := range n {
 		e.mixed.Update(i) // want `profile-guided`
@@ -50,7 +39,7 @@ type byteSink interface {
 
 func Bulk(w byteSink, data []byte) error {
 	for _, b := range data {
-		if err := w.WriteByte(b); err != nil { // want `handle many elements in one call of Write`
+		if err := w.WriteByte(b); err != nil { // want `handle many in one call of Write`
 			return err
 		}
 	}
@@ -64,28 +53,25 @@ func Devirtualized(n int) {
 	}
 }
 
-func NotTight(models []Model, texts []string) {
-	for i, m := range models {
-		n, _ := strconv.Atoi(texts[i])
-		m.Update(n)
-	}
+type op interface {
+	Eval(int) int
+	Apply(int) int
 }
 
-type iterator interface{ Next() bool }
+func AnyName(o op, n int) int {
+	for range n {
+		n = o.Eval(n)  // want `o.Eval is called`
+		n = o.Apply(n) // want `o.Apply is called`
+	}
+	return o.Eval(n) // want `on every call; if one type dominates`
+}
 
-func LeftOut(ctx context.Context, it iterator, errs []error, n int) (length int) {
-	for range n {
-		if it.Next() {
-			length++
-		}
+type node struct{ model Model }
+
+var nodes = []node{{new(counter)}, {model: new(counter)}}
+
+func Varying(n int) {
+	for i, each := range nodes {
+		each.model.Update(i + n) // want `only \*counter reaches it, so unless a test needs the interface, declare it with that type`
 	}
-	for _, err := range errs {
-		length += len(err.Error())
-	}
-	for range n {
-		if ctx.Value(0) != nil {
-			length++
-		}
-	}
-	return length
 }

@@ -7,7 +7,7 @@ import (
 
 func scratch(rows [][]int) (n int) {
 	for _, row := range rows {
-		seen := make([]bool, 1<<17) // want `seen \(131072 B\) is allocated on every iteration because it is scratch space that is made afresh; make it once, before the loop \(hoist/buffer\)`
+		seen := make([]bool, 1<<17) // want `seen \(131072 B\) is allocated on every iteration because it is scratch space that is made afresh; make it once for the loop, and clear it each time \(hoist/buffer\)`
 		for _, x := range row {
 			if !seen[x] {
 				seen[x] = true

@@ -31,7 +31,7 @@ func taken(s string) bool {
 // These are reported without a fix.
 
 func invalid(s string) bool {
-	return regexp.MustCompile("(").MatchString(s) // want `hoist/regexp`
+	return regexp.MustCompile("(").MatchString(s) // want `if it is valid, build`
 }
 
 func localConstant(s string) bool {
@@ -41,7 +41,7 @@ func localConstant(s string) bool {
 
 func invariant(pattern string, lines []string) (n int) {
 	for _, line := range lines {
-		if regexp.MustCompile(pattern).MatchString(line) { // want `build it once, before the loop`
+		if regexp.MustCompile(pattern).MatchString(line) { // want `build it once for the loop`
 			n++
 		}
 	}
@@ -56,7 +56,7 @@ func greet(w io.Writer, name string) error {
 type checker struct{}
 
 func (checker) valid(s string) bool {
-	return regexp.MustCompile("early").MatchString(s) // want `hoist/regexp`
+	return regexp.MustCompile("early").MatchString(s) // want `if no other variable`
 }
 
 var ready = interface{ valid(string) bool }(checker{}).valid("")

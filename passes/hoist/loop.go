@@ -1,0 +1,52 @@
+package hoist
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/code/effects"
+)
+
+// invariant reports whether a loop of the same function repeats at, with the same inputs each time.
+func (c *checker) invariant(at inspector.Cursor, inputs ...ast.Expr) bool {
+	place := c.Paths.At(at.Node().Pos())
+	return place.Loop != nil && place.Loop == place.Within && all(inputs, func(e ast.Expr) bool { return c.Values.Invariant(e, place.Loop) })
+}
+
+// loopToLeave returns the loop that repeats at, if a declaration that holds moved can stand before it.
+func (c *checker) loopToLeave(at inspector.Cursor, moved ast.Expr) (inspector.Cursor, bool) {
+	pos := at.Node().Pos()
+	for loop := range effects.Loops(at) {
+		if loop.Node() == c.Paths.At(pos).Loop {
+			// A goto may not jump over a declaration.
+			return loop, c.Effects.KnownAt(moved, loop.Node().Pos()) && !c.Paths.HasGoto(pos)
+		}
+	}
+	return at, false
+}
+
+// startsLoop reports whether stmt is the first in a loop that runs at least once.
+func (c *checker) startsLoop(stmt, loop inspector.Cursor) bool {
+	count, _ := c.Paths.Iterations(loop.Node())
+	clause, _ := loop.Node().(*ast.ForStmt)
+	first, _ := effects.Body(loop).FirstChild()
+	return first == stmt && (count.N > 0 || clause != nil && clause.Cond == nil)
+}
+
+type claim struct {
+	scope *types.Scope
+	name  string
+}
+
+// claim reports whether v can keep its name when it is declared before loop, and reserves it.
+func (c *checker) claim(v *types.Var, loop inspector.Cursor) bool {
+	key := claim{c.TypesInfo.Scopes[loop.Node()].Parent(), v.Name()}
+	if _, other := v.Parent().Parent().LookupParent(v.Name(), token.NoPos); other != nil || c.claimed[key] {
+		return false
+	}
+	c.claimed[key] = true
+	return true
+}
