@@ -106,7 +106,10 @@ func (g *generator) fill(hole string) string {
 	}
 	filler := fillers[0]
 	alwaysAwkward := filler.name != hole // a plain filler has no description
+	earlier := slices.IndexFunc(fillers, func(f template) bool { return slices.Contains(g.surroundings, f.name) })
 	switch {
+	case earlier >= 0 && !strings.Contains(fillers[earlier].text, "$") && g.chance(0.5):
+		filler = fillers[earlier] // two of a kind may interfere with each other
 	case alwaysAwkward:
 		filler = fillers[g.random.IntN(len(fillers))]
 	case len(fillers) > 1 && g.chance(awkwardness):
