@@ -25,7 +25,7 @@ func (f *finder) onlyPassed(site *flow.Site) bool {
 
 // reuse says where a site that runs at pos, and is only passed to callees, could live instead.
 func (f *finder) reuse(site *flow.Site, pos token.Pos, reason model.Reason) finding.Remedy {
-	const poolPays = 64 // bytes; a smaller object is made as fast as a pool hands it out
+	const poolPays = 16 // bytes; a smaller object is made as fast as a pool hands it out
 	switch owner := f.receiver(); {
 	case !f.mayBeScratch(site.Source.Type, reason):
 	case f.loopAt(pos) != nil:

@@ -33,7 +33,11 @@ func (f *finder) variable(site *flow.Site) {
 	case reason.Move == flow.TooLarge:
 		cost.Remedy = finding.Conditional("reuse one from a sync.Pool, if nothing keeps it")
 	case !f.Paths.At(cost.Runs).Cold && f.onlyRarely(site, cost.Runs):
-		cost.Why += f.rarely(reason, cost.Runs)
+		if f.Paths.At(cost.Runs).Loop == nil {
+			cost.Why += " on a cold path"
+		} else {
+			cost.Why += " on a path that is cold or leaves the loop"
+		}
 		if cost.Fix = f.copyInBranch(v, cost.Runs); cost.Fix != nil {
 			cost.Remedy = finding.Proven("copy it there, so that only that path allocates", finding.AsClear)
 		} else if !typed.Holds(v.Type(), forbidsCopy) {
@@ -118,16 +122,4 @@ func (f *finder) onlyRarely(site *flow.Site, declared token.Pos) bool {
 func (f *finder) rare(pos, declared token.Pos) bool {
 	place, loop := f.Paths.At(pos), f.Paths.At(declared).Loop
 	return place.Cold || loop != nil && (place.Loop == nil || place.Loop.Pos() < loop.Pos())
-}
-
-// rarely says where on the way to the heap a variable takes a rare path.
-func (f *finder) rarely(reason model.Reason, declared token.Pos) string {
-	for _, step := range reason.Path {
-		if line := f.Fset.Position(step.Pos).Line; f.Paths.At(step.Pos).Cold {
-			return fmt.Sprintf(" on the cold path at line %d", line)
-		} else if f.rare(step.Pos, declared) {
-			return fmt.Sprintf(" on the way out of the loop at line %d", line)
-		}
-	}
-	return " on a rare path"
 }

@@ -10,7 +10,7 @@ type keyError struct{ key *key }
 
 func (e keyError) Error() string { return "bad key" }
 
-func Validate(k key) error { // want `^k \(16 B\) moves to the heap on every call because it is .* on the cold path at line \d+; copy it there`
+func Validate(k key) error { // want `^k \(16 B\) moves to the heap on every call because it is .* on a cold path; copy it there`
 	if k.sum() < 0 {
 		return keyError{&k}
 	}
@@ -24,7 +24,7 @@ func Validate(k key) error { // want `^k \(16 B\) moves to the heap on every cal
 
 func Found(keys []key, out **key) {
 	for i := range keys {
-		k := keys[i] // want `on the way out of the loop`
+		k := keys[i] // want `leaves the loop`
 		if k.a == 0 {
 			*out = &k
 			return
@@ -34,7 +34,7 @@ func Found(keys []key, out **key) {
 
 func Break(keys []key, out **key) {
 	for i := range keys {
-		k := keys[i] // want `on the way out of the loop`
+		k := keys[i] // want `leaves the loop`
 		if k.a == 0 {
 			*out = &k
 			break
@@ -138,7 +138,7 @@ func Deferred(w io.Writer, xs []byte) {
 	}
 }
 
-func Captures(k key, later func(func())) error { // want `cold path at line \d+; copy it there`
+func Captures(k key, later func(func())) error { // want `cold path; copy it there`
 	if k.a < 0 {
 		later(func() { k.a++ }) // want `escape/closure`
 		return fmt.Errorf("negative")
