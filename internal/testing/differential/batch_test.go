@@ -109,7 +109,7 @@ func (b *batch) compare(flags ...string) {
 		for i, m := range started.FindAllStringSubmatch(output, -1) {
 			id, _ := strconv.Atoi(m[1])
 			if reports[i] != "" {
-				b.fail(b.programs[id], strings.TrimSpace(reports[i]))
+				b.fail(b.programs[id], strings.Trim(reports[i], "=\n")) // the race detector frames its reports
 			} else if err != nil && i == len(reports)-1 {
 				b.fail(b.programs[id], err.Error())
 			}
