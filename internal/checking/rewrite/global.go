@@ -16,6 +16,9 @@ import (
 // It can be that of a local variable whose declaration the fix has deleted already.
 func (f *Fix) FreshGlobal(candidates ...string) string {
 	fn := f.src.function(f.at)
+	for _, name := range candidates {
+		f.src.survey.Claim(f.at.Node().Pos(), name)
+	}
 	name := pick(candidates, f.src.globals(), func(name string) bool {
 		only, mentioned := fn.meanings[name]
 		isDeleted := only != nil && slices.ContainsFunc(f.edits, func(e edit) bool { return e.pos <= only.Pos() && only.Pos() < e.end })
@@ -29,7 +32,6 @@ func (f *Fix) FreshGlobal(candidates ...string) string {
 // globals returns the names that a package-level declaration must not have.
 func (s *Source) globals() names {
 	if s.taken == nil {
-		s.survey.Everything() // a name depends on those that other fixes took
 		s.taken = names{}
 		scopes := []*types.Scope{types.Universe, s.pass.Pkg.Scope()}
 		for _, file := range s.pass.Files {

@@ -100,6 +100,9 @@ func (f *Fix) lookup(name string) types.Object {
 		}
 		if scope := scopes[n]; scope != nil {
 			_, obj := scope.LookupParent(name, pos)
+			if fn, ok := obj.(*types.Func); ok {
+				f.src.survey.Depend(pos, fn) // removing it frees the name
+			}
 			return obj
 		}
 	}

@@ -46,6 +46,7 @@ type Survey struct {
 	tables     map[string]*Table
 	read       map[*types.Func]bool
 	depends    []Dependency
+	claims     []Claim
 	everything bool
 }
 
@@ -105,6 +106,23 @@ func (s *Survey) Depend(pos token.Pos, fn *types.Func) {
 	defer s.mu.Unlock()
 	s.depends = append(s.depends, Dependency{pos, fn.Origin()})
 }
+
+// A Claim says that the declaration at Pos wants something of which the package has only one.
+type Claim struct {
+	Pos token.Pos
+	Key string
+}
+
+// Claim records that a fix in the declaration at pos would like a package-level name, or that name
+// with a number. Declarations that claim the same one are always analysed together.
+func (s *Survey) Claim(pos token.Pos, name string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.claims = append(s.claims, Claim{pos, ClaimKey(name)})
+}
+
+// ClaimKey returns the Key of a Claim to name.
+func ClaimKey(name string) string { return strings.TrimRight(name, "0123456789") }
 
 // Everything records that some finding may depend on any body. Each edit then costs the whole package.
 func (s *Survey) Everything() {

@@ -146,6 +146,7 @@ type Log struct {
 	Tables     map[string]TableLog
 	Read       map[*types.Func]bool
 	Depends    []Dependency
+	Claims     []Claim
 	Everything bool
 }
 
@@ -161,5 +162,5 @@ func (s *Survey) Log() Log {
 	for name, t := range maps.Clone(s.tables) {
 		tables[name] = TableLog{t.fresh(), t.asked}
 	}
-	return Log{tables, s.read, s.depends, s.everything}
+	return Log{tables, s.read, s.depends, s.claims, s.everything}
 }
