@@ -17,16 +17,10 @@ func (g *group) library(call *ast.CallExpr) finding.Remedy {
 	switch callee.FullName() {
 	case "(*sync.Pool).Put":
 		return g.pool(call)
-	case "(*sync/atomic.Value).Store":
-		if is.Basic(g.sites[0].Source.Type, types.IsInteger) {
-			return finding.Conditional("use an atomic.Int64, if it holds only such values")
-		}
 	case "(*sync.Map).Store", "(*sync.Map).LoadOrStore":
 		return finding.Conditional("use a typed map under a mutex, if goroutines seldom contend for it")
 	case "container/heap.Push":
 		return finding.Conditional("append the element and call heap.Fix on it, if the Push method only appends")
-	case "(*container/list.List).PushBack":
-		return finding.Conditional("use a slice, if elements come and go only at its ends")
 	}
 	if callee.Pkg() == nil || !slices.Contains(loggers, callee.Pkg().Path()) || g.rule() != variadic {
 		return finding.Remedy{}

@@ -2,7 +2,6 @@ package copies
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -16,15 +15,13 @@ import (
 
 // assignment reports v := x, where v := &x would do.
 func (c *checker) assignment(stmt inspector.Cursor) {
-	name, spelled, value := declared(stmt.Node())
-	if value == nil || !c.TypesInfo.Types[value].Addressable() {
+	assign := stmt.Node().(*ast.AssignStmt)
+	name, value := assign.Lhs[0], assign.Rhs[0]
+	if len(assign.Lhs) > 1 || !c.TypesInfo.Types[value].Addressable() {
 		return
 	}
 	r, ok := c.replicaOf(name)
-	if !ok || !types.Identical(r.Type(), c.TypesInfo.TypeOf(value)) {
-		return
-	}
-	if slices.ContainsFunc(r.reads, func(use effects.Use) bool { return c.moves(r, use) }) {
+	if !ok || slices.ContainsFunc(r.reads, func(use effects.Use) bool { return c.moves(r, use) }) {
 		return
 	}
 	scope, ok := c.scopeOf(stmt, r)
@@ -42,9 +39,6 @@ func (c *checker) assignment(stmt inspector.Cursor) {
 	} else {
 		fix := c.src.Fix(stmt, "Take a pointer")
 		fix.DependsOn(value, scope)
-		if spelled != nil {
-			fix.Insert(spelled.Pos(), "*")
-		}
 		fix.Insert(value.Pos(), "&")
 		c.throughPointer(fix, r)
 		if cost.Fix = fix.Build(); cost.Fix != nil {
@@ -63,23 +57,6 @@ func (c *checker) awaitsFix(e ast.Expr) bool {
 		}
 	}
 	return false
-}
-
-// declared takes apart a statement that declares one variable with a value.
-func declared(stmt ast.Node) (name, typ, value ast.Expr) {
-	switch stmt := stmt.(type) {
-	case *ast.AssignStmt:
-		if stmt.Tok == token.DEFINE && len(stmt.Lhs) == 1 {
-			return stmt.Lhs[0], nil, stmt.Rhs[0]
-		}
-	case *ast.DeclStmt:
-		if specs := stmt.Decl.(*ast.GenDecl).Specs; len(specs) == 1 {
-			if spec, ok := specs[0].(*ast.ValueSpec); ok && len(spec.Names) == 1 && len(spec.Values) == 1 {
-				return spec.Names[0], spec.Type, spec.Values[0]
-			}
-		}
-	}
-	return nil, nil, nil
 }
 
 // scopeOf returns the code from the declaration of r to its last use.

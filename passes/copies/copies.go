@@ -36,7 +36,7 @@ type checker struct {
 
 func run(p *check.Pass) {
 	c := &checker{Pass: p, src: rewrite.New(p.Pass), pointers: map[*types.Var]bool{}}
-	for cursor := range p.Nodes((*ast.RangeStmt)(nil), (*ast.AssignStmt)(nil), (*ast.DeclStmt)(nil), (*ast.FuncDecl)(nil)) {
+	for cursor := range p.Nodes((*ast.RangeStmt)(nil), (*ast.AssignStmt)(nil), (*ast.FuncDecl)(nil)) {
 		switch cursor.Node().(type) {
 		case *ast.RangeStmt:
 			if fixed := c.rangeVariable(cursor); !fixed {

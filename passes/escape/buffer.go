@@ -43,8 +43,6 @@ func (f *finder) hoistBuffer(v *types.Var) *analysis.SuggestedFix {
 		return nil // the name is taken before the loop
 	case !f.Effects.KnownAt(spec.Type, loop.Node().Pos()):
 		return nil
-	case f.Paths.HasGoto(v.Pos()):
-		return nil // it may not jump over a declaration
 	}
 	f.hoisted[v.Name()] = true
 	name, array := v.Name(), f.source.Text(spec.Type)

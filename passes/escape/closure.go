@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
@@ -32,11 +30,6 @@ func (f *finder) closure(site *flow.Site) {
 		cost.What, cost.Node = "the closure that binds the call's arguments", model.Span{From: node.Pos(), To: postponed(node).Lparen}
 	case len(captures) > 0:
 		cost.What += " over " + check.List(captures)
-	}
-	if call := f.constructorCall(site); call != nil {
-		made := analysis.RelatedInformation{Pos: node.Pos(), End: cost.Node.End(), Message: "created here"}
-		cost.Node, cost.What, cost.Related = call, cost.What+" that "+model.Text(call.Fun)+" returns", slices.Insert(cost.Related, 0, made)
-		cost.Remedy = finding.Remedy{}
 	}
 	cost.What += " is allocated on the heap"
 	f.Record(cost)
@@ -91,19 +84,6 @@ func names(vars []*types.Var) (names []string) {
 		}
 	}
 	return names
-}
-
-// constructorCall returns the call of the inlined local function that makes a closure and returns it.
-// As with any inlined constructor, the cost is that call's: what becomes of its result decides.
-func (f *finder) constructorCall(site *flow.Site) *ast.CallExpr {
-	call, _ := f.Graph.InlinedAt(site.Scope).(*ast.CallExpr)
-	if call == nil || f.Effects.Var(call.Fun) == nil {
-		return nil
-	}
-	if !slices.ContainsFunc(f.Graph.Trace(site.Cell), func(s flow.Step) bool { return s.Node == call && s.Move == flow.Enclosed }) {
-		return nil
-	}
-	return call
 }
 
 func postponed(stmt ast.Node) *ast.CallExpr {

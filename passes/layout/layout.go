@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -25,7 +26,7 @@ var rulePadding = finding.Declare("layout/padding", "another order of fields wou
 
 // A site allocates a struct or stores it in a slice.
 type site struct {
-	node       ast.Node
+	node       ast.Expr
 	typ        *types.Named
 	alone      bool  // it is a heap object of its own, not an element
 	size, best int64 // as allocated, now and in the best order
@@ -37,8 +38,8 @@ func run(p *check.Pass) {
 	if sharesLayouts(p) {
 		return
 	}
-	for c := range p.Nodes((*ast.UnaryExpr)(nil), (*ast.CallExpr)(nil), (*ast.AssignStmt)(nil)) {
-		s, ok := siteAt(p, c.Node())
+	for c := range p.Nodes((*ast.UnaryExpr)(nil), (*ast.CallExpr)(nil)) {
+		s, ok := siteAt(p, c.Node().(ast.Expr))
 		if !ok {
 			continue
 		}
@@ -48,7 +49,7 @@ func run(p *check.Pass) {
 		if s.size, s.best = packings[s.typ].sizes(s.alone); s.best >= s.size {
 			continue
 		}
-		if s.alone && p.Model.Escapes(s.node.(ast.Expr)) != model.Yes {
+		if s.alone && p.Model.Escapes(s.node) != model.Yes {
 			continue
 		}
 		fields := s.typ.Underlying().(*types.Struct)
@@ -59,36 +60,25 @@ func run(p *check.Pass) {
 	}
 }
 
-// siteAt recognizes &T{}, new(T), make([]T, n), append(s, T{}) and s[i] = T{} for a struct of this package.
-func siteAt(p *check.Pass, n ast.Node) (site, bool) {
-	var container ast.Expr
-	switch n := n.(type) {
+// siteAt recognizes &T{}, new(T), make([]T, n) and append(s, T{}) for a struct of this package.
+func siteAt(p *check.Pass, e ast.Expr) (site, bool) {
+	switch e := e.(type) {
 	case *ast.UnaryExpr:
-		if _, ok := n.X.(*ast.CompositeLit); ok && n.Op == token.AND {
-			container = n
+		if e.Op != token.AND || !is.A[*ast.CompositeLit](e.X) {
+			return site{}, false
 		}
 	case *ast.CallExpr:
-		switch p.Effects.Builtin(n) {
-		case "new", "append":
-			container = n
-		case "make":
-			if p.TypesInfo.Types[n.Args[len(n.Args)-1]].Value == nil {
-				container = n
-			}
-		}
-	case *ast.AssignStmt:
-		if index, ok := n.Lhs[0].(*ast.IndexExpr); ok {
-			container = index.X
+		name := p.Effects.Builtin(e)
+		manyElements := name == "make" && p.TypesInfo.Types[e.Args[len(e.Args)-1]].Value == nil
+		if name != "new" && name != "append" && !manyElements {
+			return site{}, false
 		}
 	}
-	if container == nil {
-		return site{}, false
-	}
-	s := site{node: n}
-	switch t := p.Effects.Core(container).(type) {
+	s := site{node: e}
+	switch t := p.Effects.Core(e).(type) {
 	case *types.Pointer:
 		s.typ, _ = types.Unalias(t.Elem()).(*types.Named)
-		s.alone = container == n
+		s.alone = true
 	case *types.Slice:
 		s.typ, _ = types.Unalias(t.Elem()).(*types.Named)
 	}

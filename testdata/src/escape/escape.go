@@ -41,9 +41,9 @@ func Closures(n int, k *key, seq iter.Seq[int]) {
 }
 
 func LocalConstructor(n int) {
-	adder := func(k int) func() int { return func() int { return k + 1 } }
+	adder := func(k int) func() int { return func() int { return k + 1 } } // want `^the closure over k is allocated on the heap .*because it is stored in`
 	for i := range n {
-		kept = adder(i) // want `^the closure over k that adder returns is allocated on the heap on every iteration because it is stored in`
+		kept = adder(i)
 	}
 }
 
