@@ -10,6 +10,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -30,12 +31,14 @@ var (
 type checker struct {
 	*check.Pass
 	src      *rewrite.Source
-	pointers map[*types.Var]bool           // the variables that fixes turn into pointers
-	methods  map[string][]*types.Signature // of the interfaces in sight; built on first use
+	pointers map[*types.Var]bool // the variables that fixes turn into pointers
+	callers  *survey.Table
+	imported map[string]bool // the methods of imported interfaces, by methodKey; built on first use
 }
 
 func run(p *check.Pass) {
 	c := &checker{Pass: p, src: rewrite.New(p.Pass), pointers: map[*types.Var]bool{}}
+	c.callers = p.Survey.Table("copies", c.noteCallers)
 	for cursor := range p.Nodes((*ast.RangeStmt)(nil), (*ast.AssignStmt)(nil), (*ast.FuncDecl)(nil)) {
 		switch cursor.Node().(type) {
 		case *ast.RangeStmt:

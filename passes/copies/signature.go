@@ -10,9 +10,7 @@ import (
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/effects"
-	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/inline"
-	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -56,7 +54,8 @@ func (c *checker) parameters(fn *types.Func, decl *ast.FuncDecl, list *ast.Field
 		cost.What = fmt.Sprintf("%s (%d B in all) are copied", check.List(names), size)
 		cost.Why, text = "they are passed by value, though only read", "take pointers"
 	}
-	if cost.Remedy = finding.Conditional(text + condition); c.callersHaveAddresses(fn, copies) {
+	allCallersKnown := !fn.Exported() && !c.Effects.MentionedElsewhere(fn)
+	if cost.Remedy = finding.Conditional(text + condition); allCallersKnown && len(c.obstacles(fn)) == 0 {
 		cost.Remedy = finding.Proven(text, finding.Longer)
 	}
 	cost.Runs = decl.Body.Pos()
@@ -71,74 +70,13 @@ func (c *checker) couldBePointer(r replica, fn *types.Func, decl *ast.FuncDecl) 
 		return false // the copy would only be made later
 	case c.Model.Inlinable(fn) && !c.survives(r, decl.Body):
 		return false // there is no copy
-	case !c.Effects.OnlyCalled(fn):
-		return false // a func type fixes the signature, or a go or defer statement needs the value as it was
-	case inline.HasPragma(decl, "linkname") || c.implements(fn):
-		return false
+	case slices.Contains(c.obstacles(fn), needsValue), c.implements(fn), inline.HasPragma(decl, "linkname"):
+		return false // other code fixes the signature
 	}
 	return c.Effects.Overtaken(r.reads, effects.Pointees(r.Type()), decl.Body) == effects.Safe
 }
 
-// callersHaveAddresses reports whether all calls of fn are known, and give it variables for params.
-func (c *checker) callersHaveAddresses(fn *types.Func, params []*types.Var) bool {
-	if fn.Exported() || c.Effects.MentionedElsewhere(fn) || fn.Signature().TypeParams() != nil {
-		return false
-	}
-	all := slices.Collect(fn.Signature().Params().Variables())
-	for _, use := range c.Effects.Uses(fn) {
-		call := use.Part.Parent().Node().(*ast.CallExpr)
-		// An argument that has effects could change a value that is now copied before it.
-		if len(call.Args) != len(all) || slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return !c.Effects.Pure(arg) }) {
-			return false
-		}
-		for _, param := range params {
-			operand, _ := typed.Method(call)
-			if i := slices.Index(all, param); i >= 0 {
-				operand = call.Args[i]
-			}
-			if tv := c.TypesInfo.Types[operand]; !tv.Addressable() || !types.Identical(tv.Type, param.Type()) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// implements reports whether fn is a method that an interface in sight may require. The arity is
-// enough: a generic interface has other types until it is instantiated.
-func (c *checker) implements(fn *types.Func) bool {
-	own := fn.Signature()
-	if own.Recv() == nil {
-		return false
-	}
-	if c.methods == nil {
-		c.methods = interfaceMethods(c.Pkg, c.TypesInfo)
-	}
-	return slices.ContainsFunc(c.methods[fn.Name()], func(s *types.Signature) bool {
-		return s.Params().Len() == own.Params().Len() && s.Results().Len() == own.Results().Len()
-	})
-}
-
-func interfaceMethods(pkg *types.Package, info *types.Info) map[string][]*types.Signature {
-	methods := map[string][]*types.Signature{}
-	add := func(t types.Type) {
-		if t, ok := t.Underlying().(*types.Interface); ok {
-			for method := range t.Methods() {
-				methods[method.Name()] = append(methods[method.Name()], method.Signature())
-			}
-		}
-	}
-	add(types.Universe.Lookup("error").Type())
-	for e, tv := range info.Types {
-		if is.A[*ast.InterfaceType](e) {
-			add(tv.Type)
-		}
-	}
-	// Only direct imports: every host loads those completely.
-	for _, imported := range pkg.Imports() {
-		for _, name := range imported.Scope().Names() {
-			add(imported.Scope().Lookup(name).Type())
-		}
-	}
-	return methods
+// obstacles returns what the table of callers says of fn.
+func (c *checker) obstacles(fn *types.Func) []string {
+	return c.callers.For(fn.Pos()).Values(c.Survey.Key(fn))
 }
