@@ -30,11 +30,12 @@ func (k checker) checkBinary(c inspector.Cursor) {
 	bits := widths[basic.Kind()]
 	cost := check.Cost{
 		Rule: binaryRule, Node: call, What: fmt.Sprintf("binary.Write allocates a slice for one %d-bit integer", bits),
-		Advice: fmt.Sprintf("use PutUint%d on a buffer that outlasts the call, and write that", bits),
+		Remedy: finding.Conditional(fmt.Sprintf("use PutUint%d on a buffer that the calls share, if they do not run at the same time, and write that", bits)),
 		Price:  finding.Price{Nanos: 25, Allocs: 1},
 	}
 	t := k.TypesInfo.TypeOf(w)
-	if (is.Named(t, "bytes", "Buffer") || is.Named(t, "bufio", "Writer")) && k.isStandardOrder(order) && k.src.Allows(call.Pos(), "go1.21") {
+	hasSpare := is.Named(t, "bytes", "Buffer") || is.Named(t, "bufio", "Writer")
+	if hasSpare && k.isStandardOrder(order) && k.src.Allows(call.Pos(), "go1.21") {
 		fix := k.src.Fix(c, "Append the integer to the writer's spare buffer")
 		template := rewrite.MustTemplate(fmt.Sprintf("w.Write(order.AppendUint%d(w.AvailableBuffer(), uint%[1]d(x)))", bits))
 		code := fix.Expand(template, rewrite.Holes{"w": {Expr: w}, "order": {Expr: order}, "x": {Expr: value}})
@@ -44,11 +45,13 @@ func (k checker) checkBinary(c inspector.Cursor) {
 		} else if c.ParentEdgeKind() != edge.ExprStmt_X {
 			fix.Refuse()
 		}
-		negative := k.TypesInfo.Types[value].Value != nil && basic.Info()&types.IsUnsigned == 0 && k.integer(value) < 0
-		if negative || !k.Effects.Pure(w) || !k.Effects.Pure(value) || !k.Effects.Pure(order) {
-			fix.Refuse()
+		if constant := k.TypesInfo.Types[value].Value; constant != nil && k.integer(value) < 0 && basic.Info()&types.IsUnsigned == 0 {
+			fix.Refuse() // it cannot be converted
 		}
-		cost.Advice, cost.Fix = rewrite.Advice(code, fmt.Sprintf("AppendUint%d on the writer's AvailableBuffer", bits)), fix.Build()
+		if !k.Effects.CanRepeat(w) || !k.Effects.Pure(value) || !k.Effects.Pure(order) {
+			fix.Unless("evaluating an operand uses the writer")
+		}
+		cost.Remedy, cost.Fix = fix.Offer(rewrite.Advice(code, fmt.Sprintf("AppendUint%d on the writer's AvailableBuffer", bits)), finding.Longer)
 	}
 	k.Record(cost)
 }

@@ -6,7 +6,6 @@ import (
 	"go/ast"
 
 	"github.com/perflint/perflint/internal/checking/check"
-	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -37,11 +36,7 @@ func run(p *check.Pass) {
 	k := checker{p, rewrite.New(p.Pass)}
 	for m := range table.Matches(p, k.src) {
 		remedy, fix := m.Rewrite(k.src)
-		cost := check.Cost{Rule: m.Rule, Node: m.At.Node(), What: m.What, Advice: remedy, Worth: m.Worth, Price: m.Price, Fix: fix}
-		if m.Rule == appendRule && m.Worth == finding.Cost {
-			cost.Worth = idiom.Slight(p, cost.Node.Pos())
-		}
-		p.Record(cost)
+		p.Record(check.Cost{Rule: m.Rule, Node: m.At.Node(), What: m.What, Remedy: remedy, Price: m.Price, Fix: fix})
 	}
 	// These rewrites reach beyond one expression.
 	for c := range p.Nodes((*ast.CallExpr)(nil)) {

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
-	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -38,12 +37,11 @@ func (k checker) checkSort(c inspector.Cursor, name string) {
 	if stable {
 		function = "SortStableFunc"
 	}
-	cost := check.Cost{Rule: sortRule, Node: call, Advice: "use slices." + function, Price: sortPrice}
+	cost := check.Cost{Rule: sortRule, Node: call, Remedy: finding.Conditional("use slices." + function + ", if the order depends only on the two elements"), Price: sortPrice}
 	if len(call.Args) == 1 {
 		if !k.swapsPlainly(k.TypesInfo.TypeOf(call.Args[0])) {
 			return
 		}
-		cost.Worth = idiom.Slight(k.Pass, call.Pos())
 		cost.What = "sort." + name + " boxes the slice and compares through an interface"
 	} else {
 		less, ok := k.lessFunc(call)
@@ -51,6 +49,7 @@ func (k checker) checkSort(c inspector.Cursor, name string) {
 			return
 		}
 		cost.What = "sort." + name + " boxes the slice and swaps by reflection"
+		cost.Remedy = finding.Proven("use slices."+function, finding.Longer)
 		k.fixSort(&cost, c, less, function, slice.Elem())
 	}
 	k.Record(cost)
@@ -113,7 +112,7 @@ func (k checker) fixSort(cost *check.Cost, c inspector.Cursor, less lessFunc, fu
 	if order.key == "" && !order.descending {
 		code := fix.Qualified("slices", "Sort") + "(" + k.src.Text(call.Args[0]) + ")"
 		fix.Replace(call, code)
-		cost.Worth, cost.Advice, cost.Fix = finding.Waste, rewrite.Advice(code, "slices.Sort"), fix.Build()
+		cost.Remedy, cost.Fix = fix.Offer(rewrite.Advice(code, "slices.Sort"), finding.AsClear)
 		return
 	}
 	operands := []string{"a" + order.key, "b" + order.key}
@@ -127,7 +126,7 @@ func (k checker) fixSort(cost *check.Cost, c inspector.Cursor, less lessFunc, fu
 	fix.Replace(call.Fun, fix.Qualified("slices", function))
 	fix.Replace(less.Type, "func(a, b "+fix.Type(element)+") "+fix.Builtin("int"))
 	fix.Replace(order.test, fix.Qualified(compare, "Compare")+"("+strings.Join(operands, ", ")+")")
-	cost.Fix = fix.Build()
+	cost.Remedy, cost.Fix = fix.Offer(cost.Remedy.Text, finding.Longer)
 }
 
 // An ordering is a body of the form "return s[i].key < s[j].key".

@@ -3,6 +3,7 @@ package calls
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -25,8 +26,10 @@ type split struct {
 	uses      []inspector.Cursor // the call, or else the uses of the variable that holds its result
 }
 
+var splitters = []string{"Split", "SplitN", "SplitAfter", "Fields"}
+
 func (k checker) checkSplit(c inspector.Cursor, pkg, name string) {
-	if name != "Split" && name != "SplitN" && name != "SplitAfter" && name != "Fields" {
+	if !slices.Contains(splitters, name) {
 		return
 	}
 	s := split{c, c.Node().(*ast.CallExpr), pkg, name, []inspector.Cursor{c}}
@@ -43,9 +46,12 @@ func (k checker) checkSplit(c inspector.Cursor, pkg, name string) {
 	}
 }
 
-func (k checker) recordSplit(s split, cost check.Cost) {
-	cost.Rule, cost.Node, cost.Price = splitRule, s.call, finding.Price{Nanos: 40, Allocs: 1}
-	cost.What = s.pkg + "." + s.name + " allocates a slice " + cost.What
+func (k checker) recordSplit(s split, purpose string, fix *rewrite.Fix, remedy string, clarity finding.Clarity) {
+	cost := check.Cost{
+		Rule: splitRule, Node: s.call, What: s.pkg + "." + s.name + " allocates a slice " + purpose,
+		Price: finding.Price{Nanos: 40, Allocs: 1},
+	}
+	cost.Remedy, cost.Fix = fix.Offer(remedy, clarity)
 	k.Record(cost)
 }
 
@@ -54,6 +60,9 @@ func (k checker) checkRangeSplit(s split) {
 	at := s.uses[0].Parent()
 	loop := at.Node().(*ast.RangeStmt)
 	if s.name == "SplitN" || !is.Blank(loop.Key) || !k.src.Allows(loop.Pos(), "go1.24") {
+		return
+	}
+	if k.needsFrame(at) || !k.staysInlined(at) {
 		return
 	}
 	fix := k.src.Fix(at, "Range over an iterator")
@@ -68,12 +77,10 @@ func (k checker) checkRangeSplit(s split) {
 		fix.ReplaceRange(loop.Key.Pos(), loop.Value.Pos(), "")
 	}
 	fix.Replace(loop.X, code)
-	if s.pkg == "bytes" && slices.ContainsFunc(s.call.Args, func(e ast.Expr) bool { return k.changes(loop.Body, e) }) || k.needsFrame(at) {
-		fix.Refuse()
+	if s.pkg == "bytes" && slices.ContainsFunc(s.call.Args, func(e ast.Expr) bool { return k.changes(loop.Body, e) }) {
+		fix.Unless("the loop changes the bytes, which the iterator reads as it goes")
 	}
-	k.recordSplit(s, check.Cost{
-		What: "only to be ranged over", Advice: "range over " + s.pkg + "." + s.name + "Seq", Fix: fix.Build(),
-	})
+	k.recordSplit(s, "only to be ranged over", fix, "range over "+s.pkg+"."+s.name+"Seq", finding.AsClear)
 }
 
 // changes reports whether n can write to the bytes of e, which an iterator reads as it goes.
@@ -88,6 +95,64 @@ func (k checker) changes(n ast.Node, e ast.Expr) bool {
 func (k checker) needsFrame(loop inspector.Cursor) bool {
 	for c := range effects.Body(loop).Preorder((*ast.CallExpr)(nil)) {
 		if k.Effects.Builtin(c.Node().(ast.Expr)) == "recover" || c.ParentEdgeKind() == edge.DeferStmt_Call {
+			return true
+		}
+	}
+	return false
+}
+
+// The compiler inlines only the cheapest calls into a function of 5000 of its nodes. A node of syntax
+// makes less than two of those.
+const bigFunction = 2500
+
+// staysInlined reports whether the compiler would inline an iterator at loop, and what it inlines in
+// the body now. Two closures deep it stops, and the body of a range over a function is a closure.
+func (k checker) staysInlined(loop inspector.Cursor) bool {
+	depth := 0
+	for c := range loop.Parent().Enclosing() {
+		if k.isClosure(c) || k.rangesOverSplit(c) {
+			depth++
+		}
+		if is.A[*ast.FuncDecl](c.Node()) && exceeds(c.Node(), bigFunction) {
+			return false
+		}
+	}
+	for c := range effects.Body(loop).Preorder((*ast.CallExpr)(nil)) {
+		isDeep := depth > 0
+		for outer := c.Parent(); outer != loop && !isDeep; outer = outer.Parent() {
+			isDeep = k.isClosure(outer)
+		}
+		call := c.Node().(*ast.CallExpr)
+		fn, tv := typed.Callee(k.TypesInfo, call), k.TypesInfo.Types[call.Fun]
+		if isDeep && !tv.IsType() && !tv.IsBuiltin() && (fn == nil || k.Model.Inlinable(fn)) {
+			return false
+		}
+	}
+	return depth < 2
+}
+
+func (k checker) isClosure(c inspector.Cursor) bool {
+	if c.ParentEdgeKind() == edge.RangeStmt_Body {
+		return is.A[*types.Signature](k.Effects.Core(c.Parent().Node().(*ast.RangeStmt).X))
+	}
+	return c.ParentEdgeKind() == edge.FuncLit_Body
+}
+
+// rangesOverSplit reports whether c is the body of a loop that another fix may make a closure.
+func (k checker) rangesOverSplit(c inspector.Cursor) bool {
+	if c.ParentEdgeKind() != edge.RangeStmt_Body {
+		return false
+	}
+	e := c.Parent().Node().(*ast.RangeStmt).X
+	if v := k.Effects.Var(e); v != nil && !is.Global(v) {
+		e, _ = k.Effects.Initializer(v)
+	}
+	return slices.Contains(splitters, typed.CalleeIn(k.TypesInfo, e, "strings")+typed.CalleeIn(k.TypesInfo, e, "bytes"))
+}
+
+func exceeds(n ast.Node, nodes int) bool {
+	for range ast.Preorder(n) {
+		if nodes--; nodes < 0 {
 			return true
 		}
 	}
@@ -129,14 +194,21 @@ func (k checker) checkCut(s split) {
 			return
 		}
 	}
-	cut := "use " + s.pkg + ".Cut"
+	cut, fix := "use "+s.pkg+".Cut", k.src.Fix(s.Cursor, "Use Cut")
+	if s.pkg == "bytes" {
+		fix.Unless("a part is appended to, since Cut leaves it the capacity of the whole")
+	}
+	if highest == 1 && !counted {
+		fix.Unless("a missing separator must panic")
+	}
 	switch {
 	case highest == 0 && !counted:
-		k.recordSplit(s, check.Cost{What: "only for its first part", Advice: cut, Worth: finding.Waste, Fix: k.cutFirst(s).Build()})
+		k.cutFirst(fix, s)
+		k.recordSplit(s, "only for its first part", fix, cut, finding.AsClear)
 	case highest <= 1 && s.name == "SplitN" && k.integer(s.call.Args[2]) == 2:
-		k.recordSplit(s, check.Cost{What: "for two parts", Advice: cut})
+		k.recordSplit(s, "for two parts", fix, cut, finding.AsClear)
 	case highest == 1 && k.wantsTwo(s):
-		k.recordSplit(s, check.Cost{What: "for two parts", Advice: cut + ", and Contains on the rest to reject a third part"})
+		k.recordSplit(s, "for two parts", fix, cut+", and Contains on the rest to reject a third part", finding.Longer)
 	}
 }
 
@@ -167,15 +239,9 @@ func (k checker) wantsTwo(s split) (counted bool) {
 }
 
 // cutFirst turns "x := strings.Split(s, sep)[0]" into "x, _, _ := strings.Cut(s, sep)".
-// The part that bytes.Cut returns has more capacity than that of bytes.Split.
-func (k checker) cutFirst(s split) *rewrite.Fix {
-	fix := k.src.Fix(s.Cursor, "Use Cut")
-	assign, ok := idiom.Assignment(s.Parent())
-	if !ok || s.uses[0] != s.Cursor || s.pkg != "strings" {
-		fix.Refuse()
-		return fix
+func (k checker) cutFirst(fix *rewrite.Fix, s split) {
+	if assign, ok := idiom.Assignment(s.Parent()); ok && s.uses[0] == s.Cursor {
+		fix.Insert(assign.Lhs[0].End(), ", _, _")
+		fix.Replace(s.Parent().Node(), fix.Qualified(s.pkg, "Cut")+k.src.Between(s.call.Lparen, s.call.Args[1].End())+")")
 	}
-	fix.Insert(assign.Lhs[0].End(), ", _, _")
-	fix.Replace(s.Parent().Node(), fix.Qualified("strings", "Cut")+k.src.Between(s.call.Lparen, s.call.Args[1].End())+")")
-	return fix
 }

@@ -47,16 +47,16 @@ func (k checker) checkSum(c inspector.Cursor) {
 	case !known && k.Paths.At(call.Pos()).Loop == nil:
 		return // an array declared here would escape through the interface
 	case !known:
-		cost.Advice = "give Sum a slice that the iterations share"
+		cost.Remedy = finding.Proven("give Sum a slice that the iterations share", finding.Longer)
 	default:
 		if cost.Fix = k.oneShot(c, h, d); cost.Fix != nil {
-			cost.Worth, cost.Advice = finding.Waste, "use "+path.Base(d.pkg)+"."+d.oneShot
+			cost.Remedy = finding.Proven("use "+path.Base(d.pkg)+"."+d.oneShot, finding.AsClear)
 			break
 		}
 		fix := k.src.Fix(c, "Sum into a slice on the stack")
 		scratch := fix.Builtin("make") + "([]" + fix.Builtin("byte") + ", 0, " + fix.Qualified(d.pkg, d.size) + ")"
 		fix.Replace(call.Args[0], scratch)
-		cost.Advice, cost.Fix = "give Sum "+scratch+", which stays on the stack", fix.Build()
+		cost.Remedy, cost.Fix = fix.Offer("give Sum "+scratch+", which stays on the stack", finding.Longer)
 	}
 	k.Record(cost)
 }
@@ -126,7 +126,14 @@ func (k checker) oneShot(sum inspector.Cursor, h *types.Var, d digest) *analysis
 	assign, defines := def.Parent().Node().(*ast.AssignStmt)
 	before, _ := stmt.PrevSibling()
 	after, _ := stmt.NextSibling()
-	if !discarded || !defines || len(assign.Lhs) != 1 || before != def.Parent() || after != statementAround(sum) || !rewrite.InList(stmt) || k.Effects.HasGoto(stmt) {
+	switch {
+	case !discarded || !rewrite.InList(stmt):
+		return nil
+	case !defines || len(assign.Lhs) != 1 || before != def.Parent():
+		return nil
+	case after != rewrite.StatementAround(sum) || is.A[*ast.ForStmt](after.Node()):
+		return nil // a loop's header would share one digest among its iterations
+	case k.Paths.HasGoto(stmt.Node().Pos()):
 		return nil
 	}
 	fix := k.src.Fix(stmt, "Use the one-shot sum")
@@ -135,11 +142,4 @@ func (k checker) oneShot(sum inspector.Cursor, h *types.Var, d digest) *analysis
 	fix.ReplaceStmt(stmt, name+" := "+fix.Qualified(d.pkg, d.oneShot)+"("+k.src.Text(write.Node().(*ast.CallExpr).Args[0])+")")
 	fix.Replace(sum.Node(), name+"[:]")
 	return fix.Build()
-}
-
-func statementAround(c inspector.Cursor) inspector.Cursor {
-	for !rewrite.InList(c) {
-		c = c.Parent()
-	}
-	return c
 }

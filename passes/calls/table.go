@@ -18,28 +18,29 @@ var (
 )
 
 var table = idiom.NewTable(slices.Concat(
-	rows(idiom.Row{Rule: sortRule, What: "sort.Sort boxes the slice and compares through an interface", Since: "go1.21", Worth: finding.Waste, Price: sortPrice},
+	rows(idiom.Row{Rule: sortRule, What: "sort.Sort boxes the slice and compares through an interface", Since: "go1.21", Clarity: finding.AsClear, Price: sortPrice},
 		"sort.Sort(sort.StringSlice(list))", "slices.Sort(list)",
 		"sort.Sort(sort.IntSlice(list))", "slices.Sort(list)"),
-	rows(idiom.Row{Rule: splitRule, What: "Split allocates a slice only to be counted", Worth: finding.Waste, Price: oneAlloc},
+	rows(idiom.Row{Rule: splitRule, What: "Split allocates a slice only to be counted", Clarity: finding.AsClear, Price: oneAlloc},
 		"len(strings.Split(x, sep))", "strings.Count(x, sep) + 1",
 		"len(bytes.Split(x, []byte(sep)))", "bytes.Count(x, []byte(sep)) + 1"),
-	rows(idiom.Row{Rule: sumRule, What: "Sum(nil) allocates a digest only to be copied", Worth: finding.Waste, Price: oneAlloc},
+	rows(idiom.Row{Rule: sumRule, What: "Sum(nil) allocates a digest only to be copied", Clarity: finding.AsClear, When: isOffStack, Price: oneAlloc},
 		"append(dst, h.Sum(nil)...)", "h.Sum(dst)"),
 
-	appendRows("strconv.Itoa(int(narrow))", "strconv.AppendInt(_, int64(narrow), 10)", 20),
-	appendRows("strconv.Itoa(x)", "strconv.AppendInt(_, int64(x), 10)", 20),
-	appendRows("strconv.FormatInt(x, y)", "strconv.AppendInt(_, x, y)", 20),
-	appendRows("strconv.FormatUint(x, y)", "strconv.AppendUint(_, x, y)", 20),
-	appendRows("strconv.FormatFloat(x, y, z, n)", "strconv.AppendFloat(_, x, y, z, n)", 24),
-	appendRows("strconv.Quote(x)", "strconv.AppendQuote(_, x)", 64),
-	appendRows("strconv.QuoteRune(x)", "strconv.AppendQuoteRune(_, x)", 12),
-	appendRows("tm.Format(sep)", "tm.AppendFormat(_, sep)", 64),
+	// FormatFloat is left out: it is inlined, and then its string stays on the stack.
+	appendRows("strconv.Itoa(int(narrow))", "strconv.AppendInt(_, int64(narrow), 10)", 20, atOnce),
+	appendRows("strconv.Itoa(x)", "strconv.AppendInt(_, int64(x), 10)", 20, atOnce),
+	appendRows("strconv.FormatInt(x, y)", "strconv.AppendInt(_, x, y)", 20, atOnce),
+	appendRows("strconv.FormatUint(x, y)", "strconv.AppendUint(_, x, y)", 20, atOnce),
+	appendRows("strconv.QuoteRune(x)", "strconv.AppendQuoteRune(_, x)", 12, piecemeal),
+	appendRows("tm.Format(layout)", "tm.AppendFormat(_, layout)", 64, piecemeal),
+	rows(idiom.Row{Rule: appendRule, What: "strconv.Quote builds a string only to be copied", Unless: growsExactly, Price: oneAlloc},
+		"append(dst, strconv.Quote(x)...)", "strconv.AppendQuote(dst, x)"),
 	rows(idiom.Row{Rule: appendRule, What: "EncodeToString builds a string only to be copied", Since: "go1.22", Unless: "the slices overlap", Price: oneAlloc},
 		"append(dst, hex.EncodeToString(x)...)", "hex.AppendEncode(dst, x)",
 		"append(dst, enc.EncodeToString(x)...)", "enc.AppendEncode(dst, x)"),
 
-	rows(idiom.Row{Rule: testRule, What: "the match is located and allocated only to be tested", Worth: finding.Waste, Price: oneAlloc},
+	rows(idiom.Row{Rule: testRule, What: "the match is located and allocated only to be tested", Clarity: finding.AsClear, Price: oneAlloc},
 		"re.FindStringIndex(x) != nil", "re.MatchString(x)",
 		"re.FindStringIndex(x) == nil", "!re.MatchString(x)",
 		"re.FindStringSubmatch(x) != nil", "re.MatchString(x)",
@@ -50,7 +51,7 @@ var table = idiom.NewTable(slices.Concat(
 	rows(idiom.Row{Rule: testRule, What: "Count reads on after the first match", Price: finding.Price{Nanos: 10}},
 		"strings.Count(x, y) > 0", "strings.Contains(x, y)",
 		"strings.Count(x, y) != 0", "strings.Contains(x, y)"),
-	rows(idiom.Row{Rule: testRule, What: "String copies the buffer only to be measured", Worth: finding.Waste, When: isNoPointer, Price: oneAlloc},
+	rows(idiom.Row{Rule: testRule, What: "String copies the buffer only to be measured", Clarity: finding.AsClear, When: isNoPointer, Price: oneAlloc},
 		"len(buf.String())", "buf.Len()"),
 	rows(idiom.Row{Rule: testRule, What: "the case of a whole string is mapped only to be compared", Unless: "Unicode's folding of letters such as ſ matters", Price: oneAlloc},
 		"strings.ToLower(x) == strings.ToLower(y)", "strings.EqualFold(x, y)",
@@ -74,24 +75,38 @@ func rows(like idiom.Row, pairs ...string) (all []idiom.Row) {
 	return all
 }
 
+const growsExactly = "the slice is often full, since it then grows by no more than this text"
+
+// A growth says how an Append function adds its text.
+type growth bool
+
+const (
+	atOnce    growth = false // by one append
+	piecemeal growth = true  // by several, each of which may reallocate or write to spare capacity
+)
+
 // appendRows returns the rows for a function that has an Append form, whose slice is written _.
 // Its text, which is never empty, usually fits scratch bytes.
-func appendRows(format, appendForm string, scratch int) []idiom.Row {
+func appendRows(format, appendForm string, scratch int, g growth) []idiom.Row {
 	onto := func(slice string) string { return strings.Replace(appendForm, "_", slice, 1) }
 	onStack := onto(fmt.Sprintf("make([]byte, 0, %d)", scratch))
 	name, _, _ := strings.Cut(strings.TrimPrefix(format, "tm."), "(")
 	row := idiom.Row{Rule: appendRule, What: name + " builds a string only to be copied", Price: oneAlloc}
-	waste, spare, buffered := row, row, row
-	waste.Worth = finding.Waste
-	spare.Since, spare.When = "go1.21", func(_ *check.Pass, m *idiom.Match) bool { return m.Pure() }
-	buffered.Since, buffered.Inexact = "go1.18", true
+	appended, buffered := row, row
+	appended.From, appended.To = "append(dst, "+format+"...)", "append(dst, "+onStack+"...)"
+	if g == atOnce {
+		appended.To, appended.Clarity = onto("dst"), finding.AsClear
+	}
+	buffered.Since, buffered.Unless = "go1.18", "the writer is often nearly full, when that allocates"
 	return slices.Concat(
-		rows(waste, "append(dst, "+format+"...)", onto("dst")),
-		rows(spare, "buf.WriteString("+format+")", "buf.Write("+onto("buf.AvailableBuffer()")+")"),
+		[]idiom.Row{appended},
 		rows(buffered, "bw.WriteString("+format+")", "bw.Write("+onto("bw.AvailableBuffer()")+")"),
 		rows(row, "buf.WriteString("+format+")", "buf.Write("+onStack+")", "sb.WriteString("+format+")", "sb.Write("+onStack+")"),
 	)
 }
+
+// isOffStack leaves out a destination that would escape through the interface.
+func isOffStack(p *check.Pass, m *idiom.Match) bool { return !idiom.OnStack(p, m.Holes["dst"].Expr) }
 
 // isNoPointer leaves out pointers, because String works on a nil buffer.
 func isNoPointer(p *check.Pass, m *idiom.Match) bool {

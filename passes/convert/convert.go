@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/perflint/perflint/internal/checking/check"
-	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
@@ -39,7 +38,7 @@ func run(p *check.Pass) {
 	for m := range table.Matches(p, k.src) {
 		if i := slices.IndexFunc(m.Conversions, k.copies); i >= 0 && (m.Rule != twinRule || !k.convertsBack(m.Conversions[i])) {
 			remedy, fix := m.Rewrite(k.src)
-			k.record(m.Conversions[i], check.Cost{Rule: m.Rule, Worth: m.Worth, Advice: remedy, Fix: fix})
+			k.record(m.Conversions[i], check.Cost{Rule: m.Rule, Remedy: remedy, Fix: fix})
 		}
 	}
 	for c := range p.Nodes((*ast.CallExpr)(nil)) {
@@ -82,8 +81,6 @@ func (k checker) record(conversion *ast.CallExpr, cost check.Cost) {
 	cost.What = types.ExprString(conversion) + " makes a copy"
 	if k.Model.Escapes(conversion) == model.Yes {
 		cost.What, cost.Price = types.ExprString(conversion)+" allocates a copy", finding.Price{Nanos: 25, Allocs: 1}
-	} else if cost.Worth == finding.Cost {
-		cost.Worth = idiom.Slight(k.Pass, conversion.Pos())
 	}
 	k.Record(cost)
 }

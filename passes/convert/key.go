@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
@@ -16,9 +17,6 @@ import (
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
-
-// reach is how many statements after a conversion may use it for it to count as a temporary.
-const reach = 8
 
 // checkKey reports "k := string(b)" where converting at each use would copy nothing, or would copy
 // only when a lookup fails.
@@ -31,22 +29,21 @@ func (k checker) checkKey(c inspector.Cursor) {
 	if len(uses) == 1 && k.isLookup(uses[0]) {
 		return // the compiler sees through this one
 	}
-	code := k.src.Text(conversion)
-	switch needed := slices.DeleteFunc(slices.Clone(uses), k.isFree); {
-	case !k.staysSame(c.Parent(), conversion.Args[0], uses):
-	case len(needed) == 0:
-		fix := k.src.Fix(c, "Convert where the string is used")
-		k.inline(fix, c, uses)
-		worth := finding.Cost
-		if len(uses) == 1 {
-			worth = finding.Waste
+	free := slices.DeleteFunc(slices.Clone(uses), func(use effects.Use) bool { return !k.isFree(use) })
+	cost := check.Cost{Rule: keyRule}
+	if len(free) == len(uses) {
+		if !k.staysSame(c, k.Effects.Elements(conversion.Args[0]), uses) {
+			return
 		}
-		remedy := "write " + code + " in place of " + v.Name() + ", which copies nothing in a lookup or comparison"
-		k.record(conversion, check.Cost{Rule: keyRule, Worth: worth, Advice: remedy, Fix: fix.Build()})
-	case k.isLookup(uses[0]) && k.onlyOnMiss(uses[0], needed):
-		remedy := "look up " + code + " directly, which copies nothing, and make " + v.Name() + " only when it is missing"
-		k.record(conversion, check.Cost{Rule: keyRule, Advice: remedy})
+		cost.Remedy, cost.Fix = k.convertAtUses(c, v, uses)
+	} else {
+		miss := k.missBranch(uses)
+		if !miss.Valid() || !k.Effects.Pure(conversion.Args[0]) || !k.staysSame(c, k.Effects.Reads(conversion), uses[:1]) {
+			return
+		}
+		cost.Remedy, cost.Fix = k.convertOnMiss(c, uses[0], miss)
 	}
+	k.record(conversion, cost)
 }
 
 func (k checker) isLookup(use effects.Use) bool {
@@ -76,90 +73,109 @@ func (k checker) isFree(use effects.Use) bool {
 	return k.isLookup(use)
 }
 
-// staysSame reports whether the bytes cannot change between decl and the uses that would read them.
-func (k checker) staysSame(decl inspector.Cursor, bytes ast.Expr, uses []effects.Use) bool {
-	var last inspector.Cursor
-	for _, use := range uses {
-		if k.isFree(use) {
-			last = use.Ident
-		}
-	}
-	if !last.Valid() || !rewrite.InList(decl) || k.Effects.HasGoto(decl) {
+// staysSame reports whether region cannot change between the conversion at c and uses.
+func (k checker) staysSame(c inspector.Cursor, region effects.Region, uses []effects.Use) bool {
+	decl, last := c.Parent(), uses[len(uses)-1].Ident.Node().Pos()
+	if !rewrite.InList(decl) || effects.TooLong(decl.Node().Pos(), last) {
 		return false
 	}
-	region := k.Effects.Elements(bytes)
-	if k.Effects.Pure(bytes) {
-		region = append(region, k.Effects.Reads(bytes)...)
-	}
-	stmt := decl
-	for range reach {
-		stmt, _ = stmt.NextSibling()
-		holdsLast := stmt.Contains(last)
-		for _, writer := range k.Effects.Writers(stmt.Node(), region) {
-			if !holdsLast || precedes(writer, last, stmt) {
-				return false
-			}
-		}
-		if holdsLast {
-			return true
-		}
-	}
-	return false
+	return k.Effects.Overtaken(uses, region, effects.Following(decl, last)) == effects.Safe
 }
 
-// precedes reports whether writer can run before use, when both lie in stmt.
-func precedes(writer ast.Node, use, stmt inspector.Cursor) bool {
-	for loop := range effects.Loops(use) {
-		if stmt.Contains(loop) {
-			return true
-		}
+// convertAtUses converts where v is used. It repeats the operand there if that is a plain name.
+//
+//	k := string(b)          k := string(next())     k := next()
+//	m[k]    m[string(b)]    m[k]                    m[string(k)]
+func (k checker) convertAtUses(c inspector.Cursor, v *types.Var, uses []effects.Use) (finding.Remedy, *analysis.SuggestedFix) {
+	conversion := c.Node().(*ast.CallExpr)
+	bytes, code := conversion.Args[0], k.src.Text(conversion)
+	fix := k.src.Fix(c, "Convert where the string is used")
+	text := "write " + code + " in place of " + v.Name()
+	isVisible := func(use effects.Use) bool { return fix.At(use.Ident).SeesAll(conversion) }
+	if k.Effects.Inert(bytes) && k.staysSame(c, k.Effects.Reads(bytes), uses) && all(uses, isVisible) {
+		fix.DeleteStmt(c.Parent())
+	} else {
+		fix.Replace(conversion, k.src.Text(bytes))
+		code = "string(" + v.Name() + ")"
+		text = "keep the bytes in " + v.Name() + " and write " + code + " at each use"
 	}
-	own := use
-	for _, ok := own.Node().(ast.Expr); ok; _, ok = own.Node().(ast.Expr) {
-		use, own = own, own.Parent()
+	for _, use := range uses {
+		fix.At(use.Ident).Builtin("string")
+		fix.Replace(use.Ident.Node(), code)
 	}
-	// An operation that takes the use as an operand follows it. Any other call in the expression may not.
-	return !is.Within(use.Node(), writer) && writer.Pos() < use.Node().End()
+	clarity := finding.Longer
+	if len(uses) == 1 {
+		clarity = finding.AsClear
+	}
+	return fix.Offer(text+", which copies nothing in a lookup or comparison", clarity)
 }
 
-// onlyOnMiss reports whether the uses that need a copy run only when the lookup has failed:
+func all(uses []effects.Use, holds func(effects.Use) bool) bool {
+	return !slices.ContainsFunc(uses, func(use effects.Use) bool { return !holds(use) })
+}
+
+// missBranch returns the statement that runs first when the first use, a lookup, fails, provided that
+// all other uses run only then:
 //
 //	if v, ok := m[k]; ok { return v }; ...
 //	v, ok := m[k]; if !ok { ... }
-func (k checker) onlyOnMiss(lookup effects.Use, needed []effects.Use) bool {
-	assign, ok := idiom.Assignment(lookup.Ident.Parent())
-	if !ok || len(assign.Lhs) != 2 {
-		return false
+func (k checker) missBranch(uses []effects.Use) (miss inspector.Cursor) {
+	assign, ok := idiom.Assignment(uses[0].Ident.Parent())
+	if !ok || len(assign.Lhs) != 2 || !k.isLookup(uses[0]) {
+		return miss
 	}
-	at := lookup.Ident.Parent().Parent()
+	at := uses[0].Ident.Parent().Parent()
 	test := at.Parent()
 	if at.ParentEdgeKind() != edge.IfStmt_Init {
-		if test, ok = at.NextSibling(); !ok {
-			return false
-		}
+		test, _ = at.NextSibling()
 	}
-	branch, ok := test.Node().(*ast.IfStmt)
-	if !ok {
-		return false
+	if !test.Valid() || !is.A[*ast.IfStmt](test.Node()) {
+		return miss
 	}
-	first, last := needed[0].Ident.Node().Pos(), needed[len(needed)-1].Ident.Node().Pos()
-	switch found := types.ExprString(assign.Lhs[1]); types.ExprString(branch.Cond) {
-	case "!" + found:
-		return branch.Body.Pos() < first && last < branch.Body.End()
-	case found:
-		return branch.Body.End() < first && (is.EndedByJump(branch.Body) || last < branch.End())
+	branch := test.Node().(*ast.IfStmt)
+	if branch.Init != nil && branch.Init != at.Node() {
+		return miss
 	}
-	return false
+	switch found := types.ExprString(assign.Lhs[1]); {
+	case types.ExprString(branch.Cond) == "!"+found:
+		miss, _ = test.ChildAt(edge.IfStmt_Body, -1).FirstChild()
+	case types.ExprString(branch.Cond) != found:
+	case is.A[*ast.BlockStmt](branch.Else):
+		miss, _ = test.ChildAt(edge.IfStmt_Else, -1).FirstChild()
+	case branch.Else == nil && is.EndedByJump(branch.Body):
+		miss, _ = test.NextSibling()
+	}
+	follows := func(use effects.Use) bool {
+		return use.Ident.Node().Pos() >= miss.Node().Pos() && miss.Parent().Contains(use.Ident)
+	}
+	if !miss.Valid() || len(uses) == 1 || !all(uses[1:], follows) {
+		return inspector.Cursor{}
+	}
+	return miss
 }
 
-// inline puts the conversion at c in place of each use of the variable that it initialises.
-func (k checker) inline(fix *rewrite.Fix, c inspector.Cursor, uses []effects.Use) {
-	conversion := c.Node().(*ast.CallExpr)
-	if !k.Effects.Inert(conversion.Args[0]) {
+// convertOnMiss looks the bytes up directly, and moves the declaration at c down to miss.
+func (k checker) convertOnMiss(c inspector.Cursor, lookup effects.Use, miss inspector.Cursor) (finding.Remedy, *analysis.SuggestedFix) {
+	conversion, decl := c.Node().(*ast.CallExpr), c.Parent()
+	fix := k.src.Fix(c, "Convert only when the lookup fails")
+	next, _ := decl.NextSibling()
+	if k.Effects.CanPanic(conversion) && next != rewrite.StatementAround(lookup.Ident) || k.src.Commented(decl) {
 		fix.Refuse()
 	}
-	fix.DeleteStmt(c.Parent())
-	for _, use := range uses {
-		fix.At(use.Ident).Move(conversion, use.Ident.Node())
+	if !fix.At(lookup.Ident).SeesAll(conversion) || !fix.At(miss).SeesAll(conversion) {
+		fix.Refuse()
 	}
+	if assign := lookup.Ident.Parent().Parent().Node(); k.Effects.MayChange(assign, conversion) {
+		fix.Unless("the assignment changes the bytes")
+	}
+	for loop := range effects.Loops(miss) {
+		if !loop.Contains(decl) {
+			fix.Unless("it is often missing") // each iteration would convert anew
+		}
+	}
+	fix.DeleteStmt(decl)
+	fix.Replace(lookup.Ident.Node(), k.src.Text(conversion))
+	fix.InsertBefore(miss, k.src.Text(decl.Node()))
+	name := types.ExprString(lookup.Ident.Node().(ast.Expr))
+	return fix.Offer("look up "+k.src.Text(conversion)+" directly, which copies nothing, and make "+name+" only when it is missing", finding.Longer)
 }

@@ -27,44 +27,45 @@ func (k checker) checkRunes(c inspector.Cursor) {
 	conversion := c.Node().(*ast.CallExpr)
 	holes := rewrite.Holes{"s": {Expr: conversion.Args[0]}}
 	fix := k.src.Fix(c, "Read the string itself")
-	cost := check.Cost{Rule: runesRule, Worth: finding.Waste}
 	use := c
 	if v := idiom.Temporary(k.Pass, c); v != nil {
 		uses := k.Effects.Uses(v)
-		if len(uses) > 1 {
+		if use = uses[0].Ident; len(uses) > 1 || k.inOtherLoop(use, c) {
 			return
 		}
-		use = uses[0].Ident
 		fix.DeleteStmt(c.Parent())
-		if s := k.Effects.Var(conversion.Args[0]); s == nil || !k.Effects.Fixed(s) || !fix.At(use).Sees(s) {
+		if s := conversion.Args[0]; !k.Effects.Inert(s) || !k.staysSame(c, k.Effects.Reads(s), uses) {
+			fix.Unless("the string changes meanwhile")
+		} else if !fix.At(use).SeesAll(s) {
 			fix.Refuse()
 		}
 	}
+	var text string
 	switch parent := use.Parent().Node().(type) {
 	case *ast.RangeStmt:
 		if use.ParentEdgeKind() != edge.RangeStmt_X || !is.Blank(parent.Key) {
 			return // the index would count bytes
 		}
-		code := fix.Expand(asString, holes)
-		fix.ReplaceExpr(use, code)
-		cost.Advice = "range over " + types.ExprString(conversion.Args[0]) + " itself"
+		fix.ReplaceExpr(use, fix.Expand(asString, holes))
+		text = "range over " + types.ExprString(conversion.Args[0]) + " itself"
 	case *ast.CallExpr:
-		if use == c || k.Effects.Builtin(parent) != "len" || k.inOtherLoop(use, c) {
+		if use == c || k.Effects.Builtin(parent) != "len" {
 			return
 		}
 		code := fix.Expand(runeCount, holes)
 		fix.Replace(parent, code)
-		cost.Advice = rewrite.Advice(code, "utf8.RuneCountInString")
+		text = rewrite.Advice(code, "utf8.RuneCountInString")
 	case *ast.IndexExpr:
-		if use != c || types.ExprString(parent.Index) != "0" {
+		if _, access := k.Effects.AccessAt(use.Parent()); use != c || access != effects.Read || types.ExprString(parent.Index) != "0" {
 			return
 		}
-		cost.Worth, cost.Advice = finding.Cost, rewrite.Advice(fix.Expand(firstRune, holes), "utf8.DecodeRuneInString")
-		fix.Refuse() // it does not panic on an empty string
+		text = rewrite.Advice(fix.Expand(firstRune, holes), "utf8.DecodeRuneInString")
+		fix.Unless("an empty string must panic")
 	default:
 		return
 	}
-	cost.Fix = fix.Build()
+	cost := check.Cost{Rule: runesRule}
+	cost.Remedy, cost.Fix = fix.Offer(text, finding.AsClear)
 	k.record(conversion, cost)
 }
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
-	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -30,18 +30,19 @@ var table = idiom.NewTable(slices.Concat(
 	each("ContainsAny ContainsRune IndexAny IndexByte IndexRune LastIndexAny LastIndexByte",
 		twin("strings.F(string(b), x)", "bytes.F(b, x)"),
 		twin("bytes.F([]byte(s), x)", "strings.F(string(s), x)")),
-	each("DecodeRune DecodeLastRune FullRune RuneCount",
+	// RuneCount is left out, because it copies text that is not ASCII.
+	each("DecodeRune DecodeLastRune FullRune",
 		twin("utf8.FInString(string(b))", "utf8.F(b)")),
 	[]idiom.Row{
 		twin("utf8.ValidString(string(b))", "utf8.Valid(b)"),
 		twin("re.Match([]byte(s))", "re.MatchString(string(s))"),
-		twin("re.MatchString(string(b))", "re.Match(b)"),
+		kept("re.MatchString(string(b))", "re.Match(b)"),
 		twin("re.FindIndex([]byte(s))", "re.FindStringIndex(string(s))"),
-		twin("re.FindStringIndex(string(b))", "re.FindIndex(b)"),
+		kept("re.FindStringIndex(string(b))", "re.FindIndex(b)"),
 		twin("re.FindSubmatchIndex([]byte(s))", "re.FindStringSubmatchIndex(string(s))"),
-		twin("re.FindStringSubmatchIndex(string(b))", "re.FindSubmatchIndex(b)"),
+		kept("re.FindStringSubmatchIndex(string(b))", "re.FindSubmatchIndex(b)"),
 		twin("re.FindAllIndex([]byte(s), n)", "re.FindAllStringIndex(string(s), n)"),
-		twin("re.FindAllStringIndex(string(b), n)", "re.FindAllIndex(b, n)"),
+		kept("re.FindAllStringIndex(string(b), n)", "re.FindAllIndex(b, n)"),
 		twin("append(dst, string(b)...)", "append(dst, b...)"),
 		twin("copy(dst, string(b))", "copy(dst, b)"),
 		twin("string(b)[x]", "b[x]"),
@@ -49,48 +50,74 @@ var table = idiom.NewTable(slices.Concat(
 		twin("sb.WriteString(string(b))", "sb.Write(b)"),
 		twin("file.WriteString(string(b))", "file.Write(b)"),
 		twin("file.Write([]byte(s))", "file.WriteString(string(s))"),
-		{Rule: twinRule, From: "buf.WriteString(string(b))", To: "buf.Write(b)", Worth: finding.Waste, When: isForeign},
-		{Rule: twinRule, From: "sw.Write([]byte(s))", To: "sw.WriteString(string(s))", Worth: finding.Waste, Inexact: true},
-		{Rule: twinRule, From: "sw.WriteString(string(b))", To: "sw.Write(b)", Worth: finding.Waste, Inexact: true},
-		{Rule: twinRule, From: "io.WriteString(x, string(b))", To: "x.Write(b)", Worth: finding.Waste, Inexact: true},
+		{Rule: twinRule, From: "buf.WriteString(string(b))", To: "buf.Write(b)", Clarity: finding.AsClear, Unless: ownBytes, Excluded: isForeign},
+		{Rule: twinRule, From: "sw.Write([]byte(s))", To: "sw.WriteString(string(s))", Unless: twinsDiffer},
+		{Rule: twinRule, From: "sw.WriteString(string(b))", To: "sw.Write(b)", When: isOffStack, Unless: twinsDiffer},
+		{Rule: twinRule, From: "io.WriteString(x, string(b))", To: "x.Write(b)", When: isOffStack, Unless: twinsDiffer},
 
-		// The dynamic type of the reader changes.
-		{Rule: twinRule, From: "bytes.NewReader([]byte(s))", To: "strings.NewReader(string(s))", When: isOnlyRead, Inexact: true},
-		{Rule: twinRule, From: "bytes.NewBuffer([]byte(s))", To: "strings.NewReader(string(s))", When: isOnlyRead, Inexact: true},
+		{Rule: twinRule, From: "bytes.NewReader([]byte(s))", To: "strings.NewReader(string(s))", When: isOnlyRead, Unless: typeMatters},
+		{Rule: twinRule, From: "bytes.NewBuffer([]byte(s))", To: "strings.NewReader(string(s))", When: isOnlyRead, Unless: typeMatters},
 		{Rule: twinRule, From: "strings.NewReader(string(b))", To: "bytes.NewReader(b)", When: isOnlyRead, Unless: changes},
 		{Rule: twinRule, From: "bytes.NewBufferString(string(b))", To: "bytes.NewReader(b)", When: isOnlyRead, Unless: changes},
 	},
 
 	each("ToLower ToUpper TrimSpace",
-		roundTrip("string(bytes.F([]byte(s)))", "strings.F(string(s))")),
+		sharing("string(bytes.F([]byte(s)))", "strings.F(string(s))")),
 	each("Trim TrimLeft TrimRight",
-		roundTrip("string(bytes.F([]byte(s), x))", "strings.F(string(s), x)")),
+		sharing("string(bytes.F([]byte(s), x))", "strings.F(string(s), x)")),
 	each("TrimPrefix TrimSuffix",
-		roundTrip("string(bytes.F([]byte(s), []byte(t)))", "strings.F(string(s), string(t))")),
+		sharing("string(bytes.F([]byte(s), []byte(t)))", "strings.F(string(s), string(t))")),
 	each("ToLower ToUpper",
-		roundTrip("[]byte(strings.F(string(b)))", "bytes.F(b)")),
+		allocating("[]byte(strings.F(string(b)))", "bytes.F(b)")),
 	[]idiom.Row{
-		roundTrip("[]byte(string(b))", "append([]byte{}, b...)"),
-		roundTrip("string(re.Find([]byte(s)))", "re.FindString(string(s))"),
+		allocating("[]byte(string(b))", "append([]byte{}, b...)"),
+		sharing("string(re.Find([]byte(s)))", "re.FindString(string(s))"),
 		roundTrip("string(re.ReplaceAll([]byte(s), []byte(t)))", "re.ReplaceAllString(string(s), string(t))"),
-		{Rule: roundTripRule, From: "string([]byte(s))", To: "string(s)", Worth: finding.Waste, When: isNoClone},
-		{Rule: roundTripRule, From: "[]byte(strings.TrimSpace(string(b)))", To: "bytes.TrimSpace(b)", Unless: "the result must be a copy"},
-		{Rule: roundTripRule, From: "[]byte(strings.ReplaceAll(string(b), lit, s))", To: "bytes.ReplaceAll(b, []byte(lit), []byte(s))", Unless: nilMatters},
-		{Rule: roundTripRule, From: "[]byte(re.ReplaceAllString(string(b), lit))", To: "re.ReplaceAll(b, []byte(lit))", Unless: nilMatters},
+		// A copy that is kept is a deliberate clone.
+		{Rule: roundTripRule, From: "string([]byte(s))", To: "string(s)", Clarity: finding.AsClear, When: isUsedUp},
+		{Rule: roundTripRule, From: "[]byte(strings.TrimSpace(string(b)))", To: "bytes.TrimSpace(b)", Unless: mustCopy + " or " + nilMatters},
+		{Rule: roundTripRule, From: "[]byte(strings.ReplaceAll(string(b), lit, s))", To: "bytes.ReplaceAll(b, []byte(lit), []byte(s))", When: isOnHeap, Unless: nilMatters},
+		{Rule: roundTripRule, From: "[]byte(re.ReplaceAllString(string(b), lit))", To: "re.ReplaceAll(b, []byte(lit))", When: isOffStack, Unless: nilMatters},
 	},
 )...)
 
 const (
-	changes    = "the bytes change while it is read"
-	nilMatters = "an empty result must not be nil"
+	changes     = "the bytes change while it is read or " + typeMatters
+	mustCopy    = "the result must be a copy"
+	nilMatters  = "an empty result must not be nil"
+	ownBytes    = "the bytes are the buffer's own"
+	twinsDiffer = "the writer treats the two differently"
+	typeMatters = "the callee looks at the reader's type"
 )
 
 func twin(from, to string) idiom.Row {
-	return idiom.Row{Rule: twinRule, From: from, To: to, Worth: finding.Waste}
+	return idiom.Row{Rule: twinRule, From: from, To: to, Clarity: finding.AsClear}
+}
+
+// kept returns the row of a twin that lets b escape.
+func kept(from, to string) idiom.Row {
+	row := twin(from, to)
+	row.When = isOffStack
+	return row
 }
 
 func roundTrip(from, to string) idiom.Row {
-	return idiom.Row{Rule: roundTripRule, From: from, To: to, Worth: finding.Waste}
+	return idiom.Row{Rule: roundTripRule, From: from, To: to, Clarity: finding.AsClear}
+}
+
+// sharing returns the row of a round trip whose replacement may return a piece of s.
+func sharing(from, to string) idiom.Row {
+	row := roundTrip(from, to)
+	row.Unless, row.When = mustCopy, isCopied
+	row.Excluded = func(p *check.Pass, m *idiom.Match) bool { return p.Effects.CanShare(m.At, m.Holes["s"].Expr) }
+	return row
+}
+
+// allocating returns the row of a round trip whose replacement always uses the heap.
+func allocating(from, to string) idiom.Row {
+	row := roundTrip(from, to)
+	row.When = isOnHeap
+	return row
 }
 
 // each repeats rows for every function in names, which takes the place of F.
@@ -104,16 +131,38 @@ func each(names string, rows ...idiom.Row) (all []idiom.Row) {
 	return all
 }
 
-// isForeign reports whether the bytes cannot be the buffer's own.
+// isForeign reports whether the bytes cannot be the buffer's own. A write may slide the buffer's
+// content over those before it reads them.
 func isForeign(p *check.Pass, m *idiom.Match) bool {
-	return !idiom.HasLent(p, m.At, m.Holes["buf"].Expr)
+	buf, b := m.Holes["buf"].Expr, m.Holes["b"].Expr
+	if idiom.OnStack(p, b) && !is.A[*ast.CallExpr](b) || p.Effects.Unshared(b, m.At.Node()) {
+		return true
+	}
+	v := p.Effects.Var(buf)
+	if v == nil || v.Kind() != types.LocalVar {
+		return false
+	}
+	// Only a read moves the start of the content, and so lets it slide.
+	value, declared := p.Effects.Initializer(v)
+	return declared && value == nil && !slices.ContainsFunc(p.Effects.Uses(v), func(use effects.Use) bool {
+		method, _ := use.Ident.Parent().Node().(*ast.SelectorExpr)
+		return method == nil || !slices.Contains(neverConsume, method.Sel.Name)
+	})
 }
 
-// isNoClone reports whether the copy is short-lived. One that is kept may be meant to free the
-// larger string that it came from.
-func isNoClone(p *check.Pass, m *idiom.Match) bool {
-	return m.At.ParentEdgeKind() == edge.CallExpr_Args && typed.Callee(p.TypesInfo, m.At.Parent().Node()) != nil &&
-		p.Model.Escapes(m.At.Node().(ast.Expr)) == model.No
+var neverConsume = strings.Fields("Bytes Cap Grow Len Reset String Write WriteByte WriteRune WriteString")
+
+func isOffStack(p *check.Pass, m *idiom.Match) bool { return !idiom.OnStack(p, m.Holes["b"].Expr) }
+
+func isOnHeap(p *check.Pass, m *idiom.Match) bool {
+	return p.Model.Escapes(m.At.Node().(ast.Expr)) == model.Yes
+}
+
+func isUsedUp(p *check.Pass, m *idiom.Match) bool { return isCopied(p, m) && p.Effects.UsedUp(m.At) }
+
+// isCopied leaves out a string(b) in a comparison, a concatenation or a lookup, which is free.
+func isCopied(p *check.Pass, m *idiom.Match) bool {
+	return !is.A[*ast.BinaryExpr](m.At.Parent().Node()) && m.At.ParentEdgeKind() != edge.IndexExpr_Index
 }
 
 // isOnlyRead reports whether the match is the argument for a parameter of type io.Reader.

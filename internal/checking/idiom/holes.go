@@ -23,6 +23,8 @@ var holes = map[string]func(types.TypeAndValue) bool{
 	"lower": text(func(s string) bool { return s != "" && s == strings.ToLower(s) }),
 	"upper": text(func(s string) bool { return s != "" && s == strings.ToUpper(s) }),
 
+	"layout": text(func(s string) bool { return s != "" && len(s) <= 40 }),
+
 	"narrow": narrow,
 	"list":   list,
 
@@ -65,7 +67,8 @@ func list(e types.TypeAndValue) bool {
 
 // twinWriter has Write and WriteString, but what lies behind it may tell them apart.
 func twinWriter(e types.TypeAndValue) bool {
-	return is.Named(e.Type, "bufio", "Writer") || types.IsInterface(e.Type) && typed.HasMember(e.Type, "Write") && typed.HasMember(e.Type, "WriteString")
+	hasBoth := typed.HasMember(e.Type, "Write") && typed.HasMember(e.Type, "WriteString")
+	return hasBoth && (types.IsInterface(e.Type) || is.Named(e.Type, "bufio", "Writer"))
 }
 
 // isHash reports whether t is one of the interfaces of package hash.

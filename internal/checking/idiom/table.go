@@ -27,15 +27,15 @@ type Row struct {
 	Rule     finding.Rule
 	From, To string
 	What     string // the cost, for the message
-	Worth    finding.Worth
+	Clarity  finding.Clarity
 	Price    finding.Price
 
 	Since string                         // the release that To needs
 	When  func(*check.Pass, *Match) bool // a further condition
-	// Unless says when To is not the same as From. Such a row has no fix.
-	Unless string
-	// Inexact marks a row with no fix whose difference from From is not worth a reader's time.
-	Inexact bool
+
+	// Unless says when To is not the same as From. There is a fix only where Excluded rules that out.
+	Unless   string
+	Excluded func(*check.Pass, *Match) bool
 }
 
 type compiledRow struct {
@@ -116,7 +116,11 @@ func (t Table) match(p *check.Pass, src *rewrite.Source, c inspector.Cursor) *Ma
 			continue
 		}
 		m := &Match{Row: row.Row, At: c, Holes: rewrite.Holes{}, row: row, pass: p}
-		if m.unify(row.from.Expr, e) && (row.Since == "" || src.Allows(e.Pos(), row.Since)) && (row.When == nil || row.When(p, m)) && !isOwn(p, e) {
+		if !m.unify(row.from.Expr, e) || isOwn(p, e) {
+			continue
+		}
+		isAvailable := row.Since == "" || src.Allows(e.Pos(), row.Since)
+		if isAvailable && (row.When == nil || row.When(p, m)) {
 			return m
 		}
 	}
@@ -135,8 +139,10 @@ func resembles(pattern, e ast.Expr) bool {
 	switch pattern := pattern.(type) {
 	case *ast.CallExpr:
 		call, ok := ast.Unparen(e).(*ast.CallExpr)
-		return ok && head(pattern) == head(call) && pattern.Ellipsis.IsValid() == call.Ellipsis.IsValid() &&
-			slices.EqualFunc(pattern.Args, call.Args, resembles)
+		if !ok || head(pattern) != head(call) {
+			return false
+		}
+		return pattern.Ellipsis.IsValid() == call.Ellipsis.IsValid() && slices.EqualFunc(pattern.Args, call.Args, resembles)
 	case *ast.BinaryExpr:
 		binary, ok := ast.Unparen(e).(*ast.BinaryExpr)
 		return ok && pattern.Op == binary.Op && resembles(pattern.X, binary.X) && resembles(pattern.Y, binary.Y)
@@ -194,45 +200,50 @@ func (m *Match) unifySelector(pattern *ast.SelectorExpr, e ast.Expr) bool {
 	return is.From(path, obj) && obj.Pkg().Scope().Lookup(pattern.Sel.Name) == obj
 }
 
-// Rewrite returns the remedy for a message and the fix, which may be nil.
-func (m *Match) Rewrite(src *rewrite.Source) (remedy string, _ *analysis.SuggestedFix) {
+// Rewrite returns the remedy and the fix, which may be nil.
+func (m *Match) Rewrite(src *rewrite.Source) (finding.Remedy, *analysis.SuggestedFix) {
 	fix := src.Fix(m.At, "Use the cheaper equal")
 	code := fix.Expand(m.row.to, m.Holes)
 	fix.ReplaceExpr(m.At, code)
-	remedy = rewrite.Advice(code, m.To)
-	if m.Unless != "" {
-		return remedy + ", unless " + m.Unless, nil
+	if m.Unless != "" && (m.Excluded == nil || !m.Excluded(m.pass, m)) {
+		fix.Unless(m.Unless)
 	}
-	if m.Inexact || !m.keepsOrder() {
-		return remedy, nil
+	if !m.keepsOrder() {
+		fix.Unless("a call in the statement changes an operand")
 	}
-	return remedy, fix.Build()
+	isComparison := is.A[*ast.BinaryExpr](m.At.Node())
+	if isComparison && !is.A[*types.Basic](m.pass.TypesInfo.TypeOf(m.At.Node().(ast.Expr))) {
+		fix.Refuse() // a comparison fits a named boolean type, and a call does not
+	}
+	if !m.row.isCall() && m.At.ParentEdgeKind() == edge.ExprStmt_X {
+		fix.Refuse()
+	}
+	return fix.Offer(rewrite.Advice(code, m.To), m.Clarity)
 }
 
-// Pure reports whether no hole has a side effect.
-func (m *Match) Pure() bool {
-	for _, hole := range m.Holes {
-		if !m.pass.Effects.Pure(hole.Expr) {
-			return false
-		}
-	}
-	return true
+// isCall reports whether To is a call of a function, which reads its operands in its turn.
+func (r compiledRow) isCall() bool {
+	call, ok := r.to.Expr.(*ast.CallExpr)
+	return ok && types.Universe.Lookup(head(call)) == nil
 }
 
 // keepsOrder reports whether the holes have the same values and effects in To as in From.
 func (m *Match) keepsOrder() bool {
-	x := m.pass.Effects
-	call, isCall := m.row.to.Expr.(*ast.CallExpr)
-	isCall = isCall && types.Universe.Lookup(head(call)) == nil
-	if !m.row.ordered && !m.Pure() || !isCall && m.At.ParentEdgeKind() == edge.ExprStmt_X {
-		return false
-	}
-	names := holesOf(m.row.from.Expr)
+	x, names := m.pass.Effects, holesOf(m.row.from.Expr)
 	for i, name := range names {
 		operand := m.Holes[name].Expr
-		disturbs := func(later string) bool { return x.Disturbs(m.Holes[later].Expr, operand) }
-		// A receiver or a destination is read last on both sides.
-		if !isCall && x.DisturbedAfter(m.At, operand) || !isSink(name) && slices.ContainsFunc(names[i+1:], disturbs) {
+		wasCopied := slices.ContainsFunc(m.Conversions, func(c *ast.CallExpr) bool { return ast.Unparen(c.Args[0]) == operand })
+		disturbs := func(laterName string) bool {
+			later := m.Holes[laterName].Expr
+			return x.Disturbs(later, operand) || wasCopied && x.MayShareBuffer(operand) && !x.Pure(later)
+		}
+		switch {
+		case !m.row.ordered && !x.Pure(operand):
+			return false
+		case !m.row.isCall() && x.DisturbedAfter(m.At, operand):
+			return false
+		case isSink(name): // it is read last on both sides
+		case slices.ContainsFunc(names[i+1:], disturbs):
 			return false
 		}
 	}

@@ -75,17 +75,18 @@ func (f *Fix) keepsMeaning(edits []edit) bool {
 // scopeOf returns a statement or top-level declaration that holds the edits and the scopes of the
 // names that they declare or remove.
 func (f *Fix) scopeOf(edits []edit) inspector.Cursor {
-	unit := statementOrDecl(f.around(edits))
+	unit := StatementAround(f.around(edits))
 	declares := func(e edit) bool { return hasDeclaration(e.text) || hasDeclaration(f.file.between(e.pos, e.end)) }
 	atStart := unit.Node() != nil && edits[0].pos == unit.Node().Pos()
 	isSimple := is.A[*ast.AssignStmt](unit.Node()) || is.A[*ast.DeclStmt](unit.Node())
 	if InList(unit) && (atStart || isSimple) && slices.ContainsFunc(edits, declares) {
-		return statementOrDecl(unit.Parent())
+		return StatementAround(unit.Parent())
 	}
 	return unit
 }
 
-func statementOrDecl(c inspector.Cursor) inspector.Cursor {
+// StatementAround returns the innermost statement of a list, or else the top-level declaration, that holds c.
+func StatementAround(c inspector.Cursor) inspector.Cursor {
 	for c.Node() != nil && !InList(c) && c.ParentEdgeKind() != edge.File_Decls {
 		c = c.Parent()
 	}

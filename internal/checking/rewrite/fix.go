@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // A Fix collects the edits of one suggested fix, all in one top-level declaration, or beside it.
@@ -29,6 +30,7 @@ type Fix struct {
 	premises   []ast.Node               // see DependsOn
 	globals    []string                 // the package-level names that the fix declares
 	redeclared []string
+	conditions []string // see Unless
 	refused    bool
 }
 
@@ -50,6 +52,23 @@ func (f *Fix) At(c inspector.Cursor) *Fix {
 
 // Refuse makes Build return nil.
 func (f *Fix) Refuse() { f.refused = true }
+
+// Unless withholds the fix because it is wrong in a case that cannot be ruled out, such as "the bytes
+// change meanwhile". Offer passes the condition on to the reader.
+func (f *Fix) Unless(condition string) {
+	if f.Refuse(); !slices.Contains(f.conditions, condition) {
+		f.conditions = append(f.conditions, condition)
+	}
+}
+
+// Offer builds the fix, and returns it with the remedy that text describes.
+func (f *Fix) Offer(text string, clarity finding.Clarity) (finding.Remedy, *analysis.SuggestedFix) {
+	fix := f.Build()
+	if len(f.conditions) > 0 {
+		return finding.Conditional(text + ", unless " + strings.Join(f.conditions, " or ")), nil
+	}
+	return finding.Proven(text, clarity), fix
+}
 
 // DependsOn names code whose types and constants the fix relies on, beside the code that it replaces.
 func (f *Fix) DependsOn(nodes ...ast.Node) { f.premises = append(f.premises, nodes...) }
@@ -175,7 +194,11 @@ func withLabels(c inspector.Cursor) inspector.Cursor {
 // Build returns the fix with its imports put right and its operators spaced as by gofmt. It returns
 // nil if the fix was refused or is not sound.
 func (f *Fix) Build() *analysis.SuggestedFix {
-	if f.refused || f.file.text == nil || len(f.edits) == 0 || !f.sortEdits() {
+	disjoint := f.sortEdits()
+	if slices.ContainsFunc(slices.Concat(f.premises, f.replacedCode()), f.src.effects.Varies) {
+		f.Unless("its types or constants differ in another build")
+	}
+	if f.refused || f.file.text == nil || len(f.edits) == 0 || !disjoint {
 		return nil
 	}
 	dropped := f.droppedIdents()
@@ -209,8 +232,6 @@ func (f *Fix) isSound(dropped []*ast.Ident) bool {
 		return false // a doc comment or directive would pass to the new text
 	case slices.ContainsFunc(dropped, f.orphans):
 		return false // a variable would be left unused
-	case slices.ContainsFunc(slices.Concat(f.premises, f.replacedCode(inner)), f.src.effects.Varies):
-		return false // the check saw only one build
 	case len(inner) > 0 && !f.keepsMeaning(inner):
 		return false
 	}
@@ -220,8 +241,8 @@ func (f *Fix) isSound(dropped []*ast.Ident) bool {
 
 // replacedCode returns the expressions and statements that edits replace, wholly or in part. Of a
 // statement with a body, only the parts that an edit touches count.
-func (f *Fix) replacedCode(edits []edit) (code []ast.Node) {
-	for _, e := range edits {
+func (f *Fix) replacedCode() (code []ast.Node) {
+	for _, e := range f.edits {
 		c, found := topLevel(f.at).FindByPos(e.pos, e.end)
 		if !found || e.pos == e.end {
 			continue

@@ -183,16 +183,17 @@ func all[T any](seq func(func(T) bool), holds func(T) bool) bool {
 	return true
 }
 
-// Move replaces target by the text of e. It refuses the fix if a name in e means something else
-// where the fix resolves names.
-func (f *Fix) Move(e ast.Expr, target ast.Node) {
+// SeesAll reports whether every name in e means the same where the fix resolves names.
+func (f *Fix) SeesAll(e ast.Expr) bool {
 	for n := range ast.Preorder(e) {
-		if id, ok := n.(*ast.Ident); ok {
-			obj := f.src.pass.TypesInfo.Uses[id]
-			if scoped := obj != nil && obj.Parent() != nil && (obj.Pkg() == nil || obj.Pkg() == f.src.pass.Pkg); scoped && !f.Sees(obj) {
-				f.Refuse()
-			}
+		id, _ := n.(*ast.Ident)
+		obj := f.src.pass.TypesInfo.Uses[id]
+		if obj == nil || obj.Parent() == nil {
+			continue // a field or a method
+		}
+		if isQualified := obj.Pkg() != nil && obj.Pkg() != f.src.pass.Pkg; !isQualified && !f.Sees(obj) {
+			return false
 		}
 	}
-	f.Replace(target, f.src.Text(e))
+	return true
 }

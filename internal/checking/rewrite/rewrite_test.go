@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/survey"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // stubs imports packages that each declare func F(...int) int and type T int.
@@ -31,15 +33,22 @@ func (stubs) Import(importPath string) (*types.Package, error) {
 
 func load(t *testing.T, text string) *analysis.Pass {
 	t.Helper()
+	// What follows a line of dashes is a file of another build.
+	dir := t.TempDir()
+	for i, part := range strings.Split(text, "---") {
+		if err := os.WriteFile(filepath.Join(dir, []string{"p.go", "p_plan9.go"}[i]), []byte(part), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
 	pass := &analysis.Pass{
 		Fset:     token.NewFileSet(),
-		ReadFile: func(string) ([]byte, error) { return []byte(text), nil },
+		ReadFile: os.ReadFile,
 		TypesInfo: &types.Info{
 			Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 			Implicits: map[ast.Node]types.Object{}, Scopes: map[ast.Node]*types.Scope{}, FileVersions: map[*ast.File]string{},
 		},
 	}
-	file, err := parser.ParseFile(pass.Fset, filepath.Join(t.TempDir(), "p.go"), text, parser.ParseComments)
+	file, err := parser.ParseFile(pass.Fset, filepath.Join(dir, "p.go"), nil, parser.ParseComments)
 	if err == nil {
 		pass.Files = []*ast.File{file}
 		pass.Pkg, err = (&types.Config{Importer: stubs{}, FakeImportC: true}).Check("p", pass.Fset, pass.Files, pass.TypesInfo)
@@ -112,6 +121,8 @@ func TestImports(t *testing.T) {
 		{"cgo", "// int x;\nimport \"C\"\n\n", "1", "", "strconv", "import \"strconv\"\n\n// int x;\nimport \"C\"\n\n", "strconv.F()"},
 		{"one line", "import (_ \"os\"; _ \"io\")\n\n", "1", "", "strconv", "import \"strconv\"\n\nimport (_ \"os\"; _ \"io\")\n\n", "strconv.F()"},
 		{"name of a global", "", "1", "var strconv int\n", "strconv", "", refused},
+		{"name in another build", "", "1", "---package p; var strconv int", "strconv", "", refused},
+		{"name in another package", "", "1", "---package main; var strconv int", "strconv", "import \"strconv\"\n\n", "strconv.F()"},
 		{"name of another import", "import \"a.org/cmp\"\n\n", "1", "var _ cmp.T\n", "cmp", "", refused},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -218,5 +229,56 @@ func TestExpand(t *testing.T) {
 	inFunc(t, "_ = «a + b»", "_ = int(int8(a+b)) * (a + b) * os.F(a+b)", func(fix *Fix, c inspector.Cursor) {
 		holes := Holes{"x": {Expr: c.Node().(ast.Expr)}, "g": {Text: "os.F"}}
 		fix.Replace(c.Node(), fix.Expand(MustTemplate("int(int8(x)) * x * g(int(x))"), holes))
+	})
+}
+
+func TestMeaningIsKept(t *testing.T) {
+	remove := func(fix *Fix, c inspector.Cursor) { fix.DeleteStmt(c) }
+	inFunc(t, "if a > 0 {\n\t\t«b := 1»\n\t\t_ = b\n\t}", refused, remove)
+
+	shadow := func(fix *Fix, c inspector.Cursor) { fix.InsertBefore(c, "b := b") }
+	inFunc(t, "if a > 0 {\n\t\t«_ = &b»\n\t}", refused, shadow)
+	inFunc(t, "if a > 0 {\n\t\t«_ = &b»\n\t}", "if a > 0 {\n\t\tb := b\n\t\t_ = &b\n\t}", func(fix *Fix, c inspector.Cursor) {
+		fix.Redeclare("b")
+		shadow(fix, c)
+	})
+
+	inline := func(fix *Fix, c inspector.Cursor) {
+		fix.DeleteStmt(c)
+		fix.Replace(fix.src.effects.Uses(fix.src.effects.Var(c.Node().(*ast.AssignStmt).Lhs[0]))[0].Ident.Node(), "a")
+	}
+	inFunc(t, "«c := a»\n\tif b := 1; b > c {\n\t}", "if b := 1; b > a {\n\t}", inline)
+	inFunc(t, "«c := a»\n\tif a := 1; a > c {\n\t}", refused, inline)
+}
+
+func TestBuiltinOfAnotherBuild(t *testing.T) {
+	expect(t, "package p\n\nvar x = «1»\n---package p; func min(a, b int) int", refused, func(fix *Fix, c inspector.Cursor) {
+		fix.Replace(c.Node(), fix.Builtin("min")+"(1, 2)")
+	})
+}
+
+func TestDeclare(t *testing.T) {
+	hoist := func(fix *Fix, c inspector.Cursor) {
+		name := fix.FreshGlobal("one")
+		fix.Declare("var "+name+" = 1", c.Node().(ast.Expr))
+		fix.Replace(c.Node(), name)
+	}
+	const head, directed = "package p\n\n// A section.\n\n", "//go:noinline\n\n// Doc.\nfunc f(a int) int { return "
+	expect(t, head+directed+"«1» }\n", head+"var one = 1\n\n"+directed+"one }\n", hoist)
+	expect(t, head+directed+"«a» }\n", refused, hoist)
+	const other = " }\n---package p; func _() { one() }"
+	expect(t, head+directed+"«1»"+other, head+"var one2 = 1\n\n"+directed+"one2"+other, hoist)
+	expect(t, head+directed+"«1» }\n", refused, func(fix *Fix, c inspector.Cursor) {
+		fix.Insert(topLevel(c).Node().(*ast.FuncDecl).Doc.Pos(), "var one = 1\n\n")
+	})
+}
+
+func TestOfferStatesWhyThereIsNoFix(t *testing.T) {
+	inFunc(t, "«a++»", refused, func(fix *Fix, c inspector.Cursor) {
+		fix.Replace(c.Node(), "b++")
+		fix.Unless("a is read")
+		if remedy, _ := fix.Offer("count b", finding.AsClear); remedy != finding.Conditional("count b, unless a is read") {
+			t.Errorf("the remedy is %+v", remedy)
+		}
 	})
 }

@@ -14,7 +14,7 @@ const maxRespaced = 4096
 // expression is nested: f(a + b), but f(a+b, c). The alignment of neighbouring lines is left alone,
 // because fixes that changed it would conflict with each other.
 func (f *Fix) respace() {
-	unit := statementOrDecl(f.around(f.edits))
+	unit := StatementAround(f.around(f.edits))
 	if unit.Node() == nil {
 		return
 	}

@@ -26,6 +26,11 @@ func (p *point) left() int { return p.x }
 func (p point) sum() int   { return p.x + p.y }
 
 var global int
+var buffer []byte
+
+func refill() []byte { buffer[0]++; return buffer }
+func count() int { global++; return global }
+func share(s string) string { return s }
 
 func bump()         { global++ }
 func scratch() int  { s := make([]int, 1); s[0] = 1; return s[0] }
@@ -153,24 +158,78 @@ func TestMayChange(t *testing.T) {
 	}
 }
 
-func TestJumps(t *testing.T) {
-	for statement, want := range map[string]struct{ exits, skips bool }{
-		"switch { default: break }":     {false, false},
-		"for range t { continue }":      {false, false},
-		"call = func() { return }":      {false, false},
-		"switch { default: continue }":  {false, true},
-		"for range t { continue loop }": {false, true},
-		"for range t { break loop }":    {true, true},
-		"if n > 0 { return }":           {true, true},
-		"if n > 0 { panic(n) }":         {true, true},
+func TestCanMove(t *testing.T) {
+	for _, c := range []struct {
+		before, statement, value string
+		want                     bool
+	}{
+		{"", "call()", "len(s)", true},
+		{"", "bump()", "len(m)", true},
+		{"", "call()", "len(m)", false},
+		{"", "<-ch", "len(m)", false},
+		{"", "e.(interface{ Wait() }).Wait()", "len(m)", false},
+		{"own := map[int]int{}", "call()", "len(own)", true},
+		{"own := map[int]int{}; go func() { own[1] = 1 }()", "call()", "len(own)", false},
+		{"", "if n > 0 { return }", "len(m)", false},
+		{"", "if n > 0 { return }", "len(s)", true},
+		{"", "n++", "len(p.tags[0])", false},
+		{"", "later := s", "len(later)", false},
 	} {
-		x, body := load(t, "loop: for range s {\n"+statement+"\nn++\nif n > 0 { continue loop }\n}")
-		labeled, _ := body.FirstChild()
-		loop, _ := labeled.LastChild()
-		first, _ := Body(loop).FirstChild()
-		second, _ := first.NextSibling()
-		if exits, skips := x.ExitsEarly(loop), x.Skips(loop, second); exits != want.exits || skips != want.skips {
-			t.Errorf("%s: ExitsEarly is %v and Skips %v, want %+v", statement, exits, skips, want)
+		x, body := load(t, c.before+"\n"+c.statement+"\n_ = "+c.value)
+		last, _ := body.LastChild()
+		statement, _ := last.PrevSibling()
+		if got := x.CanMove(lastValue(body), statement.Node()); got != c.want {
+			t.Errorf("after %q, CanMove(%s, %s) is %v", c.before, c.value, c.statement, got)
+		}
+	}
+}
+
+func TestCanJoin(t *testing.T) {
+	for operands, want := range map[string]bool{
+		"n, len(s), v.sum()":             true,
+		"p.left(), q.left()":             true,
+		"global, count()":                false,
+		"s[0], v.sum()":                  false,
+		"string(refill()), v.sum()":      true,
+		"string(refill()), refill()":     false,
+		"string(refill()) + ``, count()": true,
+	} {
+		x, body := load(t, "_ = []any{"+operands+"}")
+		if got := x.CanJoin(lastValue(body).(*ast.CompositeLit).Elts...); got != want {
+			t.Errorf("CanJoin(%s) is %v", operands, got)
+		}
+	}
+}
+
+func TestCanRepeat(t *testing.T) {
+	for e, want := range map[string]bool{
+		"p.tags[n]": true, "len(s) + int(u)": true, "&point{}": false, "make([]int, 1)": false, "names[0] + names[1]": false, "v.sum()": false,
+	} {
+		if x, body := load(t, "_ = "+e); x.CanRepeat(lastValue(body)) != want {
+			t.Errorf("CanRepeat(%s) is %v", e, !want)
+		}
+	}
+}
+
+func TestCanShare(t *testing.T) {
+	for statement, want := range map[string]bool{
+		"names[1] = share(names[0])":                         false,
+		"names[1] = share(names[0] + names[1])":              false,
+		"names[1] = share(names[0] + `!`)":                   true,
+		"own := string(refill()); names[1] = share(own[1:])": true,
+		"names[1] = share(names[0]) + names[1]":              false,
+		"names[1] = share(names[0]) + `!`":                   true,
+		"_ = share(names[0]) == `a`":                         true,
+		"_ = share(names[0]) == string(refill())":            false,
+		"_ = map[string]int{}[share(names[0])]":              true,
+		"map[string]int{}[share(names[0])]++":                false,
+		"_ = append(names, share(names[0]))":                 false,
+		"_ = append(refill(), share(names[0])...)":           true,
+	} {
+		x, body := load(t, statement)
+		call := x.UsesIn(x.pkg.Scope().Lookup("share"), body.Node())[0].Ident.Parent()
+		if got := x.CanShare(call, call.Node().(*ast.CallExpr).Args[0]); got != want {
+			t.Errorf("%s: CanShare is %v", statement, got)
 		}
 	}
 }

@@ -39,6 +39,8 @@ func (x *Index) TypeVaries(t types.Type, pos token.Pos) bool {
 		return x.objectVaries(t.Obj(), pos) || x.TypeVaries(t.Rhs(), pos)
 	case *types.Named:
 		return x.objectVaries(t.Obj(), pos)
+	case *types.Signature:
+		return t.Results().Len() > 0 && x.TypeVaries(t.Results().At(0).Type(), pos)
 	case *types.Map:
 		return x.TypeVaries(t.Key(), pos) || x.TypeVaries(t.Elem(), pos)
 	case interface{ Elem() types.Type }:
@@ -60,7 +62,7 @@ func (x *Index) objectVaries(obj types.Object, pos token.Pos) bool {
 		return b.inherits(obj, b.globals().definitions[obj], b.mayVary)
 	}
 	return b.inherits(obj, x.definition(obj), func(used types.Object) bool {
-		return used != obj && x.objectVaries(used, obj.Pos())
+		return used != nil && used != obj && (x.objectVaries(used, obj.Pos()) || x.TypeVaries(used.Type(), obj.Pos()))
 	})
 }
 

@@ -17,10 +17,11 @@ import (
 // one of the operands or a piece of one. Frameworks hand out strings that share a buffer which they
 // reuse, so the operands must be known not to, or the result must be used up at once.
 func (x *Index) CanShare(c inspector.Cursor, operands ...ast.Expr) bool {
-	return !slices.ContainsFunc(operands, x.mayShareBuffer) || x.usedUp(c)
+	return !slices.ContainsFunc(operands, x.MayShareBuffer) || x.UsedUp(c)
 }
 
-func (x *Index) mayShareBuffer(e ast.Expr) bool {
+// MayShareBuffer reports whether e may be a string whose bytes some code can overwrite.
+func (x *Index) MayShareBuffer(e ast.Expr) bool {
 	if x.info.Types[e].Value != nil || !is.Basic(typed.Core(x.info.TypeOf(e)), types.IsString) {
 		return false
 	}
@@ -28,15 +29,15 @@ func (x *Index) mayShareBuffer(e ast.Expr) bool {
 	case *ast.Ident:
 		if v := x.Var(e); v != nil && !is.Global(v) && x.Fixed(v) {
 			value, known := x.Initializer(v)
-			return !known || value != nil && x.mayShareBuffer(value)
+			return !known || value != nil && x.MayShareBuffer(value)
 		}
 	case *ast.SliceExpr:
-		return x.mayShareBuffer(e.X)
+		return x.MayShareBuffer(e.X)
 	case *ast.BinaryExpr: // a + b is a if b is empty
-		return !x.hasText(e) && (x.mayShareBuffer(e.X) || x.mayShareBuffer(e.Y))
+		return !x.hasText(e) && (x.MayShareBuffer(e.X) || x.MayShareBuffer(e.Y))
 	case *ast.CallExpr:
 		if from, ok := typed.Converted(x.info, e); ok {
-			return core(x.info.TypeOf(from)) == nil || x.mayShareBuffer(from)
+			return core(x.info.TypeOf(from)) == nil || x.MayShareBuffer(from)
 		}
 		k, _ := knowledge(x.callee(e))
 		return k != makesString
@@ -53,15 +54,15 @@ func (x *Index) hasText(e ast.Expr) bool {
 	return ok && (x.hasText(sum.Y) || x.hasText(sum.X))
 }
 
-// usedUp reports whether the operation around the string at c is done with it before any other code runs.
-func (x *Index) usedUp(c inspector.Cursor) bool {
+// UsedUp reports whether the operation around the string at c is done with it before any other code runs.
+func (x *Index) UsedUp(c inspector.Cursor) bool {
 	parent := c.Parent()
 	if is.A[*ast.ParenExpr](parent.Node()) {
-		return x.usedUp(parent)
+		return x.UsedUp(parent)
 	}
 	switch n := parent.Node().(type) {
 	case *ast.BinaryExpr:
-		return !x.actsAfter(c) && (n.Op != token.ADD || x.hasText(n) || x.usedUp(parent))
+		return !x.actsAfter(c) && (n.Op != token.ADD || x.hasText(n) || x.UsedUp(parent))
 	case *ast.IndexExpr:
 		_, access := x.AccessAt(parent)
 		return !x.actsAfter(c) && !access.Has(Written)

@@ -96,6 +96,11 @@ var mergeTests = []struct {
 	[][]string{{"{\n\t|", "var sb B\n\t", "+= a", "= sb.W(a)"}, {"{\n\t|", "var sb B\n\t", "+= b", "= sb.W(b)"}},
 	"package p\n\nfunc f() {\n\tvar sb B\n\ts = sb.W(a)\n\tt += b\n}\n",
 }, {
+	"new text does not name a variable that another fix removes",
+	"package p\n\nfunc f() {\n\tk := g()\n\th(k)\n\th(1)\n}\n",
+	[][]string{{"k := g()\n\th(k)", "h(g())"}, {"1", "k"}},
+	"package p\n\nfunc f() {\n\th(g())\n\th(1)\n}\n",
+}, {
 	"a formatted file stays formatted",
 	"package p\n\nvar (\n\ta = f(100) // a\n\tb = 2      // b\n)\n",
 	[][]string{{"f(100)", "1"}},

@@ -8,8 +8,10 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 )
 
 type name string
@@ -46,9 +48,9 @@ func free(s string, b []byte) {
 
 func writers(w *bufio.Writer, s string, b []byte) {
 	var buf bytes.Buffer
-	buf.WriteString(string(b)) // want `buf.Write\(b\)`
-	head := buf.Next(1)
-	buf.WriteString(string(head))
+	buf.WriteString(string(b)) // want `buf.Write\(b\) \(`
+	read := bytes.NewBufferString("ab")
+	read.WriteString(string(read.Next(1))) // want `unless the bytes are the buffer's own`
 	defer os.Stdout.WriteString(string(b))
 	os.Stdout.WriteString(string(b))       // want `os.Stdout.Write\(b\)`
 	w.Write([]byte(s))                     // want `w.WriteString\(s\)`
@@ -60,12 +62,12 @@ func writers(w *bufio.Writer, s string, b []byte) {
 var kept string
 
 func roundTrips(s string, b, empty []byte) {
-	show(string(bytes.TrimSpace([]byte(s))))     // want `strings.TrimSpace\(s\) \(convert/roundtrip\)`
-	show([]byte(strings.ToUpper(string(b))))     // want `bytes.ToUpper\(b\)`
-	show([]byte(strings.ToLower(string(empty)))) // want `bytes.ToLower`
-	show([]byte(string(empty)))                  // want `append`
-	show([]byte(strings.TrimSpace(string(b))))   // want `unless the result must be a copy`
-	show(strings.Count(string([]byte(s)), "a"))  // want `use s `
+	show(strconv.Quote(string(bytes.TrimSpace([]byte(s))))) // want `strings.TrimSpace\(s\) \(convert/roundtrip\)`
+	show([]byte(strings.ToUpper(string(b))))                // want `bytes.ToUpper\(b\)`
+	show([]byte(strings.ToLower(string(empty))))            // want `bytes.ToLower`
+	show([]byte(string(empty)))                             // want `append`
+	show([]byte(strings.TrimSpace(string(b))))              // want `unless the result must be a copy`
+	show(strings.Count(string([]byte(s)), "a"))             // want `use s `
 	kept = string([]byte(s[:1]))
 }
 
@@ -118,7 +120,41 @@ func runes(s string, n name) {
 	show([]rune(s)[0]) // want `DecodeRuneInString`
 }
 
+func refill(b []byte) int { return copy(b, "zz") }
+
+// A conversion within a statement is made after its calls.
+func overwrittenLater(b []byte) (bool, int) {
+	word := string(b)
+	return word == "a1", refill(b)
+}
+
+func computedKey(next func() []byte) (int, bool) {
+	word := string(bytes.TrimSpace(next())) // want `keep the bytes in word and write string\(word\) at each use`
+	return counts[word], word == "a1"
+}
+
+// The string may share a buffer that is about to be reused.
+func shared(buf []byte) {
+	s := unsafe.String(&buf[0], len(buf))
+	trimmed := string(bytes.TrimSpace([]byte(s)))                         // want `unless the result must be a copy`
+	found := bytes.Contains([]byte(s), []byte(strconv.Itoa(refill(buf)))) // want `unless a call in the statement changes an operand`
+	show(trimmed, found, string([]byte(s)))
+}
+
+// The twins of these would allocate more.
+func noCheaper(b []byte) (int, bool, byte) {
+	var page [4096]byte
+	n := copy(page[:], b)
+	small := []byte(strings.ToLower(string(b)))
+	small[0]++
+	return utf8.RuneCountInString(string(b)), digits.MatchString(string(page[:n])), small[0]
+}
+
 func main() {
+	show(overwrittenLater([]byte("a1")))
+	show(computedKey(func() []byte { return []byte(" a1") }))
+	shared([]byte("ab"))
+	show(noCheaper([]byte("é1")))
 	twins("a1", "na", []byte("a1"), []byte("1"))
 	free("a1", []byte("a1"))
 	writers(bufio.NewWriter(os.Stdout), "s", []byte("bb"))

@@ -60,7 +60,7 @@ func splits(s, sep string, b []byte) {
 	for _, word := range words {
 		show(word)
 	}
-	for _, part := range bytes.Split(b, []byte(",")) { // want `bytes.SplitSeq`
+	for _, part := range bytes.Split(b, []byte(",")) { // want `bytes.SplitSeq, unless the loop changes the bytes`
 		b[len(b)-2] = 'x'
 		show(part)
 	}
@@ -110,13 +110,14 @@ func appends(b []byte, n int32, s string, t time.Time) {
 	var buf bytes.Buffer
 	var sb strings.Builder
 	note := func() int { buf.WriteString("!"); return 7 }
-	b = append(b, strconv.Itoa(int(n))...)                    // want `strconv.AppendInt\(b, int64\(n\), 10\)`
-	b = append(b, t.Format(time.RFC3339)...)                  // want `t.AppendFormat\(b, time.RFC3339\)`
-	b = append(b[:0], hex.EncodeToString(b)...)               // want `unless the slices overlap`
-	buf.WriteString(strconv.Quote(s))                         // want `AvailableBuffer`
-	buf.WriteString(strconv.Itoa(note()))                     // want `make`
-	sb.WriteString(strconv.FormatFloat(1.5, 'f', int(n), 64)) // want `AppendFloat`
-	show(b, len(buf.String()), sb.String())                   // want `buf.Len\(\)`
+	b = append(b, strconv.Itoa(int(n))...)      // want `strconv.AppendInt\(b, int64\(n\), 10\)`
+	b = append(b, t.Format(time.RFC3339)...)    // want `t.AppendFormat\(make`
+	b = append(b[:0], hex.EncodeToString(b)...) // want `unless the slices overlap`
+	b = append(b, strconv.Quote(s)...)          // want `unless the slice is often full`
+	buf.WriteString(strconv.Quote(s))
+	buf.WriteString(strconv.Itoa(note()))   // want `make`
+	sb.WriteString(strconv.QuoteRune(n))    // want `AppendQuoteRune`
+	show(b, len(buf.String()), sb.String()) // want `buf.Len\(\)`
 }
 
 var digits = regexp.MustCompile(`\d+`)
@@ -129,7 +130,48 @@ func tests(s string, a, b []string, buf *bytes.Buffer) {
 	show(strings.ToLower(s) == "Get", strings.Count(s, "a") > 1, len(buf.String()))
 }
 
+type flag bool
+
+func named(s string) flag { return strings.Count(s, "a") > 0 } // want `strings.Contains`
+
+func parts(b []byte, s string) {
+	head := bytes.Split(b, []byte(","))[0] // want `use bytes.Cut, unless a part is appended to`
+	show(append(head, '!'), b)
+	pair := strings.SplitN(s, "=", 2) // want `use strings.Cut, unless a missing separator must panic`
+	show(pair[0], pair[1])
+}
+
+func newUser(name string) *user { return &user{name: name} }
+
+// Two closures deep the compiler stops inlining, so that iterators and constructors allocate.
+func nested(s string) (n int) {
+	for _, row := range strings.Split(s, ";") { // want `SplitSeq`
+		for _, cell := range strings.Split(row, ",") { // want `SplitSeq`
+			n += len(cell)
+		}
+		for _, cell := range strings.Split(row, ",") {
+			n += newUser(cell).age
+		}
+		for _, cell := range strings.Split(row, ",") {
+			for _, word := range strings.Split(cell, " ") {
+				n += len(word)
+			}
+		}
+	}
+	for _, row := range strings.Split(s, ";") {
+		defer show(row)
+	}
+	return n
+}
+
+func sumOnStack(h hash.Hash) int {
+	var scratch [4096]byte
+	return len(append(scratch[:0], h.Sum(nil)...))
+}
+
 func main() {
+	parts([]byte("a,b"), "k=v")
+	show(named("a"), nested("a b,c;d"), sumOnStack(md5.New()))
 	sorts([]int{2, 3, 1}, []string{"b", "a"}, []user{{"a", 2}, {"b", 2}, {"a", 1}}, []float64{2, 1}, nil)
 	splits("a,b c,d", "", []byte("a,b,c"))
 	show(oneShot([]byte("a")), sums(md5.New(), [][]byte{{1}, {2}}), binaries(io.Discard, -2, 70000))

@@ -15,8 +15,8 @@ func Itoa() []byte { return append(spare, strconv.Itoa(int(size))...) }
 
 func Time() []byte { return append(spare, noon.Format(time.RFC3339)...) }
 
-func QuoteToBuilder() string {
+func NumberToBuilder() string {
 	var b strings.Builder
-	b.WriteString(strconv.Quote(line))
+	b.WriteString(strconv.Itoa(int(size)))
 	return b.String()
 }

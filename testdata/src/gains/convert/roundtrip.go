@@ -3,6 +3,7 @@ package convert
 import (
 	"bytes"
 	"strings"
+	"unicode/utf8"
 )
 
 var (
@@ -10,6 +11,6 @@ var (
 	upper  = bytes.ToUpper(raw)
 )
 
-func TrimSpace() string { return string(bytes.TrimSpace([]byte(padded))) }
+func TrimSpace() int { return utf8.RuneCountInString(string(bytes.TrimSpace([]byte(padded)))) }
 
 func ToLower() []byte { return []byte(strings.ToLower(string(upper))) }

@@ -10,7 +10,6 @@ var (
 	line   = "GET /static/images/2026/summer/overview.png HTTP/1.1"
 	raw    = []byte(line)
 	method = regexp.MustCompile(`^GET`)
-	buffer bytes.Buffer
 )
 
 func HasSuffix() bool { return strings.HasSuffix(string(raw), "1.1") }
@@ -18,7 +17,7 @@ func HasSuffix() bool { return strings.HasSuffix(string(raw), "1.1") }
 func Match() bool { return method.Match([]byte(line)) }
 
 func WriteString() int {
-	buffer.Reset()
-	n, _ := buffer.WriteString(string(raw))
-	return n
+	var buffer bytes.Buffer
+	buffer.WriteString(string(raw))
+	return buffer.Len()
 }

@@ -12,7 +12,8 @@ import (
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // Statement returns the statement that consists of the call at c and ignores its results.
@@ -36,7 +37,7 @@ func Temporary(p *check.Pass, c inspector.Cursor) *types.Var {
 		return nil
 	}
 	v, ok := p.TypesInfo.Defs[assign.Lhs[0].(*ast.Ident)].(*types.Var)
-	if !ok || !p.Effects.Fixed(v) || p.Effects.Access(v).Has(effects.Captured) || len(p.Effects.Uses(v)) == 0 {
+	if !ok || p.Effects.Access(v) != effects.Read {
 		return nil
 	}
 	return v
@@ -66,13 +67,39 @@ func HasLent(p *check.Pass, c inspector.Cursor, buf ast.Expr) bool {
 	})
 }
 
-// Slight returns the worth of a small gain that makes the code longer. A loop in plain sight
-// justifies it, but not one in some caller.
-func Slight(p *check.Pass, pos token.Pos) finding.Worth {
-	if p.Paths.At(pos).Loop == nil {
-		return finding.Modest
+// OnStack reports whether the slice e refers to an array on the function's stack. To hand it to code
+// that keeps it would move all of that array to the heap.
+func OnStack(p *check.Pass, e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.SliceExpr:
+		return OnStack(p, e.X)
+	case *ast.SelectorExpr:
+		return is.Array(p.TypesInfo.TypeOf(e)) && isLocalPart(p, e.X)
+	case *ast.CallExpr:
+		if fn := typed.Callee(p.TypesInfo, e); p.Effects.Builtin(e) == "append" || fn != nil && effects.Calculates(fn) {
+			return len(e.Args) > 0 && OnStack(p, e.Args[0])
+		}
+	case *ast.Ident:
+		v := p.Effects.Var(e)
+		if v == nil || is.Global(v) {
+			return false
+		}
+		if is.Array(v.Type()) {
+			return isLocalPart(p, e)
+		}
+		value, _ := p.Effects.Initializer(v)
+		return value != nil && OnStack(p, value)
 	}
-	return finding.Cost
+	return p.Model.Escapes(e) == model.No
+}
+
+// isLocalPart reports whether e is a variable on the stack, or a field of one.
+func isLocalPart(p *check.Pass, e ast.Expr) bool {
+	if field, ok := e.(*ast.SelectorExpr); ok {
+		return isLocalPart(p, field.X)
+	}
+	v := p.Effects.Var(e)
+	return v != nil && !is.Global(v) && !is.A[*types.Pointer](p.Effects.Core(e)) && p.Model.VarEscapes(v) == model.No
 }
 
 // Names reports whether n holds an identifier with the given name, whatever it means.

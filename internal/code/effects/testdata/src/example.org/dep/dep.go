@@ -1,0 +1,16 @@
+package dep
+
+type (
+	Op     int // another build gives it a method
+	Plain  int
+	Handle Word
+	Info   struct {
+		Size Word
+		Name string
+	}
+)
+
+const (
+	Limit = 2 * bits
+	Two   = 2
+)

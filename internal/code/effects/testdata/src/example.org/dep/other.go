@@ -1,0 +1,9 @@
+//go:build other
+
+package dep
+
+type Word = uint32
+
+const bits = 32
+
+func (Op) String() string { return "" }

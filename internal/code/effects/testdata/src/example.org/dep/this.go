@@ -1,0 +1,7 @@
+//go:build !other
+
+package dep
+
+type Word = uint64
+
+const bits = 64
