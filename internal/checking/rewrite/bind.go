@@ -103,9 +103,9 @@ func hasDeclaration(text string) (found bool) {
 // resolve returns the bindings in unit once edits are made, or nil if it does not parse. The parser's
 // own resolution is exact but for the names of fields, which it leaves out or binds on both sides alike.
 func (f *Fix) resolve(unit inspector.Cursor, edits []edit) []binding {
-	opening, closing := "package p;", ""
+	opening, closing := "package _;", ""
 	if InList(unit) {
-		opening, closing = "package p;func _(){", "\n}"
+		opening, closing = "package _;func _(){", "\n}"
 	}
 	var text strings.Builder
 	var origin []token.Pos // of each byte
