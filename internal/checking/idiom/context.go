@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
@@ -110,4 +111,20 @@ func Names(n ast.Node, name string) bool {
 		}
 	}
 	return false
+}
+
+// SoleDeclaration returns the statement of a block that declares v and nothing else.
+func SoleDeclaration(p *check.Pass, v *types.Var) (stmt inspector.Cursor, ok bool) {
+	def, ok := p.Effects.Def(v)
+	if !ok {
+		return stmt, false
+	}
+	switch parent := def.Parent().Node().(type) {
+	case *ast.AssignStmt:
+		return def.Parent(), len(parent.Lhs) == 1 && rewrite.InList(def.Parent())
+	case *ast.ValueSpec:
+		decl := def.Parent().Parent()
+		return decl.Parent(), len(parent.Names) == 1 && !decl.Node().(*ast.GenDecl).Lparen.IsValid() && rewrite.InList(decl.Parent())
+	}
+	return stmt, false
 }

@@ -70,6 +70,9 @@ func (f *Fix) Offer(text string, clarity finding.Clarity) (finding.Remedy, *anal
 	return finding.Proven(text, clarity), fix
 }
 
+// Refused reports whether the fix has been refused so far.
+func (f *Fix) Refused() bool { return f.refused }
+
 // DependsOn names code whose types and constants the fix relies on, beside the code that it replaces.
 func (f *Fix) DependsOn(nodes ...ast.Node) { f.premises = append(f.premises, nodes...) }
 

@@ -40,7 +40,8 @@ func PackagePath(name string) (path string, ok bool) {
 // Holes gives the holes of a template their content, by name.
 type Holes map[string]Hole
 
-// A Hole holds an expression of the source, or else new text that needs no parentheses.
+// A Hole holds an expression of the source, or new text that needs no parentheses. With both, the
+// text names a variable that holds the expression.
 type Hole struct {
 	Expr ast.Expr
 	Text string
@@ -59,8 +60,8 @@ func (f *Fix) Expand(t *Template, holes Holes) string {
 	visit = func(n ast.Node, stack []ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.CallExpr:
-			if e := f.needless(n, holes); e != nil {
-				put(n, f.filling(e, token.LowestPrec))
+			if hole, ok := f.needless(n, holes); ok {
+				put(n, f.filling(hole, token.LowestPrec))
 				return false
 			}
 		case *ast.SelectorExpr:
@@ -71,13 +72,10 @@ func (f *Fix) Expand(t *Template, holes Holes) string {
 			}
 			return false
 		case *ast.Ident:
-			switch hole, ok := holes[n.Name]; {
-			case !ok:
+			if hole, ok := holes[n.Name]; ok {
+				put(n, f.filling(hole, holePrecedence(n, stack)))
+			} else {
 				f.Builtin(n.Name)
-			case hole.Expr == nil:
-				put(n, hole.Text)
-			default:
-				put(n, f.filling(hole.Expr, holePrecedence(n, stack)))
 			}
 		}
 		return true
@@ -86,8 +84,12 @@ func (f *Fix) Expand(t *Template, holes Holes) string {
 	return b.String() + t.text[done:]
 }
 
-// filling spells e for a hole, with the type that it has now.
-func (f *Fix) filling(e ast.Expr, precedence int) string {
+// filling spells the content of a hole, with the type that it has now.
+func (f *Fix) filling(hole Hole, precedence int) string {
+	if hole.Text != "" {
+		return hole.Text
+	}
+	e := hole.Expr
 	if f.typedByContext(e) {
 		return f.Type(f.src.pass.TypesInfo.TypeOf(e)) + "(" + f.src.Text(e) + ")"
 	}
@@ -109,17 +111,14 @@ func (f *Fix) typedByContext(e ast.Expr) bool {
 	return false
 }
 
-// needless returns the content of a hole that call converts to the basic type that it has.
-func (f *Fix) needless(call *ast.CallExpr, holes Holes) ast.Expr {
+// needless returns the hole that call converts to the basic type that it has.
+func (f *Fix) needless(call *ast.CallExpr, holes Holes) (Hole, bool) {
 	to, ok := types.Universe.Lookup(types.ExprString(call.Fun)).(*types.TypeName)
 	if !ok {
-		return nil
+		return Hole{}, false
 	}
-	e := holes[types.ExprString(call.Args[0])].Expr
-	if e == nil || !types.Identical(types.Default(f.src.pass.TypesInfo.TypeOf(e)), to.Type()) {
-		return nil
-	}
-	return e
+	hole := holes[types.ExprString(call.Args[0])]
+	return hole, hole.Expr != nil && types.Identical(types.Default(f.src.pass.TypesInfo.TypeOf(hole.Expr)), to.Type())
 }
 
 func holePrecedence(hole ast.Expr, stack []ast.Node) int {

@@ -4,11 +4,13 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // Unshared reports whether, while n runs, e is the only way to the memory that it refers to. For a
@@ -70,6 +72,9 @@ func (x *Index) fresh(e ast.Expr, v *types.Var) bool {
 	case *ast.SliceExpr:
 		return x.fresh(e.X, v)
 	case *ast.CallExpr:
+		if from, ok := typed.Converted(x.info, e); ok {
+			return is.Basic(x.info.TypeOf(from), types.IsString) || x.fresh(from, v)
+		}
 		if name := x.Builtin(e); name == "make" || name == "new" {
 			return true
 		}
@@ -81,6 +86,9 @@ func (x *Index) fresh(e ast.Expr, v *types.Var) bool {
 // extends reports whether call returns its first argument or a larger copy of it.
 func (x *Index) extends(call *ast.CallExpr) bool {
 	fn := x.callee(call)
+	if k, _ := knowledge(fn); k == writesArgument && strings.HasPrefix(fn.Name(), "Append") {
+		return true
+	}
 	return x.Builtin(call) == "append" || fn != nil && fn.FullName() == "slices.Grow"
 }
 

@@ -114,3 +114,15 @@ func (p *Paths) search(from, avoid token.Pos, found func(at *block, after, until
 	}
 	return visit(p.regionAt(from).block, from)
 }
+
+// ReturnsUnnamed reports whether the function can return its named results from within n without
+// naming them: by a bare return, or by recovering from a panic.
+func (p *Paths) ReturnsUnnamed(n ast.Node) bool {
+	for n := range ast.Preorder(n) {
+		if exit, ok := n.(*ast.ReturnStmt); ok && len(exit.Results) == 0 {
+			return true
+		}
+	}
+	b := p.regionAt(n.Pos()).block
+	return b == nil || b.graph.recovers
+}
