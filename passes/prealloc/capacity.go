@@ -31,7 +31,7 @@ func (c *checker) showsCapacity(at inspector.Cursor) bool {
 		}
 	}
 	heir := c.heirOf(at)
-	if heir == nil {
+	if heir == nil || heir.Pkg() != c.Pkg || is.Global(heir) {
 		return false
 	}
 	if _, known := c.probed[heir]; !known {
@@ -50,10 +50,12 @@ func (c *checker) heirOf(at inspector.Cursor) *types.Var {
 		return c.Effects.Var(at.Parent().Node().(*ast.ValueSpec).Names[i])
 	case edge.SelectorExpr_X:
 		if method, ok := c.TypesInfo.Uses[at.Parent().Node().(*ast.SelectorExpr).Sel].(*types.Func); ok {
+			c.Survey.Read(method)
 			return method.Origin().Signature().Recv()
 		}
 	case edge.CallExpr_Args:
 		if fn := typeutil.StaticCallee(c.TypesInfo, at.Parent().Node().(*ast.CallExpr)); fn != nil && i < fn.Signature().Params().Len() {
+			c.Survey.Read(fn)
 			return fn.Origin().Signature().Params().At(i)
 		}
 	}
@@ -76,7 +78,8 @@ func (c *checker) withinLength(at inspector.Cursor, slice *ast.SliceExpr) bool {
 		}
 		return false
 	}
-	if sum, ok := slice.High.(*ast.BinaryExpr); measures(slice.High) && (!ok || sum.Op == token.SUB || sum.Op == token.QUO) {
+	sum, computed := slice.High.(*ast.BinaryExpr)
+	if mayExceed := computed && sum.Op != token.SUB && sum.Op != token.QUO; measures(slice.High) && !mayExceed {
 		return true
 	}
 	for branch := range at.Enclosing((*ast.IfStmt)(nil)) {

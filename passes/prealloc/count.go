@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"go/ast"
+	"go/token"
+	"go/types"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/paths"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -18,8 +22,9 @@ type count struct {
 	guard    string     // if set, the count is zero unless this condition holds
 	reads    []ast.Expr // of the program, that the terms evaluate
 	builtins []string   // that the terms call
-	wild     bool       // it is not the size of anything that exists
-	hidden   bool       // it comes from a call, which a fix may not repeat
+	claimed  bool       // it is a plain number, and not the size of anything that exists
+	nonzero  bool       // a term is a named constant
+	mayWrap  bool       // its arithmetic can overflow
 }
 
 func (n count) String() string {
@@ -35,11 +40,17 @@ func (n count) String() string {
 
 func (n count) isConstant() bool { return len(n.terms) == 0 }
 
-// plus and times are for counts without a guard, unless the other one is 0 or 1 respectively.
+func (n count) isPositive() bool { return n.guard == "" && (n.constant > 0 || n.nonzero) }
+
+// isSize reports whether n needs no guard and is bounded by memory that exists.
+func (n count) isSize() bool { return n.guard == "" && !n.claimed }
+
+// plus and times are for counts without a guard, unless the other one is 0 or a constant respectively.
 func (n count) plus(m count) count {
 	return count{
-		slices.Concat(n.terms, m.terms), n.constant + m.constant, cmp.Or(n.guard, m.guard),
-		slices.Concat(n.reads, m.reads), slices.Concat(n.builtins, m.builtins), n.wild || m.wild, n.hidden || m.hidden,
+		terms: slices.Concat(n.terms, m.terms), constant: n.constant + m.constant, guard: cmp.Or(n.guard, m.guard),
+		reads: slices.Concat(n.reads, m.reads), builtins: slices.Concat(n.builtins, m.builtins),
+		claimed: n.claimed || m.claimed, nonzero: n.nonzero || m.nonzero, mayWrap: n.mayWrap || m.mayWrap,
 	}
 }
 
@@ -55,23 +66,137 @@ func (n count) times(m count) count {
 		product.constant = n.constant * m.constant
 	default:
 		product.terms, product.constant = []string{n.factor() + "*" + m.factor()}, 0
+		product.mayWrap, product.nonzero = product.claimed, n.isPositive() && m.isPositive()
 	}
 	return product
 }
 
 func (n count) factor() string {
-	if len(n.terms) > 1 || len(n.terms) == 1 && (n.constant != 0 || strings.Contains(n.terms[0], "/")) {
-		return "(" + n.String() + ")"
+	text := n.String()
+	if isSum := len(n.terms) > 1 || !n.isConstant() && n.constant != 0; isSum || strings.Contains(text, "/") {
+		return "(" + text + ")"
 	}
-	return n.String()
+	return text
 }
 
-// positive reports whether n is sure to be above zero, given that its guard holds.
-func (c *checker) positive(n count) bool {
-	return n.constant > 0 || len(n.reads) > 0 && !slices.ContainsFunc(n.reads, func(e ast.Expr) bool {
-		value, _ := typed.Integer(c.TypesInfo, e)
-		return value <= 0
-	})
+const (
+	maxConstant = 1 << 20 // the largest constant taken for a real count
+	few         = 64      // above this, a constant keeps its name: the result is never small
+)
+
+// spell writes a count of the control-flow analysis as code.
+func (c *checker) spell(of paths.Count) (count, bool) {
+	switch {
+	case of.Constant && (of.N <= 0 || of.N > maxConstant):
+		return count{}, false
+	case of.Constant && (of.N <= few || !c.isNamed(of)):
+		return count{constant: of.N}, true
+	case of.Over != nil:
+		n := c.lengthOf(of.Over)
+		n.nonzero = of.Constant
+		return n, true
+	}
+	n := c.distance(of)
+	if of.Constant {
+		n.guard, n.nonzero = "", true
+	}
+	if of.Step > 1 {
+		n.constant += of.Step - 1
+		n.terms, n.constant, n.mayWrap = []string{fmt.Sprintf("(%s)/%d", n, of.Step)}, 0, n.claimed
+	}
+	return n, max(n.constant, -n.constant) <= maxConstant
+}
+
+// isNamed reports whether the source has a name for a constant count.
+func (c *checker) isNamed(of paths.Count) bool {
+	return is.A[*ast.Ident](of.Over) || is.A[*ast.Ident](of.To)
+}
+
+// lengthOf counts the elements of e.
+func (c *checker) lengthOf(e ast.Expr) count {
+	if from, ok := typed.Converted(c.TypesInfo, e); ok && c.holdsBytes(e) && c.holdsBytes(from) {
+		e = from // the conversion would copy
+	}
+	return count{terms: []string{"len(" + c.src.Text(e) + ")"}, reads: []ast.Expr{e}, builtins: []string{"len"}}
+}
+
+func (c *checker) holdsBytes(e ast.Expr) bool {
+	t := typed.Core(c.TypesInfo.TypeOf(e))
+	return is.Bytes(t) || is.Basic(t, types.IsString)
+}
+
+// distance counts the integers between two bounds, in steps of one.
+func (c *checker) distance(of paths.Count) count {
+	n, comparison := count{reads: []ast.Expr{of.To}}, " > "
+	if of.Inclusive {
+		n.constant, comparison = 1, " >= "
+	}
+	low, isFixed := int64(0), true
+	if of.From != nil {
+		low, isFixed = typed.Integer(c.TypesInfo, of.From)
+	}
+	if !isFixed {
+		n.reads, n.claimed, n.mayWrap = append(n.reads, of.From), true, true
+		n.terms = []string{c.asInt(&n, of.To) + "-" + c.asInt(&n, of.From)}
+		n.guard = c.src.Text(of.To) + comparison + c.src.Text(of.From)
+		return n
+	}
+	base, offset := c.splitOffset(of.To)
+	n.constant += offset - low
+	n.terms, n.claimed = []string{c.asInt(&n, base)}, !c.isSize(base)
+	n.mayWrap = n.claimed && (n.mayWrap || n.constant != 0)
+	switch {
+	case n.claimed && n.constant == 0:
+		n.guard = c.src.Text(base) + " > 0"
+	case n.claimed || n.constant < 0:
+		n.guard = c.src.Text(of.To) + comparison + strconv.FormatInt(low, 10)
+	}
+	return n
+}
+
+// splitOffset takes base+offset apart, where the offset is a literal.
+func (c *checker) splitOffset(e ast.Expr) (base ast.Expr, offset int64) {
+	if sum, ok := e.(*ast.BinaryExpr); ok && is.A[*ast.BasicLit](sum.Y) {
+		switch by, _ := typed.Integer(c.TypesInfo, sum.Y); sum.Op {
+		case token.ADD:
+			return sum.X, by
+		case token.SUB:
+			return sum.X, -by
+		}
+	}
+	return e, 0
+}
+
+// isSize reports whether e is a small constant, or lies between zero and the length of something.
+func (c *checker) isSize(e ast.Expr) bool {
+	if n, ok := typed.Integer(c.TypesInfo, e); ok {
+		return 0 < n && n <= maxConstant
+	}
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		if v := c.Effects.Var(e); v != nil && !is.Global(v) && c.Effects.Fixed(v) {
+			value, _ := c.Effects.Initializer(v)
+			return value != nil && !is.A[*ast.Ident](value) && c.isSize(value)
+		}
+	case *ast.BinaryExpr:
+		return (e.Op == token.QUO || e.Op == token.ADD) && c.isSize(e.X) && c.isSize(e.Y)
+	case *ast.CallExpr:
+		return c.Effects.Builtin(e) == "len"
+	}
+	return false
+}
+
+// asInt spells e as a term of n.
+func (c *checker) asInt(n *count, e ast.Expr) string {
+	t := c.TypesInfo.TypeOf(e)
+	if id, ok := e.(*ast.Ident); ok {
+		t = types.Default(c.TypesInfo.ObjectOf(id).Type())
+	}
+	if types.Identical(t, types.Typ[types.Int]) {
+		return c.src.Operand(e, token.MUL.Precedence()+1)
+	}
+	n.builtins, n.mayWrap = append(n.builtins, "int"), true
+	return "int(" + c.src.Text(e) + ")"
 }
 
 func (c *checker) isZero(e ast.Expr) bool {

@@ -1,118 +1,224 @@
 package prealloc
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
+	"math/bits"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
-// remedy returns the advice for a plan, and a fix if that is sure to keep behaviour.
-func (c *checker) remedy(p plan) (string, *analysis.SuggestedFix) {
-	fix := c.src.Fix(p.first, "Reserve room for "+p.life.String())
-	if !c.provable(p) {
-		fix.Refuse()
-	}
-	var before []string // statements for the place before the run
-	if p.hidden {
-		before = c.nameOperand(fix, &p)
-	}
-	advice, built := c.makeRoom(fix, p, before)
-	if len(before) > 0 {
-		advice += ", after " + before[0]
-	}
-	return advice, built
+// A reservation is a plan with the edits that make room for it.
+type reservation struct {
+	*checker
+	plan
+	fix    *rewrite.Fix
+	before []string // statements for the place before the run
 }
 
-func (c *checker) makeRoom(fix *rewrite.Fix, p plan, before []string) (string, *analysis.SuggestedFix) {
-	for _, name := range p.builtins {
-		fix.Builtin(name)
+// remedy returns the advice for a plan, and a fix if that needs no condition.
+func (c *checker) remedy(p plan) (finding.Remedy, *analysis.SuggestedFix) {
+	r := &reservation{checker: c, plan: p, fix: c.src.Fix(p.first, "Reserve room for "+p.life.String())}
+	r.findConditions()
+	r.nameOperand()
+	advice := r.makeRoom()
+	if len(r.before) > 0 {
+		advice += ", after " + r.before[0]
 	}
-	isMap := is.A[*types.Map](c.Effects.Core(p.expr))
-	// A slice that is sure to get an element need not start as nil.
-	mayMake := !p.partFull && (!p.keepsNil() || c.positive(p.count) && !p.mayFail)
-	name := c.src.Text(p.expr)
+	remedy, fix := r.fix.Offer(advice, finding.Longer)
+	if advice == "" || fix == nil && remedy.Proven {
+		return finding.Remedy{}, nil
+	}
+	return remedy, fix
+}
+
+func (r *reservation) isMap() bool { return is.A[*types.Map](r.Effects.Core(r.expr)) }
+
+// findConditions notes the cases in which the reservation would be noticed, or would not pay.
+func (r *reservation) findConditions() {
+	if r.condition != "" {
+		r.fix.Unless(r.condition)
+	}
+	if r.isMap() {
+		if !r.keysDiffer(r.plan) {
+			r.fix.Unless("many keys repeat")
+		}
+		return
+	}
+	run, name := r.run(), r.life.String()
+	if has(between(r.after, run.End(), r.root.Parent().End()), fills) {
+		r.fix.Unless(outgrowsCount)
+	}
+	// The first few elements of a slice that stays in its function are on the stack, where Grow never puts them.
+	if r.length == 0 && r.filledBefore() && !has(r.all, returns, shares) {
+		r.fix.Unless("it usually has only a few elements")
+	}
+	if r.exposed(r.life) && r.callsOut() {
+		r.fix.Unless("other code uses " + name + " meanwhile")
+	}
+	// Until its first element arrives, the slice is no longer nil.
+	seenByName := has(between(r.all, run.Pos(), run.End()), testsNil, returns, shares)
+	seenUnnamed := r.exposed(r.life) || r.root.Kind() == types.ResultVar && r.Paths.ReturnsUnnamed(run)
+	if r.keepsNil() && (seenByName || seenUnnamed) {
+		r.fix.Unless("a failure must leave " + name + " nil")
+	}
+}
+
+// callsOut reports whether the run calls anything that could look at the target.
+func (r *reservation) callsOut() bool {
+	for n := range ast.Preorder(r.run()) {
+		if call, ok := n.(*ast.CallExpr); ok && !r.TypesInfo.Types[call.Fun].IsType() && r.Effects.Builtin(call) == "" {
+			if fn := typeutil.StaticCallee(r.TypesInfo, call); fn == nil || !effects.Calculates(fn) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// nameOperand gives what the loop ranges over a variable, if it cannot be evaluated twice.
+func (r *reservation) nameOperand() {
+	if r.canRepeat(r.count) {
+		return
+	}
+	if loop, ok := r.loop.Node().(*ast.RangeStmt); ok && !is.Basic(r.Effects.Core(loop.X), types.IsInteger) {
+		name, text := r.fix.Fresh(rewrite.OperandNames(loop)...), r.src.Text(loop.X)
+		r.fix.Replace(loop.X, name)
+		r.before = []string{name + " := " + text}
+		r.terms = slices.Clone(r.terms)
+		r.terms[0] = strings.Replace(r.terms[0], r.lengthOf(loop.X).terms[0], "len("+name+")", 1)
+	}
+}
+
+// maxUnused is the most bytes that a fix reserves for a loop that may stop at once.
+const maxUnused = 4096
+
+// bound keeps the count within maxUnused. The limit is a power of two, as the capacities are that
+// append goes through, so that a longer result grows on from there as it did before.
+func (r *reservation) bound() {
+	size := r.entrySize(r.expr)
+	if r.isMap() {
+		size *= 4 // a table has up to twice the slots that it is asked for, and more than its entries in each
+	}
+	limit := int64(1) << bits.Len64(uint64(maxUnused/max(size, 1))) / 2
+	isUseless := limit <= 1 || r.isMap() && limit <= smallMap
 	switch {
-	case mayMake && p.guard == "" && !p.hidden && c.editable(p):
-		made := c.madeWith(fix, p)
-		fix.At(p.start).Builtin("make")
-		c.setStart(fix, p.life, made)
-		return "create it with " + made, fix.Build()
-	case mayMake && p.guard == "" && c.relocatable(p):
-		made := c.madeWith(fix, p)
-		fix.DeleteParagraph(p.start)
-		fix.InsertBefore(p.first, append(before, name+" := "+made)...)
-		return "create it with " + made, fix.Build()
-	case isMap:
-		return "create it with " + c.madeWith(fix, p), nil
-	case !p.partFull && (p.guard != "" || c.positive(p.count) || !c.hasGrow(p.first.Node().Pos())):
-		if p.guard == "" && !c.positive(p.count) {
-			p.guard = p.count.String() + " > 0"
+	case r.isConstant() && r.constant <= limit:
+	case isUseless || !r.src.Allows(r.first.Node().Pos(), "go1.21"):
+		r.fix.Unless("the loop often stops early")
+	default:
+		text := r.count.String()
+		if r.mayWrap {
+			text = r.fix.Builtin("max") + "(" + text + ", 0)"
 		}
-		made := c.madeWith(fix, p)
-		fix.InsertBefore(p.first, append(before, guarded(p.guard, name+" = "+made))...)
-		if p.guard == "" {
-			return "first assign it " + made, fix.Build()
+		r.terms, r.constant = []string{fmt.Sprintf("%s(%s, %d)", r.fix.Builtin("min"), text, limit)}, 0
+	}
+}
+
+// makeRoom makes the edits, and returns them as advice.
+func (r *reservation) makeRoom() string {
+	for _, name := range r.builtins {
+		r.fix.Builtin(name)
+	}
+	name, total, isPositive := r.src.Text(r.expr), r.count.String(), r.isPositive()
+	if r.mayFail || r.mayPanic {
+		r.bound()
+	}
+	// A slice that is sure to get an element need not start as nil.
+	getsElement := isPositive && !r.mayFail
+	if r.keepsNil() && isPositive {
+		r.fix.DependsOn(r.run())
+	}
+	mayCreate := r.startsEmpty() && (!r.keepsNil() || getsElement)
+	switch {
+	case mayCreate && r.editable() && r.dropGuard():
+		r.fix.At(r.start).Builtin("make")
+		r.setStart(r.fix, r.life, r.made())
+		return "create it with " + r.made()
+	case mayCreate && r.relocatable() && r.dropGuard():
+		r.fix.DeleteParagraph(r.start)
+		r.fix.InsertBefore(r.first, append(r.before, name+" := "+r.made())...)
+		return "create it with " + r.made()
+	case r.isMap():
+		return "" // a second map would cost more
+	case r.startsEmpty() && !r.exposed(r.life):
+		if r.guard == "" && !isPositive {
+			r.guard = total + " > 0"
 		}
-		return fmt.Sprintf("if %s, first assign it %s", p.guard, made), fix.Build()
+		return r.insert(name + " = " + r.made())
 	}
-	fix.Require("go1.21")
-	grown := fmt.Sprintf("%s = %s(%[1]s, %[3]s)", name, fix.Qualified("slices", "Grow"), p.count)
-	fix.InsertBefore(p.first, append(before, guarded(p.guard, grown))...)
-	if p.guard != "" {
-		grown += " if " + p.guard
-	}
-	return "first do " + grown, fix.Build()
+	r.fix.Require("go1.21")
+	return r.insert(fmt.Sprintf("%s = %s(%[1]s, %[3]s)", name, r.fix.Qualified("slices", "Grow"), r.count))
 }
 
-// hasGrow reports whether slices.Grow can be written at pos.
-func (c *checker) hasGrow(pos token.Pos) bool {
-	_, obj := c.Pkg.Scope().Innermost(pos).LookupParent("slices", pos)
-	imported, _ := obj.(*types.PkgName)
-	return c.src.Allows(pos, "go1.21") && (obj == nil || imported != nil && imported.Imported().Path() == "slices")
-}
-
-func guarded(guard, stmt string) string {
-	if guard == "" {
-		return stmt
+// insert puts stmt before the run, under the guard.
+func (r *reservation) insert(stmt string) (advice string) {
+	advice = "first do " + stmt
+	if r.guard != "" {
+		advice, stmt = "first do if "+r.guard+" { "+stmt+" }", "if "+r.guard+" {\n\t"+stmt+"\n}"
 	}
-	return "if " + guard + " {\n\t" + stmt + "\n}"
+	r.fix.InsertBefore(r.first, append(r.before, stmt)...)
+	return advice
 }
 
-// nameOperand gives the operand of the range loop a variable, whose declaration it returns,
-// and counts in terms of that.
-func (c *checker) nameOperand(fix *rewrite.Fix, p *plan) []string {
-	loop, ok := p.loop.Node().(*ast.RangeStmt)
-	if !ok || is.Basic(c.TypesInfo.TypeOf(loop.X), types.IsInteger) {
-		fix.Refuse() // a method gives the bound, which may be negative or change
-		return nil
+// dropGuard reports whether the count is now safe to use without a guard.
+func (r *reservation) dropGuard() bool {
+	if r.guard == "" {
+		return true
 	}
-	name, text := fix.Fresh(rewrite.OperandNames(loop)...), c.src.Text(loop.X)
-	fix.Replace(loop.X, name)
-	p.terms = slices.Clone(p.terms)
-	p.terms[0] = strings.Replace(p.terms[0], "len("+text+")", "len("+name+")", 1)
-	return []string{name + " := " + text}
+	pos := r.first.Node().Pos()
+	if r.mayWrap || !r.src.Allows(pos, "go1.21") || !r.fix.Sees(types.Universe.Lookup("max")) {
+		return false
+	}
+	r.terms, r.constant, r.guard = []string{"max(" + r.count.String() + ", 0)"}, 0, ""
+	return true
 }
 
-// madeWith spells the call of make that has room for the plan.
-func (c *checker) madeWith(fix *rewrite.Fix, p plan) string {
+// made spells the call of make that has the room.
+func (r *reservation) made() string {
 	length := ", 0, "
-	if is.A[*types.Map](c.Effects.Core(p.expr)) {
+	if r.isMap() {
 		length = ", "
 	}
-	return fix.Builtin("make") + "(" + c.typeText(fix, p.life) + length + p.count.String() + ")"
+	return r.fix.Builtin("make") + "(" + r.typeText(r.fix, r.life) + length + r.count.String() + ")"
 }
 
-// typeText spells the type of a target, as its first value does if it can.
+// editable reports whether the first value can have the room: the run is sure to follow, and its
+// count is known there.
+func (r *reservation) editable() bool {
+	start, first := r.start.Node(), r.first.Node()
+	if r.value == nil && !r.standsAlone(r.life) || r.first.Parent() != r.block || effects.TooLong(start.Pos(), first.Pos()) {
+		return false
+	}
+	var past []ast.Node
+	if !r.standsAlone(r.life) {
+		past = append(past, start)
+	}
+	for _, stmt := range effects.Following(r.start, first.Pos()-1).List {
+		past = append(past, stmt)
+	}
+	seenNil := r.isNil && has(between(r.all, start.End(), first.Pos()), testsNil, returns, shares)
+	return !seenNil && r.Paths.AlwaysFollows(start.Pos(), first.Pos()) && r.canMove(r.count, past...)
+}
+
+// relocatable reports whether the declaration can move down to the run.
+func (r *reservation) relocatable() bool {
+	isUnused := r.first.Parent() == r.block && r.after[0].pos() >= r.first.Node().Pos()
+	return r.declares && r.standsAlone(r.life) && isUnused && !r.src.Commented(r.start)
+}
+
+// typeText spells the type of a target, as the source does if it can.
 func (c *checker) typeText(fix *rewrite.Fix, l *life) string {
 	var written ast.Expr
 	switch value := l.value.(type) {
@@ -122,10 +228,9 @@ func (c *checker) typeText(fix *rewrite.Fix, l *life) string {
 		if written = value.Fun; c.Effects.Builtin(value) == "make" {
 			written = value.Args[0]
 		}
-	default:
-		if spec := loneSpec(l.start); spec != nil && len(l.path) == 0 {
-			written = spec.Type
-		}
+	}
+	if def, _ := c.Effects.Def(l.root); len(l.path) == 0 && def.ParentEdgeKind() == edge.ValueSpec_Names {
+		written = cmp.Or(def.Parent().Node().(*ast.ValueSpec).Type, written)
 	}
 	if written == nil {
 		return fix.Type(c.TypesInfo.TypeOf(l.expr))
@@ -139,16 +244,6 @@ func (c *checker) typeText(fix *rewrite.Fix, l *life) string {
 	return c.src.Text(written)
 }
 
-// loneSpec returns the only spec of a statement such as "var s []int".
-func loneSpec(stmt inspector.Cursor) *ast.ValueSpec {
-	if decl, ok := stmt.Node().(*ast.DeclStmt); ok && !decl.Decl.(*ast.GenDecl).Lparen.IsValid() {
-		if spec := decl.Decl.(*ast.GenDecl).Specs[0].(*ast.ValueSpec); len(spec.Names) == 1 {
-			return spec
-		}
-	}
-	return nil
-}
-
 // setStart makes value the first value of l, which is written out or declared alone.
 func (c *checker) setStart(fix *rewrite.Fix, l *life, value string) {
 	if l.value != nil {
@@ -156,40 +251,4 @@ func (c *checker) setStart(fix *rewrite.Fix, l *life, value string) {
 	} else {
 		fix.Replace(l.start.Node(), l.root.Name()+" := "+value)
 	}
-}
-
-// editable reports whether the first value can have the room: the run is sure to follow, and its
-// count is known there.
-func (c *checker) editable(p plan) bool {
-	if p.value == nil && (loneSpec(p.start) == nil || len(p.path) > 0) ||
-		p.first.Parent() != p.block || effects.TooLong(p.start.Node().Pos(), p.first.Node().Pos()) {
-		return false
-	}
-	passed := effects.Following(p.start, p.first.Node().Pos()-1)
-	if p.isNil && has(between(p.all, passed.Pos(), passed.End()), testsNil, returns, shares) {
-		return false
-	}
-	for n := range ast.Preorder(passed) {
-		if is.A[*ast.ReturnStmt](n) || is.A[*ast.BranchStmt](n) {
-			return false
-		}
-	}
-	if assign, ok := p.start.Node().(*ast.AssignStmt); !ok || len(assign.Rhs) > 1 || assign.Rhs[0] != p.value {
-		passed.List = append(passed.List, p.start.Node().(ast.Stmt))
-	}
-	passed.Lbrace = p.start.Node().Pos()
-	return c.movable(p.count, passed)
-}
-
-// relocatable reports whether the declaration can move down to the run.
-func (c *checker) relocatable(p plan) bool {
-	spec := loneSpec(p.start)
-	return standsAlone(p.life) && p.declares && (spec == nil || spec.Type == nil || p.value == nil) &&
-		p.first.Parent() == p.block && p.after[0].pos() >= p.first.Node().Pos() && !c.src.Commented(p.start)
-}
-
-// standsAlone reports whether the first statement of l does nothing else.
-func standsAlone(l *life) bool {
-	assign, ok := l.start.Node().(*ast.AssignStmt)
-	return len(l.path) == 0 && (ok && len(assign.Lhs) == 1 || loneSpec(l.start) != nil)
 }

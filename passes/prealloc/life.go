@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
@@ -29,7 +30,7 @@ type life struct {
 func (c *checker) lives(t target) []*life {
 	all := c.mentions(t)
 	def, _ := c.Effects.Def(t.root)
-	if len(all) == 0 || c.Effects.HasGoto(all[0].Cursor) {
+	if len(all) == 0 || c.Paths.HasGoto(all[0].pos()) {
 		return nil
 	}
 	var lives []*life
@@ -124,7 +125,21 @@ func between(mentions []mention, pos, end token.Pos) []mention {
 
 // keepsNil reports whether the program can tell if the slice is still nil.
 func (l *life) keepsNil() bool {
-	return l.isNil && (len(l.path) > 0 || l.root.Kind() == types.ResultVar || has(l.all, testsNil, returns, shares, probes))
+	leavesUnnamed := len(l.path) > 0 || l.root.Kind() == types.ResultVar
+	return l.isNil && (leavesUnnamed || has(l.all, testsNil, returns, shares, probes))
+}
+
+// exposed reports whether code that does not name the target can reach it.
+func (c *checker) exposed(l *life) bool {
+	isPrivate := len(l.path) == 0 && c.Effects.Private(l.root) && !c.Effects.Access(l.root).Has(effects.Captured)
+	return !l.declares && !isPrivate
+}
+
+// standsAlone reports whether the first statement of l does nothing else.
+func (c *checker) standsAlone(l *life) bool {
+	assign, assigns := l.start.Node().(*ast.AssignStmt)
+	_, declares := idiom.SoleDeclaration(c.Pass, l.root)
+	return len(l.path) == 0 && (assigns && len(assign.Lhs) == 1 || l.declares && declares)
 }
 
 // dependsOnCapacity reports whether the program may behave differently with another capacity:

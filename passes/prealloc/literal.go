@@ -11,7 +11,6 @@ import (
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/rewrite"
-	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -56,7 +55,8 @@ func (c *checker) runOfAppends(l *life) (appends []*ast.AssignStmt) {
 	for stmt, ok := l.start.NextSibling(); ok; stmt, ok = stmt.NextSibling() {
 		// The two mentions are those of s = append(s, ...): no element may depend on s.
 		own := between(l.after, stmt.Node().Pos(), stmt.Node().End())
-		if len(own) != 2 || own[0].role != fills || own[0].Cursor != stmt || appended(stmt.Node().(*ast.AssignStmt)).Ellipsis.IsValid() {
+		isFill := len(own) == 2 && own[0].role == fills && own[0].Cursor == stmt
+		if !isFill || appended(stmt.Node().(*ast.AssignStmt)).Ellipsis.IsValid() {
 			break
 		}
 		appends = append(appends, stmt.Node().(*ast.AssignStmt))
@@ -90,7 +90,9 @@ func (c *checker) oneLiteral(l *life, slice *types.Slice, appends []*ast.AssignS
 	for _, fill := range appends {
 		elements = append(elements, appended(fill).Args[1:]...)
 	}
-	if !standsAlone(l) || c.exposed(l) || l.root.Kind() == types.ResultVar || !c.keepOrder(elements) {
+	// A panic in an element must not be seen to leave the slice shorter than it did.
+	mayBeSeen := c.exposed(l) || l.root.Kind() == types.ResultVar
+	if mayBeSeen || !c.standsAlone(l) || !c.Effects.CanJoin(elements...) {
 		return nil
 	}
 	list, ok := c.elementList(l, slice.Elem(), elements[:l.length], appends)
@@ -135,26 +137,4 @@ func (c *checker) elementList(l *life, elem types.Type, first []ast.Expr, append
 	// Indenting could change a raw string.
 	lines = strings.ReplaceAll(strings.ReplaceAll(lines, "\n", "\n\t"), "\n\t\n", "\n\n")
 	return lines + margin, !strings.Contains(spell(all), "`") || !strings.Contains(spell(all), "\n")
-}
-
-// keepOrder reports whether elements have the same values and effects in one expression, where only
-// calls and receives keep their order.
-func (c *checker) keepOrder(elements []ast.Expr) bool {
-	var reads effects.Region
-	risky, calls := 0, 0
-	all := &ast.CompositeLit{Lbrace: elements[0].Pos(), Elts: elements, Rbrace: elements[len(elements)-1].End()}
-	for _, e := range elements {
-		call, isCall := e.(*ast.CallExpr)
-		if !c.Effects.Pure(e) {
-			calls++
-		}
-		// A call that is a whole element evaluates its arguments in its turn.
-		if !isCall || c.Effects.Pure(call) {
-			reads = append(reads, c.Effects.Reads(e)...)
-			if c.Effects.CanPanic(e) {
-				risky++
-			}
-		}
-	}
-	return calls == 0 || risky == 0 && len(c.Effects.Writers(all, reads)) == 0
 }

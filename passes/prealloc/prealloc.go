@@ -25,13 +25,12 @@ var (
 
 type checker struct {
 	*check.Pass
-	src     *rewrite.Source
-	quitter map[*types.Func]bool // see mayGiveUp
-	probed  map[*types.Var]bool  // see showsCapacity
+	src    *rewrite.Source
+	probed map[*types.Var]bool // see showsCapacity
 }
 
 func run(p *check.Pass) {
-	c := &checker{Pass: p, src: rewrite.New(p.Pass), quitter: map[*types.Func]bool{}, probed: map[*types.Var]bool{}}
+	c := &checker{Pass: p, src: rewrite.New(p.Pass), probed: map[*types.Var]bool{}}
 	seen := map[key]bool{}
 	for stmt := range p.Nodes((*ast.AssignStmt)(nil)) {
 		filled := c.filledBy(stmt.Node().(*ast.AssignStmt))

@@ -3,7 +3,7 @@ package prealloc
 func index(words []string) map[string]int {
 	at := map[string]int{}
 	for i, w := range words {
-		at[w] = i // want `a store may rehash at on every iteration because it starts with no room for a known number of entries; create it with make\(map\[string\]int, len\(words\)\) \(prealloc/map\)`
+		at[w] = i // want `unless many keys repeat`
 	}
 	return at
 }
@@ -49,5 +49,20 @@ func commented(s string) []string {
 	out = append(out, s, s, s) // want `prealloc/literal`
 	// The end mark.
 	out = append(out, "", "")
+	return out
+}
+
+func copied(m map[string]int) map[string]int {
+	out := map[string]int{}
+	for key, n := range m {
+		out[key] = -n // want `entries; create it with make\(map\[string\]int, len\(m\)\)`
+	}
+	return out
+}
+
+func lateConversion(field func() []byte) []string {
+	out := []string{"v1"}
+	out = append(out, string(field())) // want `one by one \(`
+	out = append(out, string(field()))
 	return out
 }

@@ -1,7 +1,5 @@
 package prealloc
 
-import "errors"
-
 func filters(xs []int) (a, b, c, d []int) {
 	for _, x := range xs {
 		if x > 0 {
@@ -34,7 +32,7 @@ rows:
 	return
 }
 
-func endsEarly(xs []int, n int) (a, b, c []int, err error) {
+func endsEarly(xs []int) (a, b []int) {
 	for _, x := range xs {
 		if x == 0 {
 			break
@@ -44,14 +42,8 @@ func endsEarly(xs []int, n int) (a, b, c []int, err error) {
 	for _, x := range xs {
 		b = append(b, x)
 		if x == 0 {
-			return a, b, nil, nil
+			return a, b
 		}
-	}
-	for i := range n {
-		if i == len(xs) {
-			return nil, nil, nil, errors.New("short")
-		}
-		c = append(c, i)
 	}
 	return
 }
@@ -139,20 +131,11 @@ func closure(xs []int) []int {
 	return out
 }
 
-func repeatedKeys(words []string, xs []int, text string) {
-	counts, groups, lengths := map[string]int{}, map[string][]int{}, map[int]bool{}
-	digits, letters := map[int]bool{}, map[rune]bool{}
+func repeatedKeys(words []string) {
+	counts, groups := map[string]int{}, map[string][]int{}
 	for i, w := range words {
 		counts[w]++
 		groups[w] = append(groups[w], i)
-		lengths[len(w)] = true
-	}
-	for _, x := range xs {
-		digit := x % 10
-		digits[digit] = true
-	}
-	for _, r := range text {
-		letters[r] = true
 	}
 }
 

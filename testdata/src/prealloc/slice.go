@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 type list struct {
@@ -23,7 +24,7 @@ func empty(xs []int) []int {
 func nilSeen(xs []int) []int {
 	var out []int
 	for _, x := range xs {
-		out = append(out, x) // want `first do out = slices.Grow\(out, len\(xs\)\)`
+		out = append(out, x) // want `first do if len\(xs\) > 0 \{ out = make\(\[\]int, 0, len\(xs\)\) \}`
 	}
 	return out
 }
@@ -68,7 +69,7 @@ func failing(words []string) ([]int, error) {
 		if err != nil {
 			return nil, err
 		}
-		out = append(out, n) // want `slices.Grow`
+		out = append(out, n) // want `first do if len\(words\) > 0 \{ out = make\(\[\]int, 0, min\(len\(words\), 512\)`
 	}
 	return out, nil
 }
@@ -122,7 +123,7 @@ func guardedPointer(l *list) []int {
 		return out
 	}
 	for _, x := range l.items {
-		out = append(out, x) // want `slices.Grow`
+		out = append(out, x) // want `first do if len\(l\.items\) > 0 \{ out = make\(\[\]int, 0, len\(l\.items\)\) \}`
 	}
 	return out
 }
@@ -140,29 +141,29 @@ func declaredLater(s string) []int {
 func fieldOfNew(xs []int) *list {
 	l := &list{name: "new"}
 	for _, x := range xs {
-		l.items = append(l.items, x) // want `slices.Grow\(l.items`
+		l.items = append(l.items, x) // want `first do if len\(xs\) > 0 \{ l\.items = make\(\[\]int, 0, len\(xs\)\) \}`
 	}
 	return l
 }
 
 func counts(n int, small uint8, wide int64, lo, hi int, xs []int) (a, b, c, d, e, f, g, h []int) {
 	for i := 1; i <= n; i++ {
-		a = append(a, i) // want `max\(n, 0\)`
+		a = append(a, i) // want `first do if n > 0 \{ a = make\(\[\]int, 0, n\) \}`
 	}
 	for i := range small {
 		b = append(b, int(i), 0) // want `2\*int\(small\)`
 	}
 	for i := range wide {
-		c = append(c, int(i)) // want `int\(max\(wide, 0\)\)`
+		c = append(c, int(i)) // want `first do if wide > 0 \{ c = make\(\[\]int, 0, int\(wide\)\) \}`
 	}
 	for i := lo; i < hi; i++ {
 		d = append(d, i) // want `if hi > lo`
 	}
 	for i := 1; i < len(xs); i++ {
-		e = append(e, xs[i]) // want `max\(len\(xs\)-1, 0\)`
+		e = append(e, xs[i]) // want `first do if len\(xs\) > 1 \{ e = make\(\[\]int, 0, len\(xs\)-1\) \}`
 	}
 	for i := len(xs) - 1; i >= 0; i-- {
-		f = append(f, xs[i]) // want `Grow\(f, len\(xs\)\)`
+		f = append(f, xs[i]) // want `first do if len\(xs\) > 0 \{ f = make\(\[\]int, 0, len\(xs\)\) \}`
 	}
 	for i := 0; i < len(xs); i += 2 {
 		g = append(g, xs[i]) // want `\(len\(xs\)\+1\)/2`
@@ -208,7 +209,7 @@ func boundInInit(xs []int) []int {
 func readsItself(n int) []int {
 	fib := []int{0, 1}
 	for i := 2; i < n; i++ {
-		fib = append(fib, fib[i-1]+fib[i-2]) // want `slices.Grow\(fib, n-2\) if n > 2`
+		fib = append(fib, fib[i-1]+fib[i-2]) // want `first do if n > 2 \{ fib = slices\.Grow\(fib, min\(max\(n-2, 0\), 512\)\) \}`
 	}
 	return fib
 }
@@ -228,8 +229,6 @@ func generic[S ~[]E, E any](s S) S {
 	}
 	return out
 }
-
-// These are reported without a fix.
 
 func partialResult(words []string) ([]int, error) {
 	var out []int
@@ -271,6 +270,59 @@ func lenShadowed(xs []int, len int) []int {
 	out := []int{}
 	for _, x := range xs {
 		out = append(out, x+len) // want `prealloc/slice`
+	}
+	return out
+}
+
+func rejectsEarly(code []byte) ([][16]int64, error) {
+	out := [][16]int64{}
+	for _, op := range code {
+		if op > 10 {
+			return nil, strconv.ErrRange
+		}
+		out = append(out, [16]int64{int64(op)}) // want `min\(len\(code\), 32\)`
+	}
+	return out, nil
+}
+
+func expands(code []byte, decode func(byte) [16]int64) [][16]int64 {
+	out := [][16]int64{}
+	for _, op := range code {
+		out = append(out, decode(op)) // want `min\(len\(code\), 32\)`
+	}
+	return out
+}
+
+func locked(mu sync.Locker, m map[int]bool) []int {
+	out := []int{}
+	mu.Lock()
+	defer mu.Unlock()
+	for id := range m {
+		out = append(out, id) // want `len\(m\)`
+	}
+	return out
+}
+
+func outgrows(xs []int, more bool) (a, b []int) {
+	for i, x := range xs {
+		if i > 0 {
+			a = append(a, 0) // want `more than that`
+		}
+		a = append(a, x)
+	}
+	for _, x := range xs {
+		b = append(b, x) // want `more than that`
+	}
+	if more {
+		b = append(b, 0)
+	}
+	return a, b
+}
+
+func runes(text string) []rune {
+	out := []rune{}
+	for _, r := range text {
+		out = append(out, r) // want `ASCII`
 	}
 	return out
 }

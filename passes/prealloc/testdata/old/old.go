@@ -20,8 +20,8 @@ func upTo(n int) []int {
 func constantCount() ([]int, []int) {
 	var a, b []int
 	for i := 0; i < 500; i++ {
-		a = append(a, i)  // want `first assign it make`
-		b = append(b, -i) // want `first assign it make`
+		a = append(a, i)  // want `first do [ab] = make`
+		b = append(b, -i) // want `first do [ab] = make`
 	}
 	return a, b
 }

@@ -1,0 +1,214 @@
+package prealloc
+
+import (
+	"cmp"
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/paths"
+)
+
+// An amount is what a statement adds to a target.
+type amount struct {
+	count
+	mayFail   bool   // an error return or an exit can cut it short
+	mayPanic  bool   // so can a panic
+	condition string // under which the count is well off
+}
+
+func (a amount) with(n count, other amount) amount {
+	return amount{n, a.mayFail || other.mayFail, a.mayPanic || other.mayPanic, cmp.Or(a.condition, other.condition)}
+}
+
+// maxFills bounds the work on one loop.
+const maxFills = 16
+
+// amountOf fails for a statement that may add nothing, such as a filter or a search.
+func (c *checker) amountOf(stmt inspector.Cursor, l *life) (amount, bool) {
+	for is.A[*ast.LabeledStmt](stmt.Node()) {
+		stmt, _ = stmt.LastChild()
+	}
+	own := fillsIn(l, stmt.Node())
+	switch {
+	case len(own) == 0 || len(own) > maxFills || effects.TooLong(stmt.Node().Pos(), stmt.Node().End()):
+		return amount{}, false
+	case own[0].Cursor == stmt:
+		n, ok := c.added(stmt.Node().(*ast.AssignStmt))
+		return amount{count: n}, ok
+	}
+	iterations, ok := c.iterations(stmt, l)
+	if !ok {
+		return amount{}, false
+	}
+	each, ok := c.eachIteration(stmt, l, own)
+	return iterations.with(iterations.times(each.count), each), ok && (each.isConstant() || iterations.isSize())
+}
+
+func fillsIn(l *life, n ast.Node) []mention {
+	return slices.DeleteFunc(between(l.after, n.Pos(), n.End()), func(m mention) bool { return m.role != fills })
+}
+
+// added counts what one append or map store adds.
+func (c *checker) added(fill *ast.AssignStmt) (count, bool) {
+	if is.A[*ast.IndexExpr](fill.Lhs[0]) {
+		return count{constant: 1}, true
+	}
+	call := appended(fill)
+	if !call.Ellipsis.IsValid() {
+		return count{constant: int64(len(call.Args) - 1)}, true
+	}
+	elements, counted := c.Paths.Elements(call.Args[1])
+	if !counted {
+		return count{}, false
+	}
+	n, ok := c.spell(elements)
+	return n, ok && c.canRepeat(n)
+}
+
+func (c *checker) canRepeat(n count) bool {
+	return !slices.ContainsFunc(n.reads, func(e ast.Expr) bool { return !c.Effects.CanRepeat(e) })
+}
+
+// iterations returns how often a loop runs. It fails if anything but a failure can end it early.
+func (c *checker) iterations(loop inspector.Cursor, l *life) (a amount, ok bool) {
+	of, counted := c.Paths.Iterations(loop.Node())
+	if !counted || has(between(l.all, loop.Node().Pos(), loop.Node().End()), sets) {
+		return a, false
+	}
+	if a.count, ok = c.spell(of); !ok || l.isMentionedBy(a.count) || c.changesBound(loop, of) {
+		return a, false
+	}
+	for _, jump := range c.Paths.Jumps(loop.Node()) {
+		if jump.Leaves && !c.Paths.At(jump.Stmt.Pos()).Cold {
+			return a, false
+		}
+		a.mayFail = a.mayFail || jump.Leaves
+	}
+	a.mayPanic = c.mayOutrunPanic(loop, of, a.count, l)
+	if of.Over != nil && is.Basic(c.Effects.Core(of.Over), types.IsString) {
+		a.condition = types.ExprString(of.Over) + " has much that is not ASCII"
+	}
+	if of.Over == nil && !c.canRepeat(a.count) {
+		a.condition = types.ExprString(of.To) + " changes"
+	}
+	return a, true
+}
+
+func (c *checker) changesBound(loop inspector.Cursor, of paths.Count) bool {
+	return of.Bound != nil && slices.ContainsFunc(c.Effects.Writers(effects.Body(loop).Node(), c.Effects.Reads(of.Bound)), func(w effects.Writer) bool {
+		return w.Risk == effects.Seen
+	})
+}
+
+// maxExpansion is how many times larger than what a loop ranges over a reservation may be that a
+// panic could leave unused.
+const maxExpansion = 4
+
+// mayOutrunPanic reports whether the loop can panic with far less memory in use than n would reserve.
+func (c *checker) mayOutrunPanic(loop inspector.Cursor, of paths.Count, n count, l *life) bool {
+	source := int64(1)
+	if of.Over != nil {
+		source = c.entrySize(of.Over)
+	} else if len(n.reads) > 0 {
+		source = c.measuredSize(of.To)
+	}
+	isLarge := n.claimed || c.entrySize(l.expr) > maxExpansion*source
+	return isLarge && c.canPanic(effects.Body(loop).Node())
+}
+
+func (c *checker) canPanic(stmt ast.Node) (panics bool) {
+	ast.Inspect(stmt, func(n ast.Node) bool {
+		e, isExpr := n.(ast.Expr)
+		panics = panics || isExpr && c.Effects.CanPanic(e)
+		return !isExpr
+	})
+	return panics
+}
+
+// measuredSize returns the size of an element of x, if e holds len(x), and else 1.
+func (c *checker) measuredSize(e ast.Expr) int64 {
+	for n := range ast.Preorder(e) {
+		if call, ok := n.(*ast.CallExpr); ok && c.Effects.Builtin(call) == "len" {
+			return c.entrySize(call.Args[0])
+		}
+	}
+	return 1
+}
+
+// entrySize returns the bytes of an element of e, with its key. It is 1 for a string, and a word or
+// two for a type parameter.
+func (c *checker) entrySize(e ast.Expr) int64 {
+	sizeof := func(t types.Type) int64 {
+		if size, known := c.Model.Sizeof(t); known {
+			return size
+		}
+		return 16
+	}
+	switch t := c.Effects.Core(e).(type) {
+	case *types.Map:
+		return sizeof(t.Key()) + sizeof(t.Elem())
+	case interface{ Elem() types.Type }:
+		return sizeof(t.Elem())
+	}
+	return 1
+}
+
+// eachIteration returns what one iteration of loop adds, whose body holds the given fills.
+func (c *checker) eachIteration(loop inspector.Cursor, l *life, own []mention) (amount, bool) {
+	body, top := effects.Body(loop), own[0].Cursor
+	if !body.Contains(top) {
+		return amount{}, false
+	}
+	for top.Parent() != body {
+		top = top.Parent()
+	}
+	// An inner loop or a spread slice counts if its length is the same in every iteration.
+	holdsAll := own[len(own)-1].pos() < top.Node().End()
+	if inner, ok := c.amountOf(top, l); ok && holdsAll && !c.Paths.Skips(loop.Node(), top.Node().Pos()) {
+		return inner, inner.isSize() && c.canMove(inner.count, loop.Node())
+	}
+	adds := map[ast.Stmt]int64{}
+	for _, m := range own {
+		n, ok := c.added(m.Node().(*ast.AssignStmt))
+		if !ok || !n.isConstant() {
+			return amount{}, false
+		}
+		adds[m.Node().(ast.Stmt)] = n.constant
+	}
+	each := amount{count: count{constant: c.Paths.Least(loop.Node(), adds)}}
+	for fill, n := range adds {
+		// A fill that no path with the fewest elements takes adds more than the count.
+		adds[fill] = 0
+		if c.Paths.Least(loop.Node(), adds) == each.constant {
+			each.condition = outgrowsCount
+		}
+		adds[fill] = n
+	}
+	return each, each.constant > 0
+}
+
+// A slice that outgrows an exact reservation can take more steps than one that starts empty.
+const outgrowsCount = "it often gets more than that"
+
+// canMove reports whether n may be evaluated before the code past.
+func (c *checker) canMove(n count, past ...ast.Node) bool {
+	for _, stmt := range past {
+		for _, e := range n.reads {
+			// The length of a map is not in the variable, but in what that refers to.
+			resized := is.A[*types.Map](c.Effects.Core(e)) && len(c.Effects.Writers(stmt, c.Effects.Elements(e))) > 0
+			if resized || !c.Effects.CanMove(e, stmt) {
+				return false
+			}
+		}
+	}
+	return c.canRepeat(n)
+}
+
+func (l *life) isMentionedBy(n count) bool {
+	return slices.ContainsFunc(n.reads, func(e ast.Expr) bool { return len(between(l.all, e.Pos(), e.End())) > 0 })
+}

@@ -1,0 +1,159 @@
+package prealloc
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// A plan is a run of statements that fill a target by a known amount.
+type plan struct {
+	*life
+	amount
+	first, last inspector.Cursor // of the run
+	fill        mention          // where the finding is
+	loop        inspector.Cursor // around fill, if that is in one
+}
+
+// run returns the statements of p as a block.
+func (p plan) run() *ast.BlockStmt {
+	block := effects.Following(p.first, p.last.Node().Pos())
+	block.Lbrace, block.List = p.first.Node().Pos(), slices.Insert(block.List, 0, p.first.Node().(ast.Stmt))
+	return block
+}
+
+// filledBefore reports whether elements may be added between the start and the run.
+func (p plan) filledBefore() bool {
+	return has(between(p.after, token.NoPos, p.first.Node().Pos()), fills)
+}
+
+func (p plan) startsEmpty() bool { return p.length == 0 && !p.filledBefore() }
+
+const (
+	smallSlice = 64 // bytes that a slice reaches with one allocation at most
+	smallMap   = 8  // entries in a map's first group
+)
+
+// reserve reports a life whose final size is known before it starts to grow.
+func (c *checker) reserve(l *life) {
+	p, ok := c.planFor(l)
+	if !ok {
+		return
+	}
+	cost := check.Cost{Node: p.fill.Node(), Subject: l.String(), Price: finding.Price{Nanos: 5, Allocs: 1}}
+	switch size := c.entrySize(l.expr); c.Effects.Core(l.expr).(type) {
+	case *types.Slice:
+		if isSmall := size == 0 || p.isConstant() && p.constant*size <= smallSlice; isSmall || l.dependsOnCapacity() {
+			return
+		}
+		cost.Rule, cost.What, cost.Why = ruleSlice, "append may reallocate "+l.String(), "it starts with no room for a known number of elements"
+	case *types.Map:
+		if isSmall := p.isConstant() && p.constant <= smallMap; isSmall || !p.startsEmpty() || c.expectsRepeats(p) {
+			return
+		}
+		cost.Rule, cost.What, cost.Why = ruleMap, "a store may rehash "+l.String(), "it starts with no room for a known number of entries"
+		cost.Price.Nanos = 25
+	default:
+		return
+	}
+	cost.Remedy, cost.Fix = c.remedy(p)
+	for _, m := range fillsIn(l, p.first.Node()) {
+		if m.Cursor != p.fill.Cursor {
+			cost.Also = append(cost.Also, m.Node())
+		}
+	}
+	c.Record(cost)
+}
+
+// planFor finds the first loop that fills l, or else its first fill, and the fills next to it.
+func (c *checker) planFor(l *life) (p plan, ok bool) {
+	p.life = l
+	for _, m := range fillsIn(l, l.block.Node()) {
+		if !p.first.Valid() {
+			p.fill, p.first = m, m.Cursor
+		}
+		for loop := range effects.Loops(m.Cursor) {
+			if loop.Node().Pos() > l.start.Node().Pos() {
+				p.fill, p.first, p.loop = m, loop, loop
+			}
+		}
+		if p.loop.Valid() {
+			break
+		}
+	}
+	if !p.first.Valid() {
+		return p, false
+	}
+	for is.A[*ast.LabeledStmt](p.first.Parent().Node()) {
+		p.first = p.first.Parent()
+	}
+	if p.amount, ok = c.amountOf(p.first, l); !ok || !rewrite.InList(p.first) {
+		return p, false
+	}
+	p.last = p.first
+	if p.isSize() && is.A[*types.Slice](c.Effects.Core(l.expr)) {
+		c.extend(&p)
+	}
+	// Without a loop, it takes two slices of unknown length to make an append reallocate.
+	return p, p.loop.Valid() || len(p.terms) > 1 && p.startsEmpty()
+}
+
+// extend adds the fills directly before and after the run, if the sum can be computed before them all.
+func (c *checker) extend(p *plan) {
+	joinable := func(stmt inspector.Cursor) (amount, bool) {
+		a, ok := c.amountOf(stmt, p.life)
+		return a, ok && a.isSize() && c.canRepeat(a.count) && !p.isMentionedBy(a.count)
+	}
+	for previous, ok := p.first.PrevSibling(); ok; previous, ok = previous.PrevSibling() {
+		a, ok := joinable(previous)
+		if !ok || !c.canMove(p.count, previous.Node()) {
+			break
+		}
+		p.first, p.amount = previous, p.with(a.plus(p.count), a)
+	}
+	for next, ok := p.last.NextSibling(); ok; next, ok = next.NextSibling() {
+		a, ok := joinable(next)
+		if !ok || !c.canMove(a.count, p.run()) {
+			break
+		}
+		p.last, p.amount = next, p.with(p.plus(a.count), a)
+	}
+}
+
+// storedKey returns the key of the map store that p reports.
+func (p plan) storedKey() ast.Expr {
+	return p.fill.Node().(*ast.AssignStmt).Lhs[0].(*ast.IndexExpr).Index
+}
+
+// expectsRepeats reports whether the loop meets keys again: one that looks at its map counts, groups
+// or removes duplicates. One that can fail may only be rejecting them, unless it stores what it saw.
+func (c *checker) expectsRepeats(p plan) bool {
+	looks := p.loop.Node()
+	if p.mayFail {
+		looks = p.fill.Node()
+	}
+	isFixed := c.Effects.KnownAt(p.storedKey(), p.loop.Node().Pos())
+	return isFixed || has(between(p.all, looks.Pos(), looks.End()), peeks, shares)
+}
+
+// keysDiffer reports whether each store is sure to add an entry: its key is that of the loop.
+func (c *checker) keysDiffer(p plan) bool {
+	key := c.Effects.Var(p.storedKey())
+	if key == nil || len(fillsIn(p.life, p.loop.Node())) > 1 || c.Paths.At(p.fill.pos()).Loop != p.loop.Node() {
+		return false
+	}
+	if loop, ok := p.loop.Node().(*ast.RangeStmt); ok {
+		return loop.Key != nil && c.Effects.Var(loop.Key) == key && c.Effects.Fixed(key)
+	}
+	of, _ := c.Paths.Iterations(p.loop.Node())
+	return of.Index == key
+}
