@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/edge"
@@ -16,13 +17,16 @@ import (
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
-// A builderEdit moves the value of a string variable into a strings.Builder. Reading it stays cheap
-// and safe, since String copies nothing and a Builder never overwrites what it has handed out.
+// A builderEdit sends what is added to a string variable to a strings.Builder. Reading that stays
+// cheap and safe, since String copies nothing and a Builder never overwrites what it has handed out.
+//
+// Only what a loop adds goes there, so a loop that adds nothing still allocates nothing.
 type builderEdit struct {
 	*checker
-	fix  *rewrite.Fix
-	v    *types.Var
-	name string // of the builder
+	fix   *rewrite.Fix
+	v     *types.Var
+	name  string // of the builder
+	whole bool   // the builder holds all of v
 }
 
 // builderFix makes the variable itself a builder or, failing that, puts one around the loop.
@@ -37,112 +41,86 @@ func (k *checker) builderFix(g growth) *analysis.SuggestedFix {
 	return k.surround(v, g.loop)
 }
 
-const builderMessage = "Use a strings.Builder"
+const builderTitle = "Use a strings.Builder"
 
 // retype changes the declaration of v and all its uses.
 //
-//	s := "["            var s strings.Builder
-//	                    s.WriteString("[")
+//	s := ""             var s strings.Builder
 //	for ... { s += w }  for ... { s.WriteString(w) }
 //	return s            return s.String()
 func (k *checker) retype(v *types.Var) *analysis.SuggestedFix {
-	decl, init, ok := k.soleDeclaration(v)
-	if !ok || init != nil && idiom.Names(init, v.Name()) {
+	decl, ok := idiom.SoleDeclaration(k.Pass, v)
+	writtenOutsideLoops := func(use effects.Use) bool {
+		loop := k.Paths.At(use.Ident.Node().Pos()).Loop
+		return use.Access.Has(effects.Written) && (loop == nil || loop.Pos() < v.Pos())
+	}
+	if !ok || !k.startsEmpty(v) || slices.ContainsFunc(k.Effects.Uses(v), writtenOutsideLoops) {
 		return nil
 	}
-	e := builderEdit{k, k.src.Fix(decl, builderMessage), v, v.Name()}
-	switch text, converts := typed.Converted(k.TypesInfo, init); {
-	case init == nil || isEmpty(init) || converts && isEmpty(text):
-		e.fix.ReplaceStmt(decl, e.declaration())
-	case converts && isLiteral(text):
-		e.fix.ReplaceStmt(decl, e.declaration(), e.name+".WriteString("+k.src.Text(text)+")")
-	default:
-		e.writeTerms(decl, e.declaration(), k.terms(init))
-	}
+	e := builderEdit{checker: k, fix: k.src.Fix(decl, builderTitle), v: v, name: v.Name(), whole: true}
+	e.fix.ReplaceStmt(decl, e.declaration())
 	return e.finish(k.Effects.Uses(v))
 }
 
-// soleDeclaration returns the statement that declares v and nothing else.
-func (k *checker) soleDeclaration(v *types.Var) (stmt inspector.Cursor, init ast.Expr, ok bool) {
-	def, _ := k.Effects.Def(v)
-	init, ok = k.Effects.Initializer(v)
-	if !ok || v.Kind() != types.LocalVar {
-		return stmt, nil, false
+func (k *checker) startsEmpty(v *types.Var) bool {
+	value, declared := k.Effects.Initializer(v)
+	if text, converts := typed.Converted(k.TypesInfo, value); converts {
+		value = text
 	}
-	switch parent := def.Parent().Node().(type) {
-	case *ast.AssignStmt:
-		stmt, ok = def.Parent(), len(parent.Lhs) == 1
-	case *ast.ValueSpec:
-		stmt, ok = def.Parent().Parent().Parent(), len(parent.Names) == 1 && !def.Parent().Parent().Node().(*ast.GenDecl).Lparen.IsValid()
-	}
-	return stmt, init, ok && k.src.OwnsLine(stmt)
+	return v.Kind() == types.ResultVar || declared && (value == nil || isEmpty(value))
 }
 
-func isLiteral(e ast.Expr) bool {
+func isEmpty(e ast.Expr) bool {
 	lit, ok := e.(*ast.BasicLit)
-	return ok && lit.Kind == token.STRING
+	return ok && lit.Kind == token.STRING && len(lit.Value) == len(`""`)
 }
 
-func isEmpty(e ast.Expr) bool { return isLiteral(e) && len(e.(*ast.BasicLit).Value) == len(`""`) }
-
-// surround lets a new builder stand for v during loop.
+// surround collects what loop adds to v in a new builder.
 //
 //	                    var b strings.Builder
-//	                    b.WriteString(s)
 //	for ... { s += w }  for ... { b.WriteString(w) }
-//	                    s = b.String()
+//	                    s += b.String()
 func (k *checker) surround(v *types.Var, loop inspector.Cursor) *analysis.SuggestedFix {
 	if v.Pos() > loop.Node().Pos() || !k.endsBelow(loop, v) {
 		return nil
 	}
-	e := builderEdit{checker: k, fix: k.src.Fix(loop, builderMessage), v: v}
+	e := builderEdit{checker: k, fix: k.src.Fix(loop, builderTitle), v: v, whole: k.isStillEmpty(v, loop)}
 	e.name = e.fix.Fresh("b", "sb", v.Name()+"Builder")
-	stmts := []string{e.declaration()}
-	if !k.isStillEmpty(v, loop) {
-		stmts = append(stmts, e.name+".WriteString("+e.asString(v.Name())+")")
+	operator := " += "
+	if e.whole {
+		operator = " = "
 	}
-	e.fix.InsertBefore(loop, stmts...)
-	e.fix.InsertAfter(loop, v.Name()+" = "+e.value())
+	e.fix.InsertBefore(loop, e.declaration())
+	e.fix.InsertAfter(loop, v.Name()+operator+e.value())
 	return e.finish(k.Effects.UsesIn(v, loop.Node()))
 }
 
 // isStillEmpty reports whether v starts empty and nothing has touched it when loop starts.
 func (k *checker) isStillEmpty(v *types.Var, loop inspector.Cursor) bool {
-	for outer := range effects.Loops(loop) {
-		if v.Pos() < effects.Body(outer).Node().Pos() {
-			return false
-		}
-	}
-	init, declared := k.Effects.Initializer(v)
-	startsEmpty := v.Kind() == types.ResultVar || declared && (init == nil || isEmpty(init))
-	return startsEmpty && !k.Effects.HasGoto(loop) && len(k.Effects.UsesBetween(v, v.Pos(), loop.Node().Pos())) == 0
+	start := loop.Node().Pos()
+	outer := k.Paths.At(start).Loop
+	startsOnce := !k.Paths.HasGoto(start) && (outer == nil || k.Paths.At(v.Pos()).Loop == outer)
+	return startsOnce && k.startsEmpty(v) && len(k.Effects.UsesBetween(v, v.Pos(), start)) == 0
 }
 
 // endsBelow reports whether v is never needed after loop without the statement below it having run.
 func (k *checker) endsBelow(loop inspector.Cursor, v *types.Var) bool {
-	label := ""
-	if labeled, ok := loop.Parent().Node().(*ast.LabeledStmt); ok {
-		label = labeled.Label.Name
+	isResult := v.Kind() == types.ResultVar
+	if isResult && k.Paths.ReturnsUnnamed(loop.Node()) {
+		return false
 	}
 	counted, ok := loop.Node().(*ast.ForStmt)
 	ends := !ok || counted.Cond != nil
-	for _, jump := range k.Effects.Jumps(loop) {
-		switch stmt := jump.At.Node().(type) {
-		case *ast.ReturnStmt:
-			if len(stmt.Results) == 0 && v.Kind() == types.ResultVar {
-				return false
-			}
-		case *ast.BranchStmt:
-			if jump.Leaves && stmt.Label != nil && stmt.Label.Name != label {
-				return false
-			}
-			ends = ends || stmt.Tok == token.BREAK
+	for _, jump := range k.Paths.Jumps(loop.Node()) {
+		branch, ok := jump.Stmt.(*ast.BranchStmt)
+		if !ok || !jump.Leaves {
+			continue
 		}
-	}
-	if fn, _ := effects.Func(loop); v.Kind() == types.ResultVar {
-		for range fn.Preorder((*ast.DeferStmt)(nil)) {
-			return false // it may recover, and the function then returns v as it is
+		own, _ := loop.Parent().Node().(*ast.LabeledStmt)
+		if branch.Label != nil && (own == nil || own.Label.Name != branch.Label.Name) {
+			return false
 		}
+		ends = true
 	}
 	return ends
 }
@@ -157,20 +135,17 @@ func (e builderEdit) finish(uses []effects.Use) *analysis.SuggestedFix {
 	for _, use := range uses {
 		c := use.Ident
 		e.fix.At(c)
-		assign, assigned := c.Parent().Node().(*ast.AssignStmt)
+		assign, _ := c.Parent().Node().(*ast.AssignStmt)
+		assigned := c.ParentEdgeKind() == edge.AssignStmt_Lhs && len(assign.Lhs) == 1
 		switch {
 		case repeated[c.Node()]:
-		case !use.Access.Has(effects.Written):
-			e.read(c)
-		case !assigned || len(assign.Lhs) != 1 || c.ParentEdgeKind() != edge.AssignStmt_Lhs || c.Parent().ParentEdgeKind() == edge.CommClause_Comm:
-			return nil
-		case len(e.added(assign)) > 0:
+		case assigned && len(e.added(assign)) > 0:
 			repeated[e.terms(assign.Rhs[0])[0]] = assign.Tok == token.ASSIGN
-			e.writeTerms(c.Parent(), "", e.added(assign))
-		case isEmpty(assign.Rhs[0]):
+			e.writeTerms(c.Parent(), e.added(assign))
+		case e.whole && assigned && isEmpty(assign.Rhs[0]):
 			e.fix.Replace(assign, e.name+".Reset()")
-		case e.restarts(c.Parent()):
-			e.writeTerms(c.Parent(), e.name+".Reset()", e.terms(assign.Rhs[0]))
+		case e.whole && !use.Access.Has(effects.Written):
+			e.read(c)
 		default:
 			return nil
 		}
@@ -178,56 +153,34 @@ func (e builderEdit) finish(uses []effects.Use) *analysis.SuggestedFix {
 	return e.fix.Build()
 }
 
-// restarts reports whether the assignment stmt may become a Reset and a write. That copies what the
-// assignment only shares, which is worth it only inside a loop.
-func (e builderEdit) restarts(stmt inspector.Cursor) bool {
-	value := stmt.Node().(*ast.AssignStmt).Rhs[0]
-	return e.Paths.At(value.Pos()).Loop != nil && e.src.OwnsLine(stmt) && len(e.Effects.UsesIn(e.v, value)) == 0
-}
-
-// writeTerms turns stmt into writes of terms, after the statement lead if there is one.
-// The terms stay where they are, so that other fixes can edit them too.
-func (e builderEdit) writeTerms(stmt inspector.Cursor, lead string, terms []ast.Expr) {
-	newline := "\n" + e.src.Indent(stmt.Node().Pos())
-	if lead != "" {
-		lead += newline
-	}
-	first, last := terms[0].Pos(), terms[len(terms)-1].End()
+// writeTerms turns stmt into writes of terms. They stay where they are, so that other fixes can
+// edit them too.
+func (e builderEdit) writeTerms(stmt inspector.Cursor, terms []ast.Expr) {
 	if !e.splitsTerms(stmt, terms) {
-		open, closing := e.stringConversion()
-		e.fix.ReplaceRange(stmt.Node().Pos(), first, lead+e.name+".WriteString("+open)
-		e.fix.Insert(last, closing+")")
-		return
+		terms = []ast.Expr{&ast.BinaryExpr{X: terms[0], Op: token.ADD, Y: terms[len(terms)-1]}} // spans them all
 	}
-	done := stmt.Node().Pos()
+	done, lead := stmt.Node().Pos(), ""
 	for _, term := range terms {
-		open, closing := e.stringConversion()
-		if isLiteral(term) {
-			open, closing = "", ""
+		method, arg, closing := ".WriteString(", term, ")"
+		if r, ok := typed.Converted(e.TypesInfo, term); ok && types.Identical(e.TypesInfo.TypeOf(r), types.Typ[types.Rune]) {
+			method, arg = ".WriteRune(", r
+		} else if !is.String(e.v.Type()) && !is.A[*ast.BasicLit](term) {
+			method, closing = method+e.fix.Builtin("string")+"(", "))"
 		}
-		end := term.End()
-		if char, ok := e.operandPiece(term, verbatim).char(); ok {
-			e.fix.ReplaceRange(done, end, lead+e.name+".WriteByte("+char)
-		} else if r, ok := typed.Converted(e.TypesInfo, term); ok && types.Identical(e.TypesInfo.TypeOf(r), types.Typ[types.Rune]) {
-			e.fix.ReplaceRange(done, r.Pos(), lead+e.name+".WriteRune(")
-			end, closing = r.End(), ""
-		} else {
-			e.fix.ReplaceRange(done, term.Pos(), lead+e.name+".WriteString("+open)
+		e.fix.ReplaceRange(done, arg.Pos(), lead+e.name+method)
+		done, lead = arg.End(), closing+"\n"+e.src.Indent(stmt.Node().Pos())
+		if term == terms[len(terms)-1] {
+			e.fix.ReplaceRange(done, term.End(), closing)
 		}
-		done, lead = end, closing+")"+newline
 	}
-	e.fix.ReplaceRange(done, last, lead[:len(lead)-len(newline)])
 }
 
 // splitsTerms reports whether each term can have a statement of its own.
 func (e builderEdit) splitsTerms(stmt inspector.Cursor, terms []ast.Expr) bool {
-	pieces := make([]piece, len(terms))
-	for i, term := range terms {
-		pieces[i] = piece{operand: term, conversion: verbatim}
-	}
-	multiline := e.Fset.Position(stmt.Node().Pos()).Line != e.Fset.Position(stmt.Node().End()).Line
-	return len(terms) == 1 || e.src.OwnsLine(stmt) && !multiline && !e.src.HasComment(stmt.Node().Pos(), stmt.Node().End()) &&
-		e.independent(pieces) && !e.mentions(pieces, e.v)
+	pos, end := stmt.Node().Pos(), stmt.Node().End()
+	isOneLine := e.src.OwnsLine(stmt) && e.Fset.Position(pos).Line == e.Fset.Position(end).Line && !e.src.HasComment(pos, end)
+	readsBuilder := len(e.Effects.UsesBetween(e.v, terms[0].End(), end)) > 0
+	return len(terms) == 1 || isOneLine && !readsBuilder && e.Effects.CanJoin(terms...)
 }
 
 // read replaces a read of the variable, by Len where the length is all that counts.
@@ -253,17 +206,4 @@ func (e builderEdit) value() string {
 		return e.name + ".String()"
 	}
 	return e.fix.Type(e.v.Type()) + "(" + e.name + ".String())"
-}
-
-// stringConversion returns what goes around a value of the variable's type to make it a string.
-func (e builderEdit) stringConversion() (open, closing string) {
-	if is.String(e.v.Type()) {
-		return "", ""
-	}
-	return e.fix.Builtin("string") + "(", ")"
-}
-
-func (e builderEdit) asString(text string) string {
-	open, closing := e.stringConversion()
-	return open + text + closing
 }

@@ -4,14 +4,12 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
-	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -23,68 +21,60 @@ type fmtCall struct {
 	name   string
 	target ast.Expr // the writer or the slice; nil for Sprint
 	format ast.Expr // nil unless the name ends in f
+	args   []ast.Expr
 	pieces []piece
-	boxed  int // operands whose conversion to an interface can allocate
 }
+
+// maxPieces bounds the work of comparing operands pair by pair.
+const maxPieces = 64
 
 func (k *checker) fmtCall(c inspector.Cursor) (call fmtCall, ok bool) {
 	syntax := c.Node().(*ast.CallExpr)
-	call = fmtCall{Cursor: c, name: typed.CalleeIn(k.TypesInfo, syntax, "fmt")}
-	args := syntax.Args
+	call = fmtCall{Cursor: c, name: typed.CalleeIn(k.TypesInfo, syntax, "fmt"), args: syntax.Args}
 	switch call.name {
 	case "Sprint", "Sprintf", "Sprintln":
 	case "Fprint", "Fprintf", "Fprintln", "Append", "Appendf", "Appendln":
-		call.target, args = args[0], args[1:]
+		call.target, call.args = call.args[0], call.args[1:]
 	default:
 		return call, false
 	}
+	hasFormat := strings.HasSuffix(call.name, "f")
+	if hasFormat && len(call.args) == 0 || syntax.Ellipsis.IsValid() {
+		return call, false
+	}
 	var steps []step
-	if strings.HasSuffix(call.name, "f") {
-		if len(args) == 0 {
-			return call, false
-		}
-		call.format, args = args[0], args[1:]
+	if hasFormat {
+		call.format, call.args = call.args[0], call.args[1:]
 		format, _ := typed.String(k.TypesInfo, call.format)
 		steps, _ = parse(format)
 	} else {
-		isString := make([]bool, len(args))
-		for i, arg := range args {
+		isString := make([]bool, len(call.args))
+		for i, arg := range call.args {
 			isString[i] = is.Basic(k.TypesInfo.TypeOf(arg), types.IsString)
 		}
 		steps = printSteps(isString, strings.HasSuffix(call.name, "ln"))
 	}
-	for _, arg := range args {
-		if allocatesInBox(k.TypesInfo.Types[arg]) {
-			call.boxed++
-		}
-	}
-	lit, _ := call.format.(*ast.BasicLit)
-	call.pieces = k.bind(steps, args, lit != nil && lit.Value[0] == '`')
-	return call, len(call.pieces) > 0 && !syntax.Ellipsis.IsValid()
+	call.pieces = k.bind(call, steps)
+	return call, 0 < len(call.pieces) && len(call.pieces) <= maxPieces
 }
 
 // bind gives each verb its operand. It returns nil unless they all fit.
-func (k *checker) bind(steps []step, args []ast.Expr, raw bool) (pieces []piece) {
+func (k *checker) bind(call fmtCall, steps []step) (pieces []piece) {
+	lit, _ := call.format.(*ast.BasicLit)
+	args := call.args
 	for _, s := range steps {
 		if s.verb == 0 {
-			pieces = appendPiece(pieces, piece{text: s.text, raw: raw})
+			pieces = appendPieces(pieces, piece{text: s.text, raw: lit != nil && lit.Value[0] == '`'})
 			continue
 		}
 		if len(args) == 0 {
 			return nil
 		}
-		conv := conversionFor(s.verb, k.TypesInfo.Types[args[0]])
-		if conv == nil {
+		more, ok := k.piecesFor(s.verb, args[0])
+		if !ok {
 			return nil
 		}
-		terms := args[:1]
-		if conv == verbatim && is.String(k.TypesInfo.TypeOf(args[0])) {
-			terms = k.terms(args[0])
-		}
-		for _, term := range terms {
-			pieces = appendPiece(pieces, k.operandPiece(term, conv))
-		}
-		args = args[1:]
+		pieces, args = appendPieces(pieces, more...), args[1:]
 	}
 	if len(args) > 0 {
 		return nil
@@ -92,97 +82,69 @@ func (k *checker) bind(steps []step, args []ast.Expr, raw bool) (pieces []piece)
 	return pieces
 }
 
-// checkCall chooses the synthesis by where the text goes.
+// checkCall chooses the rewrite by where the text goes.
 func (k *checker) checkCall(call fmtCall) {
 	switch {
 	case strings.HasPrefix(call.name, "Fprint"):
 		if w, ok := k.writer(call.target); ok {
-			k.checkWrite(call, call.Cursor, w)
+			k.writes(call.Cursor, w, call.pieces).recordCall(writeRule, call)
 		}
-	case call.ParentEdgeKind() == edge.ExprStmt_X || is.Postponed(call.Cursor):
+	case call.ParentEdgeKind() == edge.ExprStmt_X || is.Postponed(call.Cursor): // the text goes nowhere
 	case call.target != nil:
 		if t := k.TypesInfo.Types[call.target]; t.IsNil() || is.Bytes(t.Type) {
-			k.checkAppend(call, call.Cursor, call.target)
+			k.appends(call.Cursor, call.target, call.pieces).recordCall(appendRule, call)
 		}
 	default:
-		if outer, w, ok := k.writtenTo(call.Cursor); ok && w.exact() && !is.Postponed(outer) {
-			k.checkWrite(call, outer, w)
-		} else if outer, dst, ok := k.appendedTo(call.Cursor); ok {
-			k.checkAppend(call, outer, dst)
+		if d, rule := k.intoDestination(call.Cursor, call.pieces); d != nil {
+			d.recordCall(rule, call)
 		} else {
-			k.checkSprint(call)
+			k.concatenates(call.Cursor, call.pieces).recordCall(sprintfRule, call)
 		}
 	}
 }
 
-func (k *checker) checkSprint(call fmtCall) {
-	fix := k.src.Fix(call.Cursor, "Build the string without fmt")
-	code := k.concatenation(fix, call.pieces)
-	fix.ReplaceExpr(call.Cursor, code)
-	constant := true
-	for _, p := range call.pieces {
-		bare := p.conversion == verbatim || p.conversion == verbatimBytes || p.conversion == character
-		if bare && k.Effects.DisturbedAfter(call.Cursor, p.operand) {
-			fix.Refuse()
+// intoDestination drafts putting pieces straight into the writer or slice that the string at c is
+// copied to. It returns nil if there is none, or if that would need a condition.
+func (k *checker) intoDestination(c inspector.Cursor, pieces []piece) (d *draft, rule finding.Rule) {
+	if outer, w, ok := k.writtenTo(c); ok {
+		d, rule = k.writes(outer, w, pieces), writeRule
+	} else if dst, ok := k.appendedTo(c); ok {
+		d, rule = k.appends(c.Parent(), dst, pieces), appendRule
+	}
+	if d == nil || d.fix.Refused() {
+		return nil, rule
+	}
+	return d, rule
+}
+
+// recordCall records what fmt does in call, with the draft as the remedy.
+func (d *draft) recordCall(rule finding.Rule, call fmtCall) {
+	if call.format != nil {
+		d.inlineFormat(call.format)
+	}
+	boxed := 0
+	for _, arg := range call.args {
+		if d.allocatesInBox(arg) {
+			boxed++
 		}
-		constant = constant && (p.operand == nil || bare && k.TypesInfo.Types[p.operand].Value != nil)
 	}
-	if constant && !k.takesConstant(call.Cursor) || k.mayClone(call) {
-		fix.Refuse()
-	}
-	k.record(call, check.Cost{Rule: sprintfRule, Remedy: finding.Proven(rewrite.Advice(code, "concatenation and strconv"), clarity(readsAsWell(call.pieces)))}, fix)
+	d.record(check.Cost{
+		Rule: rule, Node: call.Node(), What: "fmt." + call.name + " " + work(call.format != nil, boxed),
+		Price: finding.Price{Nanos: 25 + 20*float64(boxed), Allocs: boxed},
+	})
 }
 
-// mayClone reports whether the call may be there to copy a string whose bytes can change, as those
-// of a string made by package unsafe can.
-func (k *checker) mayClone(call fmtCall) bool {
-	return len(call.pieces) == 1 && call.pieces[0].conversion == verbatim && slices.Contains(k.Pkg.Imports(), types.Unsafe)
-}
-
-// takesConstant reports whether the expression at c may become a constant. Elsewhere the compiler
-// could then find a duplicate key or case, or an index out of range.
-func (k *checker) takesConstant(c inspector.Cursor) bool {
-	switch c.ParentEdgeKind() {
-	case edge.ParenExpr_X, edge.BinaryExpr_X, edge.BinaryExpr_Y:
-		return k.takesConstant(c.Parent())
-	case edge.CallExpr_Args:
-		outer := c.Parent().Node().(*ast.CallExpr)
-		if builtin := k.Effects.Builtin(outer); builtin != "" {
-			return builtin == "append" || builtin == "panic"
+// inlineFormat weighs the named constants in format, whose text takes the place of their names.
+func (d *draft) inlineFormat(format ast.Expr) {
+	for n := range ast.Preorder(format) {
+		id, _ := n.(*ast.Ident)
+		if name, ok := d.TypesInfo.Uses[id].(*types.Const); ok {
+			d.reads(finding.Longer)
+			if name.Exported() || d.Fset.File(name.Pos()) != d.Fset.File(id.Pos()) {
+				d.unless("the text must stay in step with %s", name.Name())
+			}
 		}
-		if _, converts := typed.Converted(k.TypesInfo, outer); converts {
-			return k.takesConstant(c.Parent())
-		}
-		// An untyped constant could change the type argument that is inferred from it.
-		fn := typed.Callee(k.TypesInfo, outer)
-		return fn == nil || fn.Signature().TypeParams().Len() == 0
-	case edge.AssignStmt_Rhs, edge.ValueSpec_Values, edge.ReturnStmt_Results, edge.SendStmt_Value, edge.IfStmt_Cond,
-		edge.KeyValueExpr_Value, edge.CompositeLit_Elts, edge.IndexExpr_Index:
-		return true
 	}
-	return false
-}
-
-// record completes the cost of a call with what fmt does there.
-func (k *checker) record(call fmtCall, cost check.Cost, fix *rewrite.Fix) {
-	file := k.Fset.File(call.Node().Pos())
-	if slices.ContainsFunc(k.constantsIn(call.format), func(obj types.Object) bool { return obj.Exported() || k.Fset.File(obj.Pos()) != file }) {
-		fix.Refuse() // others rely on the constant, or another build may give it another value
-	}
-	cost.Node, cost.Fix = call.Node(), fix.Build()
-	if cost.Fix == nil {
-		cost.Remedy = finding.Remedy{}
-	}
-	cost.What = "fmt." + call.name + " " + work(call.format != nil, call.boxed)
-	cost.Price = finding.Price{Nanos: 25 + 20*float64(call.boxed), Allocs: call.boxed}
-	k.Record(cost)
-}
-
-func clarity(asClear bool) finding.Clarity {
-	if asClear {
-		return finding.AsClear
-	}
-	return finding.Longer
 }
 
 func work(parses bool, boxed int) string {
@@ -202,23 +164,7 @@ func work(parses bool, boxed int) string {
 }
 
 // allocatesInBox reports whether passing an operand to fmt can allocate.
-func allocatesInBox(operand types.TypeAndValue) bool {
-	basic, ok := operand.Type.Underlying().(*types.Basic)
-	oneByte := ok && (basic.Info()&types.IsBoolean != 0 || basic.Kind() == types.Int8 || basic.Kind() == types.Uint8)
-	return operand.Value == nil && !oneByte
-}
-
-// constantsIn returns the named constants that make up a format.
-func (k *checker) constantsIn(format ast.Expr) (names []types.Object) {
-	if format == nil {
-		return nil
-	}
-	for n := range ast.Preorder(format) {
-		if id, ok := n.(*ast.Ident); ok {
-			if obj, ok := k.TypesInfo.Uses[id].(*types.Const); ok {
-				names = append(names, obj)
-			}
-		}
-	}
-	return names
+func (k *checker) allocatesInBox(operand ast.Expr) bool {
+	size, _ := k.Model.Sizeof(types.Default(k.TypesInfo.TypeOf(operand)))
+	return !k.isConstant(operand) && size > 1
 }

@@ -15,10 +15,10 @@ import (
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
-// typicalText is how many bytes a growth is taken to copy. It copies more on each turn.
+// typicalText is how many bytes a growth is taken to copy. It copies more on each iteration.
 const typicalText = 512
 
-// A growth is a statement that extends a string on every turn of a loop, copying all of it.
+// A growth is a statement that extends a string on every iteration of a loop, copying all of it.
 type growth struct {
 	stmt   inspector.Cursor
 	target ast.Expr
@@ -51,7 +51,7 @@ func (k *checker) checkConcats() {
 		name, fix := types.ExprString(g.target), k.builderFix(g)
 		remedy := finding.Proven("collect the parts in a strings.Builder", finding.Longer)
 		if fix == nil {
-			remedy = finding.Conditional("if nothing else reads or sets " + name + " meanwhile, collect the parts in a strings.Builder")
+			remedy = finding.Conditional(remedy.Text + ", unless the loop seldom adds any or " + name + " is needed meanwhile")
 		}
 		k.Record(check.Cost{
 			Rule: concatRule, Node: g.stmt.Node(), Subject: name,
@@ -77,7 +77,7 @@ func (k *checker) stringAssignments() (additions []inspector.Cursor, resets map[
 			continue
 		}
 		for _, target := range assign.Lhs {
-			if assign.Tok == token.ASSIGN && k.isText(target) {
+			if assign.Tok == token.ASSIGN && k.isString(target) {
 				resets[reset{c.Parent().Node(), types.ExprString(target)}] = true
 			}
 		}
@@ -85,21 +85,20 @@ func (k *checker) stringAssignments() (additions []inspector.Cursor, resets map[
 	return additions, resets
 }
 
-func (k *checker) isText(e ast.Expr) bool {
+func (k *checker) isString(e ast.Expr) bool {
 	t := k.TypesInfo.TypeOf(e) // nil for _
 	return t != nil && is.Basic(t, types.IsString)
 }
 
 // added returns the terms that "s += ..." or "s = s + ..." adds to a string.
 func (k *checker) added(assign *ast.AssignStmt) []ast.Expr {
-	if len(assign.Lhs) != 1 || assign.Tok != token.ADD_ASSIGN && assign.Tok != token.ASSIGN || !k.isText(assign.Lhs[0]) {
+	if len(assign.Lhs) != 1 || !k.isString(assign.Lhs[0]) {
 		return nil
 	}
-	terms := k.terms(assign.Rhs[0])
-	if assign.Tok == token.ADD_ASSIGN {
+	switch terms := k.terms(assign.Rhs[0]); {
+	case assign.Tok == token.ADD_ASSIGN:
 		return terms
-	}
-	if len(terms) > 1 && types.ExprString(terms[0]) == types.ExprString(assign.Lhs[0]) {
+	case len(terms) > 1 && k.Effects.Same(terms[0], assign.Lhs[0]):
 		return terms[1:]
 	}
 	return nil
@@ -144,7 +143,7 @@ func (k *checker) rootOf(e ast.Expr) *types.Var {
 	return nil
 }
 
-// renews reports whether a turn of loop may see another string under the target's name.
+// renews reports whether an iteration of loop may see another string under the target's name.
 func (k *checker) renews(loop inspector.Cursor, g growth) bool {
 	start := loop.Node().Pos()
 	if _, counts := loop.Node().(*ast.ForStmt); counts && k.Effects.Var(g.target) != nil {
@@ -154,8 +153,8 @@ func (k *checker) renews(loop inspector.Cursor, g growth) bool {
 		return true
 	}
 	uses := k.Effects.UsesIn(g.root, loop.Node())
-	return slices.ContainsFunc(uses[:min(len(uses), maxCompared)], func(use effects.Use) bool {
-		ranged := use.Ident.ParentEdgeKind() == edge.RangeStmt_Value
-		return ranged || k.Effects.Var(g.target) == nil && use.Whole() && use.Access.Has(effects.Written)
+	return slices.ContainsFunc(uses[:min(len(uses), maxPieces)], func(use effects.Use) bool {
+		ownerChanges := k.Effects.Var(g.target) == nil && use.Whole() && use.Access.Has(effects.Written)
+		return ownerChanges || use.Ident.ParentEdgeKind() == edge.RangeStmt_Value
 	})
 }

@@ -1,85 +1,73 @@
 package format
 
 import (
-	"go/constant"
 	"go/types"
-	"math"
 	"strings"
 
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // A conversion turns an operand x into the text that a verb gives it.
 type conversion struct {
 	text     *rewrite.Template // as a string
 	appended *rewrite.Template // onto the slice dst
-	written  *rewrite.Template // to w; if nil, appended to a scratch slice and written from there
-	scratch  int               // bytes that the text usually fits
+	written  *rewrite.Template // to w; nil if the text has to be built first
+	scratch  int               // bytes of stack in which to build it; 0 if its length has no bound
 	since    string            // the release that brought the function in appended
 }
 
-func direct(text, appended, written, since string) *conversion {
-	c := buffered(text, appended, 0, since)
+func convert(text, appended string, scratch int, since string) *conversion {
+	return &conversion{text: rewrite.MustTemplate(text), appended: rewrite.MustTemplate(appended), scratch: scratch, since: since}
+}
+
+func (c *conversion) writtenAs(written string) *conversion {
 	c.written = rewrite.MustTemplate(written)
 	return c
 }
 
-func buffered(text, appended string, scratch int, since string) *conversion {
-	return &conversion{text: rewrite.MustTemplate(text), appended: rewrite.MustTemplate(appended), scratch: scratch, since: since}
-}
-
 var (
-	verbatim      = direct("string(x)", "append(dst, x...)", "w.WriteString(string(x))", "go1")
-	verbatimBytes = direct("string(x)", "append(dst, x...)", "w.Write(x)", "go1")
-	character     = direct("string(rune(x))", "utf8.AppendRune(dst, rune(x))", "w.WriteRune(rune(x))", "go1.18")
-	boolean       = direct("strconv.FormatBool(bool(x))", "strconv.AppendBool(dst, bool(x))", "w.WriteString(strconv.FormatBool(bool(x)))", "go1")
+	verbatim      = convert("string(x)", "append(dst, x...)", 0, "go1").writtenAs("w.WriteString(string(x))")
+	verbatimBytes = convert("string(x)", "append(dst, x...)", 0, "go1").writtenAs("w.Write(x)")
+	character     = convert("string(rune(x))", "utf8.AppendRune(dst, rune(x))", 4, "go1.18").writtenAs("w.WriteRune(rune(x))")
+	boolean       = convert("strconv.FormatBool(bool(x))", "strconv.AppendBool(dst, bool(x))", 5, "go1").writtenAs("w.WriteString(strconv.FormatBool(bool(x)))")
 
-	smallDecimal    = buffered("strconv.Itoa(int(x))", "strconv.AppendInt(dst, int64(x), 10)", 20, "go1")
-	signedDecimal   = buffered("strconv.FormatInt(int64(x), 10)", "strconv.AppendInt(dst, int64(x), 10)", 20, "go1")
-	unsignedDecimal = buffered("strconv.FormatUint(uint64(x), 10)", "strconv.AppendUint(dst, uint64(x), 10)", 20, "go1")
-	signedHex       = buffered("strconv.FormatInt(int64(x), 16)", "strconv.AppendInt(dst, int64(x), 16)", 20, "go1")
-	unsignedHex     = buffered("strconv.FormatUint(uint64(x), 16)", "strconv.AppendUint(dst, uint64(x), 16)", 20, "go1")
-	float32Text     = buffered("strconv.FormatFloat(float64(x), 'g', -1, 32)", "strconv.AppendFloat(dst, float64(x), 'g', -1, 32)", 24, "go1")
-	float64Text     = buffered("strconv.FormatFloat(float64(x), 'g', -1, 64)", "strconv.AppendFloat(dst, float64(x), 'g', -1, 64)", 24, "go1")
-	quoted          = buffered("strconv.Quote(string(x))", "strconv.AppendQuote(dst, string(x))", 64, "go1")
-	quotedRune      = buffered("strconv.QuoteRune(rune(x))", "strconv.AppendQuoteRune(dst, rune(x))", 12, "go1")
-	hexString       = buffered("hex.EncodeToString([]byte(x))", "hex.AppendEncode(dst, []byte(x))", 64, "go1.22")
-	hexBytes        = buffered("hex.EncodeToString(x)", "hex.AppendEncode(dst, x)", 64, "go1.22")
-	hexArray        = buffered("hex.EncodeToString(x[:])", "hex.AppendEncode(dst, x[:])", 64, "go1.22")
+	smallDecimal    = convert("strconv.Itoa(int(x))", "strconv.AppendInt(dst, int64(x), 10)", 20, "go1")
+	signedDecimal   = convert("strconv.FormatInt(int64(x), 10)", "strconv.AppendInt(dst, int64(x), 10)", 20, "go1")
+	unsignedDecimal = convert("strconv.FormatUint(uint64(x), 10)", "strconv.AppendUint(dst, uint64(x), 10)", 20, "go1")
+	signedHex       = convert("strconv.FormatInt(int64(x), 16)", "strconv.AppendInt(dst, int64(x), 16)", 20, "go1")
+	unsignedHex     = convert("strconv.FormatUint(uint64(x), 16)", "strconv.AppendUint(dst, uint64(x), 16)", 20, "go1")
+	float32Text     = convert("strconv.FormatFloat(float64(x), 'g', -1, 32)", "strconv.AppendFloat(dst, float64(x), 'g', -1, 32)", 24, "go1")
+	float64Text     = convert("strconv.FormatFloat(float64(x), 'g', -1, 64)", "strconv.AppendFloat(dst, float64(x), 'g', -1, 64)", 24, "go1")
+	hexBytes        = convert("hex.EncodeToString(x)", "hex.AppendEncode(dst, x)", 0, "go1.22")
+	hexString       = convert("hex.EncodeToString([]byte(x))", "hex.AppendEncode(dst, []byte(x))", 0, "go1.22")
+
+	// AppendQuote grows a full slice to an exact size, which would make a loop quadratic.
+	quoted = convert("strconv.Quote(string(x))", "append(dst, strconv.Quote(string(x))...)", 0, "go1")
 )
 
-// conversionFor returns what verb does to an operand, or nil if that is off the fast path.
-func conversionFor(verb byte, operand types.TypeAndValue) *conversion {
-	if operand.Type == nil {
-		return nil
-	}
-	c := byKind(verb, operand)
-	if c == nil || printsItself(operand.Type, verb) {
-		return nil
-	}
-	return c
-}
+// maxScratch bounds the stack that a fix takes for one operand.
+const maxScratch = 256
 
-func byKind(verb byte, operand types.TypeAndValue) *conversion {
-	switch t := types.Default(operand.Type).Underlying().(type) {
+// conversionFor returns what verb does to a value of type t, or nil if that is off the fast path.
+func conversionFor(verb byte, t types.Type) *conversion {
+	switch t := types.Default(t).Underlying().(type) {
 	case *types.Slice:
 		if is.Bytes(t) {
 			return pick(verb, "sqx", verbatimBytes, quoted, hexBytes)
 		}
 	case *types.Array:
-		if types.Identical(t.Elem(), types.Typ[types.Byte]) {
-			return pick(verb, "x", hexArray)
+		if digits := 2 * int(t.Len()); types.Identical(t.Elem(), types.Typ[types.Byte]) && digits <= maxScratch {
+			return pick(verb, "x", convert("hex.EncodeToString(x[:])", "hex.AppendEncode(dst, x[:])", digits, "go1.22"))
 		}
 	case *types.Basic:
 		switch {
-		case t.Info()&types.IsString != 0:
+		case is.Basic(t, types.IsString):
 			return pick(verb, "svqx", verbatim, verbatim, quoted, hexString)
-		case t.Info()&types.IsBoolean != 0:
+		case is.Basic(t, types.IsBoolean):
 			return pick(verb, "tv", boolean, boolean)
-		case t.Info()&types.IsInteger != 0:
-			return forInteger(verb, t, operand.Value)
+		case is.Basic(t, types.IsInteger):
+			return forInteger(verb, t.Kind())
 		case t.Kind() == types.Float32:
 			return pick(verb, "v", float32Text)
 		case t.Kind() == types.Float64:
@@ -96,32 +84,25 @@ func pick(verb byte, verbs string, conversions ...*conversion) *conversion {
 	return nil
 }
 
-func forInteger(verb byte, t *types.Basic, value constant.Value) *conversion {
-	decimal, hex, fitsRune := unsignedDecimal, unsignedHex, false
-	switch t.Kind() {
+// forInteger leaves out %c for wide types: fmt prints U+FFFD for 1<<32 + 'A', which rune(x) makes an 'A'.
+func forInteger(verb byte, kind types.BasicKind) *conversion {
+	switch kind {
 	case types.Int8, types.Int16, types.Int32:
-		decimal, hex, fitsRune = smallDecimal, signedHex, true
+		return pick(verb, "dvxc", smallDecimal, smallDecimal, signedHex, character)
 	case types.Uint8, types.Uint16:
-		decimal, fitsRune = smallDecimal, true
-	case types.Uint32:
-		fitsRune = true // what wraps is negative, and so as invalid as it was
+		return pick(verb, "dvxc", smallDecimal, smallDecimal, unsignedHex, character)
 	case types.Int:
-		decimal, hex = smallDecimal, signedHex
+		return pick(verb, "dvx", smallDecimal, smallDecimal, signedHex)
 	case types.Int64:
-		decimal, hex = signedDecimal, signedHex
+		return pick(verb, "dvx", signedDecimal, signedDecimal, signedHex)
 	}
-	if value != nil {
-		n, exact := constant.Int64Val(constant.ToInt(value))
-		fitsRune = exact && 0 <= n && n <= math.MaxInt32
-	}
-	if !fitsRune { // fmt prints U+FFFD for 1<<32 + 'A', which rune(x) makes an 'A'
-		return pick(verb, "dvx", decimal, decimal, hex)
-	}
-	return pick(verb, "dvxcq", decimal, decimal, hex, character, quotedRune)
+	return pick(verb, "dvx", unsignedDecimal, unsignedDecimal, unsignedHex)
 }
 
-// printsItself reports whether fmt would call a method of t. It recovers from a panic there, which
-// a direct call would not.
-func printsItself(t types.Type, verb byte) bool {
-	return typed.HasMember(t, "Format") || strings.IndexByte("vsxq", verb) >= 0 && (typed.HasMember(t, "Error") || typed.HasMember(t, "String"))
+// methodsFor returns the methods that fmt would call for verb, if the operand had them.
+func methodsFor(verb byte) []string {
+	if strings.IndexByte("vsxq", verb) >= 0 {
+		return []string{"Format", "Error", "String"}
+	}
+	return []string{"Format"}
 }

@@ -1,13 +1,12 @@
 // Package format defines the format check. See doc.md.
 //
 // A call of the fmt family is parsed once into pieces, each a literal or an operand with its
-// conversion. Three syntheses write the pieces out: as a concatenation, as writes, and as appends.
+// conversion. A draft then spells the pieces as a concatenation, as writes or as appends.
 package format
 
 import (
 	_ "embed"
 	"go/ast"
-	"go/types"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/rewrite"
@@ -29,12 +28,11 @@ var (
 
 type checker struct {
 	*check.Pass
-	src     *rewrite.Source
-	private map[*types.Var]bool // memo of isPrivate
+	src *rewrite.Source
 }
 
 func run(p *check.Pass) {
-	k := &checker{Pass: p, src: rewrite.New(p.Pass), private: map[*types.Var]bool{}}
+	k := &checker{p, rewrite.New(p.Pass)}
 	k.checkConcats()
 	for c := range p.Nodes((*ast.CallExpr)(nil)) {
 		if call, ok := k.fmtCall(c); ok {

@@ -35,5 +35,6 @@
 // Surroundings are written in the same way, and know nothing of the patterns.
 //
 // If a check's fixes may reserve memory that goes unused, its file starts with a line such as
-// "Reserves: 4 KiB". The check's page must state that size.
+// "Reserves: 4 KiB". The check's page must state that size. A pattern whose name ends in
+// ", into a new builder" may take the first steps of a builder or buffer, as the page of format states.
 package differential

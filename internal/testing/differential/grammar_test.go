@@ -16,6 +16,8 @@ type template struct {
 	name    string // the kind, and what is particular to this template
 	text    string
 	reserve int // bytes that the fix of a pattern may reserve in vain
+
+	startsBuilder bool // the fix fills a new strings.Builder piece by piece
 }
 
 // A grammar is all that programs are made of.
@@ -53,7 +55,7 @@ func readTemplates(t *testing.T, file string) (all []template) {
 	}
 	for _, f := range archive.Files {
 		kind, _, _ := strings.Cut(f.Name, " ")
-		all = append(all, template{kind, f.Name, strings.TrimSpace(string(f.Data)), kib << 10})
+		all = append(all, template{kind, f.Name, strings.TrimSpace(string(f.Data)), kib << 10, strings.HasSuffix(f.Name, ", into a new builder")})
 	}
 	return all
 }

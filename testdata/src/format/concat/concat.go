@@ -205,7 +205,15 @@ func nothingAccumulates(words []string) {
 	show(s)
 }
 
+func padded(s string, n int) string {
+	for len(s) < n {
+		s += " " // want `unless the loop seldom adds any or s is needed meanwhile`
+	}
+	return s
+}
+
 func main() {
+	show(padded("a", 2))
 	words := []string{"a", "b", "/", "c", "d", "e", "f"}
 	show(bracketed(words), read(words), nested([][]string{words, nil}), namedType([]html{"a", "b"}), parameter("p", 3))
 	show(result(words), trimmed(words), bareReturn(words), recovers(words), captured(words), jumps("", words))

@@ -30,9 +30,9 @@ func show(values ...any) { fmt.Printf("%#v\n", values) }
 
 func verbs(s string, i int, u uint64, b byte, r rune, f float64, ok bool, data []byte, sum [4]byte) {
 	show(fmt.Sprintf("%s:%d", s, i+1))      // want `^fmt.Sprintf parses its format and boxes 2 values on every call; use s \+ ":" \+ strconv.Itoa\(i\+1\) \(format/sprintf\)$`
-	show(fmt.Sprintf("%d %x", u, u))        // want `FormatUint\(u, 10\)`
+	show(fmt.Sprintf("%d %x", u, u))        // want `use concatenation and strconv`
 	show(fmt.Sprintf("%v %c", b, b))        // want `parses its format on every call`
-	show(fmt.Sprintf("%c%q%d", r, r, r))    // want `QuoteRune`
+	show(fmt.Sprintf("%c%d", r, r))         // want `use string\(r\) \+ string\(strconv\.AppendInt\(make\(\[\]byte, 0, 20\), int64\(r\)`
 	show(fmt.Sprintf("%x", -i))             // want `FormatInt\(int64\(-i\), 16\)`
 	show(fmt.Sprintf("%v", f))              // want `FormatFloat`
 	show(fmt.Sprintf("%t", ok || i > 0))    // want `FormatBool`
@@ -44,7 +44,7 @@ func verbs(s string, i int, u uint64, b byte, r rune, f float64, ok bool, data [
 	show(fmt.Sprint(i, i, s, i))            // want `fmt.Sprint boxes 4 values`
 	show(fmt.Sprintln(s, i))                // want `"\\n"`
 	show(fmt.Sprintf(keyFormat, i))         // want `"key/"`
-	show(fmt.Sprintf(time.Kitchen+"%d", i)) // want `call \(format`
+	show(fmt.Sprintf(time.Kitchen+"%d", i)) // want `unless the text must stay in step with Kitchen`
 }
 
 func named(p path, l level, z lazy, b blob, t toggle) {
@@ -85,9 +85,9 @@ func constants(s string) {
 	show(fmt.Sprintf("%c%d", 'a', 'a'))  // want `use `
 	switch s {
 	case "a":
-	case fmt.Sprintf("a"): // want `format \(format`
+	case fmt.Sprintf("a"): // want `unless a constant does not compile here`
 	}
-	show(len(map[string]int{"a": 1, fmt.Sprint("a"): 2})) // want `call \(format`
+	show(len(map[string]int{"a": 1, fmt.Sprint("a"): 2})) // want `unless a constant does not compile here`
 }
 
 var (
@@ -102,16 +102,16 @@ func order(data []byte, local int) {
 	show(fmt.Sprintf("%d %d", next(), next()))              // want `use `
 	show(fmt.Sprintf("%d %d", local, next()))               // want `use `
 	show(fmt.Sprintf("%s %d", word, next()))                // want `use `
-	show(fmt.Sprintf("%d %d", counter, next()))             // want `call \(format`
-	show(fmt.Sprintf("%s %d", data, spoil()))               // want `call \(format`
-	show(fmt.Sprintf("%s!", word), next())                  // want `call \(format`
+	show(fmt.Sprintf("%d %d", counter, next()))             // want `unless a later call changes counter`
+	show(fmt.Sprintf("%s %d", data, spoil()))               // want `unless a later call changes data`
+	show(fmt.Sprintf("%s!", word), next())                  // want `unless a later call changes word`
 	show(fmt.Sprintf("%s!", strings.ToUpper(word)), next()) // want `use `
 }
 
 func shadows(strconv int, p path) {
 	show(fmt.Sprintf("%d", strconv)) // want `call \(format`
 	string := 1
-	show(fmt.Sprintf("%s", p), string) // want `call \(format`
+	show(fmt.Sprintf("%s", p), string) // want `unless the result must be a copy`
 }
 
 func main() {

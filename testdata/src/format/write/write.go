@@ -21,13 +21,13 @@ func private(pairs []pair) string {
 	var b strings.Builder
 	for i := range pairs {
 		fmt.Fprintf(&b, "%s=%d;", pairs[i].key, pairs[i].value) // want `^fmt.Fprintf parses its format and boxes 2 values on every iteration; use WriteString and`
-		b.WriteString(fmt.Sprintf("%c%t", 'é', i > 0))          // want `WriteRune`
+		b.WriteString(fmt.Sprintf("%c%t", 'é', i > 0))          // want `use b\.WriteString\("é"\); b\.WriteString\(strconv\.FormatBool\(i > 0\)\)`
 		b.Write([]byte(fmt.Sprint(pairs[i].key)))               // want `format/write`
-		io.WriteString(&b, fmt.Sprintf("%q", pairs[i].key))     // want `AppendQuote`
+		io.WriteString(&b, fmt.Sprintf("%q", pairs[i].key))     // want `unless pairs\[i\]\.key is long`
 		_, _ = fmt.Fprintln(&b)                                 // want `WriteByte`
-		fmt.Fprintf(&b, "[%d]", b.Len())                        // want `strconv.Itoa`
+		fmt.Fprintf(&b, "[%d]", b.Len())                        // want `use part := b\.Len\(\); b\.WriteByte\('\['\); b\.Write\(strconv\.AppendInt\(make\(`
 		b.WriteString("<" + pairs[i].key + "/>")                // want `a temporary string is joined only to be written`
-		b.WriteString("(" + b.String()[:1])
+		b.WriteString("(" + b.String()[:1])                     // want `unless b is usually empty`
 	}
 	return b.String()
 }
@@ -35,15 +35,15 @@ func private(pairs []pair) string {
 func shared(b *bytes.Buffer, p *pair, n int, data []byte) {
 	defer func() { show(recover() != nil, b.String()) }()
 	note := func() int { b.WriteString("!"); return 1 }
-	fmt.Fprintf(b, "n=%d\n", n)         // want `AvailableBuffer`
+	fmt.Fprintf(b, "n=%d\n", n)         // want `use b\.WriteString\("n="\); b\.Write\(strconv\.AppendInt\(make\(\[\]byte, 0, 20\)`
 	fmt.Fprintf(b, "%d", note())        // want `make`
-	fmt.Fprintf(b, "a%d", note())       // want `WriteString\("a" \+`
+	fmt.Fprintf(b, "a%d", note())       // want `use part := note\(\); b\.WriteByte\('a'\); b\.Write\(strconv\.AppendInt\(make\(\[`
 	fmt.Fprintf(b, "%s%x", data, n)     // want `b.Write\(data\)`
 	show(fmt.Fprintf(b, "%s", "x"))     // want `WriteString\("x"\)`
-	show(fmt.Fprintf(b, "%d-%d", n, n)) // want `Itoa`
+	show(fmt.Fprintf(b, "%d-%d", n, n)) // want `^[^;]*$`
 	defer fmt.Fprintf(b, "%s", data)    // want `format/write`
 	data[0]++
-	fmt.Fprintf(b, "key=%s", p.key) // want `WriteString\("key=" \+ p.key\)`
+	fmt.Fprintf(b, "key=%s", p.key) // want `use key := p\.key; b\.WriteString\("key="\); b\.WriteString\(key\)`
 }
 
 func reused() string {
@@ -51,9 +51,9 @@ func reused() string {
 	b.WriteString("abc")
 	old := b.Bytes()
 	b.Reset()
-	fmt.Fprintf(&b, "[%s]", old) // want `string\(old\)`
+	fmt.Fprintf(&b, "[%s]", old) // want `unless old shares memory with b`
 	b.Reset()
-	b.WriteString("<" + string(old))
+	b.WriteString("<" + string(old)) // want `use part := string\(old\); b\.WriteByte\('<'\); b\.WriteString\(part\)`
 	return b.String()
 }
 
@@ -69,23 +69,40 @@ func otherWriters(w io.Writer, s string) {
 	show(l.String())
 	out := bufio.NewWriter(w)
 	note := func() int { out.WriteString("!"); return 1 }
-	fmt.Fprintf(out, "%s\n", s) // want `AvailableBuffer`
+	fmt.Fprintf(out, "%s\n", s) // want `unless the writer under out minds how the text is split`
 	fmt.Fprint(out, len(s))     // want `AppendInt`
 	fmt.Fprint(out, note())     // want `format/write`
 	out.Flush()
 }
 
 func appends(b []byte, s, empty string, n int) []byte {
-	b = fmt.Appendf(b, "%s:%d", s, n)            // want `^fmt.Appendf .* use b = append\(b, s...\); b = append\(b, ':'\); b = strconv.AppendInt\(b, int64\(n\), 10\) \(format/append\)$`
+	b = fmt.Appendf(b, "%s:%d", s, n)            // want `unless another slice uses the spare capacity of b`
 	b = append(b, fmt.Sprintf("%x", n)...)       // want `format/append`
-	b = fmt.Appendf(b, "/%d", len(b))            // want `Itoa`
-	b = fmt.Appendf(b[:0], "%x", b[:2])          // want `EncodeToString`
-	show(fmt.Appendf(nil, "%s%s", empty, empty)) // want `\(nil\)`
+	b = fmt.Appendf(b, "/%d", len(b))            // want `unless another slice uses the spare capacity of b`
+	b = fmt.Appendf(b[:0], "%x", b[:2])          // want `unless b\[:2\] shares memory with b\[:0\]`
+	show(fmt.Appendf(nil, "%s%s", empty, empty)) // want `unless empty text must leave the result nil`
 	show(fmt.Appendf(nil, "n=%d", n))            // want `\[\]byte\("n="`
 	return fmt.Appendln(b, s, n)                 // want `format/append`
 }
 
+func owned(parts []string) (key []byte) {
+	for i, p := range parts {
+		key = fmt.Appendf(key, "%s:%d", p, i) // want `; use key = append`
+		key = fmt.Appendf(key, "%q", p)       // want `unless p is long`
+	}
+	return key
+}
+
+// The text does not fit behind head, so it must leave the rest of the array alone.
+func spareRoom(n int) []byte {
+	all := []byte("headtail")
+	head := all[:4]
+	head = fmt.Appendf(head, "id=%d", n) // want `spare capacity`
+	return append(head, all...)
+}
+
 func main() {
+	show(owned([]string{"a", "b"}), spareRoom(100000))
 	show(private([]pair{{"a", 1000}, {"b", -1}}))
 	shared(new(bytes.Buffer), nil, 255, []byte("d"))
 	show(reused())

@@ -6,7 +6,7 @@ var (
 	name  = "worker"
 	id    = 48213
 	ratio = 0.375
-	sum   = []byte("0123456789abcdef")
+	sum   = [32]byte{1, 2, 3}
 )
 
 func NameAndNumber() string { return fmt.Sprintf("%s:%d", name, id) }
@@ -18,5 +18,3 @@ func Path() string { return fmt.Sprintf("%s/%s", name, name) }
 func Float() string { return fmt.Sprint(ratio) }
 
 func Hex() string { return fmt.Sprintf("%x", sum) }
-
-func Quoted() string { return fmt.Sprintf("name=%q", name) }

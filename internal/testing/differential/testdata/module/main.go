@@ -19,6 +19,7 @@ type program struct {
 	id            int
 	before, after world.Func
 	reserve       uint64 // bytes that each execution of the pattern may reserve in vain
+	startsBuilder bool
 }
 
 func main() {
@@ -57,13 +58,13 @@ func (p program) compare(sample *world.Sample) string {
 		return "" // it makes pools drop objects at random
 	}
 	// Pools, caches and the seeds of maps add noise, so a higher cost must show every time.
-	for tries := 8; costsMore(before, after, p.reserve); tries-- {
+	for tries := 8; p.costsMore(before, after, p.reserve); tries-- {
 		if tries == 0 {
 			return fmt.Sprintf("costs more: from %d objects and %d B to %d objects and %d B", before.objects, before.bytes, after.objects, after.bytes)
 		}
 		before, after = run(p.before, sample), run(p.after, sample)
 	}
-	if reserved := costsMore(before, after, 0); reserved && sample.Larger != nil {
+	if reserved := p.costsMore(before, after, 0); reserved && sample.Larger != nil {
 		return p.compare(sample.Larger())
 	}
 	return ""
@@ -74,7 +75,13 @@ var raceDetector = func() bool {
 	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }()
 
-func costsMore(before, after outcome, reserve uint64) bool {
+func (p program) costsMore(before, after outcome, reserve uint64) bool {
+	if p.startsBuilder { // it grows to 8, 16, 32 and 64 bytes
+		before.objects, before.bytes = before.objects+4*uint64(before.in.Runs), before.bytes+120*uint64(before.in.Runs)
+	}
+	if before.panicked != nil { // one operand may be converted before another panics
+		before.objects++
+	}
 	const tinyBlock = 16 // small objects share blocks, which count as a whole
 	if after.bytes > before.bytes+before.bytes/10+tinyBlock+reserve*uint64(after.in.Runs) {
 		return true

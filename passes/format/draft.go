@@ -1,0 +1,86 @@
+package format
+
+import (
+	"fmt"
+	"strings"
+
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// A draft is a rewrite under way. It becomes a fix only if it needs no condition.
+type draft struct {
+	*checker
+	fix     *rewrite.Fix
+	code    []string // the new statements or expression; none if there is no way
+	summary string   // stands for code in a message that it would not fit
+	clarity finding.Clarity
+}
+
+func (k *checker) draft(at inspector.Cursor, title, summary string) *draft {
+	return &draft{checker: k, fix: k.src.Fix(at, title), summary: summary, clarity: finding.AsClear}
+}
+
+// unless notes a case in which the rewrite behaves differently or costs more.
+func (d *draft) unless(format string, args ...any) { d.fix.Unless(fmt.Sprintf(format, args...)) }
+
+// reads notes that the new code reads no better than clarity says.
+func (d *draft) reads(clarity finding.Clarity) {
+	if d.clarity != finding.Obscure {
+		d.clarity = clarity
+	}
+}
+
+// record notes cost with the draft as its remedy.
+func (d *draft) record(cost check.Cost) {
+	remedy, fix := d.fix.Offer(rewrite.Advice(strings.Join(d.code, "; "), d.summary), d.clarity)
+	if isPossible := fix != nil || !remedy.Proven && d.code != nil; isPossible {
+		remedy.Clarity = d.clarity
+		cost.Remedy, cost.Fix = remedy, fix
+	}
+	d.Record(cost)
+}
+
+// expand fills in a template with the operand of p, and with text for its dst or w.
+func (d *draft) expand(t *rewrite.Template, p piece, text string) string {
+	return d.fix.Expand(t, rewrite.Holes{"x": {Expr: p.operand, Text: p.variable}, "dst": {Text: text}, "w": {Text: text}})
+}
+
+// appended spells the call that appends p to slice.
+func (d *draft) appended(slice string, p piece) string {
+	if char, ok := p.char(); ok {
+		return d.fix.Builtin("append") + "(" + slice + ", " + char + ")"
+	}
+	if p.isText() {
+		return d.fix.Builtin("append") + "(" + slice + ", " + p.literal() + "...)"
+	}
+	if p.conversion == quoted {
+		d.unless("%s is long", p) // Quote copies it twice
+	}
+	if operand := d.TypesInfo.Types[p.operand]; is.Array(operand.Type) && !operand.Addressable() && p.variable == "" {
+		d.fix.Refuse() // it cannot be sliced
+	}
+	d.fix.Require(p.since)
+	return d.expand(p.conversion.appended, p, slice)
+}
+
+// onStack spells the text of p as a slice that is not on the heap.
+func (d *draft) onStack(p piece) string {
+	d.reads(finding.Longer)
+	return d.appended(fmt.Sprintf("%s([]%s, 0, %d)", d.fix.Builtin("make"), d.fix.Builtin("byte"), p.scratch), p)
+}
+
+// asString spells the text of p as a string of its own.
+func (d *draft) asString(p piece) string {
+	if p.isText() {
+		return p.literal()
+	}
+	if p.scratch == 0 && p.written == nil {
+		d.unless("%s is long", p) // its text is built twice, where fmt has a pooled buffer
+	}
+	return d.expand(p.conversion.text, p, "")
+}

@@ -1,0 +1,139 @@
+package format
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// concatenates drafts a concatenation of pieces in place of the expression at c.
+//
+//	fmt.Sprintf("%s:%d", name, id)      name + ":" + strconv.Itoa(id)
+func (k *checker) concatenates(c inspector.Cursor, pieces []piece) *draft {
+	d := k.draft(c, "Build the string without fmt", "concatenation and strconv")
+	d.code = []string{d.concatenation(c, pieces)}
+	d.fix.ReplaceExpr(c, d.code[0])
+	if !slices.ContainsFunc(pieces, k.varies) && !k.takesConstant(c) {
+		d.unless("a constant does not compile here")
+	}
+	// A concatenation returns its only operand that is not empty, where fmt made a copy.
+	mayShare := func(p piece) bool { return p.conversion == verbatim && !k.Effects.CanShare(c, p.operand) }
+	if !slices.ContainsFunc(pieces, neverEmpty) && slices.ContainsFunc(pieces, mayShare) {
+		d.unless("the result must be a copy")
+	}
+	return d
+}
+
+// varies reports whether p keeps a concatenation from being a constant.
+func (k *checker) varies(p piece) bool {
+	return !p.isText() && !(p.conversion == verbatim && k.isConstant(p.operand))
+}
+
+func neverEmpty(p piece) bool { return p.isText() || p.scratch > 0 || p.conversion == quoted }
+
+// The most that a concatenation holds before it reads worse than a format.
+const (
+	clearOperands = 3
+	clearCalls    = 1
+	longerOnStack = 2
+)
+
+// concatenation spells pieces as one string, for the place of the expression at c.
+//
+// It allocates no more than fmt did. Itoa allocates from 100 on, but boxing only from 256, so a
+// number gets a string of its own only for each string operand whose box is saved.
+func (d *draft) concatenation(c inspector.Cursor, pieces []piece) string {
+	d.keepOrder(c, pieces)
+	saved, calls, onStack := 0, 0, 0
+	for _, p := range pieces {
+		if p.conversion == verbatim && d.varies(p) {
+			saved++
+		}
+	}
+	terms := make([]string, len(pieces))
+	for i, p := range pieces {
+		if d.varies(p) && !is.String(d.TypesInfo.TypeOf(p.operand)) {
+			calls++
+		}
+		switch {
+		case p.conversion == verbatimBytes && len(pieces) > 1 && !slices.ContainsFunc(pieces, piece.isText):
+			d.unless("%s is long", p) // only next to a literal does the compiler skip the conversion's copy
+			terms[i] = d.asString(p)
+		case !d.allocatesString(p, len(pieces) == 1):
+			terms[i] = d.asString(p)
+		case saved > 0 && is.Basic(d.TypesInfo.TypeOf(p.operand), types.IsInteger):
+			saved--
+			terms[i] = d.asString(p)
+		default:
+			onStack++
+			terms[i] = d.fix.Builtin("string") + "(" + d.onStack(p) + ")"
+		}
+	}
+	if onStack > longerOnStack {
+		d.reads(finding.Obscure)
+	}
+	if calls > clearCalls || len(operands(pieces)) > clearOperands || slices.ContainsFunc(pieces, d.isFloat) {
+		d.reads(finding.Longer)
+	}
+	return d.joinTerms(pieces, terms)
+}
+
+func (k *checker) isFloat(p piece) bool {
+	return !p.isText() && is.Basic(k.TypesInfo.TypeOf(p.operand), types.IsFloat)
+}
+
+// allocatesString reports whether the plain spelling of p may allocate more than the result, and
+// the stack could hold its text instead.
+func (k *checker) allocatesString(p piece, alone bool) bool {
+	switch {
+	case p.isText() || p.scratch == 0 || p.conversion == boolean:
+		return false
+	case p.conversion == character:
+		return alone // string(r) allocates even for one byte, if it escapes
+	}
+	return !alone || is.Array(k.TypesInfo.TypeOf(p.operand))
+}
+
+// lineRoom is the width at which a concatenation goes on in the next line.
+const lineRoom = 100
+
+// joinTerms adds up the terms that spell pieces. A long sum is broken before literal text.
+func (d *draft) joinTerms(pieces []piece, terms []string) string {
+	text, width := terms[0], len(terms[0])
+	for i, term := range terms[1:] {
+		ahead := len(term)
+		if i+2 < len(terms) {
+			ahead += len(terms[i+2])
+		}
+		if pieces[i+1].isText() && ahead > lineRoom/8 && width+ahead > lineRoom {
+			text, width = text+" +"+d.fix.Continuation()+term, len(term)
+			d.reads(finding.Longer)
+		} else {
+			text, width = text+" + "+term, width+len(" + ")+len(term)
+		}
+	}
+	return text
+}
+
+// takesConstant reports whether the expression at c may become a constant. Elsewhere the compiler
+// could then find a duplicate key or case, or an index out of range.
+func (k *checker) takesConstant(c inspector.Cursor) bool {
+	switch c.ParentEdgeKind() {
+	case edge.ParenExpr_X, edge.BinaryExpr_X, edge.BinaryExpr_Y:
+		return k.takesConstant(c.Parent())
+	case edge.CallExpr_Args:
+		// An untyped constant could change the type argument that is inferred from it.
+		fn := typed.Callee(k.TypesInfo, c.Parent().Node().(*ast.CallExpr))
+		return fn != nil && fn.Signature().TypeParams().Len() == 0
+	case edge.AssignStmt_Rhs, edge.ValueSpec_Values, edge.ReturnStmt_Results, edge.KeyValueExpr_Value, edge.CompositeLit_Elts:
+		return true
+	}
+	return false
+}
