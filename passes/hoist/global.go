@@ -2,7 +2,6 @@ package hoist
 
 import (
 	"go/ast"
-	"go/types"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
-	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -29,7 +27,7 @@ func (c *checker) atPackageLevel(at inspector.Cursor, moved []ast.Expr, b bindin
 		return finding.Conditional("if it is valid in every build, " + text)
 	case !all(moved, func(e ast.Expr) bool { return c.Effects.KnownAt(e, function.Pos()) }):
 		return finding.Conditional("if the local names in it can move too, " + text)
-	case c.runsEarly(c.TypesInfo.Defs[function.Name]):
+	case c.runsEarly(function):
 		return finding.Conditional("if no other variable's initializer gets here first, " + text)
 	}
 	return finding.Proven(text, clarity)
@@ -67,7 +65,7 @@ func (c *checker) declareGlobal(fix *rewrite.Fix, moved ast.Expr, value, local, 
 	case c.InTestFile(moved.Pos()): // a test's data reads best where it is used
 	case c.Paths.At(moved.Pos()).Cold: // every start would pay for what seldom runs
 	case effects.TooLong(function.Pos(), function.End()):
-	case c.runsEarly(c.TypesInfo.Defs[function.Name]):
+	case c.runsEarly(function):
 	default:
 		name := fix.FreshGlobal(globalName(function, local, suffix))
 		fix.Declare("var "+name+" = "+value, moved)
@@ -89,49 +87,4 @@ func globalName(decl *ast.FuncDecl, local, suffix string) string {
 		return base + string(unicode.ToUpper(first)) + local[size:]
 	}
 	return base + suffix
-}
-
-// runsEarly reports whether fn may run while the package's variables are initialized. Go does not
-// follow calls through interfaces when it orders them, so a new variable might still be unset.
-func (c *checker) runsEarly(fn types.Object) bool {
-	if c.early == nil {
-		c.early = map[types.Object]bool{}
-		for _, initializer := range c.TypesInfo.InitOrder {
-			if !c.Effects.Pure(initializer.Rhs) {
-				c.markEarly(initializer.Rhs)
-			}
-		}
-	}
-	return c.early[fn]
-}
-
-// markEarly marks what n refers to, and the methods of the types that it names.
-func (c *checker) markEarly(n ast.Node) {
-	for n := range ast.Preorder(n) {
-		if id, ok := n.(*ast.Ident); ok {
-			c.markObject(c.TypesInfo.Uses[id])
-		}
-	}
-}
-
-func (c *checker) markObject(obj types.Object) {
-	if fn, ok := obj.(*types.Func); ok {
-		obj = fn.Origin()
-	} else if obj == nil || obj.Parent() != c.Pkg.Scope() {
-		return
-	}
-	def, declared := c.Effects.Def(obj)
-	if !declared || c.early[obj] {
-		return
-	}
-	c.early[obj] = true
-	if is.A[*types.Func](obj) {
-		c.Survey.Everything() // its body decides about functions that do not call it
-	}
-	c.markEarly(def.Parent().Node())
-	if named, ok := obj.Type().(*types.Named); ok && named.Obj().Pkg() == c.Pkg {
-		for method := range named.Methods() {
-			c.markObject(method)
-		}
-	}
 }

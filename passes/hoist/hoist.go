@@ -4,13 +4,13 @@ package hoist
 import (
 	_ "embed"
 	"go/ast"
-	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -33,12 +33,13 @@ type checker struct {
 	*check.Pass
 	src *rewrite.Source
 
-	claimed map[claim]bool        // names that fixes have moved before a loop
-	early   map[types.Object]bool // see runsEarly; built on first use
+	claimed map[claim]bool // names that fixes have moved before a loop
+	users   *survey.Table  // see noteUsers
 }
 
 func run(p *check.Pass) {
 	c := &checker{Pass: p, src: rewrite.New(p.Pass), claimed: map[claim]bool{}}
+	c.users = p.Survey.Table("hoist.users", c.noteUsers)
 	for function := range p.Nodes((*ast.FuncDecl)(nil)) {
 		for e := range function.Preorder((*ast.CallExpr)(nil), (*ast.CompositeLit)(nil)) {
 			c.expression(e)

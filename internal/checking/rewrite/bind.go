@@ -133,7 +133,7 @@ func (f *Fix) resolve(unit inspector.Cursor, edits []edit) []binding {
 	}
 	var bindings []binding
 	ast.PreorderStack(file, nil, func(n ast.Node, stack []ast.Node) bool {
-		if id, ok := n.(*ast.Ident); ok && !isSelected(id, stack[len(stack)-1]) {
+		if id, ok := n.(*ast.Ident); ok && id.Name != "_" && !isSelected(id, stack[len(stack)-1]) {
 			b := binding{id.Name, origin[id.Pos()-file.FileStart], outside}
 			if id.Obj != nil && id.Obj.Pos().IsValid() {
 				b.decl = origin[id.Obj.Pos()-file.FileStart]

@@ -39,11 +39,6 @@ func (p *Paths) Jumps(loop ast.Node) (jumps []Jump) {
 	return jumps
 }
 
-// ExitsEarly reports whether a statement in the loop's body can end the loop.
-func (p *Paths) ExitsEarly(loop ast.Node) bool {
-	return slices.ContainsFunc(p.Jumps(loop), func(j Jump) bool { return j.Leaves })
-}
-
 // Skips reports whether an iteration of loop can end, even by a failure, without having run pos.
 func (p *Paths) Skips(loop ast.Node, pos token.Pos) bool {
 	r := p.regionAt(pos)

@@ -102,7 +102,7 @@ func relate(p *paths.Paths, decl *ast.FuncDecl) string {
 		"ends": p.EndsWithin(a, around), "propagates": p.Propagates(calls["a"]),
 	}
 	if loop != nil {
-		holds["skips"], holds["leaves"] = p.Skips(loop, b), p.ExitsEarly(loop)
+		holds["skips"], holds["leaves"] = p.Skips(loop, b), slices.ContainsFunc(p.Jumps(loop), func(j paths.Jump) bool { return j.Leaves })
 		holds[fmt.Sprint("jumps=", len(p.Jumps(loop)))], holds[fmt.Sprint("least=", p.Least(loop, weights))] = true, true
 	}
 	maps.DeleteFunc(holds, func(_ string, ok bool) bool { return !ok })
