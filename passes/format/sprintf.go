@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -79,11 +80,14 @@ func (d *draft) concatenation(c inspector.Cursor, pieces []piece) string {
 	if onStack > longerOnStack {
 		d.reads(finding.Obscure)
 	}
-	if calls > clearCalls || len(operands(pieces)) > clearOperands || slices.ContainsFunc(pieces, d.isFloat) {
+	if calls > clearCalls || len(operands(pieces)) > clearOperands || slices.ContainsFunc(pieces, d.clutters) {
 		d.reads(finding.Longer)
 	}
 	return d.joinTerms(pieces, terms)
 }
+
+// clutters reports whether p is hard to read in a concatenation: a float, or quotes next to quotes.
+func (k *checker) clutters(p piece) bool { return k.isFloat(p) || strings.ContainsAny(p.text, "\"'`") }
 
 func (k *checker) isFloat(p piece) bool {
 	return !p.isText() && is.Basic(k.TypesInfo.TypeOf(p.operand), types.IsFloat)

@@ -21,7 +21,7 @@ func (c *checker) showsCapacity(at inspector.Cursor) bool {
 	case *ast.ParenExpr:
 		return c.showsCapacity(at.Parent())
 	case *ast.SliceExpr:
-		return !c.withinLength(at, parent) || !parent.Slice3 && c.showsCapacity(at.Parent())
+		return !c.withinLength(parent) || c.showsCapacity(at.Parent())
 	case *ast.CallExpr:
 		if c.TypesInfo.Types[parent.Fun].IsType() {
 			return is.A[*types.Slice](c.Effects.Core(parent)) && c.showsCapacity(at.Parent())
@@ -62,30 +62,12 @@ func (c *checker) heirOf(at inspector.Cursor) *types.Var {
 	return nil
 }
 
-// withinLength reports whether slicing the target at visibly stays within its length.
-func (c *checker) withinLength(at inspector.Cursor, slice *ast.SliceExpr) bool {
-	if slice.Slice3 && !c.Effects.Same(slice.High, slice.Max) {
-		return false
+// withinLength reports whether slicing visibly stays within the length: s[i:], s[:0] or s[:len(s)-n].
+func (c *checker) withinLength(slice *ast.SliceExpr) bool {
+	high := slice.High
+	if difference, ok := high.(*ast.BinaryExpr); ok && difference.Op == token.SUB {
+		high = difference.X
 	}
-	if slice.High == nil || c.isZero(slice.High) {
-		return true
-	}
-	measures := func(e ast.Expr) bool {
-		for n := range ast.Preorder(e) {
-			if call, ok := n.(*ast.CallExpr); ok && c.Effects.Builtin(call) == "len" && c.Effects.Same(call.Args[0], slice.X) {
-				return true
-			}
-		}
-		return false
-	}
-	sum, computed := slice.High.(*ast.BinaryExpr)
-	if mayExceed := computed && sum.Op != token.SUB && sum.Op != token.QUO; measures(slice.High) && !mayExceed {
-		return true
-	}
-	for branch := range at.Enclosing((*ast.IfStmt)(nil)) {
-		if test, ok := branch.Node().(*ast.IfStmt).Cond.(*ast.BinaryExpr); ok {
-			return test.Op == token.GTR && measures(test.X) && c.Effects.Same(test.Y, slice.High)
-		}
-	}
-	return false
+	isLength := c.Effects.Builtin(high) == "len" && c.Effects.Same(high.(*ast.CallExpr).Args[0], slice.X)
+	return !slice.Slice3 && (high == nil || c.isZero(high) || isLength)
 }

@@ -23,7 +23,6 @@ type count struct {
 	reads    []ast.Expr // of the program, that the terms evaluate
 	builtins []string   // that the terms call
 	claimed  bool       // it is a plain number, and not the size of anything that exists
-	nonzero  bool       // a term is a named constant
 	mayWrap  bool       // its arithmetic can overflow
 }
 
@@ -40,7 +39,7 @@ func (n count) String() string {
 
 func (n count) isConstant() bool { return len(n.terms) == 0 }
 
-func (n count) isPositive() bool { return n.guard == "" && (n.constant > 0 || n.nonzero) }
+func (n count) isPositive() bool { return n.guard == "" && n.constant > 0 }
 
 // isSize reports whether n needs no guard and is bounded by memory that exists.
 func (n count) isSize() bool { return n.guard == "" && !n.claimed }
@@ -50,7 +49,7 @@ func (n count) plus(m count) count {
 	return count{
 		terms: slices.Concat(n.terms, m.terms), constant: n.constant + m.constant, guard: cmp.Or(n.guard, m.guard),
 		reads: slices.Concat(n.reads, m.reads), builtins: slices.Concat(n.builtins, m.builtins),
-		claimed: n.claimed || m.claimed, nonzero: n.nonzero || m.nonzero, mayWrap: n.mayWrap || m.mayWrap,
+		claimed: n.claimed || m.claimed, mayWrap: n.mayWrap || m.mayWrap,
 	}
 }
 
@@ -66,7 +65,7 @@ func (n count) times(m count) count {
 		product.constant = n.constant * m.constant
 	default:
 		product.terms, product.constant = []string{n.factor() + "*" + m.factor()}, 0
-		product.mayWrap, product.nonzero = product.claimed, n.isPositive() && m.isPositive()
+		product.mayWrap = product.claimed
 	}
 	return product
 }
@@ -79,37 +78,23 @@ func (n count) factor() string {
 	return text
 }
 
-const (
-	maxConstant = 1 << 20 // the largest constant taken for a real count
-	few         = 64      // above this, a constant keeps its name: the result is never small
-)
+// maxConstant is the largest constant taken for a real count.
+const maxConstant = 1 << 20
 
 // spell writes a count of the control-flow analysis as code.
 func (c *checker) spell(of paths.Count) (count, bool) {
 	switch {
-	case of.Constant && (of.N <= 0 || of.N > maxConstant):
-		return count{}, false
-	case of.Constant && (of.N <= few || !c.isNamed(of)):
-		return count{constant: of.N}, true
+	case of.Constant:
+		return count{constant: of.N}, 0 < of.N && of.N <= maxConstant
 	case of.Over != nil:
-		n := c.lengthOf(of.Over)
-		n.nonzero = of.Constant
-		return n, true
+		return c.lengthOf(of.Over), true
 	}
 	n := c.distance(of)
-	if of.Constant {
-		n.guard, n.nonzero = "", true
-	}
 	if of.Step > 1 {
 		n.constant += of.Step - 1
 		n.terms, n.constant, n.mayWrap = []string{fmt.Sprintf("(%s)/%d", n, of.Step)}, 0, n.claimed
 	}
 	return n, max(n.constant, -n.constant) <= maxConstant
-}
-
-// isNamed reports whether the source has a name for a constant count.
-func (c *checker) isNamed(of paths.Count) bool {
-	return is.A[*ast.Ident](of.Over) || is.A[*ast.Ident](of.To)
 }
 
 // lengthOf counts the elements of e.

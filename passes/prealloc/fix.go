@@ -36,6 +36,9 @@ func (c *checker) remedy(p plan) (finding.Remedy, *analysis.SuggestedFix) {
 	if len(r.before) > 0 {
 		advice += ", after " + r.before[0]
 	}
+	if strings.Contains(advice, "\n") {
+		advice = "reserve room for them first"
+	}
 	remedy, fix := r.fix.Offer(advice, finding.Longer)
 	if advice == "" || fix == nil && remedy.Proven {
 		return finding.Remedy{}, nil
