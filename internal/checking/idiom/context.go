@@ -52,22 +52,6 @@ func Receiver(info *types.Info, e ast.Expr) ast.Expr {
 	return e
 }
 
-// HasLent reports whether the function around c has taken a slice from the bytes.Buffer buf by the
-// end of c. A write may slide the buffer's content over such a slice before it reads it.
-func HasLent(p *check.Pass, c inspector.Cursor, buf ast.Expr) bool {
-	fn, ok := effects.Func(c)
-	t := p.TypesInfo.TypeOf(buf)
-	if !ok || !is.Named(t, "bytes", "Buffer") {
-		return false
-	}
-	return slices.ContainsFunc([]string{"Bytes", "Next", "Peek"}, func(name string) bool {
-		method, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-		return method != nil && slices.ContainsFunc(p.Effects.UsesBetween(method, fn.Node().Pos(), c.Node().End()), func(use effects.Use) bool {
-			return types.ExprString(use.Ident.Parent().Node().(*ast.SelectorExpr).X) == types.ExprString(buf)
-		})
-	})
-}
-
 // OnStack reports whether the slice e refers to an array on the function's stack. To hand it to code
 // that keeps it would move all of that array to the heap.
 func OnStack(p *check.Pass, e ast.Expr) bool {
@@ -101,16 +85,6 @@ func isLocalPart(p *check.Pass, e ast.Expr) bool {
 	}
 	v := p.Effects.Var(e)
 	return v != nil && !is.Global(v) && !is.A[*types.Pointer](p.Effects.Core(e)) && p.Model.VarEscapes(v) == model.No
-}
-
-// Names reports whether n holds an identifier with the given name, whatever it means.
-func Names(n ast.Node, name string) bool {
-	for n := range ast.Preorder(n) {
-		if id, ok := n.(*ast.Ident); ok && id.Name == name {
-			return true
-		}
-	}
-	return false
 }
 
 // SoleDeclaration returns the statement of a block that declares v and nothing else.

@@ -246,8 +246,11 @@ func (f *Fix) isSound(dropped []*ast.Ident) bool {
 // statement with a body, only the parts that an edit touches count.
 func (f *Fix) replacedCode() (code []ast.Node) {
 	for _, e := range f.edits {
-		c, found := topLevel(f.at).FindByPos(e.pos, e.end)
-		if !found || e.pos == e.end {
+		if e.pos == e.end {
+			continue
+		}
+		c, found := f.around([]edit{e}).FindByPos(e.pos, e.end)
+		if !found {
 			continue
 		}
 		if c.ParentEdgeKind() == edge.CallExpr_Fun {

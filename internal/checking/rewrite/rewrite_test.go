@@ -15,8 +15,8 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/code/effects"
-	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/testing/testenv"
 )
 
 // stubs imports packages that each declare func F(...int) int and type T int.
@@ -56,11 +56,7 @@ func load(t *testing.T, text string) *analysis.Pass {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
-	pass.ImportObjectFact = func(types.Object, analysis.Fact) bool { return false }
-	pass.ResultOf = map[*analysis.Analyzer]any{
-		effects.Analyzer: effects.New(pass, inspector.New(pass.Files)),
-		survey.Analyzer:  survey.New(pass.Fset, pass.Files, pass.Pkg, nil),
-	}
+	testenv.Require(t, pass, effects.Analyzer)
 	return pass
 }
 

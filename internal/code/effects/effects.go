@@ -22,6 +22,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/paths"
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
 )
@@ -30,12 +31,9 @@ import (
 var Analyzer = &analysis.Analyzer{
 	Name:       "effects",
 	Doc:        "index the uses of variables and the side effects of functions",
-	Requires:   []*analysis.Analyzer{inspect.Analyzer, survey.Analyzer, Builds},
+	Requires:   []*analysis.Analyzer{inspect.Analyzer, survey.Analyzer, paths.Analyzer, Builds},
 	ResultType: reflect.TypeFor[*Index](),
-	Run: func(pass *analysis.Pass) (any, error) {
-		in := pass.ResultOf[inspect.Analyzer].(*inspector.Inspector)
-		return newIndex(pass.ResultOf[Builds].(*builds), pass.ResultOf[survey.Analyzer].(*survey.Survey), in), nil
-	},
+	Run:        run,
 }
 
 // An Index answers for one package. It does its work on demand and is safe for concurrent use.
@@ -44,28 +42,28 @@ type Index struct {
 	info    *types.Info
 	root    inspector.Cursor
 	builds  *builds
+	paths   *paths.Paths
 	survey  *survey.Survey
 	changes *survey.Table // the package-level variables that are written or addressed
 
 	objects func() map[types.Object]*object
-	gotos   func() map[ast.Node]bool
 	owners  sync.Map // *types.Var to the result of ownedUntil
 	mu      sync.Mutex
 	callees map[types.Object]summary // guarded by mu
 	borrows sync.Map                 // *types.Var, a parameter, to bool
 }
 
-// New returns the index of a package outside a host. The pass needs ReadFile and ImportObjectFact.
-func New(pass *analysis.Pass, in *inspector.Inspector) *Index {
-	return newIndex(newBuilds(pass), survey.New(pass.Fset, pass.Files, pass.Pkg, nil), in)
-}
-
-func newIndex(b *builds, s *survey.Survey, in *inspector.Inspector) *Index {
-	x := &Index{pkg: b.pass.Pkg, info: b.pass.TypesInfo, builds: b, survey: s, root: in.Root(), callees: map[types.Object]summary{}}
+func run(pass *analysis.Pass) (any, error) {
+	x := &Index{
+		pkg: pass.Pkg, info: pass.TypesInfo, callees: map[types.Object]summary{},
+		root:   pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root(),
+		builds: pass.ResultOf[Builds].(*builds),
+		paths:  pass.ResultOf[paths.Analyzer].(*paths.Paths),
+		survey: pass.ResultOf[survey.Analyzer].(*survey.Survey),
+	}
 	x.objects = sync.OnceValue(x.indexObjects)
-	x.changes = s.Table("changed variables", x.noteChanges)
-	x.gotos = sync.OnceValue(x.indexGotos)
-	return x
+	x.changes = x.survey.Table("changed variables", x.noteChanges)
+	return x, nil
 }
 
 // Var returns the variable that e names, or nil if e is anything else, such as a field.

@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/testing/testenv"
 )
 
 const prelude = `package p
@@ -58,7 +60,9 @@ func load(t *testing.T, statements string) (*Index, inspector.Cursor) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	x := New(&analysis.Pass{Fset: fset, Files: []*ast.File{file}, Pkg: pkg, TypesInfo: info}, inspector.New([]*ast.File{file}))
+	pass := &analysis.Pass{Fset: fset, Files: []*ast.File{file}, Pkg: pkg, TypesInfo: info}
+	testenv.Require(t, pass, Analyzer)
+	x := pass.ResultOf[Analyzer].(*Index)
 	decl, _ := x.Decl(pkg.Scope().Lookup("f").(*types.Func))
 	return x, Body(decl)
 }

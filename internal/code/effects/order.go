@@ -22,7 +22,7 @@ func (x *Index) Overtaken(uses []Use, source Region, scope ast.Node) Risk {
 		part, _ := x.placeOf(use.Part.Node().(ast.Expr))
 		byField[part.field] = append(byField[part.field], use)
 	}
-	risk, unordered := Safe, x.HasGoto(uses[0].Ident)
+	risk, unordered := Safe, x.paths.HasGoto(uses[0].Ident.Node().Pos())
 	for field, uses := range byField {
 		for _, w := range x.Writers(scope, source.narrow(field)) {
 			if w.Risk > risk && (unordered || w.overtakes(uses, scope)) {

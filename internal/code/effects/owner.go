@@ -32,10 +32,12 @@ func (x *Index) owns(v *types.Var, n ast.Node) bool {
 
 // ownedUntil returns the position before which v is the only way to its memory.
 func (x *Index) ownedUntil(v *types.Var) token.Pos {
-	def, _ := x.Def(v)
+	if is.Global(v) {
+		return token.NoPos
+	}
 	value, initialized := x.Initializer(v)
-	if is.Global(v) || !initialized && v.Kind() != types.ResultVar || value != nil && !x.fresh(value, v) ||
-		x.Access(v).Has(Addressed|Captured) || x.HasGoto(def) {
+	startsFresh := v.Kind() == types.ResultVar || initialized && (value == nil || x.fresh(value, v))
+	if !startsFresh || x.Access(v).Has(Addressed|Captured) || x.paths.HasGoto(v.Pos()) {
 		return token.NoPos
 	}
 	until := v.Parent().End()
