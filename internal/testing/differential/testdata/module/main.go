@@ -79,9 +79,6 @@ func (p program) costsMore(before, after outcome, reserve uint64) bool {
 	if p.startsBuilder { // it grows to 8, 16, 32 and 64 bytes
 		before.objects, before.bytes = before.objects+4*uint64(before.in.Runs), before.bytes+120*uint64(before.in.Runs)
 	}
-	if before.panicked != nil { // one operand may be converted before another panics
-		before.objects++
-	}
 	const tinyBlock = 16 // small objects share blocks, which count as a whole
 	if after.bytes > before.bytes+before.bytes/10+tinyBlock+reserve*uint64(after.in.Runs) {
 		return true
