@@ -13,17 +13,18 @@ var (
 	escapeCommandProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C").Replace
 )
 
-// writeGitHub writes one workflow command for each finding.
+// writeGitHub writes one workflow command for each finding. The runner annotates the first ten of a
+// step and logs only the text of the rest, so the most important come first and the text has the position.
 func (r *Report) writeGitHub(w io.Writer) error {
 	out, repo := bufio.NewWriter(w), r.repository()
-	for _, e := range r.Entries {
+	for _, e := range ranked(r.Entries) {
 		file, _ := repo.path(e.Span.File)
 		at := repo.region(e.Span)
 		fmt.Fprintf(out, "::warning file=%s,line=%d,endLine=%d", escapeCommandProperty(file), at.StartLine, at.EndLine)
 		if at.StartLine == at.EndLine && at.StartColumn > 0 { // GitHub takes columns only within a line
 			fmt.Fprintf(out, ",col=%d,endColumn=%d", at.StartColumn, at.EndColumn)
 		}
-		message := e.Message()
+		message := fmt.Sprintf("%s:%d: %s", file, at.StartLine, e.Message())
 		for _, step := range e.Related {
 			file, _ := repo.path(step.Span.File)
 			message += fmt.Sprintf("\n%s:%d: %s", file, step.Span.Start.Line, step.Message)

@@ -46,9 +46,19 @@ func awkwardReport(t *testing.T) *Report {
 
 func TestGitHub(t *testing.T) {
 	const want = "::warning file=my app/a%2Cb%25é.go,line=3,endLine=3,col=17,endColumn=24,title=perflint escape/call::" +
-		"F[T](x) with T{0} is 100%250A%0A::error::slow (escape/call)%0Amy app/a,b%25é.go:1: here\n"
+		"my app/a,b%25é.go:3: F[T](x) with T{0} is 100%250A%0A::error::slow (escape/call)%0Amy app/a,b%25é.go:1: here\n"
 	if got := written(t, awkwardReport(t), GitHub, Style{}); got != want {
 		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestGitHubPutsTheCostliestFirst(t *testing.T) {
+	r := awkwardReport(t)
+	costly := r.Entries[0]
+	costly.What, costly.Price.Nanos = "costly", 1000
+	r.Entries = append(r.Entries, costly)
+	if first, _, _ := strings.Cut(written(t, r, GitHub, Style{}), "\n"); !strings.Contains(first, "costly") {
+		t.Errorf("the first command is %s", first)
 	}
 }
 
