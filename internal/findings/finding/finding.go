@@ -120,14 +120,16 @@ func (f *Finding) Message() string {
 			b.WriteString(before + text + after)
 		}
 	}
-	b.WriteString(f.What)
-	part(" ", f.frequency(), "")
+	b.WriteString(f.Headline())
 	part(" (", f.Evidence(), ")")
 	part(" because ", f.Why, "")
 	part("; ", f.Remedy.Text, "")
 	part(" (", string(f.Rule), ")")
 	return b.String()
 }
+
+// Headline words the cost and how often it is paid.
+func (f *Finding) Headline() string { return strings.TrimSuffix(f.What+" "+f.frequency(), " ") }
 
 // Evidence names what makes the site matter and is not on the screen.
 func (f *Finding) Evidence() string {

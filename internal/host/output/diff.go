@@ -39,7 +39,10 @@ func (s sources) hunks(fix *finding.Fix) []hunk {
 		}
 		end := src.offset(last + 1)
 		text.WriteString(src.text[done:end])
-		hunks = append(hunks, newHunk(name, first, src.text[src.offset(first):end], text.String()))
+		// A fix may rewrite the imports to themselves, so that it conflicts with another that changes them.
+		if h := newHunk(name, first, src.text[src.offset(first):end], text.String()); len(h.Removed)+len(h.Added) > 0 {
+			hunks = append(hunks, h)
+		}
 	}
 	return hunks
 }

@@ -43,3 +43,11 @@ func TestHunksOfChangedFile(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestHunksLeaveOutEditsThatChangeNothing(t *testing.T) {
+	files := sources{"a.go": newSource("import \"fmt\"\n\nvar x = 1\n")}
+	hunks := files.hunks(&finding.Fix{Edits: []finding.Edit{{File: "a.go", Start: 7, End: 12, New: `"fmt"`}, {File: "a.go", Start: 22, End: 23, New: "2"}}})
+	if len(hunks) != 1 || hunks[0].Line != 3 {
+		t.Errorf("got %+v", hunks)
+	}
+}

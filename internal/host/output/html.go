@@ -110,8 +110,8 @@ func (p *page) add(f *finding.Finding) {
 		Estimate: f.Estimate(), Measure: f.Measure.Text, Share: f.Measure.Own(), Objects: f.Measure.Objects, CPU: f.Measure.CPU,
 		At: p.mark(f.Span, ""),
 	}
-	if f.Heat.InLoop() {
-		shown.Reason = "runs on every iteration of a loop"
+	if f.Heat.Level == finding.Warm && (f.Heat.InLoop() || f.Heat.FromLoop()) {
+		shown.Heat = "loop"
 	}
 	for _, step := range f.Related {
 		shown.Steps = append(shown.Steps, p.mark(step.Span, step.Message))

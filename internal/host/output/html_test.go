@@ -2,6 +2,7 @@ package output
 
 import (
 	"fmt"
+	"html"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -32,31 +33,68 @@ func TestPage(t *testing.T) {
 		e.Func.Package, e.Measure.Share = fmt.Sprint("q", i%2), 0.4/float64(i)
 		r.Entries = append(r.Entries, e)
 	}
-	browse(t, r, "fullPage")
+	newBrowser(t, 1400).open(r, "", "fullPage")
 }
 
-func TestEmptyPage(t *testing.T) { browse(t, &Report{}, "emptyPage") }
+func TestEmptyPage(t *testing.T) { newBrowser(t, 1400).open(&Report{}, "", "emptyPage") }
 
-// browse opens r's page in Chromium and runs one function of testdata/page_test.js in it.
-func browse(t *testing.T, r *Report, test string) {
+func TestPageKeepsItsView(t *testing.T) {
+	r := example(t)
+	first := r.Entries[0]
+	r.Entries = nil
+	for i := range 10 {
+		e := first
+		e.Rule, e.What, e.Func.Package = finding.Rule(fmt.Sprint("boxing/", i)), fmt.Sprintf("value n%d.", i), "m/v5"
+		if e.Heat = (finding.Heat{Level: finding.Warm, Depth: 1}); i%2 == 1 {
+			e.Func.Package, e.Fix = "m/v5/q1", nil
+		}
+		r.Entries = append(r.Entries, e)
+	}
+	b := newBrowser(t, 600)
+	b.open(r, datum(b.open(r, "", "viewPage"), "address"), "sharedPage")
+}
+
+// A browser is Chromium with a profile of its own.
+type browser struct {
+	t     *testing.T
+	dir   string
+	width int
+}
+
+func newBrowser(t *testing.T, width int) browser {
 	t.Parallel()
-	chromium, dir := testenv.Host(t, "chromium"), t.TempDir()
+	return browser{t, t.TempDir(), width}
+}
+
+// open runs one function of testdata/page_test.js in r's page, and returns the document.
+func (b browser) open(r *Report, fragment, test string) string {
+	t := b.t
 	script, err := os.ReadFile(filepath.Join("testdata", "page_test.js"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	name := filepath.Join(dir, "report.html")
+	name := filepath.Join(b.dir, "report.html")
 	if err := os.WriteFile(name, fmt.Appendf(nil, "%s<script>%s\nrun(%s)</script>", written(t, r, HTML, Style{}), script, test), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	args := strings.Fields(`--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-		--disable-component-update --disable-sync --window-size=1400,900 --dump-dom`)
+		--disable-component-update --disable-sync --virtual-time-budget=2000 --dump-dom`)
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium refuses to run as root otherwise
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(name), "/")}
-	dom := testenv.Run(t, dir, chromium, append(args, "--user-data-dir="+filepath.Join(dir, "user"), address.String())...)
-	if verdict := regexp.MustCompile(`data-verdict="([^"]*)"`).FindStringSubmatch(dom); verdict == nil || verdict[1] != "ok" {
-		t.Errorf("verdict: %q", verdict)
+	args = append(args, fmt.Sprintf("--window-size=%d,700", b.width), "--user-data-dir="+filepath.Join(b.dir, "user"), address.String()+fragment)
+	dom := testenv.Run(t, b.dir, testenv.Host(t, "chromium"), args...)
+	if verdict := datum(dom, "verdict"); verdict != "ok" {
+		t.Errorf("%s: verdict %q", test, verdict)
 	}
+	return dom
+}
+
+// datum returns what the page's test has left in a data attribute.
+func datum(dom, name string) string {
+	if match := regexp.MustCompile(`data-` + name + `="([^"]*)"`).FindStringSubmatch(dom); match != nil {
+		return html.UnescapeString(match[1])
+	}
+	return ""
 }

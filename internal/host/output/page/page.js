@@ -10,16 +10,19 @@ findings.forEach((f, i) => {
   f.rank = i + 1;
   f.check = f.rule.split("/")[0];
   f.place = `${report.files[f.at.file].name}:${f.at.line}:${f.at.column}`;
+  f.id = `${f.place} ${f.rule}`;
   f.weight = measured ? f.share : f.estimate;
   f.words = [f.rule, f.package, f.func, f.place, f.what, f.why, f.remedy].join(" ").toLowerCase();
 });
 
 const facets = [
+  { key: "heat", element: byId("heats"), chosen: new Set() },
   { key: "check", element: byId("checks"), chosen: new Set() },
   { key: "package", element: byId("packages"), chosen: new Set() },
 ];
 let shown = findings; // those that pass the filters
 let selected = 0; // index into shown
+let saving; // the timer of saveView
 
 function percent(share) {
   const p = share * 100;
@@ -34,12 +37,17 @@ function bar(fraction) {
 
 function row(f, index) {
   const element = el("li.row",
-    el("div", el("b", measured ? percent(f.share) : "#" + f.rank), bar(f.weight / findings[0].weight)),
-    el("div", el("p", f.what), el("p.where", el("span.place", f.place.split("/").slice(-2).join("/")), f.fix && el("span.chip.fix", "fix"), el("span.chip", f.rule))));
+    el("div", el("b", measured ? percent(f.share) : "#" + f.rank), f.share > 0 && el("small", f.cpu > f.objects ? "of CPU" : "of objects"),
+      bar(f.weight / findings[0].weight)),
+    el("div", el("p", f.what), el("p.where", el("span.place", f.place.split("/").at(-1).replace(/:\d+$/, "")),
+      el("span.chip." + f.heat, f.heat), f.fix && el("span.chip.fix", "fix"), el("span.chip.rule", f.rule))));
   return Object.assign(element, {
     id: "row-" + f.rank, role: "option", title: `${f.place}: ${f.what}`,
     ariaSelected: index === selected, ariaPosInSet: index + 1, ariaSetSize: shown.length,
-    onclick: () => select(index),
+    onclick() {
+      select(index);
+      detail.scrollIntoView({ block: "nearest" }); // a narrow window has it below the list
+    },
   });
 }
 
@@ -78,6 +86,8 @@ function select(index) {
   drawList();
   list.setAttribute("aria-activedescendant", "row-" + shown[selected]?.rank);
   drawDetail(shown[selected]);
+  clearTimeout(saving);
+  saving = setTimeout(saveView, 100); // browsers limit how often the address may change
 }
 
 // sum adds up a share of some findings. Those on one line were measured alike, and count once.
@@ -93,11 +103,11 @@ function sum(group, share) {
 // A facet's buttons are made once, costliest first, so that filtering moves neither them nor the focus.
 function makeFacet(facet) {
   const groups = [...Map.groupBy(findings, f => f[facet.key])].map(([name, group]) => [name, sum(group, "weight")]);
-  const parent = sharedFolder(groups.map(([name]) => name));
+  const parent = sharedFolder(groups.map(([name]) => name + "/"));
   groups.sort((a, b) => b[1] - a[1]);
   facet.most = groups[0]?.[1];
   facet.buttons = groups.map(([name]) => ({
-    name, label: name.slice(parent.length),
+    name, label: name.slice(parent.length) || name.match(/[^/]*(\/v\d+)?$/)[0],
     element: Object.assign(el("button.total"), {
       title: name,
       onclick() {
@@ -129,8 +139,10 @@ function drawFacet(facet, passing) {
 
 function filter() {
   const words = search.value.toLowerCase().split(/\s+/);
-  const found = findings.filter(f => (f.fix || !fixable.checked) && words.every(word => f.words.includes(word)));
-  const passing = some => found.filter(f => some.every(({ key, chosen }) => !chosen.size || chosen.has(f[key])));
+  const found = findings.filter(f => words.every(word => f.words.includes(word)));
+  const passing = (some, needsFix = fixable.checked) =>
+    found.filter(f => (f.fix || !needsFix) && some.every(({ key, chosen }) => !chosen.size || chosen.has(f[key])));
+  byId("fixable-count").textContent = passing(facets, true).length;
   for (const facet of facets) drawFacet(facet, passing(facets.filter(other => other !== facet)));
 
   const before = shown[selected];
@@ -138,6 +150,23 @@ function filter() {
   byId("status").textContent = `${shown.length} of ${findings.length}, ranked by ${measured ? "measured share" : "estimated cost and heat"}`;
   byId("clear").hidden = !search.value && !fixable.checked && facets.every(facet => !facet.chosen.size);
   select(shown.indexOf(before));
+}
+
+// The address holds the filters and the selected finding, so that a view can be shared and reloaded.
+function saveView() {
+  const view = new URLSearchParams(facets.flatMap(({ key, chosen }) => [...chosen].map(name => [key, name])));
+  if (search.value) view.set("q", search.value);
+  if (fixable.checked) view.set("fixable", "");
+  if (selected > 0) view.set("at", shown[selected].id);
+  history.replaceState(null, "", "#" + view);
+}
+
+function loadView() {
+  const view = new URLSearchParams(location.hash.slice(1));
+  [search.value, fixable.checked] = [view.get("q") ?? "", view.has("fixable")];
+  for (const facet of facets) facet.chosen = new Set(view.getAll(facet.key));
+  filter();
+  select(shown.findIndex(f => f.id === view.get("at")));
 }
 
 function onKey(event) {
@@ -159,6 +188,7 @@ byId("theme").onclick = () => {
   const { style } = document.documentElement;
   const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   style.colorScheme = dark ? "light" : "dark";
+  localStorage.perflintTheme = style.colorScheme;
 };
 byId("clear").onclick = () => {
   [search.value, fixable.checked] = ["", false];
@@ -166,10 +196,12 @@ byId("clear").onclick = () => {
   filter();
   list.focus();
 };
-byId("fixable-count").textContent = findings.filter(f => f.fix).length;
 search.oninput = fixable.onchange = filter;
 list.onscroll = window.onresize = drawList;
 document.onkeydown = onKey;
+window.onhashchange = loadView;
 facets.forEach(makeFacet);
-filter();
-list.focus();
+loadView();
+list.focus({ preventScroll: true });
+// Last, because a sandboxed page may not use storage.
+document.documentElement.style.colorScheme = localStorage.perflintTheme ?? "";

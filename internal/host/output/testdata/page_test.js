@@ -1,8 +1,8 @@
 // Uses the page as a reader does, through its elements and keys alone.
 
-function run(test) {
+async function run(test) {
   try {
-    test();
+    await test();
     document.body.dataset.verdict = "ok";
   } catch (error) {
     document.body.dataset.verdict = error.stack;
@@ -26,10 +26,48 @@ function emptyPage() {
   expect(textOf("#detail"), "Nothing to report.");
 }
 
+const pause = () => new Promise(resolve => setTimeout(resolve, 300));
+
+// viewPage changes the view, and leaves its address for sharedPage.
+async function viewPage() {
+  one("#packages [title='m/v5/q1']").click();
+  one("#heats [title=loop]").click();
+  press("j");
+  one("#theme").click();
+  await pause();
+  expect(location.hash, /^#heat=loop&package=m%2Fv5%2Fq1&at=/);
+  document.body.dataset.address = location.hash;
+}
+
+// sharedPage is opened with the address and the storage that viewPage has left.
+async function sharedPage() {
+  expect(document.documentElement.style.colorScheme, "dark");
+  expect(textOf("#status"), /^5 of 10/);
+  expect(textOf("#detail h2"), "value n3.");
+  expect(textOf("#fixable-count"), "0");
+  expect(textOf("#packages [title='m/v5'] .name"), "m/v5");
+  expect(textOf("#packages [title='m/v5/q1'] .name"), "q1");
+
+  // Another address, as after Back, applies the filters that it shows.
+  location.hash = "q=n4.";
+  await pause();
+  expect(one("#search").value + textOf("#status"), /^n4.1 of 10/);
+
+  // In a narrow window the filters come first, and choosing a row shows its detail.
+  const top = selector => one(selector).getBoundingClientRect().top;
+  expect(top("nav") < top("#list"), true);
+  one(".row").click();
+  expect(top("#detail h2") < innerHeight, true);
+  const place = one(".row .place");
+  expect(place.scrollWidth <= place.clientWidth && /\.go:4$/.test(place.textContent), true);
+}
+
 function fullPage() {
   // The costliest finding is shown in full.
   expect(textOf("#status"), "10000 of 10000, ranked by measured share");
   expect(textOf(".row b"), "40%");
+  expect(textOf(".row small"), "of objects");
+  expect(textOf(".row .chip"), "hot");
   expect(one("#row-2 .bar > span").style.width, "50%");
   expect(textOf("#detail h2"), "<x> moves to the heap");
   expect([...document.querySelectorAll("mark.pays")].map(mark => mark.textContent).join(""), 'f("<a>",2)');
