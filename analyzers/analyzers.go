@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/passes/alloc"
 	"github.com/perflint/perflint/passes/boxing"
 	"github.com/perflint/perflint/passes/calls"
 	"github.com/perflint/perflint/passes/convert"
@@ -39,6 +40,7 @@ var costs = []*analysis.Analyzer{
 	calls.Analyzer,
 	layout.Analyzer,
 	noalloc.Analyzer,
+	alloc.Analyzer,
 }
 
 // Names returns the names of All, in its order.

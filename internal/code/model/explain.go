@@ -106,6 +106,10 @@ func Head(n ast.Node) analysis.Range {
 		return n.Type
 	case *ast.RangeStmt:
 		return Span{n.Pos(), n.X.End()}
+	case *ast.GoStmt:
+		return Span{n.Go, n.Go + token.Pos(len("go"))}
+	case *ast.DeferStmt:
+		return Span{n.Defer, n.Defer + token.Pos(len("defer"))}
 	}
 	return n
 }

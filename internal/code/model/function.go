@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -18,9 +19,14 @@ type Function struct {
 
 	model   *Model
 	file    *ast.File
+	index   int // in source order
 	summary flow.Func
 	body    *flow.Body
 	priced  bool
+	first   *Allocation // that summary.First describes
+
+	fullCost int             // of inlining it, counted on demand
+	obstacle inline.Obstacle // that this count has met
 
 	order, low int // 1 + positions on the model's stack, while it is there
 	solved     bool
@@ -32,7 +38,7 @@ func (f *Function) cost() int {
 		f.priced, f.summary.Cost = true, inline.Never
 		if decl, ok := f.Syntax.(*ast.FuncDecl); ok {
 			leave := f.model.enter(f)
-			f.summary.Cost = f.model.lowerer.Estimator.Func(decl)
+			f.summary.Cost, f.summary.Obstacle = f.model.lowerer.Estimator.Func(decl, inline.SummaryLimit)
 			leave()
 		}
 	}
@@ -80,12 +86,10 @@ func (m *Model) solve(f *Function) {
 	m.stack = append(m.stack, f)
 	f.order, f.low = len(m.stack), len(m.stack)
 	f.Graph = flow.Link(f.lowered(), m.Toolchain.AssignedFuncs)
-	for i := range f.Graph.Calls {
-		if call := &f.Graph.Calls[i]; call.Outcome == flow.Direct {
-			if callee := m.owners[call.Target]; callee != nil {
-				if m.solve(callee); !callee.solved {
-					f.low = min(f.low, callee.low)
-				}
+	for needed := range f.Graph.Needs() {
+		if callee := m.owners[needed]; callee != nil {
+			if m.solve(callee); !callee.solved {
+				f.low = min(f.low, callee.low)
 			}
 		}
 	}
@@ -97,44 +101,15 @@ func (m *Model) solve(f *Function) {
 }
 
 func (m *Model) solveGroup(group []*Function) {
+	// The answers must not depend on which member was asked for first.
+	slices.SortFunc(group, func(a, b *Function) int { return cmp.Compare(a.index, b.index) })
 	members := make([]flow.Member, len(group))
 	for i, f := range group {
 		members[i], f.solved = flow.Member{Func: &f.summary, Graph: f.Graph}, true
 	}
 	flow.Solve(members)
-	// An allocation spreads from callee to caller, who comes earlier in the group except along cycles.
-	for spreading := true; spreading; {
-		spreading = false
-		for _, f := range slices.Backward(group) {
-			if f.summary.First == nil {
-				m.summarize(f)
-				spreading = spreading || f.summary.First != nil && len(group) > 1
-			}
-		}
-	}
-}
-
-// summarizeExternal describes a function that is written in assembly or linked from elsewhere.
-func (m *Model) summarizeExternal(f *Function, decl *ast.FuncDecl) {
-	f.solved = true
-	to := flow.Heap
-	if inline.HasPragma(decl, "noescape") {
-		to = flow.Written
-	}
-	sig := f.Object.Signature()
-	params := slices.Collect(sig.Params().Variables())
-	if sig.Recv() != nil {
-		params = slices.Insert(params, 0, sig.Recv())
-	}
-	for i, param := range params {
-		if m.Layout.Shape(param.Type()).Pointers {
-			f.summary.Leaks = append(f.summary.Leaks, flow.Leak{Param: i, To: to})
-		}
-	}
-	// What returns no pointer has no reason to allocate, beyond the runtime's own housekeeping.
-	for result := range sig.Results().Variables() {
-		if m.Layout.Shape(result.Type()).Pointers && !inline.Intrinsic(f.Object) {
-			f.summary.First = &flow.Alloc{Kind: flow.Dynamic, Label: f.summary.Name}
-		}
+	m.summarizeGroup(group)
+	for _, f := range group {
+		f.knowAllocator()
 	}
 }

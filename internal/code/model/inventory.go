@@ -14,19 +14,24 @@ import (
 // An Allocation is one that a function may make, itself or in a callee.
 type Allocation struct {
 	flow.Alloc
-	flow.When
-	Node ast.Node // in the function's own source: the site, or the call that leads to it
+	Node  ast.Node // in the function's own source: the site, or the call that leads to it
+	Later bool     // Node is in a func literal that the function only stores or returns
+	Sites int64    // how many it stands for, as in flow.Func
 
-	Site   *flow.Site // set if it is in the function or inlined into it
+	Site *flow.Site // set if it is in the function or inlined into it
+	Call *flow.Call // the function's own call at Node, if it is not at an own site
+
+	// If there is no Site, the rest describes the call that the compiled code makes.
+
+	Inner     *flow.Func  // its callee, if that is known
+	OnFailure flow.Ending // of the function, if Inner returns an error
+	Param     int         // 1 + the index of the function's parameter that is the callee, or 0
+
 	Callee *flow.Func // the outermost function of Chain
-	Inner  *flow.Func // the function that is really called, if Site is nil
 }
 
-// chainLimit is how many calls a summary keeps of the way to an allocation.
-const chainLimit = 6
-
-// Inventory visits what a call of f may allocate outside cold paths. One allocation stands for all
-// those of a callee that is not inlined.
+// Inventory visits everything in the source of f that may allocate, on any path. One allocation
+// stands for all those of a callee that is not inlined.
 func (f *Function) Inventory() iter.Seq[Allocation] {
 	return f.visit(func(callee *flow.Func) *flow.Alloc { return callee.First })
 }
@@ -43,63 +48,143 @@ func (f *Function) Overheads() iter.Seq[Allocation] {
 	}
 }
 
+func (f *Function) isOverhead(a Allocation) bool {
+	switch {
+	case a.Cold || a.Later || a.Kind > flow.Box:
+		return false
+	case !a.Sure && a.Generic == 0:
+		return false
+	}
+	return a.Kind != flow.Variable || a.Site == nil || !f.Graph.Cause(a.Site.Cell).Keeps()
+}
+
+// visit lists the sites of the graph, and for each call the allocation that pick chooses of its callee.
 func (f *Function) visit(pick func(*flow.Func) *flow.Alloc) iter.Seq[Allocation] {
 	return func(yield func(Allocation) bool) {
 		g := f.Graph
 		for i := range g.Sites {
-			if site := &g.Sites[i]; !site.Cold && g.Allocates(site) != No && g.Runs(site.Scope) {
-				if a, ok := f.siteAllocation(site); ok && !yield(a) {
+			if site := &g.Sites[i]; g.Allocates(site) != No && f.owns(site.Scope) {
+				if a, ok := f.atSite(site); ok && !yield(a) {
 					return
 				}
 			}
 		}
 		for i := range g.Calls {
-			if call := &g.Calls[i]; !call.Cold && call.Outcome != flow.Inlined && g.Runs(call.Scope) {
-				if a, ok := f.callAllocation(call, pick); ok && !yield(a) {
-					return
-				}
+			made := !g.Calls[i].Unmade && g.Calls[i].Outcome != flow.Inlined
+			if made && f.owns(g.Calls[i].Scope) && !f.visitCall(&g.Calls[i], pick, yield) {
+				return
 			}
 		}
 	}
 }
 
-func (f *Function) siteAllocation(site *flow.Site) (Allocation, bool) {
-	g := f.Graph
-	a := Allocation{When: site.When, Site: site}
-	a.Alloc = flow.Alloc{Kind: site.Kind, Sure: g.Allocates(site) == Yes, Generic: site.Generic, Chain: g.Chain(site.Scope)}
-	if g.Escapes(site.Cell) != Yes {
-		a.Generic = 0
+// owns reports whether the source of f answers for a scope. It does not for a literal that an
+// inlined callee only stores or returns.
+func (f *Function) owns(scope flow.ScopeID) bool {
+	via := f.Graph.Via(scope)
+	return via == nil || f.Graph.RunsWith(scope, via.Scope)
+}
+
+// in returns what all allocations in a scope have in common.
+func (f *Function) in(scope flow.ScopeID, when flow.When) Allocation {
+	a := Allocation{Later: !f.Graph.Runs(scope), Call: f.Graph.Via(scope)}
+	a.When, a.Chain = when, f.Graph.Chain(scope)
+	if a.Call != nil {
+		a.Node, a.Callee = a.Call.Node, a.Call.Target
 	}
-	via := g.Via(site.Scope)
-	if via == nil {
+	return a
+}
+
+func (f *Function) atSite(site *flow.Site) (Allocation, bool) {
+	g := f.Graph
+	a := f.in(site.Scope, site.When)
+	a.Site, a.Kind, a.Sure, a.Condition = site, site.Kind, g.Allocates(site) == Yes, g.Condition(site)
+	if !site.Cold {
+		a.Sites = 1
+	}
+	if g.Escapes(site.Cell) == Yes {
+		a.Generic = site.Generic
+	}
+	if a.Call == nil {
 		a.Node = site.Source.Node
 		return a, true
 	}
-	a.Node, a.Callee = via.Node, via.Target
 	return a, f.instantiate(&a)
 }
 
-func (f *Function) callAllocation(call *flow.Call, pick func(*flow.Func) *flow.Alloc) (Allocation, bool) {
-	a := Allocation{When: call.When, Node: call.Node, Callee: call.Target, Inner: call.Target}
-	chain := f.Graph.Chain(call.Scope)
-	if via := f.Graph.Via(call.Scope); via != nil {
-		a.Callee = via.Target
-	}
+// visitCall visits what a call that is not inlined allocates, and reports whether to go on.
+func (f *Function) visitCall(call *flow.Call, pick func(*flow.Func) *flow.Alloc, yield func(Allocation) bool) bool {
 	if call.Outcome != flow.Direct {
-		a.Inner, a.Alloc = nil, flow.Alloc{Kind: flow.Dynamic, Label: "a func value", Chain: chain}
-		if len(chain) == 0 {
-			a.Label = f.model.CalleeName(call.Node)
-		} else if call.Method != "" {
-			a.Label = "the interface method " + unqualified(call.Method)
+		return yield(f.unknownCall(call))
+	}
+	if call.Target == nil {
+		return true // the code of a literal is in the graph
+	}
+	if inner := pick(call.Target); inner != nil {
+		if a := f.inCallee(f.atCall(call), call, call.Target, inner); f.instantiate(&a) && !yield(a) {
+			return false
 		}
+	}
+	if f.hasLargeTypeArgument(call) && !yield(f.largeInstance(call)) {
+		return false
+	}
+	for callback := range f.Graph.Callbacks(call) {
+		if a, ok := f.inCallback(call, callback, pick); ok && !yield(a) {
+			return false
+		}
+	}
+	return true
+}
+
+func (f *Function) atCall(call *flow.Call) Allocation {
+	a := f.in(call.Scope, call.When)
+	if a.Call == nil {
+		a.Node, a.Call, a.Callee = call.Node, call, call.Target
+	}
+	return a
+}
+
+func (f *Function) unknownCall(call *flow.Call) Allocation {
+	a := f.atCall(call)
+	a.Kind, a.Condition, a.Label, a.Param = flow.Dynamic, flow.UnknownCode, "a func value", f.Graph.CalledParameter(call)
+	if len(a.Chain) == 0 {
+		a.Label = f.model.CalleeName(call.Node)
+	} else if call.Method != "" {
+		a.Label = "the interface method " + unqualified(call.Method)
+	}
+	return a
+}
+
+// inCallee completes a with the allocation inner, of a function that call reaches.
+func (f *Function) inCallee(a Allocation, call *flow.Call, callee *flow.Func, inner *flow.Alloc) Allocation {
+	chain := append(append(a.Chain, callee.Name), inner.Chain...)
+	a.Alloc, a.Inner, a.OnFailure = *inner, callee, call.OnFailure
+	a.When, a.Chain = inner.Within(call), chain
+	if !call.Cold {
+		a.Sites = callee.Sites
+	}
+	return a
+}
+
+// inCallback returns what a func value allocates that is given to the callee of call.
+func (f *Function) inCallback(call *flow.Call, callback flow.Callback, pick func(*flow.Func) *flow.Alloc) (Allocation, bool) {
+	if callback.Literal {
+		return Allocation{}, false
+	}
+	a := f.atCall(call)
+	a.Chain, a.Always, a.Optional = append(a.Chain, call.Target.Name), false, true
+	if fn := callback.Func; fn != nil && fn.Callbacks == 0 {
+		inner := pick(fn)
+		if inner == nil {
+			return a, false
+		}
+		// The callee may not call it, and may drop its error.
+		a = f.inCallee(a, &flow.Call{When: a.When}, fn, inner)
+		a.Generic = 0
 		return a, true
 	}
-	if call.Target == nil || pick(call.Target) == nil {
-		return a, false
-	}
-	a.Alloc = *pick(call.Target)
-	a.Chain = append(append(chain, call.Target.Name), a.Chain...)
-	return a, f.instantiate(&a)
+	a.Kind, a.Condition, a.Label, a.Param = flow.Dynamic, flow.UnknownCode, "a func value", callback.Param
+	return a, true
 }
 
 // instantiate decides a box of a callee's type parameter by the call's type argument. It reports
@@ -107,20 +192,49 @@ func (f *Function) callAllocation(call *flow.Call, pick func(*flow.Func) *flow.A
 func (f *Function) instantiate(a *Allocation) bool {
 	index := a.Generic - 1
 	a.Generic = 0
-	call, ok := a.Node.(*ast.CallExpr)
-	if index < 0 || len(a.Chain) != 1 || !ok {
+	if index < 0 || len(a.Chain) != 1 {
 		return true
 	}
-	args := f.model.typeArguments(call)
+	args := f.model.typeArguments(a.Node)
 	if index >= args.Len() {
 		return true
 	}
 	boxing := f.model.Layout.Boxing(args.At(index))
-	a.Sure = boxing != target.ByTypeArgument
+	switch boxing {
+	case target.UnlessSmall:
+		a.Sure, a.Condition = true, flow.NotSmall
+	case target.UnlessEmpty, target.Always:
+		a.Sure, a.Condition = true, flow.Unconditional
+	}
 	return boxing != target.Never && !is.Interface(args.At(index))
 }
 
-func (m *Model) typeArguments(call *ast.CallExpr) *types.TypeList {
+// hasLargeTypeArgument reports whether the summary of a generic callee may not hold for an own call.
+// It takes values of type parameters to fit the stack.
+func (f *Function) hasLargeTypeArgument(call *flow.Call) bool {
+	fn := call.Target.Object
+	if fn == nil || fn.Signature().TypeParams() == nil && fn.Signature().RecvTypeParams() == nil {
+		return false
+	}
+	for t := range f.model.typeArguments(call.Node).Types() {
+		if f.model.Layout.Shape(t).Size > target.MaxStackBox {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *Function) largeInstance(call *flow.Call) Allocation {
+	a := f.atCall(call)
+	a.Kind, a.Condition, a.Label, a.Chain = flow.Variable, flow.MayEscape, "a value of a large type argument", append(a.Chain, call.Target.Name)
+	return a
+}
+
+func (m *Model) typeArguments(node ast.Node) *types.TypeList {
+	call, ok := node.(*ast.CallExpr)
+	if !ok {
+		return nil
+	}
 	fun := typed.Uninstantiated(m.pass.TypesInfo, call.Fun)
 	name, _ := fun.(*ast.Ident)
 	if selector, ok := fun.(*ast.SelectorExpr); ok {
@@ -133,39 +247,4 @@ func (m *Model) typeArguments(call *ast.CallExpr) *types.TypeList {
 		}
 	}
 	return m.pass.TypesInfo.Instances[name].TypeArgs
-}
-
-func (f *Function) isOverhead(c Allocation) bool {
-	if c.Kind > flow.Box || !c.Sure && c.Generic == 0 {
-		return false
-	}
-	return c.Kind != flow.Variable || c.Site == nil || !f.Graph.Cause(c.Site.Cell).Keeps()
-}
-
-func (m *Model) summarize(f *Function) {
-	keep := func(c Allocation) *flow.Alloc {
-		if c.Site != nil {
-			c.Label = m.Label(c.Site)
-		}
-		c.Chain = c.Chain[:min(len(c.Chain), chainLimit)]
-		return &c.Alloc
-	}
-	for a := range f.Inventory() {
-		// A branch of a callee may be one that a caller's arguments never take.
-		if a.Sure = a.Sure && a.Always; f.summary.First == nil || a.Sure {
-			f.summary.First = keep(a)
-		}
-		if a.Sure {
-			break
-		}
-	}
-	if !f.summary.Workspace {
-		return
-	}
-	for a := range f.Overheads() {
-		if a.Always {
-			f.summary.Overhead = keep(a)
-			break
-		}
-	}
 }

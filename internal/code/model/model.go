@@ -23,13 +23,14 @@ import (
 	"github.com/perflint/perflint/internal/code/model/lower"
 	"github.com/perflint/perflint/internal/code/model/target"
 	"github.com/perflint/perflint/internal/code/paths"
+	"github.com/perflint/perflint/internal/code/survey"
 )
 
 // Analyzer provides a *Model. It analyses what importers can call, and the rest on demand.
 var Analyzer = &analysis.Analyzer{
 	Name:       "model",
 	Doc:        "predict inlining, devirtualization, escape and boxing",
-	Requires:   []*analysis.Analyzer{paths.Analyzer},
+	Requires:   []*analysis.Analyzer{paths.Analyzer, survey.Analyzer},
 	FactTypes:  []analysis.Fact{new(Summary)},
 	ResultType: reflect.TypeFor[*Model](),
 	Run:        run,
@@ -48,7 +49,10 @@ type Model struct {
 
 	pass    *analysis.Pass
 	paths   *paths.Paths
+	survey  *survey.Survey
 	lowerer *lower.Package
+
+	boxedArguments *survey.Table
 
 	functions []*Function // in source order
 	declared  map[*types.Func]*Function
@@ -69,14 +73,12 @@ func run(pass *analysis.Pass) (any, error) {
 		declared: map[*types.Func]*Function{}, owners: map[*flow.Func]*Function{}, imported: map[*types.Func]*flow.Func{},
 	}
 	m.paths = pass.ResultOf[paths.Analyzer].(*paths.Paths)
+	m.survey = pass.ResultOf[survey.Analyzer].(*survey.Survey)
+	m.boxedArguments = m.survey.Table("model.boxedArguments", m.noteBoxedArguments)
 	m.lowerer = &lower.Package{
-		Info: pass.TypesInfo, Layout: m.Layout, Func: m.summary,
+		Info: pass.TypesInfo, Layout: m.Layout, Paths: m.paths, Func: m.summary,
 		Estimator: &inline.Estimator{Info: pass.TypesInfo, Layout: m.Layout, CostOf: m.cost},
-		When: func(pos token.Pos) flow.When {
-			place := m.paths.At(pos)
-			return flow.When{Cold: place.Cold, Always: place.Always}
-		},
-		Discard: func(from, to token.Pos) { m.index.dead = append(m.index.dead, Span{from, to}) },
+		Discard:   func(from, to token.Pos) { m.index.dead = append(m.index.dead, Span{from, to}) },
 	}
 	for _, file := range pass.Files {
 		m.declare(file)
@@ -95,13 +97,13 @@ func (m *Model) declare(file *ast.File) {
 				m.lowerer.Discard(decl.Pos(), decl.End())
 				continue
 			}
-			f := &Function{Syntax: decl, Object: obj, model: m, file: file}
-			f.summary = flow.Func{Name: QualifiedName(obj), Workspace: workspace, UintptrTo: uintptrTo(decl), Prepare: f.prepare}
+			f := &Function{Syntax: decl, Object: obj, model: m, file: file, index: len(m.functions)}
+			f.summary = flow.Func{Name: QualifiedName(obj), Object: obj, Workspace: workspace, UintptrTo: uintptrTo(decl), Prepare: f.prepare}
 			m.functions, m.declared[obj], m.owners[&f.summary] = append(m.functions, f), f, f
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
 				if spec, ok := spec.(*ast.ValueSpec); ok && decl.Tok == token.VAR && len(spec.Values) > 0 {
-					f := &Function{Syntax: spec, model: m, file: file, summary: flow.Func{Name: spec.Names[0].Name}}
+					f := &Function{Syntax: spec, model: m, file: file, index: len(m.functions), summary: flow.Func{Name: spec.Names[0].Name}}
 					m.functions = append(m.functions, f)
 				}
 			}
@@ -166,8 +168,9 @@ func (m *Model) summary(fn *types.Func) *flow.Func {
 			summary = flow.Decode(fact)
 		} else {
 			name := QualifiedName(fn)
-			summary = &flow.Func{Name: name, Cost: inline.Never, Vague: true, First: &flow.Alloc{Kind: flow.Dynamic, Label: name}}
+			summary = &flow.Func{Name: name, Cost: inline.Never, Vague: true, First: unknownCode(name)}
 		}
+		summary.Object = fn
 		m.imported[fn] = summary
 	}
 	return summary
@@ -202,7 +205,7 @@ func (m *Model) Complete() error {
 				m.solve(f)
 				f.cost()
 			}
-			m.index.build(m.functions, m.pass.TypesInfo)
+			m.index.build(m.functions)
 		})
 	})
 	return m.failure

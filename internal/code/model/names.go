@@ -3,6 +3,7 @@ package model
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/perflint/perflint/internal/code/model/flow"
@@ -94,14 +95,34 @@ func (m *Model) Label(site *flow.Site) string {
 		return "the argument slice of " + m.CalleeName(node)
 	case flow.Goroutine:
 		return "a goroutine"
+	case flow.Postponed:
+		return "the record of a deferred call"
+	case flow.Recovery:
+		return "what a recovered panic needs"
+	case flow.Insertion:
+		return "room in the map " + Text(node.(*ast.IndexExpr).X)
 	case flow.Growth:
-		if index, ok := node.(*ast.IndexExpr); ok {
-			return "room in the map " + Text(index.X)
-		}
 		return "room to append to " + Text(node.(*ast.CallExpr).Args[0])
 	}
 	if assign, ok := node.(*ast.AssignStmt); ok {
 		return "a longer " + Text(assign.Lhs[0])
 	}
 	return Text(node)
+}
+
+// Chain words a chain of calls: "hash -> lib.Mix".
+func (m *Model) Chain(names []string) string {
+	local := make([]string, len(names))
+	for i, name := range names {
+		local[i] = m.Local(name)
+	}
+	return strings.Join(slices.Compact(local), " -> ")
+}
+
+// LabelOf names what a allocates, or the unknown code that it calls.
+func (m *Model) LabelOf(a Allocation) string {
+	if a.Site != nil {
+		return m.Label(a.Site)
+	}
+	return a.Label
 }

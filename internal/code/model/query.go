@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"maps"
 	"slices"
 
 	"github.com/perflint/perflint/internal/code/model/flow"
@@ -24,10 +23,9 @@ const (
 
 // An index finds the sites of a package by syntax.
 type index struct {
-	nodes     map[ast.Node]located
-	vars      map[*types.Var]located
-	instances map[types.Object][]*types.TypeList // of generic functions and types, in source order
-	dead      []Span                             // sorted and disjoint once built
+	nodes map[ast.Node]located
+	vars  map[*types.Var]located
+	dead  []Span // sorted and disjoint once built
 }
 
 type located struct {
@@ -35,11 +33,7 @@ type located struct {
 	site *flow.Site
 }
 
-func (x *index) build(functions []*Function, info *types.Info) {
-	x.instances = map[types.Object][]*types.TypeList{}
-	for _, name := range slices.SortedFunc(maps.Keys(info.Instances), func(a, b *ast.Ident) int { return cmp.Compare(a.Pos(), b.Pos()) }) {
-		x.instances[info.Uses[name]] = append(x.instances[info.Uses[name]], info.Instances[name].TypeArgs)
-	}
+func (x *index) build(functions []*Function) {
 	x.nodes, x.vars = map[ast.Node]located{}, map[*types.Var]located{}
 	for _, f := range functions {
 		if f.Graph == nil {

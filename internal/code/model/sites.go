@@ -1,12 +1,15 @@
 package model
 
 import (
+	"go/token"
 	"go/types"
 	"iter"
 	"slices"
+	"strconv"
 
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -17,7 +20,7 @@ func (f *Function) Allocations(kinds ...flow.Kind) iter.Seq[*flow.Site] {
 		sites := f.Graph.OwnSites()
 		for i := range sites {
 			site := &sites[i]
-			if !slices.Contains(kinds, site.Kind) || f.Graph.Allocates(site) != Yes && f.BoxedAs(site) == nil {
+			if !slices.Contains(kinds, site.Kind) || f.Graph.Allocates(site) != Yes && !f.boxesTypeArgument(site) {
 				continue
 			}
 			if !f.differsByCopy(site) && !yield(site) {
@@ -38,22 +41,56 @@ func (f *Function) differsByCopy(site *flow.Site) bool {
 	return !place.Unconditional() || slices.ContainsFunc(trace, func(s flow.Step) bool { return s.Move == flow.Returned || s.Move == flow.OutlivesLoop })
 }
 
-// BoxedAs returns a type argument, given in this package, for which a site that boxes a type parameter
-// allocates. It returns nil if there is none.
-func (f *Function) BoxedAs(site *flow.Site) types.Type {
+// boxesTypeArgument reports whether a site boxes a type parameter, and allocates for a type argument
+// that this package gives it.
+func (f *Function) boxesTypeArgument(site *flow.Site) bool {
 	if site.Generic == 0 || f.Graph.Escapes(site.Cell) != Yes {
-		return nil
+		return false
 	}
 	var generic types.Object = f.Object
-	if receiver := f.Object.Signature().Recv(); f.Object.Signature().RecvTypeParams() != nil {
-		named, _ := typed.Pointee(receiver.Type())
-		generic = types.Unalias(named).(*types.Named).Obj()
+	if sig := f.Object.Signature(); sig.RecvTypeParams() != nil {
+		generic = typed.Name(sig.Recv().Type())
 	}
-	for _, args := range f.model.index.instances[generic] {
-		t := args.At(site.Generic - 1)
-		if boxing := f.model.Layout.Boxing(t); boxing != target.Never && boxing != target.ByTypeArgument && !types.IsInterface(t) {
-			return t
+	return f.model.boxedArguments.For(f.Syntax.Pos()).Has(f.model.typeParameterKey(generic, site.Generic-1))
+}
+
+// noteBoxedArguments notes the package's own type parameters that are given a type whose boxes allocate.
+func (m *Model) noteBoxedArguments(note survey.Noter) {
+	for name, instance := range m.pass.TypesInfo.Instances {
+		generic := m.pass.TypesInfo.Uses[name]
+		if generic.Pkg() != m.pass.Pkg {
+			continue
+		}
+		for i := range instance.TypeArgs.Len() {
+			if t := instance.TypeArgs.At(i); m.Layout.Boxing(t) > target.ByTypeArgument && !types.IsInterface(t) {
+				note(name.Pos(), m.typeParameterKey(generic, i), "")
+			}
 		}
 	}
-	return nil
+}
+
+func (m *Model) typeParameterKey(generic types.Object, index int) string {
+	return m.survey.Key(generic) + " " + strconv.Itoa(index)
+}
+
+// ClosureSize returns the size of a func literal's or method value's closure, or 0 if it is unknown.
+func (f *Function) ClosureSize(site *flow.Site) int64 {
+	word := types.Typ[types.Uintptr]
+	fields := []*types.Var{types.NewField(token.NoPos, nil, "_", word, false)}
+	switch site.Kind {
+	case flow.MethodValue:
+		fields = append(fields, types.NewField(token.NoPos, nil, "_", site.Source.Type, false))
+	case flow.Closure:
+		for _, v := range site.Source.Captures {
+			t := v.Type()
+			if f.model.VarEscapes(v) == Yes {
+				t = word // it holds the address
+			}
+			fields = append(fields, types.NewField(token.NoPos, nil, "_", t, false))
+		}
+	default:
+		return 0
+	}
+	size, _ := f.model.Sizeof(types.NewStruct(fields, nil))
+	return size
 }

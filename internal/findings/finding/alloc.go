@@ -43,6 +43,7 @@ const (
 	Conversion                     // to or from a string
 	Concatenation                  // of strings
 	SliceGrowth                    // append
+	SliceMove                      // a short slice that has grown on the stack leaves it; it stands in for a SliceGrowth
 	MapGrowth                      // a store
 	Goroutine                      // a go statement
 	Defer                          // the record of a call that is deferred in a loop
@@ -53,6 +54,6 @@ const (
 func (k AllocKind) String() string {
 	return [...]string{
 		"object", "variable", "slice", "map", "channel", "closure", "box", "conversion", "concatenation",
-		"slice growth", "map growth", "goroutine", "defer", "call", "unknown call",
+		"slice growth", "slice move", "map growth", "goroutine", "defer", "call", "unknown call",
 	}[k]
 }

@@ -30,6 +30,9 @@ func (r Rule) IsBreach() bool { return r.Matches("noalloc") || r.Matches("direct
 // IsNote reports whether r only accounts for a cost, and names no remedy.
 func (r Rule) IsNote() bool { return r.Matches("alloc") }
 
+// NotInlined is the rule of the notes that say why a call is not inlined. Only explain shows them.
+const NotInlined Rule = "alloc/inline"
+
 // Summary says in one line what r finds.
 func (r Rule) Summary() string { return summaries[r] }
 

@@ -57,6 +57,8 @@ func isCore(f *finding.Finding) bool {
 // byHeat is the table in docs/heat.md.
 func byHeat(mode settings.Mode, f *finding.Finding) Reason {
 	switch {
+	case f.Rule == finding.NotInlined:
+		return Note
 	case mode == settings.All, f.Rule.IsBreach():
 		return Shown
 	case f.Heat.Level == finding.Cold:

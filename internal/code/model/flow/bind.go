@@ -55,6 +55,8 @@ func (b *Body) bind(call *Call) {
 				continue
 			} else if result >= 0 {
 				to = call.Results[result]
+			} else if to == Heap && call.leftover {
+				to = Unsure // it escapes if it comes from outside the literal, but not in the inlined copy
 			}
 			b.Flow(to, call.Args[leak.Param].Deref(leak.Derefs), Step{leak.Move, call.Node})
 		}

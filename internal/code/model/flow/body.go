@@ -91,20 +91,12 @@ type Scope struct {
 	depth     int32    // loops around the call that was inlined
 	bound     bool     // its parameters hold the arguments of exactly one call
 	called    bool
+	copied    bool  // some call of it is inlined
+	kept      bool  // the compiler analyses the literal itself too, though all its calls are inlined
+	callers   []int // the calls that enter it
 	copyOf    *Func // the function that the scope was copied from
 	via       int   // 1 + the index of the outermost call that brought it in
 	firstCall int   // of those that were copied with it
-}
-
-// A When says when a site or a call runs.
-type When struct {
-	Cold     bool
-	Always   bool // on every normal call of the function
-	Optional bool // it is in an inlined callee, which does not always run it
-}
-
-func (w When) within(call When) When {
-	return When{w.Cold || call.Cold, w.Always && call.Always, !w.Always || call.Optional}
 }
 
 // A Call is a call of a function or an interface method.
@@ -117,11 +109,20 @@ type Call struct {
 	Depth    int32
 	NoInline bool
 	When
-	Node ast.Node // nil in a Body from another package
+	OnFailure Ending   // of the caller, if the callee returns an error
+	Unmade    bool     // only escape analysis sees the call, as that of a method value's wrapper
+	Node      ast.Node // nil in a Body from another package
 
 	Outcome Outcome
 	Target  *Func // if Direct or Inlined; nil for a literal
+
+	from     origin
+	entered  ScopeID // the literal that it calls, or the copy that stands for it; else 0
+	leftover bool    // it is in code that the compiler analyses, and has inlined a copy of
 }
+
+// optimized reports whether linking has done more for a call than the callee's summary would.
+func (c *Call) optimized() bool { return c.entered != 0 || c.Method != "" && c.Outcome == Direct }
 
 // decidedBy returns the func value, or the interface value, that decides what is called.
 func (c *Call) decidedBy() Value {
@@ -143,13 +144,15 @@ const (
 
 // A Site is an expression or a variable that may allocate.
 type Site struct {
-	Kind    Kind
-	Cell    ID
-	Scope   ScopeID
-	OnHeap  Answer // whether it allocates if Cell escapes
-	OnStack Answer // and if it does not
-	Boxed   Value  // the operand of a conversion: a constant needs no allocation
-	Generic int    // 1 + the index of the type parameter that a conversion boxes
+	Kind      Kind
+	Cell      ID
+	Scope     ScopeID
+	OnHeap    Answer    // whether it allocates if Cell escapes
+	OnStack   Answer    // and if it does not
+	Condition Condition // under which it does, if the answer is Unknown or the site is a Box
+	ZeroCopy  bool      // it is a []byte(s), which shares the string's memory unless it is Written
+	Boxed     Value     // the operand of a conversion: a constant needs no allocation
+	Generic   int       // 1 + the index of the type parameter that a conversion boxes
 	When
 	Label  string  // names the site in other packages
 	Source *Source // nil in a Body from another package
@@ -160,28 +163,12 @@ type Source struct {
 	Node     ast.Node
 	Owner    ast.Node     // the call, literal or statement that causes a conversion
 	Type     types.Type   // of the variable, the object or the converted value
+	Length   int64        // of a slice's array or a map, if that is constant
+	Pointer  bool         // a Literal is new(T) or &T{}, whatever T is
 	Var      *types.Var   // for Variable
 	Loop     ast.Stmt     // that declares Var anew for each iteration
 	Captures []*types.Var // for Closure and RangeBody
 }
-
-// A Kind classifies sites.
-type Kind uint8
-
-const (
-	Variable    Kind = iota
-	Closure          // a func literal
-	MethodValue      // x.M
-	RangeBody        // the body of a range-over-func loop
-	Wrapper          // binds the arguments of go or defer
-	Box              // a conversion to an interface
-	Literal          // &T{}, a slice or map literal, new or make
-	Variadic         // the slice of a variadic call
-	Text             // a string conversion or concatenation
-	Growth           // append, or a store into a map
-	Goroutine
-	Dynamic // not a site: a call whose callee is not known
-)
 
 // An Answer is a prediction.
 type Answer uint8

@@ -36,7 +36,7 @@ type codec struct {
 
 func (c *codec) writing() bool { return c.finish != nil }
 
-func number[T ~int | ~int8 | ~int32 | ~uint8](c *codec, p *T) {
+func number[T ~int | ~int8 | ~int32 | ~int64 | ~uint8 | ~uint64](c *codec, p *T) {
 	if c.writing() {
 		c.data = binary.AppendVarint(c.data, int64(*p))
 		return
@@ -105,6 +105,9 @@ func (c *codec) function(f *Func, withBody bool) {
 	c.flags(&f.Workspace, vague)
 	number(c, &f.UintptrTo)
 	number(c, &f.Cost)
+	number(c, &f.Obstacle)
+	number(c, &f.Sites)
+	number(c, &f.Callbacks)
 	list(c, &f.Leaks, func(l *Leak) {
 		number(c, &l.Param)
 		number(c, &l.To)
@@ -121,7 +124,9 @@ func (c *codec) function(f *Func, withBody bool) {
 func (c *codec) alloc(a *Alloc) {
 	number(c, &a.Kind)
 	number(c, &a.Generic)
-	c.flags(&a.Sure)
+	number(c, &a.Condition)
+	number(c, &a.Ending)
+	c.flags(&a.Sure, &a.Cold, &a.Always)
 	c.text(&a.Label)
 	list(c, &a.Chain, c.text)
 }
@@ -154,7 +159,9 @@ func (c *codec) body(b *Body) {
 		list(c, &call.Results, c.id)
 		number(c, &call.Scope)
 		number(c, &call.Depth)
-		c.flags(&call.NoInline, &call.Cold, &call.Always)
+		number(c, &call.Ending)
+		number(c, &call.OnFailure)
+		c.flags(&call.NoInline, &call.Unmade, &call.Cold, &call.Always)
 	})
 	list(c, &b.Sites, func(s *Site) {
 		number(c, &s.Kind)
@@ -164,7 +171,9 @@ func (c *codec) body(b *Body) {
 		number(c, &s.OnStack)
 		number(c, &s.Generic)
 		c.value(&s.Boxed)
-		c.flags(&s.Cold, &s.Always)
+		number(c, &s.Condition)
+		number(c, &s.Ending)
+		c.flags(&s.ZeroCopy, &s.Cold, &s.Always)
 		c.text(&s.Label)
 	})
 }

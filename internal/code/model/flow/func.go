@@ -1,10 +1,18 @@
 package flow
 
+import (
+	"go/types"
+
+	"github.com/perflint/perflint/internal/code/model/inline"
+)
+
 // A Func is what callers know of a function.
 type Func struct {
-	Name      string // as users write it: "bytes.Buffer.Write"
-	Workspace bool   // the user can edit it
-	Cost      int    // of inlining it
+	Name      string          // as users write it: "bytes.Buffer.Write"
+	Object    *types.Func     // nil if it is known only from the Body of an imported function
+	Workspace bool            // the user can edit it
+	Cost      int             // of inlining it
+	Obstacle  inline.Obstacle // to inlining it at any cost
 	Leaks     []Leak
 	Body      *Body // set if it can be inlined and that may change a caller's answers
 	Vague     bool  // its Body matters but is missing, so what becomes of arguments and results is unknown
@@ -12,7 +20,13 @@ type Func struct {
 	UintptrTo ID // where a pointer goes that a call converts to uintptr to pass it, as to a system call
 
 	Overhead *Alloc // a closure, variable or box that every normal call allocates; only in the workspace
-	First    *Alloc // any allocation outside cold paths; nil proves that there is none
+	// First stands for all that a call may allocate: it is the surest allocation on the most normal
+	// path. Nil proves that there is none, except on the way to a panic and in Callbacks.
+	First *Alloc
+	// Sites counts the allocations outside cold paths, once for each chain of calls that leads to one.
+	Sites int64
+	// Callbacks has a bit for each parameter that it calls. The caller knows best what that allocates.
+	Callbacks uint64
 
 	// Prepare, if set, fills in Cost and Body on first use.
 	Prepare func()
@@ -49,14 +63,4 @@ func (f *Func) Retains(param int) Answer {
 		}
 	}
 	return answer
-}
-
-// An Alloc describes an allocation inside a function, without positions, so that moving code does
-// not change what importers see.
-type Alloc struct {
-	Kind    Kind
-	Sure    bool // otherwise it depends on sizes at run time or on an unknown callee
-	Label   string
-	Generic int      // as in Site
-	Chain   []string // the calls that lead to it, outermost first
 }

@@ -11,6 +11,7 @@ type Graph struct {
 	Body
 	ownCalls, ownSites int // those that come before them are the function's own
 	cellLimit          int
+	*restrictions
 
 	solution *Solution
 	offset   ID // of its cells in the solution, which recursive functions share
@@ -18,11 +19,33 @@ type Graph struct {
 
 // Link resolves the calls of b, which it leaves unchanged. With assignedFuncs, a variable that is
 // assigned several functions has known callees.
-func Link(b *Body, assignedFuncs bool) *Graph {
-	g := &Graph{ownCalls: len(b.Calls), ownSites: len(b.Sites), cellLimit: 20_000 + 20*len(b.Cells)}
+func Link(b *Body, assignedFuncs bool) *Graph { return linkUnder(restrictions{}, b, assignedFuncs) }
+
+// LinkCopy is Link for the copy of b in a caller that inlines it. It returns nil if that is no different.
+func LinkCopy(b *Body, assignedFuncs bool) *Graph {
+	if g := linkUnder(restrictions{inlined: true}, b, assignedFuncs); len(g.forbidden) > 0 {
+		return g
+	}
+	return nil
+}
+
+func linkUnder(r restrictions, b *Body, assignedFuncs bool) *Graph {
+	for attempt := 1; ; attempt++ {
+		g := link(b, assignedFuncs, &r)
+		if attempt == linkAttempts || !g.restrict() {
+			g.addLeftovers()
+			return g
+		}
+	}
+}
+
+func link(b *Body, assignedFuncs bool, r *restrictions) *Graph {
+	g := &Graph{restrictions: r, ownCalls: len(b.Calls), ownSites: len(b.Sites), cellLimit: 20_000 + 20*len(b.Cells)}
 	g.Cells = make([]Cell, firstCell, 2*len(b.Cells))
 	g.Edges = make([]Edge, 0, 2*len(b.Edges)+4*len(b.Calls))
 	g.splice(b)
+	g.Scopes[0].copied = r.inlined
+	g.identify(0, origin{}, "")
 
 	// Inlining one call can reveal the callee of another, so repeat until nothing changes.
 	var pending []int
@@ -73,7 +96,7 @@ func (g *Graph) resolve(i int) Value {
 		return callee
 	}
 	concrete, answer := g.concrete(call.Args[0].Value)
-	if answer == No {
+	if answer == No || g.forbidden[call.from.path] == untouched {
 		return Value{}
 	}
 	call.Outcome = Undecided
@@ -109,28 +132,32 @@ func (g *Graph) callFunc(i int, f *Func) {
 		return
 	}
 	call.Outcome = Inlined
-	caller, when, step := call.Scope, call.When, Step{Passed, call.Node}
+	outer := *call
+	caller, step := call.Scope, Step{Passed, call.Node}
 	via := g.Scopes[caller].via
 	if via == 0 {
 		via = i + 1
 	}
 	edges, calls, sites := len(g.Edges), len(g.Calls), len(g.Sites)
 	_, scope := g.splice(f.Body)
+	g.identify(calls, outer.from, f.Name)
 
 	// What happens inside the copy is charged to the call.
 	for j := edges; j < len(g.Edges); j++ {
 		g.Edges[j].Step = step
 	}
 	for j := calls; j < len(g.Calls); j++ {
-		g.Calls[j].Node, g.Calls[j].When = step.Node, g.Calls[j].within(when)
+		inner := &g.Calls[j]
+		inner.Node, inner.When, inner.OnFailure = step.Node, inner.Within(&outer), When{Ending: inner.OnFailure}.Within(&outer).Ending
 	}
 	for j := sites; j < len(g.Sites); j++ {
-		g.Sites[j].When = g.Sites[j].within(when)
+		g.Sites[j].When = g.Sites[j].Within(&outer)
 	}
 	for j := int(scope); j < len(g.Scopes); j++ {
 		g.Scopes[j].via, g.Scopes[j].firstCall = via, calls
 	}
-	g.Scopes[scope].Parent, g.Scopes[scope].copyOf = caller, f
+	s := &g.Scopes[scope]
+	s.Parent, s.copyOf, s.copied, s.callers, g.Calls[i].entered = caller, f, true, []int{i}, scope
 	g.wire(&g.Calls[i], scope)
 	g.merge(scope, &g.Calls[i], true)
 }
@@ -149,9 +176,10 @@ func (g *Graph) callLambda(scope ScopeID, calls []int) {
 	deepest, all := &g.Calls[calls[0]], !s.inlined
 	for _, i := range calls {
 		call := &g.Calls[i]
-		call.Outcome = Direct
+		call.Outcome, call.entered, s.callers = Direct, scope, append(s.callers, i)
 		g.wire(call, scope)
-		all = all && g.inlinesLambda(call, scope, once)
+		inlined := g.inlinesLambda(call, scope, once)
+		all, s.copied = all && inlined, s.copied || inlined
 		if call.Depth > deepest.Depth {
 			deepest = call
 		}
@@ -182,6 +210,7 @@ func (g *Graph) inlinesLambda(call *Call, scope ScopeID, once bool) bool {
 // keepOriginal accounts for a literal that an inlined function returned, such as an iterator. The
 // compiler inlines a copy of it but still analyses the original, whose parameters are unknown callees.
 func (g *Graph) keepOriginal(scope ScopeID) {
+	g.Scopes[scope].kept = true
 	via := g.Scopes[scope].via
 	for i := g.Scopes[scope].firstCall; i < len(g.Calls) && g.Scopes[g.Calls[i].Scope].via == via; i++ {
 		call := &g.Calls[i]

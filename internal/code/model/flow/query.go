@@ -65,6 +65,9 @@ func (g *Graph) Allocates(site *Site) Answer {
 	if kind := g.static(site.Boxed).Kind; kind == Constant || kind == Nil {
 		return No
 	}
+	if site.ZeroCopy && !g.Written(site.Cell) {
+		return No
+	}
 	switch escapes := g.Escapes(site.Cell); {
 	case escapes == Yes || site.OnHeap == site.OnStack:
 		return site.OnHeap
@@ -72,6 +75,17 @@ func (g *Graph) Allocates(site *Site) Answer {
 		return site.OnStack
 	}
 	return Unknown
+}
+
+// Condition returns what decides whether a site allocates, given that it may.
+func (g *Graph) Condition(site *Site) Condition {
+	switch {
+	case site.OnStack == No && g.Escapes(site.Cell) == Unknown:
+		return MayEscape
+	case site.Kind != Box && g.Allocates(site) == Yes:
+		return Unconditional
+	}
+	return site.Condition
 }
 
 // OwnSites returns the sites that the function's source holds.
@@ -105,8 +119,11 @@ func (g *Graph) Chain(scope ScopeID) []string {
 
 // Runs reports whether a call of the function may run the code of a scope. It does not if the scope
 // is a literal that is only stored or returned.
-func (g *Graph) Runs(scope ScopeID) bool {
-	for ; scope != 0; scope = g.Scopes[scope].Parent {
+func (g *Graph) Runs(scope ScopeID) bool { return g.RunsWith(scope, 0) }
+
+// RunsWith reports whether running the code of outer may run that of a scope inside it.
+func (g *Graph) RunsWith(scope, outer ScopeID) bool {
+	for ; scope != outer; scope = g.Scopes[scope].Parent {
 		if s := &g.Scopes[scope]; !s.called && g.Escapes(s.Object) == Yes {
 			return false
 		}
@@ -148,6 +165,10 @@ func (g *Graph) DependsOnCaller() bool {
 		if call.Outcome == Indirect && g.fromParameter(call.decidedBy()) {
 			return true
 		}
+		// In the copy of a literal, the call is not inlined.
+		if call.optimized() && g.frame(call.Scope) != 0 && g.Runs(call.Scope) {
+			return true
+		}
 	}
 	return slices.ContainsFunc(g.Scopes[0].Results, func(id ID) bool {
 		c := &g.Cells[id]
@@ -185,3 +206,9 @@ func (g *Graph) fromParameter(v Value) bool {
 	c := &g.Cells[v.Ref]
 	return c.Role == Parameter && !c.Opaque
 }
+
+// BigCaller reports whether a call is in a function so large that little is inlined into it.
+func (g *Graph) BigCaller(call *Call) bool { return g.Scopes[g.frame(call.Scope)].Big }
+
+// Restricted reports whether a call is not inlined because of what has been inlined around it.
+func (g *Graph) Restricted(call *Call) bool { return g.forbidden[call.from.path] != unrestricted }

@@ -46,7 +46,7 @@ func (c *counter) call(e *ast.CallExpr) {
 	switch {
 	case c.nodesOnly:
 	case static != nil:
-		c.total += c.staticSurcharge(static)
+		c.charge(c.staticSurcharge(static))
 	default:
 		c.total += c.surcharge(e.Fun)
 	}
@@ -113,7 +113,8 @@ func (c *counter) givenByCaller(v *types.Var) bool {
 func (c *counter) staticSurcharge(fn *types.Func) int {
 	switch pkg, name := fn.Pkg().Path(), fn.Name(); {
 	case pkg == "internal/runtime/sys" && strings.HasPrefix(name, "GetCaller"):
-		return Never
+		c.forbid(ReadsFrame)
+		return 0
 	case pkg == "runtime" && name == "throw":
 		return Budget
 	case Intrinsic(fn):
@@ -160,7 +161,7 @@ func (c *counter) builtin(e *ast.CallExpr) {
 	c.total++
 	switch name := typeutil.Callee(c.Info, e).Name(); name {
 	case "recover":
-		c.charge(Never)
+		c.forbid(Recovers)
 	case "panic":
 		c.expr(e.Args[0])
 		c.charge(1)

@@ -5,6 +5,7 @@
 package inline
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -18,6 +19,10 @@ const (
 	Budget          = 80
 	BigCallerBudget = 20
 	soleCallBudget  = 800 // for a literal that is called in one place
+
+	// SummaryLimit is the highest cost that a summary states. Counting on takes time, and would let
+	// every edit of a large function change what its callers know.
+	SummaryLimit = 2 * Budget
 
 	// Never is the cost of a function that is not inlined anywhere.
 	Never = 10_000
@@ -46,12 +51,36 @@ type Estimator struct {
 	CostOf func(*types.Func) int
 }
 
-// Func returns the cost of a declared function.
-func (e *Estimator) Func(decl *ast.FuncDecl) int {
-	if decl.Body == nil || HasPragma(decl, "noinline", "cgo_unsafe_args", "uintptrkeepalive", "uintptrescapes", "yeswritebarrierrec") {
-		return Never
+// An Obstacle forbids inlining a function, whatever its size.
+type Obstacle uint8
+
+const (
+	Unobstructed Obstacle = iota
+	NoBody
+	Pragma
+	Defers
+	Starts
+	Recovers
+	ReadsFrame
+)
+
+func (o Obstacle) String() string {
+	return [...]string{
+		"", "it has no Go body", "a //go: directive forbids it", "it has a defer statement", "it has a go statement",
+		"it calls recover", "it reads its caller's frame",
+	}[o]
+}
+
+// Func returns the cost of a declared function, which is Never if it is over limit or there is an obstacle.
+func (e *Estimator) Func(decl *ast.FuncDecl, limit int) (int, Obstacle) {
+	switch {
+	case decl.Body == nil:
+		return Never, NoBody
+	case HasPragma(decl, "noinline", "cgo_unsafe_args", "uintptrkeepalive", "uintptrescapes", "yeswritebarrierrec"):
+		return Never, Pragma
 	}
-	return e.count(decl, decl.Body, e.Info.Defs[decl.Name].(*types.Func).Signature(), Budget)
+	c := counter{Estimator: e, function: decl, sig: e.Info.Defs[decl.Name].(*types.Func).Signature(), limit: limit}
+	return c.sum(decl.Body), c.obstacle
 }
 
 // Literal returns the cost of a func literal.
@@ -77,7 +106,11 @@ func (e *Estimator) Big(body *ast.BlockStmt, sig *types.Signature) bool {
 
 func (e *Estimator) count(function ast.Node, body *ast.BlockStmt, sig *types.Signature, limit int) int {
 	c := counter{Estimator: e, function: function, sig: sig, limit: limit}
-	if c.block(body.List); c.total > limit {
+	return c.sum(body)
+}
+
+func (c *counter) sum(body *ast.BlockStmt) int {
+	if c.block(body.List); c.total > c.limit {
 		return Never
 	}
 	return c.total
@@ -108,6 +141,7 @@ type counter struct {
 	limit     int
 	nodesOnly bool // no surcharges and no discounts
 	total     int
+	obstacle  Obstacle
 	literals  map[types.Object]*ast.FuncLit // by the variable that they initialise
 }
 
@@ -116,6 +150,11 @@ func (c *counter) charge(cost int) {
 	if !c.nodesOnly {
 		c.total += cost
 	}
+}
+
+func (c *counter) forbid(o Obstacle) {
+	c.obstacle = cmp.Or(c.obstacle, o)
+	c.charge(Never)
 }
 
 func (c *counter) declaredHere(pos token.Pos) bool {

@@ -46,10 +46,10 @@ func (c *counter) stmt(s ast.Stmt) {
 		c.total++
 		c.stmt(s.Stmt)
 	case *ast.GoStmt:
-		c.charge(Never)
+		c.forbid(Starts)
 		c.expr(s.Call)
 	case *ast.DeferStmt:
-		c.charge(Never)
+		c.forbid(Defers)
 		c.expr(s.Call)
 	case *ast.IfStmt:
 		c.ifStmt(s)

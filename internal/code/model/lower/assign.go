@@ -48,7 +48,7 @@ func (l *lowerer) store(e ast.Expr, value flow.Operand, stmt ast.Node) {
 			l.expr(index.X)
 			l.Flow(flow.Heap, l.valueAs(index.Index, m.Key(), stmt), step(flow.StoredInMap, e))
 			l.Flow(flow.Heap, value, step(flow.StoredInMap, e))
-			l.mayAllocate(e)
+			l.mayAllocate(flow.Insertion, e, l.Info.TypeOf(index.X), flow.NoRoom)
 			return
 		}
 	}

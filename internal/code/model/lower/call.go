@@ -31,7 +31,7 @@ func (l *lowerer) call(e *ast.CallExpr, use resultUse) []flow.Operand {
 		return []flow.Operand{l.builtin(e)}
 	}
 	sig := typed.Core(fun.Type).(*types.Signature)
-	call := flow.Call{Scope: l.scope, Depth: l.depth, When: l.When(e.Lparen), Node: e}
+	call := flow.Call{Scope: l.scope, Depth: l.depth, When: l.when(e.Lparen), OnFailure: l.onFailure(e, sig), Node: e}
 	if selector, ok := typed.MethodOf(l.Info, e); ok {
 		selection := l.Info.Selections[selector]
 		receiver, t := l.receiver(selector, selection)
@@ -90,7 +90,7 @@ func (l *lowerer) pack(e *ast.CallExpr, sig *types.Signature, args []flow.Operan
 	last := sig.Params().Len() - 1
 	var slice flow.Operand
 	if len(args) > last {
-		slice, _ = l.object(flow.Variadic, e, sig.Params().At(last).Type(), args[last:]...)
+		slice = l.array(flow.Variadic, e, sig.Params().At(last).Type(), int64(len(args)-last), args[last:]...)
 	}
 	return append(args[:last], slice)
 }
@@ -114,9 +114,9 @@ func (l *lowerer) builtin(e *ast.CallExpr) flow.Operand {
 	if !ok {
 		return flow.Operand{}
 	}
-	if name == "copy" || name == "len" {
-		// copy(b, string(c)) and len([]rune(s)) convert nothing.
-		defer func(sites int) { l.forgetText(sites, e.Args[len(e.Args)-1]) }(len(l.Sites))
+	if name == "len" {
+		l.measure(e.Args[0])
+		return flow.Operand{}
 	}
 	args := l.arguments(e, sig)
 	switch name {
@@ -129,23 +129,14 @@ func (l *lowerer) builtin(e *ast.CallExpr) flow.Operand {
 		l.Flow(flow.Written, args[0], step(flow.StoredIndirect, e))
 	case "panic":
 		l.Flow(flow.Heap, args[0], step(flow.Panicked, e))
+	case "recover":
+		l.mayAllocate(flow.Recovery, e, nil, flow.Branch).Cold = true
 	case "min", "max":
 		return l.join(e, args...)
 	case "Add", "Slice", "SliceData", "String", "StringData":
 		return args[0].Deref(0)
 	}
 	return flow.Operand{}
-}
-
-// forgetText marks the conversion e, among the sites from index on, as free.
-func (l *lowerer) forgetText(index int, e ast.Expr) {
-	for i := range l.Sites[index:] {
-		if site := &l.Sites[index+i]; site.Kind == flow.Text && site.Source.Node == ast.Unparen(e) {
-			if _, conversion := site.Source.Node.(*ast.CallExpr); conversion {
-				site.OnHeap, site.OnStack = flow.No, flow.No
-			}
-		}
-	}
 }
 
 // append may move the slice to the heap, so all that it holds or is given escapes.
@@ -160,7 +151,7 @@ func (l *lowerer) append(e *ast.CallExpr, args []flow.Operand) flow.Operand {
 			l.Flow(flow.Heap, arg, step(flow.Appended, e))
 		}
 	}
-	l.mayAllocate(e)
+	l.mayAllocate(flow.Growth, e, t, flow.NoRoom)
 	return args[0].Deref(0)
 }
 
@@ -183,23 +174,32 @@ func (l *lowerer) make(e *ast.CallExpr) flow.Operand {
 	}
 	t := l.Info.TypeOf(e)
 	pointer, site := l.object(flow.Literal, e, t)
+	site.Source.Length = count
 	switch core := typed.Core(t).(type) {
 	case *types.Chan:
 		site.OnStack = flow.Yes
 	case *types.Map:
 		if !known {
-			site.OnStack = flow.Unknown
+			site.OnStack, site.Condition = flow.Unknown, flow.ManyEntries
 		} else if count > stackMapEntries {
 			site.OnStack = flow.Yes
 		}
 	case *types.Slice:
 		shape := l.Layout.Shape(core.Elem())
-		if !known || shape.Generic {
-			site.OnStack = flow.Unknown
-			break
+		switch {
+		case !known:
+			site.OnStack, site.Condition = flow.Unknown, flow.TooLong
+		case shape.Generic:
+			site.OnStack, site.Condition = flow.Unknown, flow.TypeArgument
+		default:
+			l.limitLength(site, shape, count)
 		}
-		shape.Size *= min(count, target.MaxStackObject+1)
-		l.limitSize(site, shape, target.MaxStackObject)
 	}
 	return pointer
+}
+
+// limitLength applies what the length of a slice's array decides.
+func (l *lowerer) limitLength(site *flow.Site, elem target.Shape, length int64) {
+	elem.Size *= min(length, target.MaxStackObject+1)
+	l.limitSize(site, elem, target.MaxStackObject)
 }

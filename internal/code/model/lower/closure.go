@@ -18,7 +18,7 @@ func (l *lowerer) funcLit(lit *ast.FuncLit) flow.Operand {
 func (l *lowerer) closure(kind flow.Kind, node ast.Node, cost int, lowerBody func()) flow.Operand {
 	pointer, _ := l.object(kind, node, nil)
 	index := len(l.Sites) - 1
-	f := &frame{parent: l.frame, scope: flow.ScopeID(len(l.Scopes)), returns: l.returns, node: node}
+	f := &frame{parent: l.frame, scope: flow.ScopeID(len(l.Scopes)), returns: l.returns, node: node, created: l.Sites[index].Ending}
 	l.Scopes = append(l.Scopes, flow.Scope{Parent: l.scope, Object: pointer.Cell, Cost: cost})
 	l.frames = append(l.frames, f)
 	l.frame = f
@@ -48,7 +48,7 @@ func (l *lowerer) methodValue(e *ast.SelectorExpr, selection *types.Selection) f
 		method := selection.Obj().(*types.Func)
 		call := flow.Call{
 			Callee: l.funcValue(method), Args: make([]flow.Operand, 1+method.Signature().Params().Len()),
-			Scope: l.scope, Depth: l.depth, NoInline: true, When: flow.When{Cold: true}, Node: e,
+			Scope: l.scope, Depth: l.depth, NoInline: true, Unmade: true, Node: e,
 		}
 		call.Args[0] = receiver
 		for range method.Signature().Results().Len() {

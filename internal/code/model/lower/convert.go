@@ -34,7 +34,9 @@ func (l *lowerer) convert(value flow.Operand, e ast.Expr, from, to types.Type, o
 	case boxing == target.Never || boxing == target.UnlessSmall && l.fitsByte(e):
 		site.OnHeap = flow.No
 	case boxing == target.ByTypeArgument:
-		site.OnHeap, site.Generic = l.genericBox(from)
+		site.OnHeap, site.Condition, site.Generic = flow.Unknown, flow.TypeArgument, l.typeParameter(from)
+	case boxing == target.UnlessSmall:
+		site.Condition = flow.NotSmall
 	case l.Layout.Shape(from).Size > target.MaxStackBox:
 		site.OnStack = flow.Yes
 	}
@@ -42,12 +44,12 @@ func (l *lowerer) convert(value flow.Operand, e ast.Expr, from, to types.Type, o
 	return pointer
 }
 
-// genericBox says whether boxing a type of unknown size allocates, and which type parameter decides.
-func (l *lowerer) genericBox(t types.Type) (flow.Answer, int) {
+// typeParameter returns 1 + the index of t among the function's type parameters, or 0.
+func (l *lowerer) typeParameter(t types.Type) int {
 	if param, ok := types.Unalias(t).(*types.TypeParam); ok && param.Index() < l.typeParams.Len() && l.typeParams.At(param.Index()) == param {
-		return flow.Unknown, 1 + param.Index()
+		return 1 + param.Index()
 	}
-	return flow.Unknown, 0
+	return 0
 }
 
 // fitsByte reports whether e is always in 0..255, for which the runtime has boxes ready.
@@ -158,16 +160,10 @@ func (l *lowerer) conversion(e *ast.CallExpr) flow.Operand {
 		return l.hiddenPointer(x)
 	}
 	value := l.value(x)
-	_, fromSlice := typed.Core(from).(*types.Slice)
-	_, toSlice := typed.Core(to).(*types.Slice)
-	fromString, toString := is.Basic(typed.Core(from), types.IsString), is.Basic(typed.Core(to), types.IsString)
 	switch {
-	case toString && is.Basic(typed.Core(from), types.IsInteger):
-		pointer, _ := l.object(flow.Text, e, to)
-		return pointer
-	case toString && fromSlice, toSlice && fromString:
-		return l.text(e, to)
-	case fromSlice && is.Array(typed.Core(to)):
+	case convertsText(from, to):
+		return l.textConversion(e, value)
+	case isSlice(typed.Core(from)) && is.Array(typed.Core(to)):
 		return value.Deref(1)
 	}
 	return l.convert(value, x, from, to, e)
@@ -185,9 +181,4 @@ func (l *lowerer) hiddenPointer(e ast.Expr) flow.Operand {
 	}
 	l.expr(e)
 	return flow.Operand{}
-}
-
-func isBytes(t types.Type) bool {
-	slice, ok := typed.Core(t).(*types.Slice)
-	return ok && is.Kind(typed.Core(slice.Elem()), types.Uint8)
 }

@@ -81,6 +81,7 @@ func (l *lowerer) name(e *ast.Ident) flow.Operand {
 		return l.funcValue(obj)
 	case *types.Var:
 		if v := l.vars[obj]; v != nil {
+			v.reads++
 			l.capture(v)
 			if l.Cells[v.cell].Opaque {
 				return flow.Operand{Cell: v.cell}
@@ -142,6 +143,7 @@ func (l *lowerer) address(e *ast.UnaryExpr) flow.Operand {
 
 func (l *lowerer) newObject(e ast.Expr, t types.Type, contents flow.Operand) flow.Operand {
 	pointer, site := l.object(flow.Literal, e, t, contents)
+	site.Source.Pointer = true
 	l.limitSize(site, l.Layout.Shape(t), target.MaxStackObject)
 	return pointer
 }
@@ -157,39 +159,13 @@ func (l *lowerer) binary(e *ast.BinaryExpr) flow.Operand {
 		}
 		return flow.Operand{}
 	}
-	if e.Op != token.ADD || !is.Basic(typed.Core(t), types.IsString) {
+	if e.Op != token.ADD || !mayBe(t, isString) {
 		l.operandOnly(e.X)
 		l.operandOnly(e.Y)
 		return flow.Operand{}
 	}
 	l.terms(e)
-	return l.text(e, t)
-}
-
-// terms evaluates the operands of a chain of concatenations, which is one operation.
-func (l *lowerer) terms(e ast.Expr) {
-	if sum, ok := ast.Unparen(e).(*ast.BinaryExpr); ok && l.Info.Types[e].Value == nil {
-		l.terms(sum.X)
-		l.terms(sum.Y)
-	} else {
-		l.operandOnly(e)
-	}
-}
-
-// operandOnly evaluates e where the compiler reads string(b) in place.
-func (l *lowerer) operandOnly(e ast.Expr) {
-	x, converted := typed.Converted(l.Info, ast.Unparen(e))
-	if converted && isBytes(l.Info.TypeOf(x)) && is.Basic(typed.Core(l.Info.TypeOf(e)), types.IsString) {
-		e = x
-	}
-	l.expr(e)
-}
-
-// text creates the bytes of a string or of its conversion. On the stack only 32 of them fit.
-func (l *lowerer) text(node ast.Node, t types.Type) flow.Operand {
-	pointer, site := l.object(flow.Text, node, t)
-	site.OnStack = flow.Unknown
-	return pointer
+	return l.concatenation(e, t)
 }
 
 func (l *lowerer) index(e *ast.IndexExpr) flow.Operand {

@@ -24,10 +24,7 @@ func (l *lowerer) composite(e *ast.CompositeLit) flow.Operand {
 		value = l.aggregate(e, func(int, ast.Expr) types.Type { return core.Elem() })
 	case *types.Slice:
 		elements := l.aggregate(e, func(int, ast.Expr) types.Type { return core.Elem() })
-		var site *flow.Site
-		if value, site = l.object(flow.Literal, e, t, elements); len(e.Elts) == 0 {
-			site.OnHeap = flow.No
-		}
+		value = l.array(flow.Literal, e, t, l.length(e), elements)
 	case *types.Map:
 		for _, element := range e.Elts {
 			pair := element.(*ast.KeyValueExpr)
@@ -35,7 +32,9 @@ func (l *lowerer) composite(e *ast.CompositeLit) flow.Operand {
 			l.Flow(flow.Heap, l.valueAs(pair.Value, core.Elem(), e), step(flow.StoredInMap, e))
 		}
 		var site *flow.Site
-		if value, site = l.object(flow.Literal, e, t); len(e.Elts) > stackMapEntries {
+		value, site = l.object(flow.Literal, e, t)
+		indirect := max(l.Layout.Shape(core.Key()).Size, l.Layout.Shape(core.Elem()).Size) > maxMapSlot
+		if len(e.Elts) > stackMapEntries || len(e.Elts) > 0 && indirect {
 			site.OnStack = flow.Yes
 		}
 	}
@@ -45,8 +44,33 @@ func (l *lowerer) composite(e *ast.CompositeLit) flow.Operand {
 	return value
 }
 
-// stackMapEntries is how many entries a map that does not escape holds without allocating.
-const stackMapEntries = 8
+const (
+	stackMapEntries = 8   // how many entries a map that does not escape holds without allocating
+	maxMapSlot      = 128 // a map allocates each key or value that is larger
+)
+
+// array creates the array of a slice of type t that holds parts.
+func (l *lowerer) array(kind flow.Kind, node ast.Node, t types.Type, length int64, parts ...flow.Operand) flow.Operand {
+	pointer, site := l.object(kind, node, t, parts...)
+	if site.Source.Length = length; length == 0 {
+		site.OnHeap = flow.No
+	}
+	l.limitLength(site, l.Layout.Shape(typed.Core(t).(*types.Slice).Elem()), length)
+	return pointer
+}
+
+// length returns that of a slice literal.
+func (l *lowerer) length(e *ast.CompositeLit) int64 {
+	var length, next int64
+	for _, element := range e.Elts {
+		if pair, ok := element.(*ast.KeyValueExpr); ok {
+			next, _ = typed.Integer(l.Info, pair.Key)
+		}
+		next++
+		length = max(length, next)
+	}
+	return length
+}
 
 // aggregate evaluates the elements of a struct, array or slice literal into one value.
 func (l *lowerer) aggregate(e *ast.CompositeLit, typeOf func(i int, key ast.Expr) types.Type) flow.Operand {

@@ -110,6 +110,6 @@ func (l *lowerer) rangeFunc(s *ast.RangeStmt, iterator flow.Operand, sig *types.
 		l.block(s.Body.List)
 	})
 	l.Calls = append(l.Calls, flow.Call{
-		Callee: iterator, Args: []flow.Operand{body}, Scope: l.scope, Depth: l.depth, When: l.When(s.X.Pos()), Node: s.X,
+		Callee: iterator, Args: []flow.Operand{body}, Scope: l.scope, Depth: l.depth, When: l.when(s.X.Pos()), Node: s.X,
 	})
 }

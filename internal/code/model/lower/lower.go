@@ -17,6 +17,7 @@ import (
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/inline"
 	"github.com/perflint/perflint/internal/code/model/target"
+	"github.com/perflint/perflint/internal/code/paths"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -26,7 +27,7 @@ type Package struct {
 	Layout    *target.Layout
 	Estimator *inline.Estimator
 	Func      func(*types.Func) *flow.Func
-	When      func(token.Pos) flow.When
+	Paths     *paths.Paths
 	// Discard is told of code that is not compiled.
 	Discard func(from, to token.Pos)
 
@@ -40,7 +41,9 @@ type lowerer struct {
 	*flow.Body
 	root            ast.Node
 	typeParams      *types.TypeParamList
-	perIterationVar bool // loops declare their variables anew for each iteration
+	perIterationVar bool        // loops declare their variables anew for each iteration
+	start           token.Pos   // of the function's body
+	entry           paths.Place // there
 
 	*frame
 	vars    map[*types.Var]*variable
@@ -59,8 +62,9 @@ type frame struct {
 	returns  *frame // whose results a return statement sets: another for a range-over-func body
 	sig      *types.Signature
 	results  []*variable
-	returned bool  // a return statement has been seen
-	inReturn int32 // the depth of the return statement being lowered, else 0
+	created  flow.Ending // of the code that creates the literal
+	returned bool        // a return statement has been seen
+	inReturn int32       // the depth of the return statement being lowered, else 0
 	node     ast.Node
 	captures []*variable
 	captured map[*variable]bool
@@ -68,19 +72,20 @@ type frame struct {
 
 // Function lowers a function that has a body.
 func (p *Package) Function(decl *ast.FuncDecl, file *ast.File) *flow.Body {
-	l := p.start(decl, file)
+	l := p.begin(decl, file)
 	sig := p.Info.Defs[decl.Name].(*types.Func).Signature()
 	l.typeParams = cmp.Or(sig.RecvTypeParams(), sig.TypeParams())
 	if sig.Recv() != nil {
 		l.parameter(sig.Recv())
 	}
+	l.start, l.entry = decl.Body.Lbrace, p.Paths.At(decl.Body.Lbrace)
 	l.function(sig, decl.Body)
 	return l.finish()
 }
 
 // Initializer lowers the values of package-level variables.
 func (p *Package) Initializer(spec *ast.ValueSpec, file *ast.File) *flow.Body {
-	l := p.start(spec, file)
+	l := p.begin(spec, file)
 	for _, value := range l.values(spec.Values, func(i int) types.Type { return p.Info.TypeOf(spec.Names[i]) }, spec) {
 		l.Flow(flow.Heap, value, step(flow.StoredGlobal, spec))
 	}
@@ -89,7 +94,7 @@ func (p *Package) Initializer(spec *ast.ValueSpec, file *ast.File) *flow.Body {
 	// surely filled at run time.
 	for i := range body.Sites {
 		if site := &body.Sites[i]; site.Scope == 0 && !l.inMap(site.Source.Owner) {
-			site.OnHeap = min(site.OnHeap, flow.Unknown)
+			site.OnHeap, site.Condition = min(site.OnHeap, flow.Unknown), flow.MayBeStatic
 		}
 	}
 	return body
@@ -103,7 +108,7 @@ func (l *lowerer) inMap(owner ast.Node) bool {
 	return ok
 }
 
-func (p *Package) start(root ast.Node, file *ast.File) *lowerer {
+func (p *Package) begin(root ast.Node, file *ast.File) *lowerer {
 	v := p.Info.FileVersions[file]
 	l := &lowerer{
 		Package: p, Body: flow.NewBody(), root: root, frame: &frame{node: root},
@@ -142,6 +147,9 @@ func (l *lowerer) finish() *flow.Body {
 	for _, v := range l.ordered {
 		l.settle(v)
 	}
+	if len(l.frames) > 0 {
+		l.endLiterals()
+	}
 	return l.Body
 }
 
@@ -166,7 +174,7 @@ func (l *lowerer) join(node ast.Node, parts ...flow.Operand) flow.Operand {
 // site notes a possible allocation at node and returns it for the caller to refine.
 func (l *lowerer) site(kind flow.Kind, cell flow.ID, node ast.Node, t types.Type) *flow.Site {
 	l.Sites = append(l.Sites, flow.Site{
-		Kind: kind, Cell: cell, Scope: l.scope, OnHeap: flow.Yes, When: l.When(node.Pos()),
+		Kind: kind, Cell: cell, Scope: l.scope, OnHeap: flow.Yes, When: l.when(node.Pos()),
 		Source: &flow.Source{Node: node, Type: t},
 	})
 	return &l.Sites[len(l.Sites)-1]
@@ -181,10 +189,11 @@ func (l *lowerer) object(kind flow.Kind, node ast.Node, t types.Type, parts ...f
 	return flow.Operand{Cell: cell, Derefs: -1}, l.site(kind, cell, node, t)
 }
 
-// mayAllocate notes an operation that allocates or not, depending on sizes at run time.
-func (l *lowerer) mayAllocate(node ast.Node) {
-	site := l.site(flow.Growth, flow.None, node, nil)
-	site.OnHeap, site.OnStack = flow.Unknown, flow.Unknown
+// mayAllocate notes an operation that allocates under a condition, whatever escapes.
+func (l *lowerer) mayAllocate(kind flow.Kind, node ast.Node, t types.Type, condition flow.Condition) *flow.Site {
+	site := l.site(kind, flow.None, node, t)
+	site.OnHeap, site.OnStack, site.Condition = flow.Unknown, flow.Unknown, condition
+	return site
 }
 
 // limitSize applies what the size of a site's storage decides.

@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 
-	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/live"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -41,8 +40,8 @@ func (l *lowerer) stmt(s ast.Stmt) {
 		}
 		l.expr(s.Rhs[0])
 		var result flow.Operand
-		if t := l.Info.TypeOf(s.Lhs[0]); is.Basic(typed.Core(t), types.IsString) {
-			result = l.text(s, t)
+		if t := l.Info.TypeOf(s.Lhs[0]); mayBe(t, isString) {
+			result = l.concatenation(s, t)
 		}
 		l.store(s.Lhs[0], result, s)
 	case *ast.IncDecStmt:
@@ -59,6 +58,7 @@ func (l *lowerer) stmt(s ast.Stmt) {
 		l.postpone(s, s.Call, flow.Heap, flow.Started)
 	case *ast.DeferStmt:
 		if l.depth > 0 || l.returns != l.frame {
+			l.mayAllocate(flow.Postponed, s, nil, flow.NoSpareRecord)
 			l.postpone(s, s.Call, flow.Heap, flow.Deferred)
 		} else {
 			l.postpone(s, s.Call, flow.None, flow.Deferred)
@@ -148,7 +148,9 @@ func (l *lowerer) ifStmt(s *ast.IfStmt) {
 
 func (l *lowerer) switchStmt(s *ast.SwitchStmt) {
 	l.stmt(s.Init)
-	if s.Tag != nil {
+	if s.Tag != nil && l.constantCases(s) {
+		l.operandOnly(s.Tag)
+	} else if s.Tag != nil {
 		l.expr(s.Tag)
 	}
 	clauses, decided := live.Clauses(l.Info, s)
@@ -162,6 +164,17 @@ func (l *lowerer) switchStmt(s *ast.SwitchStmt) {
 		}
 		l.block(clause.(*ast.CaseClause).Body)
 	}
+}
+
+func (l *lowerer) constantCases(s *ast.SwitchStmt) bool {
+	for _, clause := range s.Body.List {
+		for _, e := range clause.(*ast.CaseClause).List {
+			if l.Info.Types[e].Value == nil {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt) {

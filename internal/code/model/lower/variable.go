@@ -19,6 +19,7 @@ type variable struct {
 	loop   ast.Stmt        // whose clause declares it
 	clause *ast.CaseClause // of the type switch that declares it
 
+	reads     int
 	addressed bool
 	captured  bool
 	changes   bool // it is assigned after a closure has captured it
@@ -153,10 +154,11 @@ func (l *lowerer) settle(v *variable) {
 	if v.clause != nil {
 		declaration = &ast.CaseClause{Case: v.clause.Case, Colon: v.clause.Colon}
 	}
+	l.frame = v.frame
 	site := l.site(flow.Variable, v.cell, declaration, v.obj.Type())
-	site.Scope, site.Source.Var, site.Source.Loop = v.frame.scope, v.obj, loop
+	site.Source.Var, site.Source.Loop = v.obj, loop
 	if loop != nil {
-		site.When = l.When(LoopBody(loop))
+		site.When = l.when(LoopBody(loop))
 	} else if c.Role != flow.Storage && v.frame.scope == 0 {
 		site.When = flow.When{Always: true}
 	}

@@ -15,6 +15,7 @@ const (
 	MaxStackVariable = 128 << 10 // a larger declared variable is on the heap
 	MaxStackObject   = 64 << 10  // as is a larger new, make or &T{}
 	MaxStackBox      = 1024      // as is a larger value in an interface
+	StackBuffer      = 32        // a string or a slice of unknown length that does not escape is on the heap if it is longer
 	MaxCaptureCopy   = 128       // a closure holds a larger variable by reference
 )
 

@@ -1,0 +1,102 @@
+package model
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/model/inline"
+)
+
+// summarizeExternal describes a function that is written in assembly or linked from elsewhere.
+func (m *Model) summarizeExternal(f *Function, decl *ast.FuncDecl) {
+	f.solved = true
+	to := flow.Heap
+	if inline.HasPragma(decl, "noescape") {
+		to = flow.Written
+	}
+	sig := f.Object.Signature()
+	params := slices.Collect(sig.Params().Variables())
+	if sig.Recv() != nil {
+		params = slices.Insert(params, 0, sig.Recv())
+	}
+	for i, param := range params {
+		if m.Layout.Shape(param.Type()).Pointers {
+			f.summary.Leaks = append(f.summary.Leaks, flow.Leak{Param: i, To: to})
+		}
+	}
+	if !m.allocatesNothing(f.Object) {
+		f.summary.First = unknownCode(f.summary.Name)
+	}
+	f.knowAllocator()
+}
+
+func unknownCode(name string) *flow.Alloc {
+	return &flow.Alloc{Kind: flow.External, Condition: flow.UnknownCode, When: flow.When{Always: true}, Label: name}
+}
+
+// knowAllocator corrects the summary of a function by which the standard library gets heap memory.
+func (f *Function) knowAllocator() {
+	if f.Object == nil || f.Object.Signature().Recv() != nil {
+		return
+	}
+	alloc := flow.Alloc{Kind: flow.Literal, Sure: true, When: flow.When{Always: true}, Label: "memory from the runtime"}
+	switch path, name := f.Object.Pkg().Path(), f.Object.Name(); {
+	case path == "reflect" && strings.HasPrefix(name, "mapassign") && f.Graph == nil:
+		alloc.Kind, alloc.Sure, alloc.Condition, alloc.Label = flow.Insertion, false, flow.NoRoom, "room in a map"
+	case !slices.Contains(allocators[path], name):
+		return
+	}
+	f.summary.First, f.summary.Sites = new(alloc), 1
+}
+
+var allocators = map[string][]string{
+	"internal/bytealg":     {"MakeNoZero"},
+	"internal/reflectlite": {"unsafe_New"},
+	"iter":                 {"newcoro"},
+	"maps":                 {"clone"},
+	"reflect":              {"unsafe_New", "unsafe_NewArray", "makechan", "makemap", "growslice"},
+	"runtime":              {"mallocgc"},
+	"time":                 {"newTimer"},
+}
+
+// allocatesNothing reports whether a function without a body is known to allocate nothing, beyond
+// the runtime's own housekeeping.
+func (m *Model) allocatesNothing(fn *types.Func) bool {
+	path, sig := fn.Pkg().Path(), fn.Signature()
+	if inline.Intrinsic(fn) || slices.Contains(freeFunctions[path], fn.Name()) {
+		return true
+	}
+	under := func(root string) bool { return path == root || strings.HasPrefix(path, root+"/") }
+	if !slices.ContainsFunc(lowLevel, under) || path == "syscall" && fn.Name() == "runtimeSetenv" {
+		return false
+	}
+	for result := range sig.Results().Variables() {
+		if m.Layout.Shape(result.Type()).Pointers {
+			return false // it may return new memory
+		}
+	}
+	for param := range sig.Params().Variables() {
+		if is.A[*types.Signature](param.Type().Underlying()) {
+			return false // it may call any code
+		}
+	}
+	return true
+}
+
+// lowLevel lists the trees of packages whose functions without a body compute, lock or make system calls.
+var lowLevel = strings.Fields(`crypto hash math sync syscall unique vendor/golang.org/x golang.org/x/crypto golang.org/x/sys
+	internal/abi internal/bytealg internal/chacha8rand internal/cpu internal/poll internal/runtime internal/sync internal/syscall`)
+
+var freeFunctions = map[string][]string{
+	"internal/reflectlite": strings.Fields("chanlen maplen resolveNameOff resolveTypeOff typedmemmove"),
+	"reflect": strings.Fields(`chancap chanclose chanlen chanrecv chansend0 getStaticuint64s mapaccess mapaccess_faststr mapclear
+		mapdelete mapdelete_faststr maplen memmove resolveNameOff resolveTextOff resolveTypeOff typedarrayclear typedmemclr
+		typedmemclrpartial typedmemmove typedslicecopy typehash unsafeslice verifyNotInHeapPtr`),
+	"runtime":     strings.Fields("getg memclrNoHeapPointers memequal memhash memmove nanotime1 procyield"),
+	"sync/atomic": strings.Fields("SwapPointer"),
+	"time":        strings.Fields("now runtimeIsBubbled runtimeNano runtimeNow stopTimer"),
+}

@@ -1,0 +1,153 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/perflint/perflint/internal/code/model/flow"
+)
+
+const (
+	chainLimit = 6       // how many calls a summary keeps of the way to an allocation
+	sitesLimit = 1 << 53 // chains of calls multiply, so their count stops here
+)
+
+// AddSites adds two counts of allocations.
+func AddSites(a, b int64) int64 { return min(a+b, sitesLimit) }
+
+// MoreTelling reports whether a stands better than b for what a call allocates: it is on a more
+// normal path, or else it is more certain.
+func MoreTelling(a, b *flow.Alloc) bool {
+	return cmp.Or(cmp.Compare(rarity(a), rarity(b)), cmp.Compare(doubt(a), doubt(b))) < 0
+}
+
+func rarity(a *flow.Alloc) int {
+	if a.Cold {
+		return 2*int(a.Ending) + 1
+	}
+	return 2 * int(a.Ending)
+}
+
+func doubt(a *flow.Alloc) int {
+	switch {
+	case a.Sure && a.Always:
+		return 0
+	case a.Sure:
+		return 1
+	case a.Condition.Known():
+		return 2
+	}
+	return 3
+}
+
+// summarizeGroup sums up what solved functions allocate, which may call each other.
+func (m *Model) summarizeGroup(group []*Function) {
+	if len(group) == 1 {
+		f := group[0]
+		sites, changed := f.summarize()
+		for changed && f.callsItself() {
+			sites, changed = f.summarize()
+		}
+		f.summary.Sites = sites
+		return
+	}
+	callers := map[*flow.Func][]*Function{}
+	for _, f := range group {
+		for callee := range f.Graph.Needs() {
+			callers[callee] = append(callers[callee], f)
+		}
+	}
+	// An allocation spreads from callee to caller. Meanwhile the members count for nothing in one another.
+	sites, settled := map[*Function]int64{}, map[*Function]bool{}
+	for todo := slices.Clone(group); len(todo) > 0; todo = todo[1:] {
+		if f := todo[0]; !settled[f] {
+			var changed bool
+			settled[f] = true
+			if sites[f], changed = f.summarize(); changed {
+				for _, caller := range callers[&f.summary] {
+					settled[caller], todo = false, append(todo, caller)
+				}
+			}
+		}
+	}
+	var total int64
+	for _, n := range sites {
+		total = AddSites(total, n)
+	}
+	for _, f := range group {
+		if first := f.summary.First; first != nil && !first.Cold {
+			f.summary.Sites = total
+		}
+	}
+}
+
+func (f *Function) callsItself() bool {
+	for callee := range f.Graph.Needs() {
+		if callee == &f.summary {
+			return true
+		}
+	}
+	return false
+}
+
+// summarize sums up the inventory of f, as far as its callees are known. It returns the count of
+// sites, and whether callers have something new to learn.
+func (f *Function) summarize() (sites int64, changed bool) {
+	s := &f.summary
+	f.Graph.NoteCallbacks()
+	var first Allocation
+	var generic int
+	for a := range f.Inventory() {
+		switch {
+		case a.Later || a.Ending == flow.Exits:
+			continue
+		case a.Param != 0:
+			bit := uint64(1) << (a.Param - 1)
+			changed, s.Callbacks = changed || s.Callbacks&bit == 0, s.Callbacks|bit
+			continue
+		}
+		sites = AddSites(sites, a.Sites)
+		if first.Node == nil {
+			first, generic = a, a.Generic
+		} else if MoreTelling(&a.Alloc, &first.Alloc) {
+			first = a
+		}
+		if a.Generic != generic {
+			generic = 0 // no one type argument makes all of them vanish
+		}
+	}
+	if first.Generic = generic; first.Node != nil {
+		// A chain that goes round a cycle says no more, unless it is on a more normal path.
+		if news := s.First == nil || rarity(&first.Alloc) < rarity(s.First); news {
+			s.First, f.first, changed = f.export(first), new(first), true
+		} else if s.First.Generic != generic {
+			s.First.Generic, changed = 0, changed || s.First.Generic != 0
+		}
+	}
+	if s.Workspace && s.Overhead == nil {
+		for a := range f.Overheads() {
+			if a.Always {
+				s.Overhead = f.export(a)
+				break
+			}
+		}
+	}
+	return sites, changed
+}
+
+// First returns the allocation that stands for all of f in its callers, or nil.
+func (f *Function) First() *Allocation { return f.first }
+
+// export describes an allocation to callers.
+func (f *Function) export(a Allocation) *flow.Alloc {
+	alloc := a.Alloc
+	if a.Site != nil {
+		alloc.Label = f.model.Label(a.Site)
+	}
+	// A branch may be one that a caller's arguments never take.
+	if !alloc.Always && alloc.Sure {
+		alloc.Sure, alloc.Condition = false, flow.Branch
+	}
+	alloc.Chain, alloc.Optional = alloc.Chain[:min(len(alloc.Chain), chainLimit)], false
+	return &alloc
+}

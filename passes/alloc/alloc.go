@@ -1,0 +1,158 @@
+// Package alloc defines the alloc check. See doc.md.
+package alloc
+
+import (
+	_ "embed"
+	"go/ast"
+	"iter"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/survey"
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+//go:embed doc.md
+var doc string
+
+// Analyzer is the alloc check.
+var Analyzer = check.New("alloc", doc, run)
+
+var (
+	siteRule    = finding.Declare("alloc/site", "an expression or a variable allocates")
+	callRule    = finding.Declare("alloc/call", "a callee allocates")
+	unknownRule = finding.Declare("alloc/unknown", "a callee is unknown, or has no Go source, and may allocate")
+	inlineRule  = finding.Declare(finding.NotInlined, "a call is not inlined")
+)
+
+// A noter writes the notes on one function.
+type noter struct {
+	*check.Pass
+	*model.Function
+	tables
+}
+
+type tables struct {
+	reserved *survey.Table // the variables and fields that are given a capacity
+	inlined  *survey.Table // the sites that allocate where their function is inlined
+}
+
+func run(p *check.Pass) {
+	t := tables{reservations(p), inlinedSites(p)}
+	for f := range p.Functions() {
+		n := noter{p, f, t}
+		for _, cost := range n.notes(f.Inventory()) {
+			p.Record(cost)
+		}
+		n.movedSlices()
+		n.onceInlined()
+		n.notInlined()
+	}
+}
+
+// notes describes each site by itself, and all that one call leads to together.
+func (n *noter) notes(inventory iter.Seq[model.Allocation]) (notes []check.Cost) {
+	var calls []*model.Allocation
+	byNode := map[ast.Node]*model.Allocation{}
+	boxes := n.boxCauses()
+	for a := range inventory {
+		switch first := byNode[a.Node]; {
+		case a.Call == nil && a.Kind == flow.Recovery: // what allocates is the panic
+		case a.Call == nil:
+			notes = append(notes, n.site(a, boxes))
+		case first == nil:
+			byNode[a.Node] = new(a)
+			calls = append(calls, byNode[a.Node])
+		default:
+			sites := model.AddSites(first.Sites, a.Sites)
+			if model.MoreTelling(&a.Alloc, &first.Alloc) {
+				*first = a
+			}
+			first.Sites = sites
+		}
+	}
+	for _, a := range calls {
+		notes = append(notes, n.call(*a))
+	}
+	return notes
+}
+
+func (n *noter) notInlined() {
+	calls := n.Graph.OwnCalls()
+	for i := range calls {
+		call := &calls[i]
+		if callee := n.Model.Declared(call.Target); callee != nil {
+			n.Survey.Read(callee.Object)
+		}
+		if why := n.NotInlined(call); why != "" {
+			name := n.Model.Local(call.Target.Name)
+			n.Record(check.Cost{Rule: inlineRule, Node: n.brief(call.Node), Cause: call.Node, Subject: name, What: name + " is not inlined", Why: why})
+		}
+	}
+}
+
+// certainty translates a condition.
+func certainty(c flow.Condition) finding.Certainty {
+	switch {
+	case c == flow.Unconditional:
+		return finding.Sure
+	case c.Known():
+		return finding.Sometimes
+	}
+	return finding.Unsure
+}
+
+// wording returns a condition as it completes "it allocates ...", and as it completes "because ...".
+func wording(kind flow.Kind, c flow.Condition) (condition, cause string) {
+	switch c {
+	case flow.NotSmall:
+		return "unless the value is in 0..255", "a boxed value may be outside 0..255"
+	case flow.NoRoom:
+		if kind == flow.Insertion {
+			return "when the map has no room", "the map may be full"
+		}
+		return "when the slice has no room", "the slice may be full"
+	case flow.TooLong:
+		return "when it is over 32 bytes", "it may be over the 32 bytes that the stack has for it"
+	case flow.ManyEntries:
+		return "when it is made for over 8 entries", "it may be made for over 8 entries"
+	case flow.NoSpareRecord:
+		return "when the runtime has no spare record", "the runtime may have no spare one"
+	case flow.TypeArgument:
+		return "for some type arguments", "some type arguments need it"
+	case flow.Branch:
+		return "on some of the callee's paths", "some of its paths need it"
+	case flow.MayEscape:
+		return "if it escapes", "the model cannot tell whether it escapes"
+	case flow.MayBeStatic:
+		return "unless the linker lays it out", "the model cannot tell whether the linker lays it out"
+	case flow.UnknownCode:
+		return "if the unknown code does", ""
+	}
+	return "", ""
+}
+
+// brief returns the part of a node that a profile blames, if the node has several lines.
+func (n *noter) brief(node ast.Node) analysis.Range {
+	if n.sameLine(node.Pos(), node.End()) {
+		return model.Head(node)
+	}
+	switch node := node.(type) {
+	case *ast.CallExpr:
+		head := model.Span{From: node.Lparen, To: node.Lparen + 1}
+		if selector, ok := node.Fun.(*ast.SelectorExpr); n.sameLine(node.Pos(), node.Lparen) {
+			head.From = node.Pos()
+		} else if ok {
+			head.From = selector.Sel.Pos()
+		}
+		return head
+	case *ast.UnaryExpr:
+		if literal, ok := ast.Unparen(node.X).(*ast.CompositeLit); ok {
+			return model.Span{From: node.Pos(), To: literal.Lbrace + 1}
+		}
+	}
+	return model.Head(node)
+}

@@ -1,0 +1,83 @@
+package alloc_test
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/testing/checktest"
+	"github.com/perflint/perflint/passes/alloc"
+	"github.com/perflint/perflint/passes/boxing"
+	"github.com/perflint/perflint/passes/escape"
+)
+
+func TestAnalyzer(t *testing.T) { checktest.Run(t, alloc.Analyzer, settings.All, "alloc") }
+
+func record(t *testing.T, check *analysis.Analyzer, packages ...string) (all []finding.Finding) {
+	for _, action := range checktest.Analyze(t, []*analysis.Analyzer{check}, checktest.Testdata(t), packages...) {
+		all = append(all, action.Result.([]finding.Finding)...)
+	}
+	return all
+}
+
+func TestData(t *testing.T) {
+	const noRoom, unknown = "when the slice has no room", "if the unknown code does"
+	own := func(name string) finding.Func { return finding.Func{Package: "allocdata", Name: name} }
+	writeByte := finding.Func{Package: "strings", Name: "(*Builder).WriteByte"}
+	want := map[string]finding.Alloc{
+		"Plain":     {Kind: finding.SliceGrowth, Certainty: finding.Sometimes, Condition: noRoom, Type: "[]byte"},
+		"Reused":    {Kind: finding.SliceGrowth, Certainty: finding.Sometimes, Condition: noRoom, Type: "[]byte", Reserved: true},
+		"Builder":   {Kind: finding.Call, Certainty: finding.Sometimes, Condition: noRoom, Callee: writeByte, Sites: 1},
+		"grown":     {Kind: finding.Call, Certainty: finding.Sometimes, Condition: noRoom, Callee: writeByte, Sites: 1, Reserved: true},
+		"Formatted": {Kind: finding.Call, Certainty: finding.Sometimes, Condition: noRoom, Callee: finding.Func{Package: "strconv", Name: "AppendBool"}, Sites: 2, Reserved: true},
+		"Closure":   {Kind: finding.Closure, Certainty: finding.Sure, Type: "func(int) int"},
+		"FuncValue": {Kind: finding.UnknownCall, Condition: unknown, Type: "func(string) int"},
+		"Interface": {Kind: finding.UnknownCall, Condition: unknown, Callee: finding.Func{Package: "io", Name: "Writer.Write"}},
+		"Imported":  {Kind: finding.Call, Certainty: finding.Sure, Callee: finding.Func{Package: "example.com/lib", Name: "Grow"}, Sites: 1},
+		"Counted":   {Kind: finding.Call, Certainty: finding.Sure, Callee: own("twice"), Sites: 2},
+		"Recursive": {Kind: finding.Call, Certainty: finding.Sure, Callee: own("even"), Sites: 2},
+		"Dropped":   {Kind: finding.Call, Certainty: finding.Sometimes, Condition: "on a cold path of the callee", Callee: own("check"), Cold: true},
+	}
+	got, notInlined := map[string]finding.Alloc{}, map[string]string{}
+	for _, f := range record(t, alloc.Analyzer, "allocdata") {
+		if f.Rule != finding.NotInlined {
+			got[f.Func.Name] = *f.Alloc
+		} else if f.Func.Name == "notInlined" {
+			notInlined[f.Subject] = f.Why
+		}
+	}
+	for name, data := range want {
+		if got[name] != data {
+			t.Errorf("%s:\n got %+v\nwant %+v", name, got[name], data)
+		}
+	}
+	reasons := map[string]string{
+		"once":           "a //go: directive forbids it",
+		"Builder":        "the call is made by go or defer, or through a variable",
+		"deferring":      "it has a defer statement",
+		"large":          "its cost is 177, and the budget is 80",
+		"strings.Fields": "its cost is over 160, and the budget is 80",
+	}
+	if !maps.Equal(notInlined, reasons) {
+		t.Errorf("calls are not inlined because\n%q, want\n%q", notInlined, reasons)
+	}
+}
+
+// TestCauses wants a note with the cause of each allocation that another check finds, since the gate
+// would otherwise show both.
+func TestCauses(t *testing.T) {
+	notes := record(t, alloc.Analyzer, "boxing", "escape")
+	others := slices.Concat(record(t, boxing.Analyzer, "boxing"), record(t, escape.Analyzer, "escape"))
+	if len(others) < 50 {
+		t.Fatalf("only %d findings to compare", len(others))
+	}
+	for _, f := range others {
+		if !slices.ContainsFunc(notes, func(note finding.Finding) bool { return note.Alloc != nil && note.Cause == f.Cause }) {
+			t.Errorf("%s: no note for %s", f.Span, f.Message())
+		}
+	}
+}
