@@ -45,7 +45,7 @@ func (n *noter) call(a model.Allocation) check.Cost {
 }
 
 func (n *noter) word(cost *check.Cost, a model.Allocation) {
-	name, label := n.Model.CalleeName(a.Node), n.Model.LabelOf(a)
+	name, label := n.Model.CalleeName(a.Node), n.LabelOf(a)
 	if len(a.Chain) > 0 {
 		name = n.Model.Local(a.Chain[0])
 	}
@@ -104,9 +104,9 @@ func (n *noter) steps(a model.Allocation) (steps []analysis.RelatedInformation) 
 		add(a.Node, "calls "+n.Model.Local(a.Inner.Name))
 		a = *callee.First()
 	}
-	node, message := a.Node, "allocates "+n.Model.LabelOf(a)
+	node, message := a.Node, "allocates "+n.LabelOf(a)
 	if a.Kind.Unseen() {
-		message = "calls " + n.Model.LabelOf(a)
+		message = "calls " + n.LabelOf(a)
 	}
 	if len(a.Chain) > 0 && a.Site != nil && a.Site.Source != nil {
 		add(node, "inlines "+n.Model.Chain(a.Chain))

@@ -117,7 +117,7 @@ func (a *audit) exempt(v visit, alloc model.Allocation, to route) bool {
 func isGeneric(f *model.Function) bool { return f.Object.Signature().TypeParams() != nil }
 
 func (a *audit) report(f *model.Function, alloc model.Allocation, r route) {
-	label, where := a.Model.LabelOf(alloc), ""
+	label, where := f.LabelOf(alloc), ""
 	c := check.Cost{Rule: unproven, Node: model.Head(r.call), Related: slices.Clone(r.steps), Price: check.Allocating(1, 0)}
 	if alloc.Site != nil {
 		reason := f.Explain(alloc.Site.Cell)

@@ -120,9 +120,9 @@ func (m *Model) Chain(names []string) string {
 }
 
 // LabelOf names what a allocates, or the unknown code that it calls.
-func (m *Model) LabelOf(a Allocation) string {
+func (f *Function) LabelOf(a Allocation) string {
 	if a.Site != nil {
-		return m.Label(a.Site)
+		return f.model.Label(a.Site)
 	}
 	return a.Label
 }
