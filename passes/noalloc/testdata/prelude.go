@@ -105,6 +105,10 @@ func Inspect(values ...any) {
 }
 
 func InspectOf[T any](v T) { Inspect(v) }
+func StoreInt(n int)       { Any = n }
+func StoreFixed(f Fixed)   { Any = f }
+func Constant() int        { return 1000 }
+func Remainder(n int) int  { return n % 64 }
 func Store(v any)          { Any = v }
 
 //go:noinline

@@ -186,6 +186,8 @@ type Body struct {
 	Scopes []Scope
 	Calls  []Call
 	Sites  []Site
+
+	Generic bool // it gets its dictionary at run time; importers are not told
 }
 
 // NewBody returns a Body that has only the outside cells.

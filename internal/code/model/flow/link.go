@@ -44,7 +44,7 @@ func link(b *Body, assignedFuncs bool, r *restrictions) *Graph {
 	g.Cells = make([]Cell, firstCell, 2*len(b.Cells))
 	g.Edges = make([]Edge, 0, 2*len(b.Edges)+4*len(b.Calls))
 	g.splice(b)
-	g.Scopes[0].copied = r.inlined
+	g.Generic, g.Scopes[0].copied = b.Generic, r.inlined
 	g.identify(0, origin{}, "")
 
 	// Inlining one call can reveal the callee of another, so repeat until nothing changes.

@@ -62,15 +62,18 @@ func (g *Graph) Without(name Omission, skip func(Step) bool) *Graph {
 
 // Allocates reports whether a site calls the allocator.
 func (g *Graph) Allocates(site *Site) Answer {
-	if kind := g.static(site.Boxed).Kind; kind == Constant || kind == Nil {
+	onHeap := site.OnHeap
+	switch kind := g.static(site.Boxed).Kind; {
+	case kind == Constant, kind == Nil, site.ZeroCopy && !g.Written(site.Cell):
 		return No
-	}
-	if site.ZeroCopy && !g.Written(site.Cell) {
+	case kind == Small && site.Condition == NotSmall:
 		return No
+	case kind == SmallOrNegative && site.Condition == NotSmall:
+		onHeap = min(onHeap, Unknown)
 	}
 	switch escapes := g.Escapes(site.Cell); {
-	case escapes == Yes || site.OnHeap == site.OnStack:
-		return site.OnHeap
+	case escapes == Yes || onHeap == site.OnStack:
+		return onHeap
 	case escapes == No:
 		return site.OnStack
 	}
@@ -133,9 +136,20 @@ func (g *Graph) RunsWith(scope, outer ScopeID) bool {
 
 // Dispatches reports whether a call surely goes through the method table of an interface.
 func (g *Graph) Dispatches(call *Call) bool {
-	_, late := g.concrete(call.Callee.Value)
-	throughTable := call.Method != "" && call.Outcome == Indirect
-	return throughTable && late == No && !g.Blurred(call.Scope)
+	if call.Method == "" || call.Outcome != Indirect || call.Unmade {
+		return false
+	}
+	return !g.directLate(call.Callee.Value) && !g.directLate(call.Args[0].Value) && !g.Blurred(call.Scope)
+}
+
+// directLate reports whether the optimizer may find the method table of an interface value to be
+// constant. It is so if generic code that made the value has been inlined into plain code.
+func (g *Graph) directLate(v Value) bool {
+	if g.static(v).Kind == Instance {
+		return !g.Generic
+	}
+	_, known := g.concrete(v)
+	return known != No
 }
 
 // Blurred reports whether a scope lies in a literal that is inlined at several calls. The answers
@@ -174,7 +188,7 @@ func (g *Graph) DependsOnCaller() bool {
 		c := &g.Cells[id]
 		return slices.ContainsFunc(c.Values, func(v Value) bool {
 			switch g.static(v).Kind {
-			case Lambda, Function:
+			case Lambda, Function, Instance, Small:
 				return true
 			case Constant:
 				return !c.Rebound

@@ -12,14 +12,17 @@ type Value struct {
 type ValueKind uint8
 
 const (
-	Opaque   ValueKind = iota
-	Nil                // or the zero value of a declaration
-	Constant           // or a literal of constants
-	Alias              // whatever a cell holds
-	Function           // a declared function
-	Lambda             // a func literal
-	Typed              // an interface value that holds a known type
-	Hidden             // from the model, but perhaps not from the compiler
+	Opaque          ValueKind = iota
+	Nil                       // or the zero value of a declaration
+	Constant                  // or a literal of constants
+	Alias                     // whatever a cell holds
+	Function                  // a declared function
+	Lambda                    // a func literal
+	Typed                     // an interface value that holds a known type
+	Instance                  // an interface value that generic code has made
+	Small                     // an integer in 0..255
+	SmallOrNegative           // an integer under 256
+	Hidden                    // from the model, but perhaps not from the compiler
 )
 
 // AliasOf returns the value of whatever id holds.

@@ -38,7 +38,7 @@ func (l *lowerer) store(e ast.Expr, value flow.Operand, stmt ast.Node) {
 			l.Cells[v.cell].Hold(value.Value)
 			l.Flow(v.cell, value, step(flow.Assigned, e))
 		default:
-			l.rebind(v, value.Value)
+			l.rebind(v, value.Value, e.Pos())
 			l.Flow(v.cell, value, step(flow.Assigned, e))
 		}
 		return
@@ -54,7 +54,7 @@ func (l *lowerer) store(e ast.Expr, value flow.Operand, stmt ast.Node) {
 	}
 	destination := l.expr(e)
 	if v := l.enclosingVariable(e); v != nil {
-		l.rebind(v, flow.Value{})
+		l.rebind(v, flow.Value{}, e.Pos())
 		l.Flow(v.cell, value, step(flow.Assigned, e))
 		return
 	}

@@ -60,6 +60,9 @@ func (l *lowerer) call(e *ast.CallExpr, use resultUse) []flow.Operand {
 		}
 	}
 	l.Calls = append(l.Calls, call)
+	if selector, ok := ast.Unparen(e.Fun).(*ast.SelectorExpr); ok && call.Method != "" && call.Callee.Value.Kind == flow.Opaque {
+		l.noteLooped(selector.X)
+	}
 	return results
 }
 

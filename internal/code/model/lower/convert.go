@@ -2,8 +2,6 @@ package lower
 
 import (
 	"go/ast"
-	"go/constant"
-	"go/token"
 	"go/types"
 
 	"github.com/perflint/perflint/internal/code/is"
@@ -31,7 +29,7 @@ func (l *lowerer) convert(value flow.Operand, e ast.Expr, from, to types.Type, o
 	pointer, site := l.object(flow.Box, e, from, value)
 	site.Boxed, site.Source.Owner = value.Value, owner
 	switch {
-	case boxing == target.Never || boxing == target.UnlessSmall && l.fitsByte(e):
+	case boxing == target.Never:
 		site.OnHeap = flow.No
 	case boxing == target.ByTypeArgument:
 		site.OnHeap, site.Condition, site.Generic = flow.Unknown, flow.TypeArgument, l.typeParameter(from)
@@ -52,38 +50,6 @@ func (l *lowerer) typeParameter(t types.Type) int {
 	return 0
 }
 
-// fitsByte reports whether e is always in 0..255, for which the runtime has boxes ready.
-func (l *lowerer) fitsByte(e ast.Expr) bool {
-	atMost := func(e ast.Expr, limit int64) bool {
-		value := l.Info.Types[e].Value
-		if value == nil {
-			return false
-		}
-		n, exact := constant.Int64Val(constant.ToInt(value))
-		return exact && 0 <= n && n <= limit
-	}
-	t := l.Info.TypeOf(e)
-	if !is.Basic(typed.Core(t), types.IsInteger) {
-		return false
-	}
-	switch e := ast.Unparen(e).(type) {
-	case *ast.CallExpr:
-		return l.Info.Types[e.Fun].IsType() && l.fitsByte(e.Args[0])
-	case *ast.BinaryExpr:
-		switch e.Op {
-		case token.AND:
-			return l.fitsByte(e.X) || l.fitsByte(e.Y)
-		case token.REM:
-			return atMost(e.Y, 256) && is.Basic(typed.Core(t), types.IsUnsigned)
-		case token.SHR:
-			bits := 8 * l.Layout.Shape(t).Size
-			topByte := is.Basic(typed.Core(t), types.IsUnsigned) && atMost(e.Y, bits) && !atMost(e.Y, bits-9)
-			return topByte || l.fitsByte(e.X)
-		}
-	}
-	return is.Kind(typed.Core(t), types.Uint8) || atMost(e, 255)
-}
-
 // unbox returns the value of type t in an interface.
 func (l *lowerer) unbox(value flow.Operand, t types.Type) flow.Operand {
 	switch {
@@ -99,7 +65,7 @@ func (l *lowerer) unbox(value flow.Operand, t types.Type) flow.Operand {
 // generic types within generic code.
 func (l *lowerer) dynamicType(t, iface types.Type) flow.Value {
 	if is.Generic(t) || is.Generic(iface) {
-		return flow.Value{}
+		return flow.Value{Kind: flow.Instance}
 	}
 	methods := iface.Underlying().(*types.Interface)
 	return flow.Value{Kind: flow.Typed, Type: &flow.Concrete{
@@ -165,6 +131,8 @@ func (l *lowerer) conversion(e *ast.CallExpr) flow.Operand {
 		return l.textConversion(e, value)
 	case isSlice(typed.Core(from)) && is.Array(typed.Core(to)):
 		return value.Deref(1)
+	case is.Basic(typed.Core(to), types.IsNumeric) && !types.Identical(typed.Core(from), typed.Core(to)):
+		return l.integer(e) // the compiler computes it, even from a variable that holds a constant
 	}
 	return l.convert(value, x, from, to, e)
 }

@@ -83,6 +83,9 @@ func (l *lowerer) name(e *ast.Ident) flow.Operand {
 		if v := l.vars[obj]; v != nil {
 			v.reads++
 			l.capture(v)
+			if v.smallIn != nil && is.Within(e, v.smallIn) && v.frame == l.frame {
+				return flow.Operand{Cell: v.cell, Value: flow.Value{Kind: flow.Small}}
+			}
 			if l.Cells[v.cell].Opaque {
 				return flow.Operand{Cell: v.cell}
 			}
@@ -162,7 +165,7 @@ func (l *lowerer) binary(e *ast.BinaryExpr) flow.Operand {
 	if e.Op != token.ADD || !mayBe(t, isString) {
 		l.operandOnly(e.X)
 		l.operandOnly(e.Y)
-		return flow.Operand{}
+		return l.integer(e)
 	}
 	l.terms(e)
 	return l.concatenation(e, t)

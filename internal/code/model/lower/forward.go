@@ -2,7 +2,9 @@ package lower
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -18,11 +20,19 @@ type store struct {
 	calls int // how many calls came before it
 	frame *frame
 	depth int32
+	pos   token.Pos
+}
+
+// A loopedCall is a call of a variable that was last assigned before a loop around the call.
+type loopedCall struct {
+	index int
+	*variable
+	store
 }
 
 func (l *lowerer) remember(e ast.Expr, value flow.Value) {
-	if value.Kind == flow.Typed || value.Kind == flow.Alias || len(l.latest) > 0 {
-		l.rememberSlot(typed.Object(l.Info, e), value)
+	if value.Kind != flow.Opaque || len(l.latest) > 0 {
+		l.rememberSlot(typed.Object(l.Info, e), value, e.Pos())
 	}
 }
 
@@ -30,18 +40,18 @@ func (l *lowerer) rememberField(t *types.Struct, index int, key ast.Expr, value 
 	if key != nil {
 		l.remember(key, value)
 	} else {
-		l.rememberSlot(t.Field(index), value)
+		l.rememberSlot(t.Field(index), value, token.NoPos)
 	}
 }
 
-func (l *lowerer) rememberSlot(slot types.Object, value flow.Value) {
+func (l *lowerer) rememberSlot(slot types.Object, value flow.Value, pos token.Pos) {
 	if slot == nil || !types.IsInterface(slot.Type()) {
 		return
 	}
 	if l.latest == nil {
 		l.latest = map[types.Object]store{}
 	}
-	l.latest[slot], l.stored = store{value, len(l.Calls), l.frame, l.depth}, append(l.stored, slot)
+	l.latest[slot], l.stored = store{value, len(l.Calls), l.frame, l.depth, pos}, append(l.stored, slot)
 }
 
 // forget drops the stores of a block that has ended, which may not have run.
@@ -67,4 +77,31 @@ func (l *lowerer) forwarded(e ast.Expr) flow.Value {
 		return s.value
 	}
 	return flow.Value{}
+}
+
+// noteLooped remembers the latest call, of a method of e, if its receiver was stored outside its loop.
+func (l *lowerer) noteLooped(e ast.Expr) {
+	s, ok := l.latest[typed.Object(l.Info, e)]
+	if v := l.enclosingVariable(e); ok && v != nil && s.frame == l.frame {
+		l.looped = append(l.looped, loopedCall{len(l.Calls) - 1, v, s})
+	}
+}
+
+// forwardIntoLoops forwards the stores that no assignment in the loop replaces.
+func (l *lowerer) forwardIntoLoops() {
+	for _, c := range l.looped {
+		call := &l.Calls[c.index]
+		end := call.Node.End()
+		for loop := l.Paths.At(call.Node.Pos()).Loop; loop != nil && loop.Pos() > c.pos; loop = l.Paths.At(loop.Pos()).Loop {
+			if end >= loop.End() {
+				break
+			}
+			end = loop.End()
+		}
+		next, _ := slices.BinarySearch(c.assigned, call.Node.Pos())
+		replaced := next < len(c.assigned) && c.assigned[next] < end
+		if !replaced && !c.addressed && !c.captured {
+			call.Callee.Value = c.value
+		}
+	}
 }

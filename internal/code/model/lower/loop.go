@@ -30,6 +30,10 @@ func (l *lowerer) forStmt(s *ast.ForStmt) {
 		l.expr(s.Cond)
 	}
 	l.stmt(s.Post)
+	// Only the post statement changes the index, and the body sees it within its bounds.
+	if count, _ := l.Paths.Iterations(s); l.vars[count.Index] != nil && l.countsSmall(s) {
+		l.vars[count.Index].smallIn = s.Body
+	}
 	l.block(s.Body.List)
 	l.depth--
 }
@@ -69,7 +73,11 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt) {
 	if !is.Array(typed.Core(over)) {
 		operand = operand.Deref(1)
 	}
-	l.rangeAssign(s, s.Key, flow.Operand{}, key)
+	var index flow.Operand
+	if key == nil && s.Tok == token.DEFINE && l.countsSmall(s) {
+		index.Value.Kind = flow.Small
+	}
+	l.rangeAssign(s, s.Key, index, key)
 	l.rangeAssign(s, s.Value, operand.Deref(0), elem)
 	if s.Tok == token.DEFINE {
 		for _, v := range l.loopVariables(s, s.Key, s.Value) {
@@ -89,7 +97,7 @@ func (l *lowerer) rangeAssign(s *ast.RangeStmt, e ast.Expr, value flow.Operand, 
 	switch {
 	case e == nil:
 	case t == nil:
-		l.store(e, flow.Operand{}, s)
+		l.store(e, flow.Operand{Value: value.Value}, s)
 	default:
 		l.store(e, l.convert(l.pointersOf(value, t), e, t, l.Info.TypeOf(e), e), s)
 	}

@@ -51,6 +51,7 @@ type lowerer struct {
 	frames  []*frame
 	gotos   map[types.Object]token.Pos // the last goto of each label
 	latest  map[types.Object]store
+	looped  []loopedCall
 	stored  []types.Object // the keys of latest, oldest first
 }
 
@@ -75,6 +76,7 @@ func (p *Package) Function(decl *ast.FuncDecl, file *ast.File) *flow.Body {
 	l := p.begin(decl, file)
 	sig := p.Info.Defs[decl.Name].(*types.Func).Signature()
 	l.typeParams = cmp.Or(sig.RecvTypeParams(), sig.TypeParams())
+	l.Generic = l.typeParams.Len() > 0
 	if sig.Recv() != nil {
 		l.parameter(sig.Recv())
 	}
@@ -147,6 +149,7 @@ func (l *lowerer) finish() *flow.Body {
 	for _, v := range l.ordered {
 		l.settle(v)
 	}
+	l.forwardIntoLoops()
 	if len(l.frames) > 0 {
 		l.endLiterals()
 	}

@@ -19,6 +19,8 @@ type variable struct {
 	loop   ast.Stmt        // whose clause declares it
 	clause *ast.CaseClause // of the type switch that declares it
 
+	smallIn   ast.Node    // where it is known to be in 0..255
+	assigned  []token.Pos // other than by its declaration
 	reads     int
 	addressed bool
 	captured  bool
@@ -106,8 +108,8 @@ func (l *lowerer) enclosingVariable(e ast.Expr) *variable {
 }
 
 // rebind notes an assignment to v other than its declaration.
-func (l *lowerer) rebind(v *variable, value flow.Value) {
-	v.changes = true
+func (l *lowerer) rebind(v *variable, value flow.Value, at token.Pos) {
+	v.changes, v.assigned = true, append(v.assigned, at)
 	c := &l.Cells[v.cell]
 	c.Rebound = true
 	if value.Kind == flow.Constant {
