@@ -27,8 +27,12 @@ var grammar = map[string][]string{
 	},
 	"value":  {"1", "v", "v & 255", "v % 64", "uint(v) % 64", "byte(v)", "int(byte(v))", "-v % 64", "len(s) % 64", "int(int8(v))", "float64(byte(v))", "$string", "$pointer", "$bytes", "Fixed{}", "Fixed{p, p}", "Big{v}", "[2]int{1, v}", "struct{}{}", "v > 0"},
 	"number": {"1000", "v", "v & 15", "v % 64", "-v % 64", "Constant()", "Remainder(v)", "Remainder(-v)"},
+	"condition": {
+		"Flag", "Yes()", "No()", "Maybe()", "!($condition)", "$condition && $condition", "$condition || $condition",
+		"int(int64(v)) != v", "int(int8(v)) != v", "int(uint(-v)) == -v",
+	},
 	"error": {
-		"Check()", "Check()", "Checked()", "Dropped()", "ErrConstant", "Unless(!Fail, NewError())", "Recovered()", "Cleared()", "Either(Check)",
+		"Check()", "Check()", "Never()", "TypedNil()", "Sometimes()", "Checked()", "Dropped()", "ErrConstant", "Unless(!Fail, NewError())", "Recovered()", "Cleared()", "Either(Check)",
 		"func() error { return Check() }()", "func() error {\nif Fail {\nreturn NewError()\n}\nreturn nil\n}()",
 	},
 	"sequence": {"Once($pointer)", "Twice($pointer)", "Twice($pointer)", "Filter($sequence)", "Through($pointer)", "NewNode($pointer).All", "Opaque"},
@@ -42,6 +46,7 @@ var grammar = map[string][]string{
 		"k# := $number\nRun(func() { Any = k# })", "k# := Fixed{}\nAny = k#", "k# := Fixed{}\nStoreFixed(k#)", "StoreFixed(Fixed{})", "Any = Same($number)",
 		"for v := range 3 {\nAny = v\n$statement\n}", "for v := range 2 {\nv += Long\nAny = v\n}", "for v := 254; v < 256; v++ {\nAny = v\n$statement\n}",
 		"for v := 1; v >= 0; v-- {\nAny = v\nAny = v - 1\n}", "for v := 255; v <= 256; v++ {\nAny = v\n}", "for _, v := range [...]int{Long} {\nAny = v\n}",
+		"if $condition {\n$statement\n} else {\n$statement\n}", "err# := $error\nif err# == nil {\n$statement\n}",
 		"Total += map[int]int{1: v}[1]", "Total += map[int]Big{1: {v}}[1][0]", "Total += len(make(map[int]int, Long))",
 		"for range Two {\n$statement\n}", "for v := 0; v < Two; v++ {\n$statement\n}", "if Flag {\n$statement\n} else {\n$statement\n}",
 		"for p := range $sequence {\nTotal += *p\n$statement\n}", "for p := range $sequence {\nTotal += *p\n$statement\n}",

@@ -6,8 +6,10 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/inline"
+	"github.com/perflint/perflint/internal/code/model/live"
 )
 
 // A Function is a declared function, or the initializer of package-level variables, with the
@@ -55,8 +57,23 @@ func (m *Model) enter(f *Function) (leave func()) {
 // prepare offers the body of f to callers that can inline it.
 func (f *Function) prepare() {
 	if f.cost() <= inline.Budget && !inline.Intrinsic(f.Object) {
+		f.summary.LastResult = f.lastResult()
 		f.summary.Body = f.lowered()
 	}
+}
+
+func (f *Function) lastResult() live.Result {
+	results := f.Object.Signature().Results()
+	if results.Len() == 0 {
+		return live.Varies
+	}
+	// Only these keep their meaning wherever a caller assigns them.
+	last := results.At(results.Len() - 1).Type()
+	result := live.LastResult(f.model.pass.TypesInfo, f.Syntax.(*ast.FuncDecl).Body, f.model.lowerer.LastResult)
+	if result == live.Nil && is.Interface(last) || result != live.Nil && is.Basic(last, types.IsBoolean) {
+		return result
+	}
+	return live.Varies
 }
 
 func (f *Function) lowered() *flow.Body {

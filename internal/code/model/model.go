@@ -146,7 +146,7 @@ func (m *Model) finish(summary *flow.Func) bool {
 		return true
 	}
 	m.solve(f)
-	if f.prepare(); summary.Body != nil && f.Graph.DependsOnCaller() {
+	if summary.Prepared(); summary.Body != nil && f.Graph.DependsOnCaller() {
 		for i := range summary.Body.Sites {
 			summary.Body.Sites[i].Label = m.Label(&summary.Body.Sites[i])
 		}

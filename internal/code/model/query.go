@@ -49,7 +49,13 @@ func (x *index) build(functions []*Function) {
 			}
 		}
 	}
-	slices.SortFunc(x.dead, func(a, b Span) int { return cmp.Compare(a.From, b.From) })
+	slices.SortFunc(x.dead, func(a, b Span) int { return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(b.To, a.To)) })
+	var end token.Pos
+	x.dead = slices.DeleteFunc(x.dead, func(s Span) bool {
+		nested := s.To <= end
+		end = max(end, s.To)
+		return nested
+	})
 }
 
 // Functions returns the functions and the initializers in source order.

@@ -169,3 +169,39 @@ func Cleared() (err error) {
 	defer func() { err = nil }()
 	return Check()
 }
+
+type Failure struct{}
+
+func (*Failure) Error() string { return "" }
+
+func Never() error        { return nil }
+func noFailure() *Failure { return nil }
+func TypedNil() error     { return noFailure() }
+
+func Sometimes() error {
+	if Flag {
+		return ErrConstant
+	}
+	return nil
+}
+
+func Yes() bool { return true }
+
+func No() bool {
+	switch {
+	case true:
+		return false
+	}
+	return true
+}
+
+func Maybe() bool {
+	switch {
+	case true:
+		if Flag {
+			break
+		}
+		return false
+	}
+	return true
+}

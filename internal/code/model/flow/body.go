@@ -110,7 +110,7 @@ type Call struct {
 	NoInline bool
 	When
 	OnFailure Ending   // of the caller, if the callee returns an error
-	Unmade    bool     // only escape analysis sees the call, as that of a method value's wrapper
+	Unmade    bool     // only escape analysis sees it: it is in a method value's wrapper, or in code that is removed
 	Node      ast.Node // nil in a Body from another package
 
 	Outcome Outcome

@@ -106,6 +106,7 @@ func (c *codec) function(f *Func, withBody bool) {
 	number(c, &f.UintptrTo)
 	number(c, &f.Cost)
 	number(c, &f.Obstacle)
+	number(c, &f.LastResult)
 	number(c, &f.Sites)
 	number(c, &f.Callbacks)
 	list(c, &f.Leaks, func(l *Leak) {

@@ -4,6 +4,7 @@ import (
 	"go/types"
 
 	"github.com/perflint/perflint/internal/code/model/inline"
+	"github.com/perflint/perflint/internal/code/model/live"
 )
 
 // A Func is what callers know of a function.
@@ -17,6 +18,8 @@ type Func struct {
 	Body      *Body // set if it can be inlined and that may change a caller's answers
 	Vague     bool  // its Body matters but is missing, so what becomes of arguments and results is unknown
 
+	LastResult live.Result // if it is inlined
+
 	UintptrTo ID // where a pointer goes that a call converts to uintptr to pass it, as to a system call
 
 	Overhead *Alloc // a closure, variable or box that every normal call allocates; only in the workspace
@@ -28,11 +31,12 @@ type Func struct {
 	// Callbacks has a bit for each parameter that it calls. The caller knows best what that allocates.
 	Callbacks uint64
 
-	// Prepare, if set, fills in Cost and Body on first use.
+	// Prepare, if set, fills in Cost, Body and LastResult on first use.
 	Prepare func()
 }
 
-func (f *Func) prepare() {
+// Prepared makes sure that Cost, Body and LastResult are set.
+func (f *Func) Prepared() {
 	if prepare := f.Prepare; prepare != nil {
 		f.Prepare = nil
 		prepare()

@@ -118,7 +118,7 @@ func (g *Graph) resolve(i int) Value {
 func (g *Graph) callFunc(i int, f *Func) {
 	call := &g.Calls[i]
 	call.Outcome, call.Target = Direct, f
-	f.prepare()
+	f.Prepared()
 	if f.Vague {
 		for _, result := range call.Results {
 			g.Cells[result].Opaque, g.Cells[result].Values = false, []Value{{Kind: Hidden}}
@@ -149,9 +149,12 @@ func (g *Graph) callFunc(i int, f *Func) {
 	for j := calls; j < len(g.Calls); j++ {
 		inner := &g.Calls[j]
 		inner.Node, inner.When, inner.OnFailure = step.Node, inner.Within(&outer), When{Ending: inner.OnFailure}.Within(&outer).Ending
+		inner.Unmade = inner.Unmade || outer.Unmade
 	}
 	for j := sites; j < len(g.Sites); j++ {
-		g.Sites[j].When = g.Sites[j].Within(&outer)
+		if g.Sites[j].When = g.Sites[j].Within(&outer); outer.Unmade {
+			g.Sites[j].OnHeap, g.Sites[j].OnStack = No, No
+		}
 	}
 	for j := int(scope); j < len(g.Scopes); j++ {
 		g.Scopes[j].via, g.Scopes[j].firstCall = via, calls

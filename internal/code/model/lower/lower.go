@@ -51,6 +51,7 @@ type lowerer struct {
 	frames  []*frame
 	gotos   map[types.Object]token.Pos // the last goto of each label
 	latest  map[types.Object]store
+	removed []ast.Node // by the optimizer
 	looped  []loopedCall
 	stored  []types.Object // the keys of latest, oldest first
 }
@@ -150,6 +151,9 @@ func (l *lowerer) finish() *flow.Body {
 		l.settle(v)
 	}
 	l.forwardIntoLoops()
+	if len(l.removed) > 0 {
+		l.markRemoved()
+	}
 	if len(l.frames) > 0 {
 		l.endLiterals()
 	}

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -13,8 +14,10 @@ import (
 func (l *lowerer) block(list []ast.Stmt) {
 	depth, stores := l.depth, len(l.stored)
 	kept := live.Statements(l.Info, list)
+	var previous ast.Stmt
 	for _, s := range kept {
-		l.stmt(s)
+		l.stmtAfter(s, previous)
+		previous = s
 	}
 	if len(kept) < len(list) {
 		l.Discard(list[len(kept)].Pos(), list[len(list)-1].End())
@@ -23,7 +26,10 @@ func (l *lowerer) block(list []ast.Stmt) {
 	l.depth = depth // a loop made by goto ends with its block
 }
 
-func (l *lowerer) stmt(s ast.Stmt) {
+func (l *lowerer) stmt(s ast.Stmt) { l.stmtAfter(s, nil) }
+
+// stmtAfter lowers s, which control reaches only from the statement previous, if that is not nil.
+func (l *lowerer) stmtAfter(s, previous ast.Stmt) {
 	switch s := s.(type) {
 	case *ast.BlockStmt:
 		l.block(s.List)
@@ -69,7 +75,7 @@ func (l *lowerer) stmt(s ast.Stmt) {
 		}
 		l.stmt(s.Stmt)
 	case *ast.IfStmt:
-		l.ifStmt(s)
+		l.ifStmt(s, previous)
 	case *ast.ForStmt:
 		l.forStmt(s)
 	case *ast.RangeStmt:
@@ -129,8 +135,13 @@ func (l *lowerer) jumpsBackTo(s *ast.LabeledStmt) bool {
 	return l.gotos[l.Info.Defs[s.Label]] > s.Pos()
 }
 
-func (l *lowerer) ifStmt(s *ast.IfStmt) {
+func (l *lowerer) ifStmt(s *ast.IfStmt, previous ast.Stmt) {
 	l.stmt(s.Init)
+	if outcome, decided := l.decide(s.Cond, cmp.Or(s.Init, previous)); decided && outcome {
+		l.remove(s.Else)
+	} else if decided {
+		l.remove(s.Body)
+	}
 	rest, outcome, decided := live.Condition(l.Info, s.Cond)
 	if rest != nil {
 		l.expr(rest)
