@@ -89,12 +89,14 @@ func siteAt(p *check.Pass, e ast.Expr) (site, bool) {
 func report(p *check.Pass, s site, advice string) {
 	name := s.typ.Obj().Name()
 	decl := model.Span{From: s.typ.Obj().Pos(), To: s.typ.Obj().Pos() + token.Pos(len(name))}
+	price := check.Allocating(0, s.size-s.best)
+	price.Of = s.size
 	p.Record(check.Cost{
 		Rule: rulePadding, Node: s.node, Cause: decl, Subject: name,
 		What:    fmt.Sprintf("%s takes %d B instead of %d", name, s.size, s.best),
 		Why:     "its fields leave gaps",
 		Remedy:  finding.Conditional(advice + ", if no literal or output depends on their order"),
-		Price:   check.Allocating(0, s.size-s.best),
+		Price:   price,
 		Related: []analysis.RelatedInformation{{Pos: decl.From, End: decl.To, Message: name + " is declared here"}},
 	})
 }

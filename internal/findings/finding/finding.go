@@ -58,6 +58,7 @@ type Price struct {
 	Nanos  float64 // time that the remedy would save
 	Allocs int     // heap objects that the remedy would save
 	Bytes  int64   // their size in all, or 0 if it is unknown
+	Of     int64   // if Bytes are cut from each value of a type, the size of that type
 }
 
 // A Measure is what a profile shows of a finding.
@@ -66,7 +67,11 @@ type Measure struct {
 	Text  string  // "14% of allocated objects"
 	Doubt float64 // the part of Share that may be that of other costs, which ranking leaves out
 
+	Hot   bool // the share reaches -profile.min, in any one benchmark
+	Faint bool // only by a few CPU samples of benchmarks, which the next run may not have
+
 	Objects, CPU float64 // shares of allocated objects and of CPU time
+	Samples      uint64  // the same for findings that were charged with the same samples
 }
 
 // Own returns the share that ranks the finding.

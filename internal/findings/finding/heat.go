@@ -18,6 +18,10 @@ func (h Heat) InLoop() bool { return h.Depth > 0 }
 // FromLoop reports whether a loop calls the site's function directly.
 func (h Heat) FromLoop() bool { return h.Caller.File != "" }
 
+// YieldsToEvidence reports whether the site is hot if its function is. Its callers in the package
+// need not be all that it has.
+func (h Heat) YieldsToEvidence() bool { return h.Level == Warm || h.Cold == ColdCallers }
+
 // A Level says how often code runs.
 type Level uint8
 

@@ -37,6 +37,11 @@ func For(s *settings.Settings) (*Gate, error) {
 	return g, nil
 }
 
+// IsMeasured reports whether profiles decide what is shown, in place of the source.
+func (g *Gate) IsMeasured() bool {
+	return g.profiles.replacesSource() && g.settings.Hot == settings.Auto
+}
+
 // A Verdict is a finding as it would be shown, and the reason if it is not.
 type Verdict struct {
 	finding.Finding
@@ -112,8 +117,14 @@ func (g *Gate) admit(mode settings.Mode, f *finding.Finding) Reason {
 	if !g.settings.Enabled(f.Rule) {
 		return Disabled
 	}
+	if evidence, ok := g.profiles.inHeatFile(f.Func); ok && f.Heat.YieldsToEvidence() {
+		f.Heat.Level, f.Heat.Cold, f.Heat.Evidence = finding.Hot, finding.NotCold, evidence
+	}
 	if hotLine := g.profiles.measure(f); hotLine {
 		f.Heat.Level, f.Heat.Cold = finding.Hot, finding.NotCold
+		if f.Rule.IsNote() && g.settings.HostChecksProfiles {
+			return Shown
+		}
 	} else if g.profiles.replacesSource() && mode == settings.Auto && !f.Rule.IsBreach() {
 		return Idle
 	}

@@ -194,7 +194,7 @@ func TestAudit(t *testing.T) {
 func TestFindingsOnOneLineDivideTheirShare(t *testing.T) {
 	measured := func(file string, share float64) finding.Finding {
 		f := cost(file, escape, hot)
-		f.Measure = finding.Measure{Share: share, Objects: share, Text: "some"}
+		f.Measure = finding.Measure{Share: share, Samples: uint64(1 / share), Text: "some"}
 		return f
 	}
 	shown := gateWith(t, "").Select([]finding.Finding{measured("a", 0.5), measured("a", 0.5), measured("a", 0.125), measured("b", 0.5)})

@@ -1,45 +1,79 @@
 package gate
 
 import (
-	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/heatfile"
 	"github.com/perflint/perflint/internal/findings/profile"
 	"github.com/perflint/perflint/internal/findings/settings"
 )
 
-// profiles measure findings and correct their heat.
+// profiles is the evidence that comes from running the code.
 type profiles struct {
-	explicit *profile.Set   // replaces static heat; nil if the user named none
-	pgo      []*profile.Set // add to static heat; one for each program
-	min      float64
+	explicit *profile.Set   // replaces what the source suggests; nil if the user named none
+	pgo      []*profile.Set // add to it; one for each program
+	recorded heatfile.File
 }
 
-func loadProfiles(s *settings.Settings) (profiles, error) {
-	p := profiles{min: s.ProfileMin}
+func loadProfiles(s *settings.Settings) (p profiles, err error) {
+	if s.HeatFile != "" {
+		if p.recorded, err = heatfile.Load(s.HeatFile); err != nil {
+			return p, err
+		}
+	}
 	if len(s.Profiles)+len(s.PGO) == 0 {
 		return p, nil
 	}
 	modules := s.Modules()
 	if len(s.Profiles) > 0 {
-		var err error
 		if p.explicit, err = profile.Load(modules, s.Profiles...); err == nil && !s.HostChecksProfiles {
 			err = p.explicit.Check()
 		}
 		if err != nil {
 			return p, err
 		}
+		p.explicit.Min = s.ProfileMin
 	}
 	for _, name := range s.PGO {
 		set, err := profile.Load(modules, name)
-		if err != nil {
+		if errors.Is(err, profile.ErrEmpty) {
+			continue
+		} else if err != nil {
 			return p, err
 		}
+		set.Min = s.ProfileMin
 		p.pgo = append(p.pgo, set)
 	}
 	return p, nil
+}
+
+// inHeatFile reports whether the heat file lists a function, and gives the evidence in words.
+func (p *profiles) inHeatFile(fn finding.Func) (evidence string, ok bool) {
+	source, ok := p.recorded.Hottest(fn)
+	if !ok {
+		return "", false
+	}
+	return "hot in " + source.RelativeTo(fn.Package), true
+}
+
+// hot is inHeatFile for the profiles too. The function, which file declares, is hot in a profile
+// if it takes a share of it, callees included.
+func (p *profiles) hot(fn finding.Func, file string) (evidence string, ok bool) {
+	if evidence, ok := p.inHeatFile(fn); ok {
+		return evidence, true
+	}
+	for _, set := range append([]*profile.Set{p.explicit}, p.pgo...) {
+		if set == nil {
+			continue
+		}
+		if reading, ok := set.Hottest(fn, file); ok {
+			return "hot in " + reading.Source.RelativeTo(fn.Package), true
+		}
+	}
+	return "", false
 }
 
 // replacesSource reports whether only what is measured counts.
@@ -67,21 +101,20 @@ func (p *profiles) measure(f *finding.Finding) (hotLine bool) {
 		}
 	}
 	// A benchmark's own code is in its profile, but is not what it measures.
-	return f.Measure.Share > 0 && f.Measure.Share >= p.min && !strings.HasSuffix(f.Span.File, "_test.go")
+	return f.Measure.Hot && !strings.HasSuffix(f.Span.File, "_test.go")
 }
 
 // divideShares splits a share among the findings on one line that were all charged with it.
 func divideShares(verdicts []Verdict) {
 	type charge struct {
-		file  string
-		line  int
-		share float64
+		file    string
+		line    int
+		samples uint64
 	}
 	sharing := map[charge][]*Verdict{}
 	for c := range shown(verdicts) {
 		if m := c.Measure; m.Share > 0 {
-			// A heap profile tells less apart than a CPU profile.
-			key := charge{c.Span.File, c.Span.Start.Line, cmp.Or(m.Objects, m.Share)}
+			key := charge{c.Span.File, c.Span.Start.Line, m.Samples}
 			sharing[key] = append(sharing[key], c)
 		}
 	}

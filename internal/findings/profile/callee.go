@@ -28,9 +28,9 @@ type Targets struct {
 func (s *Set) Targets(f *finding.Finding) Targets {
 	times := map[symbol]float64{}
 	for l := range s.lines(regionOf(f)) {
-		for c, v := range l.charges {
-			if c.work&inMethod != 0 && mentions(f, c.callee) {
-				times[c.callee.symbol] += v[cpuTime]
+		for method, time := range l.methods {
+			if mentions(f, method) {
+				times[method.symbol] += time
 			}
 		}
 	}
@@ -57,7 +57,7 @@ func (t Targets) Single() bool { return t.Share >= dominant }
 
 // Advice words the remedy for the call. With pgo, the build already has a profile that says so.
 func (t Targets) Advice(pgo bool) string {
-	seen := fmt.Sprintf("%s takes %s of the call's time", t.Top, percent(t.Share))
+	seen := fmt.Sprintf("%s takes %s of the call's time", t.Top, Percent(t.Share))
 	switch {
 	case !t.Single():
 		return fmt.Sprintf("it has many targets (%d seen; %s), so a guarded direct call gains little: group the values by type, or add a method that takes a batch", t.Count, seen)

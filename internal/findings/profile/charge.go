@@ -2,8 +2,10 @@ package profile
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 	"strings"
+	"sync"
 
 	pprof "github.com/google/pprof/profile"
 )
@@ -22,11 +24,11 @@ const (
 	copying                        // memmove and its variants
 
 	// The following kinds happen in a function that the line calls.
-	inInlined // allocation in a callee that was inlined
-	inCallee  // allocation in the body of a callee that was not
-	inLibrary // anything in the standard library, short of calls back out of it
-	entering  // a callee's first line, where an indirect call lands
-	inMethod  // anything at all below a method
+	inInlined      // allocation in a callee that was inlined
+	inCallee       // allocation in the body of a callee that was not
+	inLibrary      // anything in the standard library, short of calls back out of it
+	entering       // a callee's first line, where an indirect call lands
+	outsideModules // allocation at any depth of a library; only an ownership can tell
 
 	// A heap profile hides the runtime's frames, so it cannot tell these apart.
 	anyAllocation = allocating | boxing | growing | mapping | concatenating | converting
@@ -50,11 +52,12 @@ var runtimeWork = []struct {
 // A function holds what one profile charges to the lines of one function.
 type function struct {
 	symbol
-	file    string // as the build saw it, with forward slashes
-	start   int    // first line, or 0 if the profile does not say
-	std     bool
-	runtime bool
-	does    work // if it is an entry point of the runtime
+	file     string // as the build saw it, with forward slashes
+	instance string // the type arguments, as the compiler shapes them: "[int]"
+	start    int    // first line, or 0 if the profile does not say
+	std      bool
+	runtime  bool
+	does     work // if it is an entry point of the runtime
 
 	lines   map[int]*line
 	callers []*line // in CPU samples
@@ -62,8 +65,10 @@ type function struct {
 
 // A line holds the charges of one source line.
 type line struct {
+	fn      *function
 	number  int
-	charges map[cause]*values
+	charges map[cause][]*trace
+	methods map[*function]float64 // the CPU time below each method that it calls
 }
 
 // A cause is work, and the function that the line called to have it done, if any.
@@ -71,32 +76,28 @@ type cause struct {
 	work   work
 	callee *function
 	site   *line // in the callee, for an allocation there
-	size   int64 // of the objects that the line itself allocates, if the profile says
 }
 
-func (l *line) charge(c cause, v values) {
-	total := l.charges[c]
-	if total == nil {
-		if l.charges == nil {
-			l.charges = map[cause]*values{}
-		}
-		total = &values{}
-		l.charges[c] = total
+func (l *line) charge(c cause, t *trace) {
+	if l.charges == nil {
+		l.charges = map[cause][]*trace{}
 	}
-	total.add(v)
+	l.charges[c] = append(l.charges[c], t)
 }
 
 // A frame is one step of a stack.
 type frame struct {
 	*line
-	fn      *function
 	inlined bool // into the next frame
 }
 
-// A trace is a sample without its lines.
+// A trace is a sample.
 type trace struct {
-	funcs  []*function
-	values values
+	id        uint64  // a hash
+	stack     []*line // innermost first
+	benchmark Benchmark
+	values    values
+	size      int64 // of its objects, if the profile says
 }
 
 // A call is an edge of the call graph.
@@ -107,9 +108,15 @@ type call struct {
 
 // charge distributes the samples of p over the lines that caused them.
 func charge(name string, p *pprof.Profile, c columns) *file {
-	f := &file{name: name, tick: float64(p.Period), funcs: map[string][]*function{}}
-	if c[cpuTime] < 0 {
-		f.metric, f.tick = objects, 0
+	f := &file{name: name, total: tally{}, funcs: map[string][]*function{}}
+	f.inclusive = sync.OnceValue(f.sumInclusive)
+	switch {
+	case c[CPUTime] < 0:
+		f.metric = Objects
+	case p.SampleType[c[CPUTime]].Type == "samples":
+		f.tick = 1
+	default:
+		f.tick = float64(p.Period)
 	}
 	frames, calls := f.index(p), map[call]float64{}
 	var stack []frame
@@ -122,30 +129,38 @@ func charge(name string, p *pprof.Profile, c columns) *file {
 		for _, location := range sample.Location {
 			stack = append(stack, frames[location]...)
 		}
-		f.record(stack, v)
-		chargeStack(stack, objectSize(sample), v)
-		for i := 1; i < len(stack) && v[cpuTime] > 0; i++ {
-			calls[call{stack[i].line, stack[i-1].fn}] += v[cpuTime]
+		t := &trace{benchmark: benchmarkOf(sample), values: v, size: objectSize(sample)}
+		f.record(t, stack)
+		chargeStack(stack, t)
+		for i := 1; i < len(stack) && v[CPUTime] > 0; i++ {
+			calls[call{stack[i].line, stack[i-1].fn}] += v[CPUTime]
 		}
 	}
 	for c, time := range calls {
 		c.to.callers = append(c.to.callers, c.from)
-		if c.to.isMethod() {
-			c.from.charge(cause{work: inMethod, callee: c.to}, values{cpuTime: time})
+		if !c.to.isMethod() {
+			continue
 		}
+		if c.from.methods == nil {
+			c.from.methods = map[*function]float64{}
+		}
+		c.from.methods[c.to] = time
 	}
 	return f
 }
 
+var seed = maphash.MakeSeed()
+
 // record adds a sample to the file's totals.
-func (f *file) record(stack []frame, v values) {
-	funcs := make([]*function, len(stack))
+func (f *file) record(t *trace, stack []frame) {
+	t.id = maphash.Comparable(seed, t)
+	t.stack = make([]*line, len(stack))
 	for i, frame := range stack {
-		funcs[i] = frame.fn
+		t.stack[i] = frame.line
 	}
-	f.total.add(v)
-	f.traces = append(f.traces, trace{funcs, v})
-	if v[cpuTime] < f.tick { // the profile has been scaled
+	f.total.add(t.benchmark, t.values)
+	f.traces = append(f.traces, t)
+	if t.values[CPUTime] < f.tick { // the profile has been scaled
 		f.tick = 0
 	}
 }
@@ -170,9 +185,9 @@ func (f *file) index(p *pprof.Profile) map[*pprof.Location][]frame {
 		for i, at := range location.Line {
 			fn, number := funcs[at.Function], int(at.Line)
 			if fn.lines[number] == nil {
-				fn.lines[number] = &line{number: number}
+				fn.lines[number] = &line{fn: fn, number: number}
 			}
-			frames[location] = append(frames[location], frame{fn.lines[number], fn, i+1 < len(location.Line)})
+			frames[location] = append(frames[location], frame{fn.lines[number], i+1 < len(location.Line)})
 		}
 	}
 	return frames
@@ -181,7 +196,7 @@ func (f *file) index(p *pprof.Profile) map[*pprof.Location][]frame {
 func newFunction(from *pprof.Function) *function {
 	s := parseSymbol(from.Name)
 	fn := &function{
-		symbol: s, file: strings.ReplaceAll(from.Filename, `\`, "/"), start: int(from.StartLine),
+		symbol: s, instance: typeArguments(from.Name), file: strings.ReplaceAll(from.Filename, `\`, "/"), start: int(from.StartLine),
 		std: isStd(s.pkg), lines: map[int]*line{},
 		runtime: isRuntime(s.pkg) || s.name == "", // assembly bodies such as aeshashbody have no package
 	}
@@ -196,7 +211,7 @@ func newFunction(from *pprof.Function) *function {
 }
 
 // chargeStack charges one sample, whose innermost frame comes first.
-func chargeStack(stack []frame, size int64, v values) {
+func chargeStack(stack []frame, t *trace) {
 	own := executing
 	for len(stack) > 0 && stack[0].fn.runtime {
 		// The outermost of the runtime's frames is the one that compiled code called.
@@ -206,18 +221,18 @@ func chargeStack(stack []frame, size int64, v values) {
 	if len(stack) == 0 {
 		return
 	}
-	if v[cpuTime] == 0 {
+	if t.values[CPUTime] == 0 {
 		own = anyAllocation
 	}
 	if own != 0 {
-		stack[0].charge(cause{work: own, size: size}, v)
+		stack[0].charge(cause{work: own}, t)
 	}
-	chargeCallers(stack, own, v)
+	chargeCallers(stack, own, t)
 }
 
 // chargeCallers charges the callers that are near enough to a stack's innermost frame, which did
 // own, to be its cause.
-func chargeCallers(stack []frame, own work, v values) {
+func chargeCallers(stack []frame, own work, t *trace) {
 	calls := 0                      // so far, inlined ones aside
 	library := make([]string, 0, 8) // the packages so far, while all are in the standard library
 	allStd := true
@@ -247,7 +262,7 @@ func chargeCallers(stack []frame, own work, v values) {
 			w |= entering
 		}
 		if w != 0 {
-			caller.charge(cause{work: w, callee: callee.fn, site: site}, v)
+			caller.charge(cause{work: w, callee: callee.fn, site: site}, t)
 		}
 	}
 }

@@ -149,7 +149,9 @@ func distance(a, b int) int { return max(a-b, b-a) }
 func (s *Set) dirOf(fn *function) string {
 	if fn.pkg == "main" || fn.literal != "" {
 		for _, m := range s.modules {
-			if dir := dirOfFile(m, fn.file); dir != "" {
+			// The name of a library's file may fit one of the module's by chance.
+			dir := dirOfFile(m, fn.file)
+			if dir != "" && (fn.pkg == "main" || holdsInlined(dir, fn)) {
 				return dir
 			}
 		}
@@ -165,6 +167,12 @@ func (s *Set) dirOf(fn *function) string {
 		}
 	}
 	return dir
+}
+
+// holdsInlined reports whether dir has the source of a literal that is named after a caller.
+func holdsInlined(dir string, fn *function) bool {
+	d := sourceOf(filepath.Join(dir, path.Base(fn.file))).declaration(fn)
+	return d != nil && d.name != "" && d.name != fn.name
 }
 
 // builtIn reports whether the file of fn, as the build named it, is one of those in dir.
@@ -184,7 +192,8 @@ func dirOfFile(m settings.Module, name string) string {
 		root = strings.TrimSuffix(root, "/")
 		// Only -trimpath gives relative names, and it starts them with the module's path.
 		mayBeRoot := absolute || root == "" || root == m.Path
-		if rest := filepath.FromSlash(name[start:]); mayBeRoot && filepath.IsLocal(rest) {
+		vendored := strings.HasPrefix(name[start:], "vendor/")
+		if rest := filepath.FromSlash(name[start:]); mayBeRoot && !vendored && filepath.IsLocal(rest) {
 			if _, err := os.Stat(filepath.Join(m.Dir, rest)); err == nil {
 				return filepath.Dir(filepath.Join(m.Dir, rest))
 			}

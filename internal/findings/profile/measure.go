@@ -26,52 +26,126 @@ var workOf = map[string]work{
 	"hoist/table":    allocating | mapping | copying | executing,
 	"calls":          allocating | boxing | inLibrary,
 	"layout":         allocating | growing,
-	"noalloc":        anyAllocation | inInlined | inCallee | inLibrary,
 	"copies":         executing | copying,
 	"dispatch":       executing | entering,
 }
 
-// fewestSamples is the least that tells CPU time from chance. In a profile of one second, every
-// line that a sample happens to hit has a share of 1%.
-const fewestSamples = 3
+// anyCause is the work of a rule that workOf does not list.
+const anyCause = anyAllocation | inInlined | inCallee | inLibrary
+
+// workOfKind says which work a note stands for. A call of the modules' own code has no share,
+// because the lines of the callee have their own notes.
+var workOfKind = [...]work{
+	finding.Object: allocating, finding.Variable: allocating, finding.Slice: allocating, finding.Channel: allocating,
+	finding.Closure: allocating, finding.Goroutine: allocating, finding.Defer: allocating,
+	finding.Map: allocating | mapping, finding.Box: boxing | allocating, finding.Conversion: converting,
+	finding.Concatenation: concatenating, finding.SliceGrowth: growing, finding.MapGrowth: mapping,
+	finding.Call: outsideModules, finding.UnknownCall: outsideModules,
+}
+
+func workSavedBy(f *finding.Finding) work {
+	switch {
+	case f.Alloc != nil && isRuntime(f.Alloc.Callee.Package):
+		return anyAllocation // its frames are hidden
+	case f.Alloc != nil:
+		return workOfKind[f.Alloc.Kind]
+	case f.Rule.IsNote():
+		return 0
+	}
+	saves := cmp.Or(workOf[string(f.Rule)], workOf[f.Rule.Check()], anyCause)
+	if saves&inLibrary != 0 {
+		saves |= outsideModules
+	}
+	return saves
+}
+
+const (
+	// fewestSamples is the least that tells CPU time from chance. In a profile of one second, every
+	// line that a sample happens to hit has a share of 1%.
+	fewestSamples = 3
+	// firmSamples is the least that another run of the same benchmarks is all but sure to confirm.
+	firmSamples = 20
+)
 
 // Measure returns what the profiles show of f's cost.
 func (s *Set) Measure(f *finding.Finding) finding.Measure {
-	saves := cmp.Or(workOf[string(f.Rule)], workOf[f.Rule.Check()])
-	var sum values
-	sites := map[*line]values{}
-	for l := range s.paying(f) {
-		for c, v := range l.charges {
-			ownCall := c.callee == nil || mentions(f, c.callee)
-			if c.work&saves != 0 && ownCall && fitsSize(f, c.size) {
-				sum.add(*v)
-				site := sites[c.site]
-				site.add(*v)
-				sites[c.site] = site
-			}
+	charged := s.charged(f)
+	if len(charged) == 0 {
+		return finding.Measure{}
+	}
+	sum, sites := tally{}, map[*line]tally{}
+	var heapSamples, cpuSamples uint64
+	for t, site := range charged {
+		v := t.values
+		if v[CPUTime] > 0 {
+			cpuSamples += t.id
+		} else {
+			heapSamples += t.id
 		}
+		if f.Rule.Matches("layout") { // a smaller struct is allocated just as often
+			v = values{Bytes: v[Bytes] * cmp.Or(ratio(float64(f.Price.Bytes), float64(f.Price.Of)), 1)}
+		}
+		if sites[site] == nil {
+			sites[site] = tally{}
+		}
+		sum.add(t.benchmark, v)
+		sites[site].add(t.benchmark, v)
 	}
-	if f.Rule.Matches("layout") { // a smaller struct is allocated just as often
-		sum = values{space: sum[space]}
+	m := s.measure(sum, f.Func.Package)
+	m.Samples = cmp.Or(heapSamples, cpuSamples) // a heap profile tells less apart than a CPU profile
+	if instances := s.instances(f); instances != "" && m.Text != "" {
+		m.Text += ", as " + instances
 	}
-	if sum[cpuTime] < fewestSamples*s.tick {
-		sum[cpuTime] = 0
-	}
-	m := sum.measure(s.total)
 	if f.Rule == "escape/call" && len(sites) > 1 {
-		m.Limit(s.least(sites))
+		// The finding is about one of the callee's lines, and knows no positions there to say which.
+		for _, site := range sites {
+			m.Limit(s.measure(site, f.Func.Package).Share)
+		}
 	}
 	return m
 }
 
-// least returns the smallest share among the lines of a callee that allocate. A finding at the call
-// is about one of them, and knows no positions there to say which.
-func (s *Set) least(sites map[*line]values) float64 {
-	least := 1.0
-	for _, v := range sites {
-		least = min(least, v.measure(s.total).Share)
+// charged returns the samples that are f's doing, each with the line that allocates if that is in
+// a callee.
+func (s *Set) charged(f *finding.Finding) map[*trace]*line {
+	saves := workSavedBy(f)
+	charged := map[*trace]*line{}
+	for l := range s.paying(f) {
+		for c, traces := range l.charges {
+			if c.work&saves == 0 || c.callee != nil && !mentions(f, c.callee) {
+				continue
+			}
+			for _, t := range traces {
+				if c.callee != nil || fitsSize(f, t.size) {
+					charged[t] = c.site
+				}
+			}
+		}
+		if saves&outsideModules == 0 {
+			continue
+		}
+		for _, o := range s.owners() {
+			for _, t := range o.lines[l] {
+				if t.callee != nil && mentions(f, t.callee) {
+					charged[t.trace] = t.stack[0]
+				}
+			}
+		}
 	}
-	return least
+	return charged
+}
+
+// instances names the instances of a generic function in which f's lines have samples.
+func (s *Set) instances(f *finding.Finding) string {
+	var names []string
+	for l := range s.lines(regionOf(f)) {
+		if l.fn.instance != "" && len(l.charges) > 0 {
+			generic, _, _ := strings.Cut(strings.Trim(f.Func.Name, "(*"), ".")
+			names = append(names, strings.TrimSuffix(generic, ")")+l.fn.instance)
+		}
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), " and ")
 }
 
 // paying returns the lines that pay f's cost.
@@ -98,55 +172,84 @@ func (s *Set) paying(f *finding.Finding) map[*line]bool {
 }
 
 func regionOf(f *finding.Finding) region {
-	at := region{f.Func, f.Span.File, f.Span.Start.Line, f.Span.End.Line, f.Rule == "escape/closure"}
+	at := region{f.Func, f.Span.File, f.Span.Start.Line, f.Span.End.Line, f.Rule == "escape/closure" || f.Alloc != nil && f.Alloc.Kind == finding.Closure}
 	at.fn.Name = cmp.Or(at.fn.Name, globalName)
 	return at
 }
 
+var fixedSize = []finding.AllocKind{finding.Object, finding.Variable, finding.Box}
+
 // fitsSize reports whether objects of a size can be those that f speaks of, and not others from
 // the same line. It allows for size classes, and for a type that has changed since the profile.
 func fitsSize(f *finding.Finding, size int64) bool {
-	knowsSize := f.Price.Bytes > 0 && (f.Rule == "escape/variable" || f.Rule.Matches("boxing"))
-	if size == 0 || !knowsSize {
+	if f.Alloc != nil && f.Alloc.Kind == finding.MapGrowth {
+		return size == 0 || size > 16 // a box that is stored may be so small, but no group of eight entries
+	}
+	oneObject := f.Rule == "escape/variable" || f.Rule.Matches("boxing") || f.Alloc != nil && slices.Contains(fixedSize, f.Alloc.Kind)
+	if size == 0 || f.Price.Bytes == 0 || !oneObject {
 		return true
 	}
 	return size <= 2*f.Price.Bytes+16 && (f.Price.Allocs > 1 || 2*size >= f.Price.Bytes)
 }
 
-// measure words v's shares of total, the largest first. Objects stand for bytes too, unless the
-// objects are unusually large.
-func (v values) measure(total values) finding.Measure {
-	shown := []metric{objects, cpuTime}
-	if v.share(space, total) > 2*v.share(objects, total) {
-		shown[0] = space
+// measure words the shares of a cost in package pkg, the largest first. Objects stand for bytes
+// too, unless the objects are unusually large.
+func (s *Set) measure(cost tally, pkg string) finding.Measure {
+	var shares values
+	for m := range metrics {
+		shares[m] = cost.share(m, s.total)
 	}
-	if v.share(shown[1], total) > v.share(shown[0], total) {
+	if cost.sum(CPUTime) < fewestSamples*s.tick {
+		shares[CPUTime] = 0
+	}
+	shown := []Metric{Objects, CPUTime}
+	if shares[Bytes] > 2*shares[Objects] {
+		shown[0] = Bytes
+	}
+	if shares[shown[1]] > shares[shown[0]] {
 		slices.Reverse(shown)
 	}
 	var parts []string
 	for _, m := range shown {
-		if share := v.share(m, total); share > 0 {
-			parts = append(parts, percent(share)+" of "+m.String())
+		if shares[m] > 0 {
+			parts = append(parts, Percent(shares[m])+" of "+m.String())
 		}
 	}
-	return finding.Measure{
-		Share: v.share(shown[0], total), Text: strings.Join(parts, ", "),
-		Objects: v.share(objects, total), CPU: v.share(cpuTime, total),
+	if b, _ := cost.peak(Objects, s.total); b != (Benchmark{}) {
+		parts = append(parts, fmt.Sprintf("%s of %s allocs/op in %s", Count(cost[b][Objects]/Operations), Count(s.total[b][Objects]/Operations), b.RelativeTo(pkg)))
 	}
+	m := finding.Measure{Share: shares[shown[0]], Text: strings.Join(parts, ", "), Objects: shares[Objects], CPU: shares[CPUTime]}
+	m.Hot, m.Faint = s.judge(cost)
+	return m
 }
 
-func percent(share float64) string {
-	switch p := share * 100; {
-	case p == 0 || p >= 9.95:
-		return fmt.Sprintf("%.0f%%", p)
-	case p >= 0.05:
-		return strings.TrimSuffix(fmt.Sprintf("%.1f", p), ".0") + "%"
+// judge reports whether a cost is hot in any benchmark, and whether only a few CPU samples of
+// benchmarks say so.
+func (s *Set) judge(cost tally) (hot, faint bool) {
+	for b, v := range cost {
+		for m, amount := range v {
+			if amount == 0 || ratio(amount, s.base()[b][m]) < s.Min {
+				continue
+			}
+			switch {
+			case Metric(m) != CPUTime, amount >= firmSamples*s.tick:
+				return true, false
+			case amount < fewestSamples*s.tick:
+			case b == Benchmark{}: // a file gives the same answer every time
+				return true, false
+			default:
+				hot = true
+			}
+		}
 	}
-	return "under 0.1%"
+	return hot, hot
 }
 
 // mentions reports whether f speaks of callee, and not of some other call on its line.
 func mentions(f *finding.Finding, callee *function) bool {
+	if f.Alloc != nil && f.Alloc.Callee.Name == "" && f.Alloc.Kind == finding.UnknownCall {
+		return true // a func value may be anything
+	}
 	notInName := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	return slices.Contains(strings.FieldsFunc(f.What+" "+f.Subject, notInName), key(callee.name))
 }

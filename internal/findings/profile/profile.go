@@ -6,72 +6,58 @@
 // function's first line, as the compiler does for PGO, so paths and edits elsewhere do not matter.
 package profile
 
-import "github.com/perflint/perflint/internal/findings/settings"
+import (
+	"sync"
+
+	"github.com/perflint/perflint/internal/findings/settings"
+)
 
 // A Set is the sum of some profiles. It is safe for concurrent use.
 type Set struct {
+	// Min is the share from which code is hot: of the CPU time, or of what the modules' own code
+	// allocates, in any one benchmark or in the sum of the other profiles.
+	Min float64
+
 	files   []*file
-	total   values
+	total   tally
 	tick    float64 // the largest of the files'
 	modules []settings.Module
+	owners  func() []*ownership // of each file
+	base    func() tally        // what Min is a share of
 }
 
 // A file is one profile. Each keeps its own lines, because they may come from different commits.
 type file struct {
 	name   string
-	metric metric  // the one that it is mainly about
+	metric Metric  // the one that it is mainly about
 	tick   float64 // the CPU time of one sample, or 0 if it is unknown
-	total  values
+	total  tally
 	funcs  map[string][]*function // by symbol.key
-	traces []trace                // the samples, for telling how much matched
-}
+	traces []*trace
 
-// A metric is something that profiles count.
-type metric int
-
-const (
-	cpuTime metric = iota
-	objects
-	space
-	metrics
-)
-
-func (m metric) String() string {
-	return [...]string{"CPU time", "allocated objects", "allocated bytes"}[m]
-}
-
-// values holds an amount of each metric.
-type values [metrics]float64
-
-func (v *values) add(w values) {
-	for m := range v {
-		v[m] += w[m]
-	}
-}
-
-// share returns v's part of total in metric m.
-func (v values) share(m metric, total values) float64 {
-	if total[m] == 0 {
-		return 0
-	}
-	return min(v[m]/total[m], 1)
+	inclusive  func() map[declaration]tally
+	ownerships sync.Map // by the modules that they are for
 }
 
 // Load reads CPU, heap and allocs profiles, to be matched with the source of modules. A process
 // parses a file again only after it has changed.
 func Load(modules []settings.Module, names ...string) (*Set, error) {
-	set := &Set{modules: modules}
+	set := &Set{modules: modules, total: tally{}}
 	for _, name := range names {
 		f, err := load(name)
 		if err != nil {
 			return nil, err
 		}
 		set.files = append(set.files, f)
-		set.total.add(f.total)
+		set.total.merge(f.total)
 		set.tick = max(set.tick, f.tick)
 	}
+	set.owners, set.base = sync.OnceValue(set.findOwners), sync.OnceValue(set.findBase)
 	return set, nil
 }
 
-// HasCPU reports whether s holds any CPU time.
-func (s *Set) HasCPU() bool { return s.total[cpuTime] > 0 }
+// Has reports whether s holds any of a metric.
+func (s *Set) Has(m Metric) bool { return s.total.sum(m) > 0 }
+
+// IsEmpty reports whether s has no samples at all.
+func (s *Set) IsEmpty() bool { return len(s.total) == 0 }

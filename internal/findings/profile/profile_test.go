@@ -102,7 +102,7 @@ func TestCallersPayForParameters(t *testing.T) {
 func TestCalleeWithSeveralAllocations(t *testing.T) {
 	set := setOf(t, "allocs\n5 p.F+1 q.Emit+1\n75 p.F+1 q.Emit+4\n20 p.G")
 	f := findingAt("escape/call", "/p/p.go", 101, "q.Emit")
-	if m := set.Measure(&f); m.Text != "up to 80% of allocated objects" || percent(m.Own()) != "5%" {
+	if m := set.Measure(&f); m.Text != "up to 80% of allocated objects" || Percent(m.Own()) != "5%" {
 		t.Errorf("got %+v", m)
 	}
 }
@@ -149,7 +149,6 @@ func TestTargets(t *testing.T) {
 }
 
 func TestMatch(t *testing.T) {
-	const lib = "example.com/app/lib%2ev2."
 	for text, want := range map[string]string{
 		"6 " + lib + "Run fmt.Sprintf\n3 " + lib + "Run " + lib + "Renamed\n1 runtime.gcBgMarkWorker": "60% of CPU time matched the source; 30% is in functions that no longer exist",
 		"1 " + lib + "Renamed":      "no longer exist; record it again",

@@ -17,6 +17,9 @@ import (
 // maxSize limits a profile, on disk and after decompression.
 const maxSize = 512 << 20
 
+// ErrEmpty is the error for a file with no content, which go build takes for no profile.
+var ErrEmpty = errors.New("is empty; did the program exit before it stopped profiling?")
+
 var errTooLarge = fmt.Errorf("is larger than the limit of %d MiB", maxSize>>20)
 
 var files = filecache.New(maxSize, read)
@@ -37,12 +40,12 @@ func load(name string) (f *file, err error) {
 }
 
 func read(name string, content []byte) (*file, error) {
-	if len(content) == 0 {
-		return nil, errors.New("is empty; did the program exit before it stopped profiling?")
-	}
 	data, err := decompress(content, maxSize)
 	if err != nil {
 		return nil, err
+	}
+	if len(data) == 0 {
+		return nil, ErrEmpty
 	}
 	p, err := parse(data)
 	if err != nil {
@@ -118,11 +121,14 @@ func columnsOf(p *pprof.Profile) (columns, error) {
 		types = append(types, t.Type)
 	}
 	c := columns{
-		cpuTime: slices.Index(types, "cpu"),
-		objects: slices.Index(types, "alloc_objects"),
-		space:   slices.Index(types, "alloc_space"),
+		CPUTime: slices.Index(types, "cpu"),
+		Objects: slices.Index(types, "alloc_objects"),
+		Bytes:   slices.Index(types, "alloc_space"),
 	}
-	if slices.Max(c[:]) < 0 {
+	if slices.Max(c[:]) < 0 { // go build takes a count of samples for CPU time too
+		c[CPUTime] = slices.IndexFunc(p.SampleType, func(t *pprof.ValueType) bool { return t.Type == "samples" && t.Unit == "count" })
+	}
+	if slices.Max(c[:]) < 0 && len(p.Sample)+len(types) > 0 {
 		return c, fmt.Errorf("is not a CPU, heap or allocs profile: it counts %q", types)
 	}
 	return c, nil

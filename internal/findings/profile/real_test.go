@@ -31,7 +31,7 @@ func TestRealProfile(t *testing.T) {
 					t.Fatal(err)
 				}
 				for _, c := range cases {
-					if got := set.Measure(&c.Finding).Objects * set.total[objects] / 1000; math.Abs(got-c.objects) > 0.1 {
+					if got := set.Measure(&c.Finding).Objects * set.total.sum(Objects) / 1000; math.Abs(got-c.objects) > 0.1 {
 						t.Errorf("%s: %s is charged with %.2f objects a round, want %v", c.Span, c.Rule, got, c.objects)
 					}
 				}

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"bytes"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -15,6 +16,7 @@ import (
 // A source says where the functions of one Go file stand today.
 type source struct {
 	pkgName string
+	content []byte
 	decls   []*decl // functions, in order
 	global  decl    // the literals outside them
 }
@@ -42,7 +44,7 @@ func parseSource(name string, content []byte) (*source, error) {
 	fset := token.NewFileSet()
 	file, _ := parser.ParseFile(fset, name, content, parser.SkipObjectResolution) // a partial tree will do
 	line := func(pos token.Pos) int { return fset.Position(pos).Line }
-	s := &source{pkgName: file.Name.Name}
+	s := &source{pkgName: file.Name.Name, content: content}
 	for _, node := range file.Decls {
 		top := &s.global
 		if fn, ok := node.(*ast.FuncDecl); ok {
@@ -88,6 +90,16 @@ func (s *source) around(line int) *decl {
 		return s.decls[i]
 	}
 	return nil
+}
+
+// lineSpan returns the span of a line's text, without its indentation.
+func (s *source) lineSpan(file string, number int) finding.Span {
+	var text []byte
+	if lines := bytes.SplitN(s.content, []byte("\n"), number+1); 0 < number && number <= len(lines) {
+		text = bytes.TrimRight(lines[number-1], " \t\r")
+	}
+	indent := len(text) - len(bytes.TrimLeft(text, " \t"))
+	return finding.Span{File: file, Start: finding.Position{Line: number, Column: indent + 1}, End: finding.Position{Line: number, Column: len(text) + 1}}
 }
 
 // numbered returns the literal that a suffix such as ".func2.1" denotes, or nil.

@@ -61,6 +61,20 @@ func withoutTypeArguments(s string) string {
 	return string(kept) + s[to+1:]
 }
 
+// typeArguments returns those in a function's name, if they are there and short enough to read.
+func typeArguments(s string) string {
+	from, to := strings.IndexByte(s, '['), strings.LastIndexByte(s, ']')
+	if from < 0 || to < from {
+		return ""
+	}
+	list := strings.ReplaceAll(s[from:to+1], "go.shape.", "")
+	// All pointers share the shape *uint8, and that of a struct spells out its fields.
+	if strings.ContainsAny(list, "{.*") {
+		return ""
+	}
+	return list
+}
+
 // key returns the last identifier of a function's name, which inlining leaves alone.
 func key(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 

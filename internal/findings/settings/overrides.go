@@ -17,6 +17,7 @@ type overrides struct {
 	profiles []string // from flags, as typed
 	mains    []string // folders with a default.pgo
 	baseline *string
+	heatFile *string
 	underVet bool
 }
 
@@ -45,6 +46,10 @@ func (r *Resolver) RegisterFlags(fs *flag.FlagSet) {
 	keyFlag("profile.min", "count this `percentage` of a profile as hot (default 0.5)")
 	fs.Func("profile", "take heat from this pprof `file`; repeatable", func(name string) error {
 		r.override(func(o *overrides) { o.profiles = append(o.profiles, name) })
+		return nil
+	})
+	fs.Func("heat", "take the functions listed in this `file` as hot", func(name string) error {
+		r.override(func(o *overrides) { o.heatFile = &name })
 		return nil
 	})
 	fs.Func("baseline", "hide the findings listed in this `file`", func(name string) error {
@@ -115,6 +120,11 @@ func (o *overrides) apply(s *Settings) (err error) {
 			return err
 		} else if name != "" {
 			s.Profiles = append(s.Profiles, name)
+		}
+	}
+	if o.heatFile != nil {
+		if s.HeatFile, err = o.find("heat", *o.heatFile, s.location); err != nil {
+			return err
 		}
 	}
 	if o.baseline != nil {

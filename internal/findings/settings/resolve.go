@@ -70,16 +70,13 @@ func (r *Resolver) For(dir string) (*Settings, error) {
 }
 
 // Files returns the files that decide what is shown for the package in dir: the places of the
-// settings file, whether or not it exists or is valid, and the baseline and profiles.
+// settings file, whether or not it exists or is valid, and the baseline, heat file and profiles.
 func (r *Resolver) Files(dir string) []string {
 	files := r.disk.locate(dir).candidates()
 	if s, err := r.For(dir); err == nil {
-		files = slices.Concat(files, s.Profiles, s.PGO)
-		if s.Baseline != "" {
-			files = append(files, s.Baseline)
-		}
+		files = slices.Concat(files, s.Profiles, s.PGO, []string{s.Baseline, s.HeatFile})
 	}
-	return files
+	return slices.DeleteFunc(files, func(name string) bool { return name == "" })
 }
 
 // Digest hashes the Files of every module in the workspace around dir, for hosts whose own cache

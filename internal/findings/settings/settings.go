@@ -22,7 +22,7 @@ const FileName = "perflint.toml"
 type Mode string
 
 const (
-	Auto Mode = "auto" // costs in hot code, and waste in warm code
+	Auto Mode = "auto" // what the gate's table admits
 	Warm Mode = "warm" // every cost that is not cold
 	All  Mode = "all"  // every real cost
 )
@@ -36,6 +36,7 @@ type Settings struct {
 	Profiles   []string // absolute
 	ProfileMin float64  // smallest share of a profile that is hot, from 0 to 1
 	PGO        []string // the default.pgo files that apply, absolute
+	HeatFile   string   // absolute, or empty for none
 	Baseline   string   // absolute, or empty for none
 
 	// HostChecksProfiles is set if Profiles come from the command line of a whole run, which may

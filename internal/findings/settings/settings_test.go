@@ -159,6 +159,20 @@ func TestEditsTakeEffect(t *testing.T) {
 	}
 }
 
+func TestHeatFile(t *testing.T) {
+	root := module(t, "heat.file = 'ci/heat'")
+	name, digest := filepath.Join(root, "ci", "heat"), Hosted.Digest(root)
+	if s := mustFor(t, root); s.HeatFile != name || !slices.Contains(Hosted.Files(root), name) {
+		t.Errorf("HeatFile = %q, Files = %q", s.HeatFile, Hosted.Files(root))
+	}
+	if write(t, root, "ci/heat", "x"); Hosted.Digest(root) == digest {
+		t.Error("the digest misses the heat file")
+	}
+	if setFlags(t, Hosted.RegisterFlags, "-heat="); mustFor(t, root).HeatFile != "" {
+		t.Error("-heat= does not turn it off")
+	}
+}
+
 func TestWorkspace(t *testing.T) {
 	root := tree(t, "go.work", "use (\n./a\n./b\n)\n", FileName, "hot = 'all'\nheat.hot = ['./a/x']\nexclude = ['a/old']",
 		"a/go.mod", "module example.com/first\n", "b/go.mod", "module b\n", "b/"+FileName, "baseline = 'accepted'")

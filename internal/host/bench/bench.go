@@ -1,62 +1,166 @@
-// Package bench runs the benchmarks of packages to collect their profiles.
+// Package bench runs the benchmarks of packages: to profile them, and to compare two versions of
+// their code.
+//
+// Every benchmark, down to its sub-benchmarks, runs in a process of its own. One that fails or hangs
+// is named and left out, and takes no other with it.
 package bench
 
 import (
-	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
-	pprof "github.com/google/pprof/profile"
+	"github.com/perflint/perflint/internal/findings/profile"
 )
 
 // A Request names the benchmarks to run.
 type Request struct {
-	Dirs     []string  // of the packages
-	Pattern  string    // as for go test -bench
-	Time     string    // as for go test -benchtime; may be empty
-	Tags     string    // as for go build -tags
-	Progress io.Writer // receives the benchmarks' output
+	Packages []Package
+	Pattern  string        // as for go test -bench
+	Time     string        // as for go test -benchtime; if empty, the more benchmarks the shorter
+	Tags     string        // as for go build -tags
+	Timeout  time.Duration // for one run of one benchmark, on top of Time
+	Scratch  string        // a folder for binaries and profiles
+	Progress func(doing string)
 }
 
-// The files that Run writes.
-const (
-	CPUFile    = "cpu.pprof"
-	AllocsFile = "allocs.pprof"
-)
+// A Package is one whose tests may have benchmarks.
+type Package struct{ Path, Dir string }
 
-// Run runs the benchmarks, one package at a time so that they do not disturb each other, and
-// leaves the sums of their profiles in the folder out.
-func Run(ctx context.Context, req Request, out string) error {
-	var cpu, allocs []*pprof.Profile
-	for _, dir := range req.Dirs {
-		if !mayMatch(dir, req.Pattern) {
+// A Suite is the benchmarks that a request found.
+type Suite struct {
+	Request
+	Benchmarks []*Benchmark // those that have not failed
+	Failures   []Failure
+
+	// Estimated says that the counts of objects under 16 bytes are not exact.
+	Estimated bool
+
+	tools    map[string]*toolchain // by folder
+	binaries map[Package]string
+	files    int // in Scratch
+}
+
+// A Benchmark is one that has no sub-benchmarks.
+type Benchmark struct {
+	Package  Package
+	Name     string
+	Result   Result  // as go test -benchmem gives it
+	Profiled float64 // the allocations of one operation, by the profile
+}
+
+func (b *Benchmark) id() profile.Benchmark {
+	return profile.Benchmark{Package: b.Package.Path, Name: b.Name}
+}
+
+// A Result is the cost of one operation.
+type Result struct {
+	Iterations           int
+	Nanos, Bytes, Allocs float64
+}
+
+// A Failure is a benchmark that gave no result, or a package whose benchmarks cannot run.
+type Failure struct {
+	Package Package
+	Name    string // empty for the whole package
+	Reason  string // "failed", "panicked"
+	Output  string // the part that tells why
+}
+
+func (f Failure) Error() string {
+	text := fmt.Sprintf("%s in %s %s", cmp.Or(f.Name, "the benchmarks"), f.Package.Path, f.Reason)
+	if f.Output != "" {
+		text += ":\n\t" + strings.ReplaceAll(f.Output, "\n", "\n\t")
+	}
+	return text
+}
+
+// Find builds the tests of the packages and runs each benchmark once, which is the only way to learn
+// the names of sub-benchmarks. Packages run one at a time, so that they do not disturb each other.
+func Find(ctx context.Context, req Request) (*Suite, error) {
+	s := &Suite{Request: req, tools: map[string]*toolchain{}, binaries: map[Package]string{}}
+	for _, pkg := range req.Packages {
+		if !mayMatch(pkg.Dir, req.Pattern) {
 			continue
 		}
-		ran, err := req.run(ctx, dir, out)
-		if err == nil && ran {
-			if cpu, err = collect(cpu, filepath.Join(out, CPUFile)); err == nil {
-				allocs, err = collect(allocs, filepath.Join(out, AllocsFile))
+		s.Progress("building the benchmarks of " + pkg.Path)
+		binary, err := s.build(ctx, pkg, nil)
+		if err == nil && binary != "" {
+			s.binaries[pkg] = binary
+			err = s.find(ctx, pkg)
+		}
+		if err := s.survive(ctx, err); err != nil {
+			return nil, err
+		}
+	}
+	if len(s.Benchmarks)+len(s.Failures) == 0 {
+		return nil, fmt.Errorf("no benchmark of these packages matches %q, or all were skipped", req.Pattern)
+	}
+	return s, nil
+}
+
+// survive records a Failure, and returns any other error.
+func (s *Suite) survive(ctx context.Context, err error) error {
+	if failure, ok := errors.AsType[Failure](err); ok && ctx.Err() == nil {
+		s.Failures = append(s.Failures, failure)
+		return nil
+	}
+	return cmp.Or(ctx.Err(), err)
+}
+
+// drop is survive for the error of a benchmark, which then leaves the suite.
+func (s *Suite) drop(ctx context.Context, b *Benchmark, err error) error {
+	s.Benchmarks = slices.DeleteFunc(s.Benchmarks, func(other *Benchmark) bool { return other == b })
+	return s.survive(ctx, err)
+}
+
+// find starts the tests again after each crash, without the benchmarks that it already knows.
+func (s *Suite) find(ctx context.Context, pkg Package) error {
+	var skipped []string
+	known := map[string]bool{}
+	for {
+		s.Progress("listing the benchmarks of " + pkg.Path)
+		out, err := s.execute(ctx, pkg, s.binaries[pkg], "-test.bench="+s.Pattern, "-test.benchtime=1x", "-test.skip="+strings.Join(skipped, "|"))
+		if err != nil {
+			return err
+		}
+		for _, name := range out.started {
+			if result, ok := out.results[name]; ok && !known[name] {
+				s.Benchmarks = append(s.Benchmarks, &Benchmark{Package: pkg, Name: name, Result: result})
+				known[name] = true
 			}
 		}
-		if err != nil {
-			return fmt.Errorf("-bench: in %s: %w", dir, err)
+		for _, failure := range out.failures {
+			if !known[failure.Name] {
+				s.Failures, known[failure.Name] = append(s.Failures, failure), true
+			}
 		}
+		if out.crashed == "" || slices.Contains(skipped, exactly(out.crashed)) {
+			return nil
+		}
+		for _, name := range out.started {
+			if finished := !strings.Contains(name, "/") && !isWithin(out.crashed, name); finished {
+				skipped = append(skipped, exactly(name))
+			}
+		}
+		skipped = append(skipped, exactly(out.crashed))
 	}
-	if len(cpu) == 0 {
-		return fmt.Errorf("-bench: no benchmark of these packages matches %q, or all were skipped", req.Pattern)
-	}
-	if err := save(cpu, filepath.Join(out, CPUFile)); err != nil {
-		return err
-	}
-	return save(allocs, filepath.Join(out, AllocsFile))
 }
+
+// exactly returns the pattern of go test for one benchmark and those below it.
+func exactly(name string) string {
+	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
+}
+
+// isWithin reports whether a benchmark is parent, or lies below it.
+func isWithin(name, parent string) bool { return name == parent || strings.HasPrefix(name, parent+"/") }
 
 var declaration = regexp.MustCompile(`\bfunc\s+(Benchmark[\pL\pN_]*)`)
 
@@ -78,79 +182,22 @@ func mayMatch(dir, pattern string) bool {
 	return false
 }
 
-// result matches the count of iterations that a benchmark prints once it is done.
-var result = regexp.MustCompile(`(?m)^(Benchmark\S* *\t)? *\d+\t`)
-
-// run profiles the benchmarks in dir and reports whether there were any. It starts the test binary
-// itself, because go test would leave it running when it is cancelled.
-func (req Request) run(ctx context.Context, dir, out string) (ran bool, err error) {
-	binary := filepath.Join(out, "bench.exe")
-	build := []string{"test", "-c", "-vet=off", "-o", binary}
-	if req.Tags != "" {
-		build = append(build, "-tags="+req.Tags)
-	}
-	if _, err := execute(ctx, dir, io.Discard, "go", build...); err != nil {
-		return false, fmt.Errorf("cannot build the benchmarks: %w", err)
-	}
-	if _, err := os.Stat(binary); err != nil {
-		return false, nil // build constraints exclude the tests
-	}
-	defer os.Remove(binary)
-	args := []string{
-		"-test.run=^$", "-test.bench=" + req.Pattern, "-test.benchmem", "-test.paniconexit0",
-		"-test.cpuprofile=" + filepath.Join(out, CPUFile), "-test.memprofile=" + filepath.Join(out, AllocsFile),
-		"-test.memprofilerate=65536", // eight times the usual detail, so that short runs tell small shares apart
-	}
-	if req.Time != "" {
-		args = append(args, "-test.benchtime="+req.Time)
-	}
-	output, err := execute(ctx, dir, req.Progress, binary, args...)
-	if err != nil {
-		return false, fmt.Errorf("a benchmark failed: %w", err)
-	}
-	return result.Match(output), nil
+// scratchFile returns a new name in the scratch folder.
+func (s *Suite) scratchFile(suffix string) string {
+	s.files++
+	return filepath.Join(s.Scratch, fmt.Sprint(s.files, suffix))
 }
 
-// execute runs a program and returns its output, the end of which is also in any error.
-func execute(ctx context.Context, dir string, echo io.Writer, program string, args ...string) ([]byte, error) {
-	var output bytes.Buffer
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.WaitDelay = dir, 5*time.Second
-	cmd.Stdout = io.MultiWriter(&output, echo)
-	cmd.Stderr = cmd.Stdout
-	if err := cmd.Run(); err != nil {
-		const most = 16 << 10
-		return nil, fmt.Errorf("%w\n%s", err, bytes.TrimSpace(output.Bytes()[max(output.Len()-most, 0):]))
+// Has reports whether a benchmark exists. It is sure only if it found that one, or ran all the
+// sub-benchmarks of its function.
+func (s *Suite) Has(id profile.Benchmark) (found, sure bool) {
+	function, _, _ := strings.Cut(id.Name, "/")
+	for _, b := range s.Benchmarks {
+		if b.id() == id {
+			return true, true
+		}
+		sure = sure || b.Package.Path == id.Package && isWithin(b.Name, function)
 	}
-	return output.Bytes(), nil
-}
-
-// overhead matches what a test binary does besides its benchmarks. Where these allocate little, it
-// would pass for the bulk of the cost.
-var overhead = regexp.MustCompile(`^runtime\.doInit|^runtime/pprof\.`)
-
-// collect adds the profile in a file to profiles.
-func collect(profiles []*pprof.Profile, name string) ([]*pprof.Profile, error) {
-	data, err := os.ReadFile(name)
-	if err != nil {
-		return nil, err
-	}
-	p, err := pprof.ParseData(data)
-	if err != nil {
-		return nil, fmt.Errorf("the benchmarks left no usable %s: %w", filepath.Base(name), err)
-	}
-	p.FilterSamplesByName(nil, overhead, nil, nil)
-	return append(profiles, p), nil
-}
-
-func save(profiles []*pprof.Profile, name string) error {
-	sum, err := pprof.Merge(profiles)
-	if err != nil {
-		return err
-	}
-	var data bytes.Buffer
-	if err := sum.WriteUncompressed(&data); err != nil {
-		return err
-	}
-	return os.WriteFile(name, data.Bytes(), 0o666)
+	failed := slices.ContainsFunc(s.Failures, func(f Failure) bool { return f.Package.Path == id.Package && isWithin(f.Name, function) })
+	return false, sure && !failed && !strings.Contains(s.Pattern, "/")
 }

@@ -97,6 +97,9 @@ func (c *command) check(ctx context.Context) error {
 	if c.adopt.writeBaseline != "" {
 		return c.writeBaseline(ctx)
 	}
+	if c.profiling.writeHeat != "" {
+		return c.writeHeat(ctx)
+	}
 	if c.fix {
 		return c.applyFixes(ctx)
 	}

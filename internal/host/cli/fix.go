@@ -4,23 +4,28 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
+	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/gate"
 	"github.com/perflint/perflint/internal/host/driver"
 	"github.com/perflint/perflint/internal/host/fix"
 )
 
-// applyFixes fixes what the gate selects. As in multichecker, findings are neither printed nor a
-// reason to fail.
+// applyFixes fixes what the gate selects. As in multichecker, findings are no reason to fail.
 func (c *command) applyFixes(ctx context.Context) error {
 	editable, err := fix.Editable(ctx)
 	if err != nil {
 		return err
 	}
-	plan, err := fix.Prepare(func(overlay map[string][]byte) ([]driver.Package, error) {
-		return c.analyseSelected(ctx, overlay)
-	}, editable)
-	if err := cmp.Or(ctx.Err(), err); err != nil {
+	f := &fixer{command: c, editable: editable}
+	plan, err := f.plan(ctx, nil)
+	if err == nil && c.profiling.suite != nil {
+		plan, err = f.prove(ctx, plan)
+	}
+	if err != nil {
 		return err
 	}
 	problems := plan.Problems
@@ -38,31 +43,130 @@ func (c *command) applyFixes(ctx context.Context) error {
 	for _, problem := range problems {
 		c.note(problem.Error())
 	}
-	if c.printErrors(plan.Packages) || len(problems) > 0 {
+	failed := c.printErrors(plan.Packages) || len(problems) > 0
+	if !c.diff {
+		c.noteFixed(plan)
+	}
+	if c.profiling.suite != nil {
+		err = f.listRest(plan)
+	}
+	if failed {
 		return errReported
 	}
-	if !c.diff && c.onTerminal() {
-		c.note(summary(plan))
-	}
-	return nil
+	return err
+}
+
+// A fixer plans the fixes of a run.
+type fixer struct {
+	*command
+	editable func(file string) bool
+
+	// first holds the verdicts on the code as it was. Fixes move lines, after which a profile no
+	// longer says which are hot.
+	first        map[fix.Site]gate.Verdict
+	hotFunctions map[fix.Site]bool // by file and function alone
+}
+
+// plan applies fixes in memory, but for those that are withheld.
+func (f *fixer) plan(ctx context.Context, withheld map[fix.Site]bool) (*fix.Plan, error) {
+	plan, err := fix.Prepare(func(overlay map[string][]byte) ([]driver.Package, error) {
+		packages, err := f.analyseSelected(ctx, overlay)
+		for _, pkg := range packages {
+			for i := range pkg.Findings {
+				if withheld[fix.SiteOf(&pkg.Findings[i])] {
+					pkg.Findings[i].Fix = nil
+				}
+			}
+		}
+		return packages, err
+	}, f.editable)
+	return plan, cmp.Or(ctx.Err(), err)
 }
 
 // analyseSelected returns packages that hold only the selected findings.
-func (c *command) analyseSelected(ctx context.Context, overlay map[string][]byte) ([]driver.Package, error) {
-	request := c.request()
+func (f *fixer) analyseSelected(ctx context.Context, overlay map[string][]byte) ([]driver.Package, error) {
+	request := f.request()
 	request.Overlay = overlay
-	packages, err := c.analyse(ctx, request)
-	packages = slices.Clone(packages)
-	for i := 0; i < len(packages) && err == nil; i++ {
-		packages[i].Findings, err = c.selected(&packages[i])
+	packages, err := f.analyse(ctx, request)
+	if err != nil {
+		return nil, err
 	}
-	return packages, err
+	if len(overlay) == 0 {
+		f.first, f.hotFunctions = map[fix.Site]gate.Verdict{}, map[fix.Site]bool{}
+	}
+	packages = slices.Clone(packages)
+	for i := range packages {
+		g, err := f.gateFor(&packages[i])
+		if err != nil {
+			return nil, err
+		}
+		verdicts := g.Judge(packages[i].Findings)
+		packages[i].Findings = nil
+		for _, v := range verdicts {
+			if v.Rule.IsNote() {
+				continue
+			}
+			selected := v.Hidden == gate.Shown
+			if len(overlay) == 0 {
+				f.remember(v)
+			} else if g.IsMeasured() {
+				selected = f.wasHot(v)
+			}
+			if selected {
+				packages[i].Findings = append(packages[i].Findings, v.Finding)
+			}
+		}
+	}
+	return packages, nil
 }
 
-func summary(plan *fix.Plan) string {
-	left := 0
+func (f *fixer) remember(v gate.Verdict) {
+	site := fix.SiteOf(&v.Finding)
+	if twin, ok := f.first[site]; !ok || twin.Hidden != gate.Shown {
+		f.first[site] = v
+	}
+	if v.Hidden == gate.Shown {
+		f.hotFunctions[fix.Site{File: site.File, Function: site.Function}] = true
+	}
+}
+
+// wasHot reports whether a finding in fixed code was selected at first, or has since come out of a
+// fix in its function.
+func (f *fixer) wasHot(v gate.Verdict) bool {
+	onlyIdle := v.Hidden == gate.Idle && v.Heat.Level != finding.Cold
+	if v.Hidden != gate.Shown && !onlyIdle {
+		return false
+	}
+	site := fix.SiteOf(&v.Finding)
+	if first, known := f.first[site]; known {
+		return first.Hidden == gate.Shown || first.Hidden == gate.Covered
+	}
+	return f.hotFunctions[fix.Site{File: site.File, Function: site.Function}]
+}
+
+// noteFixed says which rules' fixes each file has got, and how many findings remain.
+func (c *command) noteFixed(plan *fix.Plan) {
+	counts, fixes := map[string]map[finding.Rule]int{}, 0
+	for _, site := range plan.Fixed {
+		if plan.Unwritten[site.File] {
+			continue
+		}
+		if counts[site.File] == nil {
+			counts[site.File] = map[finding.Rule]int{}
+		}
+		counts[site.File][site.Rule]++
+		fixes++
+	}
+	for _, file := range slices.Sorted(maps.Keys(counts)) {
+		var parts []string
+		for _, rule := range slices.Sorted(maps.Keys(counts[file])) {
+			parts = append(parts, fmt.Sprint(counts[file][rule], " ", rule))
+		}
+		c.note(fmt.Sprintf("fixed %s: %s", relative(file), strings.Join(parts, ", ")))
+	}
+	left := len(plan.Fixed) - fixes
 	for _, pkg := range plan.Packages {
 		left += len(pkg.Findings)
 	}
-	return fmt.Sprintf("fixes applied: %d; files changed: %d; findings left: %d", plan.Applied, len(plan.Changes), left)
+	c.note(fmt.Sprintf("fixes applied: %d; files changed: %d; findings left: %d", fixes, len(plan.Changes)-len(plan.Unwritten), left))
 }

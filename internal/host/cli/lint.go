@@ -2,8 +2,10 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/perflint/perflint/analyzers"
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -22,6 +24,9 @@ func (c *command) lint(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := c.account(report, packages); err != nil {
+		return err
+	}
 	if c.top > 0 {
 		report.Top(c.top)
 	}
@@ -29,17 +34,20 @@ func (c *command) lint(ctx context.Context) error {
 	if err := c.write(report); err != nil {
 		return err
 	}
-	if err := c.noteStale(packages); err != nil {
+	if err := errors.Join(c.noteStale(packages), c.noteStaleHeat(packages)); err != nil {
 		return err
 	}
 	switch {
 	case failed:
 		return errReported
-	case len(report.Entries) > 0 && c.format != output.JSON:
+	case slices.ContainsFunc(report.Entries, setsExitCode) && c.format != output.JSON:
 		return errFindings
 	}
 	return nil
 }
+
+// setsExitCode reports whether an entry is more than a note, and will be there in the next run too.
+func setsExitCode(e output.Entry) bool { return !e.Rule.IsNote() && !e.Measure.Faint }
 
 // request names the code that the command line asks about.
 func (c *command) request() driver.Request {

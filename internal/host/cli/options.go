@@ -129,5 +129,5 @@ func (o *options) validate() error {
 	case o.fix && o.top > 0:
 		return usageError("-fix applies all fixes and cannot be used with -top")
 	}
-	return o.validateAdopt()
+	return cmp.Or(o.validateProfiling(), o.validateAdopt())
 }

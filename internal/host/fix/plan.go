@@ -24,9 +24,11 @@ type Analyser func(overlay map[string][]byte) ([]driver.Package, error)
 // A Plan is the outcome of applying fixes in memory.
 type Plan struct {
 	Changes  []Change         // sorted by name
-	Applied  int              // how many fixes they hold
+	Fixed    []Site           // the findings whose fixes they hold
 	Packages []driver.Package // as they are with the changes
 	Problems []error          // why fixes were left out
+
+	Unwritten map[string]bool // the files that Write had to leave as they were
 
 	linked map[string]bool // folders in which one fix edits several files
 }
@@ -42,6 +44,7 @@ type state struct {
 	overlay  map[string][]byte
 	packages []driver.Package
 	applied  []*finding.Fix
+	fixed    []Site
 }
 
 type planner struct {
@@ -50,16 +53,16 @@ type planner struct {
 
 	originals map[string][]byte
 	stale     map[string]error // files that are not as they were analysed
-	rejected  map[site]error
+	rejected  map[Site]error
 }
 
-// A site identifies a finding from one round to the next, while its position moves.
-type site struct {
-	rule                    finding.Rule
-	file, function, subject string
+// A Site identifies a finding from one round to the next, while its position moves.
+type Site struct {
+	Rule                    finding.Rule
+	File, Function, Subject string
 }
 
-func siteOf(f *finding.Finding) site { return site{f.Rule, f.Span.File, f.Func.Name, f.Subject} }
+func SiteOf(f *finding.Finding) Site { return Site{f.Rule, f.Span.File, f.Func.Name, f.Subject} }
 
 // Prepare applies fixes round after round, until none is left. It writes nothing. Every package that
 // type-checked before does so with the plan's changes, and only editable files are changed.
@@ -69,7 +72,7 @@ func Prepare(analyse Analyser, editable func(file string) bool) (*Plan, error) {
 
 // PrepareUnsaved is Prepare for an editor, whose text of some files is not the one on disk.
 func PrepareUnsaved(unsaved map[string][]byte, analyse Analyser, editable func(file string) bool) (*Plan, error) {
-	p := planner{analyse, editable, maps.Clone(unsaved), map[string]error{}, map[site]error{}}
+	p := planner{analyse, editable, maps.Clone(unsaved), map[string]error{}, map[Site]error{}}
 	packages, err := analyse(unsaved)
 	if err != nil {
 		return nil, err
@@ -96,24 +99,24 @@ type round struct {
 	start   state
 	sources map[string][]byte
 	fixes   []*finding.Fix
-	sites   map[*finding.Fix]site
+	sites   map[*finding.Fix]Site
 
 	accepted []*finding.Fix
 	best     state // start with those
 }
 
 func (p *planner) newRound(start state) *round {
-	r := &round{planner: p, start: start, best: start, sources: map[string][]byte{}, sites: map[*finding.Fix]site{}}
+	r := &round{planner: p, start: start, best: start, sources: map[string][]byte{}, sites: map[*finding.Fix]Site{}}
 	for i := range start.packages {
 		pkg := &start.packages[i]
 		for j := range pkg.Findings {
 			f := &pkg.Findings[j]
-			if f.Fix == nil || len(f.Fix.Edits) == 0 || len(pkg.Errors) > 0 || p.rejected[siteOf(f)] != nil {
+			if f.Fix == nil || len(f.Fix.Edits) == 0 || len(pkg.Errors) > 0 || p.rejected[SiteOf(f)] != nil {
 				continue
 			}
 			if !slices.ContainsFunc(filesOf(f.Fix), func(name string) bool { return !r.load(pkg, name) }) {
 				r.fixes = append(r.fixes, f.Fix)
-				r.sites[f.Fix] = siteOf(f)
+				r.sites[f.Fix] = SiteOf(f)
 			}
 		}
 	}
@@ -180,6 +183,10 @@ func (r *round) try(fixes []*finding.Fix) (state, error) {
 		return state{}, &breakage{err}
 	}
 	next := state{overlay: maps.Clone(r.start.overlay), applied: slices.Concat(r.start.applied, applied)}
+	next.fixed = slices.Clone(r.start.fixed)
+	for _, fix := range applied {
+		next.fixed = append(next.fixed, r.sites[fix])
+	}
 	maps.Copy(next.overlay, texts)
 	if next.packages, err = r.analyse(next.overlay); err != nil {
 		return state{}, err
@@ -197,7 +204,7 @@ func (r *round) try(fixes []*finding.Fix) (state, error) {
 }
 
 func (p *planner) plan(final state) *Plan {
-	plan := &Plan{Applied: len(final.applied), Packages: final.packages, linked: map[string]bool{}}
+	plan := &Plan{Fixed: final.fixed, Packages: final.packages, Unwritten: map[string]bool{}, linked: map[string]bool{}}
 	for _, name := range slices.Sorted(maps.Keys(final.overlay)) {
 		if !bytes.Equal(p.originals[name], final.overlay[name]) {
 			plan.Changes = append(plan.Changes, Change{name, p.originals[name], final.overlay[name]})
@@ -212,22 +219,22 @@ func (p *planner) plan(final state) *Plan {
 		plan.Problems = append(plan.Problems, p.stale[name])
 	}
 	for s, err := range p.rejected {
-		plan.Problems = append(plan.Problems, fmt.Errorf("%s: left out the fix for %s, which does not compile: %w", final.locate(s), s.rule, err))
+		plan.Problems = append(plan.Problems, fmt.Errorf("%s: left out the fix for %s, which does not compile: %w", final.locate(s), s.Rule, err))
 	}
 	slices.SortStableFunc(plan.Problems, func(a, b error) int { return cmp.Compare(a.Error(), b.Error()) })
 	return plan
 }
 
 // locate returns the position of a site, or at least its file.
-func (s state) locate(wanted site) string {
+func (s state) locate(wanted Site) string {
 	for _, pkg := range s.packages {
 		for i := range pkg.Findings {
-			if f := &pkg.Findings[i]; siteOf(f) == wanted {
+			if f := &pkg.Findings[i]; SiteOf(f) == wanted {
 				return f.Span.String()
 			}
 		}
 	}
-	return wanted.file
+	return wanted.File
 }
 
 func changedMeanwhile(name string) error {

@@ -97,8 +97,8 @@ func TestFixesRepeatUntilNoneIsLeft(t *testing.T) {
 	w.expect("a.go", src)
 	w.expectProblems(plan.Write())
 	w.expect("a.go", "package m\n\nvar a = 1\n")
-	if plan.Applied != 2 {
-		t.Errorf("applied %d fixes, want 2", plan.Applied)
+	if len(plan.Fixed) != 2 {
+		t.Errorf("applied %d fixes, want 2", len(plan.Fixed))
 	}
 }
 

@@ -42,6 +42,9 @@ func (p *Plan) Write() (problems []error) {
 	for _, key := range keys {
 		if err := writeTogether(groups[key]); err != nil {
 			problems = append(problems, err)
+			for _, c := range groups[key] {
+				p.Unwritten[c.Name] = true
+			}
 		}
 	}
 	return problems

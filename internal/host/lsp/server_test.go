@@ -104,6 +104,7 @@ func TestStandalone(t *testing.T) {
 		"stale actions":        testStaleActions,
 		"settings":             testSettings,
 		"baseline and profile": testBaselineAndProfile,
+		"heat file":            testHeatFile,
 		"open callee":          testOpenCallee,
 		"closed callee":        testClosedCallee,
 		"large tests":          testLargeTests,
@@ -280,6 +281,19 @@ func testBaselineAndProfile(t *testing.T, perflint string) {
 			return slices.ContainsFunc(p.Diagnostics, func(d diagnostic) bool {
 				return d.Range == e.find("keys.go", hot.part) && strings.Contains(d.Message, "100%")
 			})
+		})
+	}
+}
+
+func testHeatFile(t *testing.T, perflint string) {
+	e := openKeys(t, perflint, "lsp")
+	for i, name := range []string{"Label", "Key"} {
+		e.write("perflint.heat", "perflint heat v1\nexample.com/keys "+name+" 50% time Benchmark"+name+"\n")
+		if i == 0 {
+			e.write("perflint.toml", "[heat]\nfile = \"perflint.heat\"\n")
+		}
+		e.shows("keys.go", "the evidence for "+name, func(p publication) bool {
+			return slices.ContainsFunc(p.Diagnostics, func(d diagnostic) bool { return strings.Contains(d.Message, "(hot in Benchmark"+name+")") })
 		})
 	}
 }

@@ -94,7 +94,7 @@ func (r *Report) writeHTML(w io.Writer) error {
 	for _, e := range ranked(r.Entries) {
 		p.add(&e.Finding)
 	}
-	return template.Must(template.New("page").Parse(pageHTML)).Execute(w, struct {
+	return template.Must(template.New("page").Parse(pageHTML+accountHTML)).Execute(w, struct {
 		*Report
 		Project, Headline string
 		Data              *page

@@ -17,6 +17,7 @@ type Report struct {
 	MoreWarm int      // findings that -hot=warm would add
 	Dir      string   // the working directory
 	Notes    []string // for the HTML page, such as how much of a profile matched
+	Account  *Account // under -bench or -profile
 
 	// For SARIF:
 	Checks  []*analysis.Analyzer

@@ -116,7 +116,7 @@ func (o *options) run(u *unit) error {
 
 // namesFiles reports whether a flag names a file that decides what is reported.
 func (o *options) namesFiles() (named bool) {
-	o.flags.Visit(func(f *flag.Flag) { named = named || f.Name == "profile" || f.Name == "baseline" })
+	o.flags.Visit(func(f *flag.Flag) { named = named || slices.Contains([]string{"profile", "baseline", "heat"}, f.Name) })
 	return named
 }
 

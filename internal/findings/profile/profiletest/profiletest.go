@@ -17,7 +17,7 @@ import (
 //	1x4096 main.work+1@/src/cmd/app/main.go
 //
 // A frame's +3 is its offset from the function's first line. Objects have 16 bytes unless the
-// count gives their size.
+// count gives their size. A line may start with the name of a benchmark of package p.
 func Encode(text string) ([]byte, error) {
 	const tick, firstLine = 10_000_000, 1000
 	kind, samples, _ := strings.Cut(text, "\n")
@@ -31,8 +31,12 @@ func Encode(text string) ([]byte, error) {
 		if len(fields) == 0 {
 			continue
 		}
+		sample := new(pprof.Sample)
+		if strings.HasPrefix(fields[0], "Benchmark") {
+			sample.Label, fields = map[string][]string{"perflint.package": {"p"}, "perflint.benchmark": {fields[0]}}, fields[1:]
+		}
 		count, size, _ := strings.Cut(fields[0], "x")
-		sample := &pprof.Sample{Value: []int64{number(count), number(count) * tick}}
+		sample.Value = []int64{number(count), number(count) * tick}
 		if kind == "allocs" {
 			sample.Value[1] = number(count) * cmp.Or(number(size), 16)
 		}

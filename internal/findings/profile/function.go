@@ -1,0 +1,159 @@
+package profile
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// A declaration identifies a function of a profile together with its literals and instances.
+type declaration struct{ pkg, name, file string }
+
+func (fn *function) declaration() declaration { return declaration{fn.pkg, fn.name, fn.file} }
+
+// sumInclusive returns what each function costs, with all that it calls.
+func (f *file) sumInclusive() map[declaration]tally {
+	type sum struct {
+		tally tally
+		last  *trace // a recursive function pays for a sample once
+	}
+	inclusive, byDeclaration, byFunction := map[declaration]tally{}, map[declaration]*sum{}, map[*function]*sum{}
+	for _, funcs := range f.funcs {
+		for _, fn := range funcs {
+			d := fn.declaration()
+			if byDeclaration[d] == nil {
+				inclusive[d] = tally{}
+				byDeclaration[d] = &sum{tally: inclusive[d]}
+			}
+			byFunction[fn] = byDeclaration[d]
+		}
+	}
+	for _, t := range f.traces {
+		for _, l := range t.stack {
+			if s := byFunction[l.fn]; s.last != t {
+				s.last = t
+				s.tally.add(t.benchmark, t.values)
+			}
+		}
+	}
+	return inclusive
+}
+
+// A Source is one benchmark or one profile.
+type Source struct {
+	Benchmark
+	Profile string // the base name of a file, if there is no benchmark
+}
+
+// RelativeTo names s for a reader of package pkg.
+func (s Source) RelativeTo(pkg string) string {
+	if s.Profile != "" {
+		return s.Profile
+	}
+	return s.Benchmark.RelativeTo(pkg)
+}
+
+func (f *file) source(b Benchmark) Source {
+	if b == (Benchmark{}) {
+		return Source{Profile: filepath.Base(f.name)}
+	}
+	return Source{Benchmark: b}
+}
+
+// A Reading is what a function costs in one source, callees included.
+type Reading struct {
+	Source  Source
+	Metric  Metric
+	Share   float64
+	Samples float64 // of CPU time; 0 for another metric, or if the profile does not say
+}
+
+// Hot reports whether r reaches a share, by more than chance.
+func (r Reading) Hot(least float64) bool {
+	return r.Share >= least && (r.Samples == 0 || r.Samples >= fewestSamples)
+}
+
+func (f *file) readings(fn *function) (readings []Reading) {
+	cost := f.inclusive()[fn.declaration()]
+	for _, b := range cost.benchmarks() {
+		for m, amount := range cost[b] {
+			r := Reading{Source: f.source(b), Metric: Metric(m), Share: ratio(amount, f.total[b][m])}
+			if r.Metric == CPUTime && f.tick > 0 {
+				r.Samples = amount / f.tick
+			}
+			if amount > 0 {
+				readings = append(readings, r)
+			}
+		}
+	}
+	return readings
+}
+
+// Hottest returns the largest reading that makes a function hot. The function is declared in file.
+func (s *Set) Hottest(fn finding.Func, file string) (hottest Reading, ok bool) {
+	at := region{fn: fn, file: file}
+	for _, f := range s.files {
+		for _, part := range f.funcs[key(fn.Name)] {
+			if !s.isPartOf(part, at) {
+				continue
+			}
+			for _, r := range f.readings(part) {
+				if r.Hot(s.Min) && r.Share > hottest.Share {
+					hottest = r
+				}
+			}
+		}
+	}
+	return hottest, hottest.Share > 0
+}
+
+// Readings returns all readings of the modules' functions, tests aside. The keys have no lines.
+func (s *Set) Readings() map[finding.Func][]Reading {
+	all, homeOf := map[finding.Func][]Reading{}, s.homeFinder()
+	for _, f := range s.files {
+		seen := map[declaration]bool{}
+		for _, funcs := range f.funcs {
+			for _, fn := range funcs {
+				h := homeOf(fn)
+				named := h.presence == present && h.decl.name != ""
+				if !named || h.isTest() || seen[fn.declaration()] {
+					continue
+				}
+				seen[fn.declaration()] = true
+				id := finding.Func{Package: s.importPath(filepath.Dir(h.file)), Name: h.decl.name}
+				all[id] = append(all[id], f.readings(fn)...)
+			}
+		}
+	}
+	return all
+}
+
+// Sources returns the benchmarks and profiles of s, each with its count of CPU samples.
+func (s *Set) Sources() map[Source]float64 {
+	sources := map[Source]float64{}
+	for _, f := range s.files {
+		for b, total := range f.total {
+			samples := 0.0
+			if f.tick > 0 {
+				samples = total[CPUTime] / f.tick
+			}
+			sources[f.source(b)] += samples
+		}
+	}
+	return sources
+}
+
+// importPath returns the path of the package in a folder of the modules.
+func (s *Set) importPath(dir string) (path string) {
+	nearest := ""
+	for _, m := range s.modules {
+		below, inside := strings.CutPrefix(dir, m.Dir)
+		inside = inside && (below == "" || os.IsPathSeparator(below[0]))
+		if inside && len(m.Dir) > len(nearest) {
+			nearest, path = m.Dir, m.Path+filepath.ToSlash(below)
+		}
+	}
+	return strings.TrimPrefix(path, "std/")
+}

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/gate"
+	"github.com/perflint/perflint/internal/findings/profile"
+	"github.com/perflint/perflint/internal/host/driver"
+	"github.com/perflint/perflint/internal/host/output"
+)
+
+// account makes a report under -bench or -profile add up. It gives a note to each hot line that has
+// no entry yet, and divides the profiles by what the report then offers.
+func (c *command) account(report *output.Report, packages []driver.Package) error {
+	p := &c.profiling
+	if p.measured == nil {
+		return nil
+	}
+	var shown, silenced []*finding.Finding
+	for i := range packages {
+		g, err := c.gateFor(&packages[i])
+		if err != nil {
+			return err
+		}
+		for _, v := range g.Judge(packages[i].Findings) {
+			switch v.Hidden {
+			case gate.Shown:
+				shown = append(shown, &v.Finding)
+			case gate.Disabled, gate.Excluded, gate.Ignored, gate.Accepted:
+				silenced = append(silenced, &v.Finding)
+			}
+		}
+	}
+	owners := map[string]*driver.Package{}
+	for i, pkg := range packages {
+		for _, file := range pkg.Files {
+			owners[file.Name] = &packages[i]
+		}
+	}
+	shares := p.measured.Account(profile.Report{
+		Shown: shown, Silenced: silenced,
+		Covers: func(file string) bool { return owners[file] != nil },
+		Wants: func(note *finding.Finding) bool {
+			s, err := c.settings.For(owners[note.Span.File].Dir)
+			// A profile cannot say that an allocation is new.
+			return err == nil && s.Enabled(note.Rule) && !s.Excluded(note.Span.File) && c.adopt.revision == nil
+		},
+	})
+	for _, note := range shares.Notes {
+		entry := output.Entry{Package: owners[note.Span.File].ID, Finding: note}
+		at, _ := slices.BinarySearchFunc(report.Entries, entry, func(a, b output.Entry) int {
+			return cmp.Or(cmp.Compare(a.Package, b.Package), finding.Compare(a.Finding, b.Finding))
+		})
+		report.Entries = slices.Insert(report.Entries, at, entry)
+	}
+	report.Account = p.benchmarked()
+	if p.measured.Has(shares.Metric) {
+		report.Account.Shares, p.lastLine = &shares, shares.String()
+	}
+	return nil
+}

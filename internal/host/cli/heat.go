@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/perflint/perflint/internal/findings/baseline"
+	"github.com/perflint/perflint/internal/findings/heatfile"
+	"github.com/perflint/perflint/internal/findings/profile"
+	"github.com/perflint/perflint/internal/host/driver"
+	"github.com/perflint/perflint/internal/support/atomicfile"
+)
+
+// loadHeat reads the file of -write-heat, which need not exist.
+func (c *command) loadHeat() (heatfile.File, error) {
+	old, err := heatfile.Load(c.profiling.writeHeat)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w; the file is unchanged", err)
+	}
+	return old, nil
+}
+
+// writeHeat brings the heat file up to date with the run's benchmarks or profiles.
+func (c *command) writeHeat(ctx context.Context) error {
+	name := c.profiling.writeHeat
+	packages, err := c.analyse(ctx, c.request())
+	if err != nil {
+		return err
+	}
+	if c.printErrors(packages) {
+		return fmt.Errorf("%s is unchanged, because not all packages could be analysed", name)
+	}
+	set := c.profiling.measured
+	if set == nil {
+		return usageError("-write-heat needs -bench or -profile")
+	}
+	old, err := c.loadHeat()
+	if err != nil {
+		return err
+	}
+	all, err := c.configure(packages)
+	if err != nil {
+		return err
+	}
+	folders := c.foldersOf(all, packages)
+	stale := staleFunctions(old, folders)
+	updated := old.Update(heatfile.Measurement{
+		Readings: set.Readings(), Sources: set.Sources(), Min: set.Min,
+		// A benchmark speaks for all that it calls, and a profile for the packages that were named.
+		Covers: func(pkgPath string, source profile.Source) bool {
+			return source.Profile == "" || folders(pkgPath) != ""
+		},
+		Gone: func(fn heatfile.Func, e heatfile.Entry) bool {
+			return stale[fn] || c.isGone(e.Source.Benchmark, folders)
+		},
+	})
+	if err := c.writeFiles(ctx, func() error { return atomicfile.Write(name, updated.Format()) }); err != nil {
+		return err
+	}
+	c.profiling.lastLine = fmt.Sprintf("wrote %s to %s (%d added, %d removed)", entries(updated.Len()), name, updated.Missing(old), old.Missing(updated))
+	return nil
+}
+
+// foldersOf returns a function that gives the folder of a package that the run covers, or would
+// have covered had it not been deleted. For any other package it gives "".
+func (c *command) foldersOf(covered []configured, run []driver.Package) func(pkgPath string) string {
+	scope, folders := newScope(c.patterns, run), map[string]string{}
+	for _, pkg := range covered {
+		scope.addModules(pkg.settings)
+		folders[baseline.PackageKey(pkg.Path)] = pkg.Dir
+	}
+	return func(pkgPath string) string {
+		if _, known := folders[pkgPath]; !known {
+			if folders[pkgPath] = ""; scope.deleted(pkgPath) {
+				folders[pkgPath], _ = scope.folderOf(pkgPath)
+			}
+		}
+		return folders[pkgPath]
+	}
+}
+
+// staleFunctions returns the functions of a heat file that the run shows to be gone.
+func staleFunctions(heat heatfile.File, folders func(pkgPath string) string) map[heatfile.Func]bool {
+	names := map[string][]string{}
+	for fn := range heat {
+		names[fn.Package] = append(names[fn.Package], fn.Name)
+	}
+	stale := map[heatfile.Func]bool{}
+	for pkgPath, names := range names {
+		if dir := folders(pkgPath); dir != "" {
+			for name := range heatfile.Undeclared(dir, names, false) {
+				stale[heatfile.Func{Package: pkgPath, Name: name}] = true
+			}
+		}
+	}
+	return stale
+}
+
+// isGone reports whether the run shows that a benchmark no longer exists.
+func (c *command) isGone(b profile.Benchmark, folders func(pkgPath string) string) bool {
+	if b.Name == "" || c.profiling.suite == nil || folders(b.Package) == "" {
+		return false
+	}
+	if found, sure := c.profiling.suite.Has(b); sure {
+		return !found
+	}
+	function, _, _ := strings.Cut(b.Name, "/")
+	return heatfile.Undeclared(folders(b.Package), []string{function}, true)[function]
+}
+
+// noteStaleHeat says how many entries of each heat file in use name no function.
+func (c *command) noteStaleHeat(packages []driver.Package) error {
+	all, err := c.configure(packages)
+	if err != nil {
+		return err
+	}
+	users := map[string][]configured{}
+	for _, pkg := range all {
+		if name := pkg.settings.HeatFile; name != "" {
+			users[name] = append(users[name], pkg)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(users)) {
+		heat, err := heatfile.Load(name)
+		if err != nil {
+			return err
+		}
+		n := 0
+		for fn := range staleFunctions(heat, c.foldersOf(users[name], packages)) {
+			n += len(heat[fn])
+		}
+		if n == 1 {
+			c.note(fmt.Sprintf("1 entry of heat file %s names no function any more; -write-heat removes it", name))
+		} else if n > 1 {
+			c.note(fmt.Sprintf("%d entries of heat file %s name no function any more; -write-heat removes them", n, name))
+		}
+	}
+	return nil
+}
