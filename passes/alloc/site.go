@@ -42,7 +42,7 @@ func (n *noter) site(a model.Allocation, boxCauses map[ast.Node]model.Span) chec
 func (n *noter) describe(site *flow.Site, certainty finding.Certainty) check.Cost {
 	node, t := site.Source.Node, n.typeOf(site)
 	alloc := &finding.Alloc{Kind: kindOf(site), Certainty: certainty}
-	cost := check.Cost{Rule: siteRule, Node: n.brief(node), Cause: model.Head(node), Alloc: alloc, Price: check.Allocating(1, n.size(site))}
+	cost := check.Cost{Rule: siteRule, Node: n.brief(node), Cause: model.Head(node), Alloc: alloc, Price: check.Allocating(1, n.Size(site))}
 	if t != nil {
 		alloc.Type = n.Model.TypeName(withoutNames(t))
 	}
@@ -162,24 +162,6 @@ func (n *noter) typeOf(site *flow.Site) types.Type {
 		return n.TypesInfo.TypeOf(site.Source.Node.(ast.Expr))
 	}
 	return site.Source.Type
-}
-
-// size returns how many bytes a site allocates, or 0 if that is not constant.
-func (n *noter) size(site *flow.Site) int64 {
-	t, count := site.Source.Type, int64(1)
-	switch kindOf(site) {
-	case finding.Object, finding.Variable, finding.Box:
-	case finding.Slice:
-		t, count = typed.Core(t).(*types.Slice).Elem(), site.Source.Length
-	case finding.Closure:
-		return n.ClosureSize(site)
-	default:
-		return 0
-	}
-	if size, known := n.Model.Sizeof(t); known {
-		return size * count
-	}
-	return 0
 }
 
 // withoutNames drops the names of parameters and results from the func types in t.

@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // A reports whether v holds a T.
@@ -73,4 +75,15 @@ func Standard(importPath string) bool {
 // TestFile reports whether pos is in a _test.go file.
 func TestFile(fset *token.FileSet, pos token.Pos) bool {
 	return strings.HasSuffix(fset.File(pos).Name(), "_test.go")
+}
+
+// UnexportedFunc reports whether fn is a function whose signature no other package and no interface can fix.
+func UnexportedFunc(fn *types.Func) bool {
+	return fn != nil && !fn.Exported() && fn.Signature().Recv() == nil
+}
+
+// RangeOverFunc reports whether n is a loop over a function, whose body is a closure.
+func RangeOverFunc(info *types.Info, n ast.Node) bool {
+	loop, ok := n.(*ast.RangeStmt)
+	return ok && A[*types.Signature](typed.Core(info.TypeOf(loop.X)))
 }

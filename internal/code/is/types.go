@@ -69,3 +69,21 @@ func Bytes(t types.Type) bool { return types.Identical(t, byteSlice) }
 
 // Runes reports whether t is []rune itself.
 func Runes(t types.Type) bool { return types.Identical(t, runeSlice) }
+
+// IOMethod reports whether method is Read, ReadAt, Write or WriteAt as package io declares it.
+func IOMethod(method *types.Func) bool {
+	params, results := method.Signature().Params(), method.Signature().Results()
+	switch method.Name() {
+	case "Read", "Write":
+		if params.Len() != 1 {
+			return false
+		}
+	case "ReadAt", "WriteAt":
+		if params.Len() != 2 {
+			return false
+		}
+	default:
+		return false
+	}
+	return Bytes(params.At(0).Type()) && results.Len() == 2 && Kind(results.At(0).Type(), types.Int)
+}

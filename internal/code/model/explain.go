@@ -51,7 +51,7 @@ func (m *Model) describe(s flow.Step) string {
 		return "returned"
 	case flow.Captured:
 		return "captured by a closure"
-	case flow.Passed, flow.PassedIndirect:
+	case flow.Passed, flow.PassedIndirect, flow.PassedToIO:
 		if _, call := s.Node.(*ast.CallExpr); !call && m.isMethodValue(s.Node) {
 			return "bound to the method value " + Text(s.Node)
 		}

@@ -156,7 +156,13 @@ func (f *Function) withoutSizeLimits() *flow.Graph {
 // WithoutUnknownCallees returns the graph of f as it would be solved if interface methods and func
 // values kept no argument.
 func (f *Function) WithoutUnknownCallees() *flow.Graph {
-	return f.without(flow.UnknownCallees, func(s flow.Step) bool { return s.Move == flow.PassedIndirect })
+	return f.without(flow.UnknownCallees, func(s flow.Step) bool { return s.Move == flow.PassedIndirect || s.Move == flow.PassedToIO })
+}
+
+// OnlyPassedToIO reports whether a site is on the heap only because it reaches the Read or Write
+// method of an interface, at once or through callees. Package io forbids those to retain it.
+func (f *Function) OnlyPassedToIO(site *flow.Site) bool {
+	return f.Graph.Escapes(site.Cell) == Yes && f.Graph.WithoutIO().Escapes(site.Cell) == No
 }
 
 func (f *Function) without(name flow.Omission, skip func(flow.Step) bool) *flow.Graph {

@@ -73,8 +73,31 @@ func (m *Model) typeParameterKey(generic types.Object, index int) string {
 	return m.survey.Key(generic) + " " + strconv.Itoa(index)
 }
 
-// ClosureSize returns the size of a func literal's or method value's closure, or 0 if it is unknown.
-func (f *Function) ClosureSize(site *flow.Site) int64 {
+// Size returns how many bytes a site allocates, or 0 if that is not constant.
+func (f *Function) Size(site *flow.Site) int64 {
+	t, count := site.Source.Type, int64(1)
+	switch site.Kind {
+	case flow.Variable, flow.Box:
+	case flow.Literal, flow.Variadic:
+		if site.Source.Pointer {
+			break
+		}
+		slice, ok := typed.Core(t).(*types.Slice)
+		if !ok {
+			return 0
+		}
+		t, count = slice.Elem(), site.Source.Length
+	default:
+		return f.closureSize(site)
+	}
+	if size, known := f.model.Sizeof(t); known {
+		return size * count
+	}
+	return 0
+}
+
+// closureSize returns the size of a func literal's or method value's closure, or 0 if it is unknown.
+func (f *Function) closureSize(site *flow.Site) int64 {
 	word := types.Typ[types.Uintptr]
 	fields := []*types.Var{types.NewField(token.NoPos, nil, "_", word, false)}
 	switch site.Kind {

@@ -1,5 +1,7 @@
 package flow
 
+import "slices"
+
 // A Member is one of the functions that are solved together because they call each other.
 type Member struct {
 	Func  *Func
@@ -28,8 +30,26 @@ func Solve(members []Member) {
 	s := solve(body, nil)
 	for _, m := range members {
 		m.Graph.solution = s
-		m.Func.Leaks = s.leaks(scopes[m.Func])
+		// A leak is put down to readers and writers only if it is gone without them.
+		otherwise := m.Graph.WithoutIO().solution
+		if m.Func.Leaks = otherwise.leaks(scopes[m.Func]); otherwise != s {
+			m.Func.Leaks = append(m.Func.Leaks, ioLeaks(s.leaks(scopes[m.Func]), m.Func.Leaks)...)
+		}
 	}
+}
+
+// ioLeaks returns the leaks to the heap that are among all and not among others.
+func ioLeaks(all, others []Leak) (leaks []Leak) {
+	for _, leak := range all {
+		same := func(other Leak) bool {
+			return other.Param == leak.Param && other.To == Heap && other.Derefs == leak.Derefs
+		}
+		if leak.To == Heap && !slices.ContainsFunc(others, same) {
+			leak.Move = PassedToIO
+			leaks = append(leaks, leak)
+		}
+	}
+	return leaks
 }
 
 // bind adds the edges that stand for a callee outside the graph.
@@ -40,6 +60,9 @@ func (b *Body) bind(call *Call) {
 		}
 	}
 	switch {
+	case call.Outcome == Indirect && call.IO:
+		b.Flow(Heap, call.Args[0], Step{PassedIndirect, call.Node})
+		b.Flow(Heap, call.Args[1], Step{PassedToIO, call.Node})
 	case call.Outcome == Indirect:
 		leakAll(Heap, PassedIndirect)
 		if len(call.Results) > 0 {

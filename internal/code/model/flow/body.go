@@ -108,6 +108,7 @@ type Call struct {
 	Scope    ScopeID
 	Depth    int32
 	NoInline bool
+	IO       bool // Method is Read, ReadAt, Write or WriteAt, as package io declares them
 	When
 	OnFailure Ending   // of the caller, if the callee returns an error
 	Unmade    bool     // only escape analysis sees it: it is in a method value's wrapper, or in code that is removed

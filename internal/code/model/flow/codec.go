@@ -156,6 +156,7 @@ func (c *codec) body(b *Body) {
 	list(c, &b.Calls, func(call *Call) {
 		c.operand(&call.Callee)
 		c.text(&call.Method)
+		c.flags(&call.IO)
 		list(c, &call.Args, c.operand)
 		list(c, &call.Results, c.id)
 		number(c, &call.Scope)

@@ -48,7 +48,7 @@ type Leak struct {
 	Param  int
 	To     ID // an outside cell, or firstCell plus the index of a result
 	Derefs int8
-	Move   Move // Passed; or PassedIndirect or Started, if that is how it reaches the heap
+	Move   Move // Passed; or PassedIndirect, PassedToIO or Started, if that is how it reaches the heap
 }
 
 // Retains reports whether the pointer in a parameter can reach the heap or a result.

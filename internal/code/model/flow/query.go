@@ -43,6 +43,7 @@ const (
 	ColdPaths Omission = iota
 	SizeLimits
 	UnknownCallees
+	ioCalls
 	omissions
 )
 
@@ -58,6 +59,11 @@ func (g *Graph) Without(name Omission, skip func(Step) bool) *Graph {
 	other := *g
 	other.solution = s.variants[name]
 	return &other
+}
+
+// WithoutIO returns the graph as it would be solved if the compiler relied on the contracts of package io.
+func (g *Graph) WithoutIO() *Graph {
+	return g.Without(ioCalls, func(s Step) bool { return s.Move == PassedToIO })
 }
 
 // Allocates reports whether a site calls the allocator.
@@ -206,10 +212,14 @@ func (g *Graph) Returned(id ID) bool { return g.Escapes(id) == Yes && g.Cause(id
 func (g *Graph) Cause(id ID) Move { return g.solution.cause(g.global(id)) }
 
 func (s *Solution) cause(id ID) Move {
-	if trace := s.trace(id); len(trace) > 0 {
-		return trace[len(trace)-1].Move
+	trace := s.trace(id)
+	switch {
+	case len(trace) == 0:
+		return Enclosed
+	case trace[len(trace)-1].Move == PassedToIO:
+		return PassedIndirect
 	}
-	return Enclosed
+	return trace[len(trace)-1].Move
 }
 
 func (g *Graph) fromParameter(v Value) bool {

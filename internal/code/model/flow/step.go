@@ -18,6 +18,7 @@ const (
 	Captured
 	Passed          // to a known function
 	PassedIndirect  // to an interface method or a func value, at once or by the callee
+	PassedToIO      // like PassedIndirect, but only as the buffer of readers and writers, which must not retain it
 	StoredGlobal    // in a package-level variable
 	StoredIndirect  // through a pointer or in a slice
 	StoredInMap     // as a key or a value
