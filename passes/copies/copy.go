@@ -126,15 +126,5 @@ func (c *checker) needsMemory(use effects.Use) bool {
 // throughPointer edits the uses of r for a declaration that makes it a pointer to the original.
 func (c *checker) throughPointer(fix *rewrite.Fix, r replica) {
 	c.pointers[r.Var] = true
-	for _, use := range c.Effects.Uses(r.Var) {
-		switch use.Ident.ParentEdgeKind() {
-		case edge.SelectorExpr_X, edge.IndexExpr_X, edge.SliceExpr_X, edge.RangeStmt_X:
-		case edge.UnaryExpr_X:
-			fix.Replace(use.Ident.Parent().Node(), r.Name())
-		default:
-			if call, ok := use.Ident.Parent().Node().(*ast.CallExpr); !ok || c.Effects.Builtin(call) != "len" {
-				fix.ReplaceExpr(use.Ident, "*"+r.Name())
-			}
-		}
-	}
+	fix.ThroughPointer(c.Effects.Uses(r.Var))
 }
