@@ -100,7 +100,8 @@ func run(t testing.TB, action *checker.Action) (results []result) {
 		if err != nil {
 			after = before
 		} else {
-			listCases(t, &cases, action, file, strings.TrimSuffix(filepath.Base(name), ".go"))
+			rule, _, _ := strings.Cut(strings.TrimSuffix(filepath.Base(name), ".go"), "_")
+			listCases(t, &cases, action, file, rule)
 		}
 		write(t, filepath.Join(dir, "before", filepath.Base(name)), before)
 		write(t, filepath.Join(dir, "after", filepath.Base(name)), after)
