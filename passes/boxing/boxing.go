@@ -2,6 +2,7 @@
 package boxing
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"go/ast"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
@@ -41,6 +43,7 @@ type group struct {
 }
 
 func run(p *check.Pass) {
+	source := rewrite.New(p.Pass)
 	for f := range p.Functions() {
 		var groups []*group
 		byOwner := map[ast.Node]*group{}
@@ -55,13 +58,14 @@ func run(p *check.Pass) {
 			}
 			g.sites = append(g.sites, site)
 		}
+		shared := sharing{Pass: p, source: source}.find(groups)
 		for _, g := range groups {
-			g.record()
+			g.record(shared[g])
 		}
 	}
 }
 
-func (g *group) record() {
+func (g *group) record(shared advice) {
 	first, last := g.sites[0], g.sites[len(g.sites)-1]
 	reason := g.function.Explain(first.Cell)
 	if reason.Text == "" {
@@ -77,7 +81,10 @@ func (g *group) record() {
 	cost := check.Cost{
 		Rule: g.rule(), Node: model.Span{From: first.Source.Node.Pos(), To: last.Source.Node.End()},
 		Subject: strings.Join(names, ", "), Why: reason.Text, Related: reason.Path,
-		Remedy: g.remedy(), Price: check.Allocating(len(g.sites), bytes),
+		Remedy: g.library(), Price: check.Allocating(len(g.sites), bytes),
+	}
+	if cost.Remedy.Text == "" {
+		cost.Remedy, cost.Fix = cmp.Or(shared.Remedy, finding.Conditional(cmp.Or(g.parameter(), g.result()))), shared.fix
 	}
 	if call, ok := g.owner.(*ast.CallExpr); ok {
 		cost.Cause = call // another check may have a better call to offer

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -12,11 +13,15 @@ import (
 )
 
 // library returns the way out that the callee's library offers.
-func (g *group) library(call *ast.CallExpr) finding.Remedy {
-	callee := typed.Callee(g.TypesInfo, call)
+func (g *group) library() finding.Remedy {
+	callee := typed.Callee(g.TypesInfo, g.owner)
+	if callee == nil {
+		return finding.Remedy{}
+	}
+	call := g.owner.(*ast.CallExpr)
 	switch callee.FullName() {
 	case "(*sync.Pool).Put":
-		return g.pool(call)
+		return idiom.KeepPooledPointer(g.Pass, g.function.Object, call, "keep *"+g.concrete()+" in the pool, and put back the pointer that Get returned")
 	case "(*sync.Map).Store", "(*sync.Map).LoadOrStore":
 		return finding.Conditional("use a typed map under a mutex, if goroutines seldom contend for it")
 	case "container/heap.Push":
@@ -48,15 +53,4 @@ func lacksAttr(site *flow.Site) bool {
 	default:
 		return !is.Named(t, "log/slog", "Attr") && !is.Named(t, "time", "Duration") && !is.Named(t, "time", "Time")
 	}
-}
-
-// pool advises on a value that is put in a sync.Pool. The pointer has to travel from Get to Put, so
-// the package must see both, and the value must not pass through its API.
-func (g *group) pool(put *ast.CallExpr) finding.Remedy {
-	text := "keep *" + g.concrete() + " in the pool, and put back the pointer that Get returned"
-	operand, _ := typed.Method(put)
-	if pool, ok := typed.Object(g.TypesInfo, operand).(*types.Var); ok && !pool.Exported() && unexportedFunc(g.function.Object) {
-		return finding.Proven(text, finding.AsClear)
-	}
-	return finding.Conditional(text + ", if that can be passed along")
 }

@@ -28,7 +28,7 @@ func Stores(points []point, names []string, m map[any]bool, ch chan any) (all []
 		m[i] = true                    // want `boxing i \(int, unless in 0..255\) .* stored in a map`
 		ch <- names[i]                 // want `boxing names\[i\] \(string\) .* sent on a channel`
 		all = append(all, p.x, 1, p.y) // want `boxing p.x and p.y allocates up to 2 objects on every iteration because they are stored in a slice by append`
-		sink = names                   // want `convert it before the loop, if the loop usually gets here`
+		sink = names                   // want `convert names on the first iteration`
 	}
 	return all
 }
