@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"slices"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
@@ -12,8 +14,11 @@ import (
 
 // exposes reports whether a pointer to the variable can outlast a use.
 func (f *finder) exposes(use effects.Use) bool {
-	if use.Access.Has(effects.Captured) || !use.Access.Has(effects.Addressed) {
-		return use.Access.Has(effects.Captured)
+	if use.Access.Has(effects.Captured) || f.inLoopClosure(use) {
+		return true
+	}
+	if !use.Access.Has(effects.Addressed) {
+		return false
 	}
 	operand := use.Part.Parent()
 	call, ok := operand.Parent().Node().(*ast.CallExpr)
@@ -27,27 +32,31 @@ func (f *finder) exposes(use effects.Use) bool {
 	if callee.Signature().Variadic() && index >= 0 {
 		return true
 	}
-	if _, sameInEveryBuild := f.Effects.Decl(callee); !sameInEveryBuild && f.Model.Editable(callee) {
-		return true
-	}
 	if _, method := typed.MethodOf(f.TypesInfo, call); method {
 		index++
 	}
-	return f.Model.Retains(callee, index) != model.No
+	return f.Model.Retains(callee, index) != model.No || f.calleeVaries(use)
 }
 
-// passesToIO reports whether a use gives a slice of an array to a reader or a writer, which must
-// not retain it.
-func (f *finder) passesToIO(use effects.Use) bool {
-	call := use.Part.Parent().Parent()
-	callee := typed.Callee(f.TypesInfo, call.Node())
-	if callee == nil || use.Access.Has(effects.Captured) || is.Postponed(call) {
-		return false
+// inLoopClosure reports whether a use is in the body of a loop over a function, which captures the variable.
+func (f *finder) inLoopClosure(use effects.Use) bool {
+	declared := f.TypesInfo.Uses[use.Ident.Node().(*ast.Ident)].Pos()
+	for loop := range effects.Loops(use.Ident) {
+		if declared < loop.Node().Pos() && is.RangeOverFunc(f.TypesInfo, loop.Node()) {
+			return true
+		}
 	}
-	switch callee.FullName() {
-	case "io.ReadFull", "io.ReadAtLeast", "(io.Reader).Read", "(io.Writer).Write", "(io.ReaderAt).ReadAt", "(io.WriterAt).WriteAt",
-		"(*bufio.Writer).Write", "(*bufio.Reader).Read", "(net.Conn).Read", "(net.Conn).Write":
-		return true
+	return false
+}
+
+// calleeVaries reports whether a use is in a call of a function that has another body in another build.
+func (f *finder) calleeVaries(use effects.Use) bool {
+	for call := range use.Ident.Enclosing((*ast.CallExpr)(nil)) {
+		if callee := typeutil.StaticCallee(f.TypesInfo, call.Node().(*ast.CallExpr)); callee != nil && callee.Pkg() == f.Pkg {
+			if _, same := f.Effects.Decl(callee); !same {
+				return true
+			}
+		}
 	}
 	return false
 }

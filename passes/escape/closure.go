@@ -18,7 +18,7 @@ func (f *finder) closure(site *flow.Site) {
 	captures := names(site.Source.Captures)
 	cost := check.Cost{
 		Rule: closureRule, Node: model.Head(node), What: "the closure", Why: f.why(site, reason), Related: reason.Path,
-		Subject: strings.Join(captures, ","), Price: check.Allocating(1, 8*int64(1+len(captures))),
+		Subject: strings.Join(captures, ","), Price: check.Allocating(1, f.Size(site)),
 		Remedy: f.closureRemedy(site, reason),
 	}
 	switch {
@@ -30,6 +30,9 @@ func (f *finder) closure(site *flow.Site) {
 		cost.What, cost.Node = "the closure that binds the call's arguments", model.Span{From: node.Pos(), To: postponed(node).Lparen}
 	case len(captures) > 0:
 		cost.What += " over " + check.List(captures)
+	}
+	if iterator := f.iterator(site); iterator.fix != nil {
+		cost.Remedy, cost.Fix = iterator.Remedy, iterator.fix
 	}
 	cost.What += " is allocated on the heap"
 	f.Record(cost)

@@ -21,6 +21,9 @@ var (
 	closureRule  = finding.Declare("escape/closure", "a func literal or a method value is allocated on the heap")
 	variableRule = finding.Declare("escape/variable", "a local variable or a parameter is moved to the heap")
 	literalRule  = finding.Declare("escape/literal", "a temporary is allocated on the heap because of how it is passed")
+	batchRule    = finding.Declare("escape/batch", "a loop allocates one by one what could be cut from one slice or string")
+	partRule     = finding.Declare("escape/part", "a new object and one of its fields are allocated separately")
+	resultRule   = finding.Declare("escape/result", "a function allocates a result that its caller could supply")
 	callRule     = finding.Declare("escape/call", "a function of another package allocates on every normal call")
 	limitRule    = finding.Declare("escape/limit", "a function is too complex for the model, which is silent about it")
 )
@@ -43,8 +46,10 @@ func run(p *check.Pass) {
 		for site := range f.Allocations(flow.Variable) {
 			f.variable(site)
 		}
-		for site := range f.Allocations(flow.Literal, flow.Variadic) {
-			f.literal(site)
+		for site := range f.Allocations(flow.Literal, flow.Variadic, flow.Text) {
+			if !f.literal(site) && !f.part(site) && !f.result(site) {
+				f.batch(site)
+			}
 		}
 		f.calls()
 		if f.Graph.Exhausted() && f.Object != nil {

@@ -25,14 +25,13 @@ func (f *finder) onlyPassed(site *flow.Site) bool {
 
 // reuse says where a site that runs at pos, and is only passed to callees, could live instead.
 func (f *finder) reuse(site *flow.Site, pos token.Pos, reason model.Reason) finding.Remedy {
-	const poolPays = 16 // bytes; a smaller object is made as fast as a pool hands it out
 	switch owner := f.receiver(); {
 	case !f.mayBeScratch(site.Source.Type, reason):
 	case f.loopAt(pos) != nil:
 		return finding.Conditional("declare one before the loop and set it anew on each iteration" + unlessKept)
 	case owner != nil:
 		return finding.Conditional("reuse a field of " + typed.Name(owner.Type()).Name() + unlessKept + " and calls never overlap")
-	case f.Model.Layout.Shape(site.Source.Type).Size >= poolPays:
+	case f.Size(site) >= poolPays, f.Size(site) == 0:
 		return finding.Conditional("reuse one from a sync.Pool" + unlessKept)
 	}
 	return finding.Remedy{}
@@ -42,6 +41,9 @@ func (f *finder) reuse(site *flow.Site, pos token.Pos, reason model.Reason) find
 // it returns. A known callee may hide a store behind its unknown call, as heap.Push does, and
 // what holds pointers is mostly a node of something larger.
 func (f *finder) mayBeScratch(t types.Type, reason model.Reason) bool {
+	if is.Named(t, "bytes", "Buffer") || is.A[*types.Map](t.Underlying()) {
+		return true
+	}
 	if slice, ok := t.Underlying().(*types.Slice); ok {
 		t = slice.Elem()
 	}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
@@ -29,53 +30,73 @@ func (f *finder) variable(site *flow.Site) {
 	if shape.Generic {
 		cost.What = v.Name() + " moves to the heap"
 	}
-	switch {
-	case reason.Move == flow.TooLarge:
-		cost.Remedy = finding.Conditional("reuse one from a sync.Pool, if nothing keeps it")
-	case !f.Paths.At(cost.Runs).Cold && f.onlyRarely(site, cost.Runs):
-		if f.Paths.At(cost.Runs).Loop == nil {
-			cost.Why += " on a cold path"
-		} else {
-			cost.Why += " on a path that is cold or leaves the loop"
+	var best advice
+	if reason.Move == flow.TooLarge {
+		best = conditional("reuse one from a sync.Pool, if nothing keeps it")
+	} else if !f.Paths.At(cost.Runs).Cold && f.onlyRarely(site, cost.Runs) {
+		path := " on a cold path"
+		if f.Paths.At(cost.Runs).Loop != nil {
+			path = " on a path that is cold or leaves the loop"
 		}
-		if cost.Fix = f.copyInBranch(v, cost.Runs); cost.Fix != nil {
-			cost.Remedy = finding.Proven("copy it there, so that only that path allocates", finding.AsClear)
-		} else if !typed.Holds(v.Type(), forbidsCopy) {
-			cost.Remedy = finding.Conditional("use a copy there, if neither changes while the other is in use")
-		}
-	case reason.Captured:
-		// The closure's finding has the remedy, if there is one.
-	case typed.CalleeIn(f.TypesInfo, reason.Node, "errors") == "As":
-		cost.Remedy = f.errorTarget(v, reason.Node.(*ast.CallExpr))
-	case site.Source.Loop != nil:
-		cost.Remedy = f.rangeCopy(v, site.Source.Loop)
-	case v.Kind() == types.LocalVar && f.onlyPassed(site):
-		cost.Remedy = f.reuse(site, cost.Runs, reason)
-		if cost.Fix = f.hoistBuffer(v); cost.Fix != nil {
-			cost.Remedy = finding.Proven("allocate it once for the whole loop, and clear it on each iteration", finding.Longer)
-		}
+		cost.Why += path
+		best = f.rareVariable(v, cost.Runs)
+	} else {
+		best = f.usualVariable(site, reason, cost.Runs)
 	}
+	cost.Remedy, cost.Fix = best.Remedy, best.fix
 	f.Record(cost)
 }
 
-// errorTarget advises on the variable that a call of errors.As fills.
-func (f *finder) errorTarget(v *types.Var, call *ast.CallExpr) finding.Remedy {
-	value, declared := f.Effects.Initializer(v)
-	setElsewhere := !declared || value != nil || slices.ContainsFunc(f.Effects.Uses(v), func(use effects.Use) bool {
-		return use.Access != effects.Read && use.Part.Parent().Node() != call.Args[1]
-	})
-	switch {
-	case setElsewhere:
-		return finding.Remedy{}
-	case f.source.Allows(v.Pos(), "go1.26") && types.Implements(v.Type(), errorType):
-		return finding.Proven("get it from errors.AsType["+f.Model.TypeName(v.Type())+"]", finding.Longer)
-	case f.Paths.At(v.Pos()).Unconditional():
-		return finding.Conditional("declare it only where " + model.Text(call.Args[0]) + " is not nil, if that is rare")
+func (f *finder) rareVariable(v *types.Var, declared token.Pos) advice {
+	if sunk := f.sinkToRarePaths(v, declared); sunk.fix != nil {
+		return sunk
 	}
-	return finding.Remedy{}
+	if target := f.errorTarget(v); target.fix != nil || typed.Holds(v.Type(), forbidsCopy) {
+		return target
+	}
+	return conditional("use a copy there, if neither changes while the other is in use")
 }
 
-var errorType = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
+func (f *finder) usualVariable(site *flow.Site, reason model.Reason, declared token.Pos) advice {
+	v := site.Source.Var
+	if callee := typed.Callee(f.TypesInfo, reason.Node); callee != nil {
+		switch callee.FullName() {
+		case "errors.As":
+			return f.errorTarget(v)
+		case "(*sync.Pool).Put":
+			return f.pooledSlice(v, reason.Node.(*ast.CallExpr))
+		}
+	}
+	if scratch := f.scratchVariable(site); scratch.Text != "" {
+		return scratch
+	}
+	if sunk := f.sinkToBranch(v, declared); sunk.fix != nil {
+		return sunk
+	}
+	switch {
+	case reason.Captured:
+		return advice{} // the closure's finding has the remedy, if there is one
+	case site.Source.Loop != nil:
+		return advice{Remedy: f.rangeCopy(v, site.Source.Loop)}
+	case v.Kind() != types.LocalVar:
+		return advice{}
+	case f.onlyPassed(site):
+		return advice{Remedy: f.reuse(site, declared, reason)}
+	case f.loopAt(declared) != nil:
+		return advice{Remedy: joined(f.pointIntoSlice(v.Type(), declared))}
+	}
+	return advice{Remedy: f.callerSupplies(site, types.NewPointer(v.Type()))}
+}
+
+// pooledSlice advises on pool.Put(&b), the usual wrong cure for boxing b: the header is allocated
+// all the same. A slice that is new has to be.
+func (f *finder) pooledSlice(v *types.Var, put *ast.CallExpr) advice {
+	value, _ := f.Effects.Initializer(v)
+	if !is.A[*types.Slice](typed.Core(v.Type())) || f.Effects.Builtin(value) == "make" {
+		return advice{}
+	}
+	return advice{Remedy: idiom.KeepPooledPointer(f.Pass, f.Object, put, "store it through the pointer that Get returned, and put that back")}
+}
 
 // rangeCopy advises on a loop variable whose address is taken. The element can stand in for it only
 // if it has an address, and the loop leaves its copy as it is.

@@ -1,7 +1,6 @@
 package escape
 
 import (
-	"errors"
 	"io"
 	"iter"
 
@@ -128,9 +127,4 @@ func (k *key) Methods(x index, all []key) {
 
 func Returned(n int) func() int {
 	return func() int { return n } // want `because it is returned, unless a caller inlines Returned and does not keep it \(`
-}
-
-func Target(err error) bool {
-	var target keyError // want `; get it from errors.AsType\[keyError\] \(`
-	return errors.As(err, &target)
 }

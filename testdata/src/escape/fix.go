@@ -2,7 +2,6 @@ package escape
 
 import (
 	"fmt"
-	"io"
 	"sync"
 )
 
@@ -94,47 +93,12 @@ func Locked(n int) error {
 	return nil
 }
 
-func Scratch(w io.Writer, xs []byte) {
-	for _, x := range xs {
-		var buf [8]byte // want `^buf \(8 B\) moves to the heap on every iteration because it is passed to io.Writer.Write; allocate it once for the whole loop, and clear it on each iteration \(escape/variable\)$`
-		buf[x%8] = x
-		w.Write(buf[:])
-	}
-}
-
 // Nothing says that the callee drops the buffer.
 func Retained(keep func([]byte), xs []byte) {
 	for _, x := range xs {
 		var buf [8]byte // want `if no callee keeps it`
 		buf[0] = x
 		keep(buf[:])
-	}
-}
-
-// Before the loop the name is taken.
-func Shadowing(w io.Writer, buf []byte) {
-	for _, x := range buf {
-		var buf [8]byte // want `if no callee keeps it`
-		buf[0] = x
-		w.Write(buf[:])
-	}
-}
-
-func Endless(r io.Reader) {
-	for {
-		var buf [4]byte // want `allocate it once`
-		if _, err := io.ReadFull(r, buf[:]); err != nil {
-			return
-		}
-	}
-}
-
-// A deferred call reads the array after later iterations have written it.
-func Deferred(w io.Writer, xs []byte) {
-	for _, x := range xs {
-		var buf [8]byte // want `escape/variable`
-		buf[0] = x
-		defer w.Write(buf[:]) // want `escape/closure`
 	}
 }
 
@@ -165,4 +129,67 @@ func Unknown(x index, keys []key) error {
 		}
 	}
 	return nil
+}
+
+// The rare path is the rest of the function.
+func Tail(k key) error { // want `cold path; copy it there`
+	if k.a >= 0 {
+		return nil
+	}
+	k.b++
+	return keyError{&k}
+}
+
+func Moved(keys []key) error { // want +1 `cold path; declare it there, so that only that path allocates`
+	var g guarded
+	if len(keys) == 0 {
+		g.n++
+		return fmt.Errorf("%p", &g)
+	}
+	return nil
+}
+
+// The type's name means something else in the branch.
+func MovedUnderName(n int) error {
+	var k key // want `cold path; copy it there`
+	if key := n; key < 0 {
+		return keyError{&k}
+	}
+	return nil
+}
+
+//go:noinline
+func Branch(x index, k key) int { // want `; copy it in the branch where it escapes`
+	if k.a > 0 {
+		return x.Get(&k)
+	}
+	return k.b
+}
+
+// Every path would copy it.
+func AllBranches(x index, k key) { // want `passed to index.\w+ \(`
+	if k.a > 0 {
+		x.Get(&k)
+	} else {
+		x.Add(&k)
+	}
+}
+
+// Each iteration has to see what the last one left.
+func Repeated(x index, k key) { // want `passed to index.Add \(`
+	for range k.a {
+		if total > 0 {
+			x.Add(&k)
+		}
+	}
+}
+
+// The body of the loop would capture the original all the same.
+func LoopClosure(x index, k key, seq func(func(int) bool)) { // want `^k .*[a-z] \(escape/variable`
+	for n := range seq { // want `escape/closure`
+		k.a += n
+	}
+	if k.a > 0 {
+		x.Add(&k)
+	}
 }

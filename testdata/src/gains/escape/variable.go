@@ -1,5 +1,7 @@
 package escape
 
+import "errors"
+
 //go:noinline
 func validate(r request) error {
 	if r.id < 0 {
@@ -10,6 +12,7 @@ func validate(r request) error {
 
 func ColdBranch() bool { return validate(request{id: rounds}) == nil }
 
+//go:noinline
 func ScratchBuffer() int {
 	for i := range rounds {
 		var buf [8]byte
@@ -17,4 +20,27 @@ func ScratchBuffer() int {
 		unknown.Write(buf[:])
 	}
 	return rounds
+}
+
+//go:noinline
+func Pooled16B() int {
+	var buf [16]byte
+	buf[0] = byte(rounds)
+	n, _ := unknown.Write(buf[:])
+	return n
+}
+
+var failure error = requestError{}
+
+func AsType() bool {
+	var target requestError
+	if errors.As(failure, &target) {
+		return target.request == nil
+	}
+	return false
+}
+
+func AsOnCopy() bool {
+	var target requestError
+	return errors.As(failure, &target) && target.request == nil
 }

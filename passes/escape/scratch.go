@@ -1,0 +1,207 @@
+package escape
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/model/inline"
+	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// A scratch is storage that is on the heap only because readers or writers are given it. Package io
+// forbids them to retain it, so it can serve again once its scope has ended.
+type scratch struct {
+	*finder
+	*rewrite.Fix
+	v       *types.Var
+	decl    inspector.Cursor // the statement that declares v and nothing else
+	pointer string           // the variable that is to point to the storage
+	typ     string           // of the storage
+}
+
+// poolPays is the size from which a sync.Pool hands out an object faster than it is allocated.
+const poolPays = 16
+
+// scratchVariable reuses a struct or an array, whose name becomes that of a pointer.
+func (f *finder) scratchVariable(site *flow.Site) advice {
+	v := site.Source.Var
+	if !is.Struct(v.Type()) && !is.Array(v.Type()) || !f.OnlyPassedToIO(site) {
+		return advice{}
+	}
+	def, _ := f.Effects.Def(v)
+	s, ok := f.newScratch(def)
+	if !ok || slices.ContainsFunc(f.Effects.Uses(v), needsValue) {
+		return advice{}
+	}
+	if s.outermostLoop().Valid() {
+		if f.hoisted[v.Name()] {
+			return advice{} // another fix may declare the name in the same block
+		}
+		f.hoisted[v.Name()] = true
+	}
+	s.pointer = v.Name()
+	s.Redeclare(v.Name())
+	if _, typ, isZero := zeroDeclaration(def); !isZero {
+		s.typ = s.Type(v.Type())
+		s.ReplaceRange(def.Node().Pos(), def.Parent().Node().(*ast.AssignStmt).Rhs[0].Pos(), "*"+s.pointer+" = ")
+	} else if s.typ = f.respell(s.Fix, typ); s.startsLoop() {
+		s.InsertBefore(s.outermostLoop(), "var "+v.Name()+" "+s.typ)
+		s.Replace(s.decl.Node(), v.Name()+" = "+s.typ+"{}")
+		return proven("declare it before the loop and clear it on each iteration", finding.Longer, s.Build())
+	} else {
+		s.Replace(s.decl.Node(), "*"+s.pointer+" = "+s.typ+"{}")
+	}
+	s.ThroughPointer(f.Effects.Uses(v))
+	return s.acquire(f.Model.Layout.Shape(v.Type()).Size)
+}
+
+// needsValue reports whether a use would not work alike through a pointer: a loop over the values
+// of an array takes a snapshot, and := wants a name.
+func needsValue(use effects.Use) bool {
+	switch parent := use.Ident.Parent().Node().(type) {
+	case *ast.RangeStmt:
+		return !is.Blank(parent.Value)
+	case *ast.AssignStmt:
+		return parent.Tok == token.DEFINE && use.Ident.ParentEdgeKind() == edge.AssignStmt_Lhs
+	}
+	return false
+}
+
+// scratchSlice reuses the array of b := make([]byte, n), for a constant n.
+func (f *finder) scratchSlice(site *flow.Site) advice {
+	call, ok := site.Source.Node.(*ast.CallExpr)
+	if !ok || f.Effects.Builtin(call) != "make" || !is.Bytes(f.TypesInfo.TypeOf(call)) {
+		return advice{}
+	}
+	size, fixedSize := typed.Integer(f.TypesInfo, call.Args[len(call.Args)-1])
+	_, fixedLength := typed.Integer(f.TypesInfo, call.Args[1])
+	at := f.cursor(call)
+	if !fixedSize || !fixedLength || at.ParentEdgeKind() != edge.AssignStmt_Rhs || !f.OnlyPassedToIO(site) {
+		return advice{}
+	}
+	s, ok := f.newScratch(at.Parent().ChildAt(edge.AssignStmt_Lhs, 0))
+	if !ok {
+		return advice{}
+	}
+	s.pointer, s.typ = s.Fresh(s.v.Name()+"Array"), "["+f.respell(s.Fix, call.Args[len(call.Args)-1])+"]"+s.Builtin("byte")
+	length := ""
+	if len(call.Args) > 2 {
+		length = f.source.Text(call.Args[1])
+	}
+	s.Replace(call, s.pointer+"[:"+length+"]")
+	return s.acquire(size, "*"+s.pointer+" = "+s.typ+"{}")
+}
+
+// newScratch starts the fix for the variable that def declares.
+func (f *finder) newScratch(def inspector.Cursor) (s scratch, ok bool) {
+	if !def.Valid() {
+		return s, false
+	}
+	name, _ := def.Node().(*ast.Ident)
+	s.finder = f
+	s.v, _ = f.TypesInfo.Defs[name].(*types.Var)
+	if assign, isAssign := def.Parent().Node().(*ast.AssignStmt); isAssign {
+		s.decl, ok = def.Parent(), len(assign.Lhs) == 1 && rewrite.InList(def.Parent())
+	} else {
+		s.decl, _, ok = zeroDeclaration(def)
+	}
+	if !ok || s.v == nil {
+		return s, false
+	}
+	_, outer := s.v.Parent().Parent().LookupParent(s.v.Name(), token.NoPos)
+	switch {
+	case outer != nil:
+		return s, false // the pointer would hide it
+	case f.stopsInlining(inline.Budget):
+		return s, false // a caller that inlines the function may know the reader or writer
+	case slices.ContainsFunc(f.Effects.Uses(s.v), f.calleeVaries):
+		return s, false // the model saw only one build
+	case f.Paths.HasGoto(s.v.Pos()):
+		return s, false // it could repeat the declaration
+	}
+	s.Fix = f.source.Fix(s.decl, "Reuse "+s.v.Name())
+	if loop := s.outermostLoop(); loop.Valid() {
+		s.At(loop)
+	}
+	return s, true
+}
+
+// acquire makes the pointer point to storage that earlier iterations or calls have used:
+//
+//	var buf *[8]byte             buf, _ := bufPool.Get().(*[64]byte)
+//	for ... {                    if buf == nil {
+//		if buf == nil {              buf = new([64]byte)
+//			buf = new([8]byte)   }
+//		}                        defer bufPool.Put(buf)
+//
+// A loop that never gets there allocates nothing, and the pool needs no initialization.
+func (s scratch) acquire(size int64, then ...string) advice {
+	allocate := "if " + s.pointer + " == " + s.Builtin("nil") + " {\n\t" + s.pointer + " = " + s.Builtin("new") + "(" + s.typ + ")\n}"
+	if loop := s.outermostLoop(); loop.Valid() {
+		s.InsertBefore(loop, "var "+s.pointer+" *"+s.typ)
+		s.InsertBefore(s.decl, append([]string{allocate}, then...)...)
+		return proven("allocate it on the first iteration and reuse it", finding.Longer, s.Build())
+	}
+	if size < poolPays || !s.canDeferRelease() {
+		return advice{}
+	}
+	pool := s.FreshGlobal(s.v.Name() + "Pool")
+	s.Declare("var " + pool + " " + s.Qualified("sync", "Pool"))
+	get := s.pointer + ", _ := " + pool + ".Get().(*" + s.typ + ")"
+	s.InsertBefore(s.decl, append([]string{get, allocate, "defer " + pool + ".Put(" + s.pointer + ")"}, then...)...)
+	return proven("take it from a sync.Pool", finding.Obscure, s.Build())
+}
+
+// canDeferRelease reports whether a defer statement at the declaration runs once, and after the
+// last use of the storage. What was deferred earlier runs later, and might still refer to it.
+func (s scratch) canDeferRelease() bool {
+	function, _ := effects.Func(s.decl)
+	if function.Node() != s.Syntax || s.Paths.At(s.v.Pos()).Loop != nil {
+		return false
+	}
+	for c := range function.Preorder((*ast.DeferStmt)(nil)) {
+		if stmt := c.Node().(*ast.DeferStmt); stmt.Pos() < s.v.Pos() && !s.unlocks(stmt.Call) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s scratch) unlocks(call *ast.CallExpr) bool {
+	return len(call.Args) == 0 && is.From("sync", typeutil.Callee(s.TypesInfo, call))
+}
+
+// outermostLoop returns the loop before which the storage goes, or an invalid cursor. The body of a
+// loop over a function is a closure, which would have to capture the pointer.
+func (s scratch) outermostLoop() (outermost inspector.Cursor) {
+	for loop := range effects.Loops(s.decl) {
+		if is.RangeOverFunc(s.TypesInfo, loop.Node()) {
+			break
+		}
+		outermost = loop
+	}
+	return outermost
+}
+
+// startsLoop reports whether the declaration is the first statement of a loop that runs at least once.
+func (s scratch) startsLoop() bool {
+	loop := s.outermostLoop()
+	if !loop.Valid() {
+		return false
+	}
+	clause, _ := loop.Node().(*ast.ForStmt)
+	count, _ := s.Paths.Iterations(loop.Node())
+	first, _ := effects.Body(loop).FirstChild()
+	return first == s.decl && (count.N > 0 || clause != nil && clause.Cond == nil)
+}

@@ -1,0 +1,171 @@
+package escape
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model/lower"
+	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// A sinking confines the allocation of a variable to the branches that let its address out.
+type sinking struct {
+	*finder
+	v      *types.Var
+	def    inspector.Cursor
+	seldom func(token.Pos) bool // reports whether a statement runs less often than the declaration
+	most   int                  // branches
+}
+
+// sinkToRarePaths advises on a variable that escapes only where its function fails or its loop ends.
+func (f *finder) sinkToRarePaths(v *types.Var, declared token.Pos) advice {
+	def, _ := f.Effects.Def(v)
+	rare := func(pos token.Pos) bool { return f.rare(pos, declared) }
+	return sinking{f, v, def, rare, len(f.Effects.Uses(v))}.advise("there, so that only that path allocates", finding.AsClear)
+}
+
+// sinkToBranch advises on a variable that escapes in one branch, which may well be the usual one.
+// Several branches could be all that there are.
+func (f *finder) sinkToBranch(v *types.Var, declared token.Pos) advice {
+	def, _ := f.Effects.Def(v)
+	home := f.Paths.At(declared)
+	optional := func(pos token.Pos) bool {
+		place := f.Paths.At(pos)
+		return home.Unconditional() && !place.Unconditional() && place.Within == home.Within
+	}
+	return sinking{f, v, def, optional, 1}.advise("in the branch where it escapes, so that only that one allocates", finding.Obscure)
+}
+
+func (s sinking) advise(where string, clarity finding.Clarity) advice {
+	if !s.def.Valid() || s.v.Kind() == types.ResultVar {
+		return advice{} // a return statement uses a result without mentioning it
+	}
+	if fix := s.move(); fix != nil {
+		return advice{finding.Proven("declare it "+where, clarity), fix}
+	}
+	return proven("copy it "+where, clarity, s.copy())
+}
+
+// move declares the variable in the only branch that uses it:
+//
+//	var e *Error                 if err != nil {
+//	if err != nil {          =>      var e *Error
+//		errors.As(err, &e)           errors.As(err, &e)
+func (s sinking) move() *analysis.SuggestedFix {
+	decl, typ, ok := zeroDeclaration(s.def)
+	uses := s.Effects.Uses(s.v)
+	if !ok || len(uses) == 0 || s.source.Commented(decl) {
+		return nil
+	}
+	stmt, ok := s.branch(uses[0].Ident)
+	if !ok || !stmt.Parent().Contains(uses[len(uses)-1].Ident) {
+		return nil
+	}
+	sameBlock := stmt.Parent() == decl.Parent()
+	if !sameBlock && !s.canShadow(stmt) {
+		return nil
+	}
+	fix := s.source.Fix(stmt, "Declare "+s.v.Name()+" where it is used")
+	fix.Redeclare(s.v.Name())
+	fix.DeleteParagraph(decl)
+	fix.InsertBefore(stmt, "var "+s.v.Name()+" "+s.respell(fix, typ))
+	return fix.Build()
+}
+
+// copy gives each branch that lets the address out a copy of its own:
+//
+//	if bad {                     if bad {
+//		return wrap(&v)      =>      v := v
+//	}                                return wrap(&v)
+//	                             }
+//
+// No one can tell the copy from the original if the original is never looked at again. So no
+// mention of it may follow the branch, and no closure or other pointer may lead to it.
+func (s sinking) copy() *analysis.SuggestedFix {
+	if typed.Holds(s.v.Type(), forbidsCopy) {
+		return nil
+	}
+	name := s.v.Name()
+	fix := s.source.Fix(s.def, "Copy "+name+" where it escapes")
+	fix.Redeclare(name)
+	copies, copied := 0, token.NoPos // where the scope of the last copy ends
+	for _, use := range s.Effects.Uses(s.v) {
+		fix.DependsOn(use.Part.Parent().Node())
+		if use.Ident.Node().Pos() < copied || !s.exposes(use) {
+			continue
+		}
+		stmt, ok := s.branch(use.Ident)
+		if !ok {
+			return nil
+		}
+		copies, copied = copies+1, stmt.Parent().Node().End()
+		duplicate := name
+		if !s.canShadow(stmt) {
+			duplicate = fix.At(stmt).Fresh(name + "Copy")
+			for _, use := range s.Effects.UsesBetween(s.v, stmt.Node().Pos(), copied) {
+				fix.Replace(use.Ident.Node(), duplicate)
+			}
+		}
+		fix.InsertBefore(stmt, duplicate+" := "+name+" // only this path allocates")
+	}
+	const copyCost = 5 // to the inliner
+	if copies > s.most || s.stopsInlining(copies*copyCost) {
+		return nil
+	}
+	return fix.Build()
+}
+
+// branch returns the outermost statement around use that runs seldom, and from which on the rest of
+// its list can have a variable of its own.
+func (s sinking) branch(use inspector.Cursor) (found inspector.Cursor, ok bool) {
+	for c := use; c.Node().Pos() > s.v.Pos(); c = c.Parent() {
+		if is.A[*ast.FuncLit](c.Node()) || is.RangeOverFunc(s.TypesInfo, c.Node()) {
+			ok = false // a closure would capture the original
+		}
+		if rewrite.InList(c) && s.seldom(c.Node().Pos()) && s.isLastUse(c) {
+			found, ok = c, true
+		}
+	}
+	return found, ok
+}
+
+// canShadow reports whether the block of stmt can declare the variable's name.
+func (s sinking) canShadow(stmt inspector.Cursor) bool {
+	scope := s.TypesInfo.Scopes[stmt.Parent().Node()]
+	return scope != nil && scope.Lookup(s.v.Name()) == nil
+}
+
+// isLastUse reports whether the variable is dead once control leaves the list that goes on from stmt.
+func (s sinking) isLastUse(stmt inspector.Cursor) bool {
+	from, block := stmt.Node().Pos(), stmt.Parent().Node()
+	renewed := s.v.Pos()
+	if loop, ok := s.def.Parent().Node().(*ast.RangeStmt); ok {
+		renewed = lower.LoopBody(loop)
+	}
+	if s.Paths.HasGoto(from) || s.Paths.ReachesAvoiding(from, from, renewed) {
+		return false // the new statement would run again, on the stale original
+	}
+	return s.Paths.EndsWithin(from, block) || !slices.ContainsFunc(s.Effects.Uses(s.v), func(use effects.Use) bool {
+		pos := use.Ident.Node().Pos()
+		return (pos < from || pos >= block.End()) && s.Paths.ReachesAvoiding(from, pos, renewed)
+	})
+}
+
+// forbidsCopy reports whether t is a lock or a strings.Builder.
+func forbidsCopy(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok {
+		return false
+	}
+	lock, _, _ := types.LookupFieldOrMethod(t, true, nil, "Lock")
+	return lock != nil || named.String() == "strings.Builder"
+}

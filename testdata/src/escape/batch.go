@@ -1,0 +1,58 @@
+package escape
+
+func Objects(ids []int) (all []*key, rows [][]int) {
+	for _, id := range ids {
+		all = append(all, &key{a: id}) // want `^&key{...} is allocated on every iteration because .*; make one \[\]key for the whole loop and point into it, if each may keep the memory of the others alive \(escape/batch\)$`
+		if id > 0 {
+			k := key{b: id} // want `; point into a \[\]key that serves many iterations, if each .* \(escape/variable\)$`
+			all = append(all, &k)
+		}
+		rows = append(rows, []int{id, id}) // want `; cut it from a larger slice`
+		total += (&key{a: id}).sum()
+	}
+	return all, rows
+}
+
+func Pieces(data []byte, next func() []byte) (names []string) {
+	for i := 0; i+4 < len(data); i += 4 {
+		names = append(names, string(data[i:i+4])) // want `; convert data before the loop and slice that string, if each`
+	}
+	for i := range 4 {
+		data[i]++
+		names = append(names, string(data[:4])) // want `; write the bytes to one strings.Builder`
+	}
+	return names
+}
+
+type tree struct {
+	root  *key
+	stack []int
+	names map[string]int
+}
+
+// The tree is a value in a map, and no object.
+func Trees() map[int]tree {
+	return map[int]tree{1: {root: &key{}}}
+}
+
+func NewTree(n int) *tree {
+	t := &tree{
+		root:  &key{}, // want `^&key{} is allocated apart from the tree that holds it.*; allocate both as fields of one struct, if each .* \(escape/part\)$`
+		names: map[string]int{},
+	}
+	t.stack = make([]int, 0, 8) // want `escape/part`
+	if n > 0 {
+		t.root = new(key)
+	}
+	t.stack = make([]int, n)
+	return t
+}
+
+//go:noinline
+func Results(n int) (*key, []int, index) {
+	k := &key{a: n}       // want `^&key{...} is allocated on the heap on every call because it is returned; let Results only allocate it and call a function that fills it, if .* \(escape/result\)$`
+	all := make([]int, n) // want `; add a form of Results that appends to a slice, if`
+	return k, all, nil
+}
+
+func InlinedResult(n int) *key { return &key{a: n} }

@@ -1,0 +1,67 @@
+package escape
+
+import (
+	"errors"
+	"iter"
+	"sync"
+)
+
+func Target(err error) *key { // want +1 `; use errors.AsType\[keyError\] \(`
+	var target keyError
+	if errors.As(err, &target) {
+		return target.key
+	}
+	return nil
+}
+
+func TargetInCase(err error) int {
+	var target keyError // want `; let a helper test for nil and for that type`
+	switch {
+	case errors.As(err, &target):
+		return target.key.a
+	}
+	return 0
+}
+
+func TargetOfLoop(errs []error) {
+	var target keyError // want `errors.As \(`
+	for _, err := range errs {
+		errors.As(err, &target)
+	}
+}
+
+type ring struct{ slots []int }
+
+func (r *ring) each(yield func(int) bool) {
+	for _, v := range r.slots {
+		if !yield(v) {
+			return
+		}
+	}
+}
+
+func (r *ring) values() iter.Seq[int] { return r.each } // want `; let values return a func literal that calls r.each \(`
+
+func Sum(r *ring) {
+	for v := range r.values() { // want `the body of the loop .*; let values return a func literal that calls r.each \(`
+		total += v
+	}
+}
+
+// The method value has the pointer as it was.
+func (r *ring) rebound() iter.Seq[int] {
+	defer func() { r = nil }()
+	return r.each // want `returned \(`
+}
+
+var slices sync.Pool
+
+func release(b []byte) { // want `; store it through the pointer that Get returned, and put that back \(`
+	b = b[:0]
+	slices.Put(&b)
+}
+
+func seed() {
+	b := make([]byte, 64) // want `Put \(escape/variable`
+	slices.Put(&b)
+}
