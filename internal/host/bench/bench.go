@@ -121,15 +121,24 @@ func (s *Suite) drop(ctx context.Context, b *Benchmark, err error) error {
 	return s.survive(ctx, err)
 }
 
-// find starts the tests again after each crash, without the benchmarks that it already knows.
+// find starts the tests again after each crash, without the benchmark that caused it and the
+// functions that are done.
 func (s *Suite) find(ctx context.Context, pkg Package) error {
 	var skipped []string
 	known := map[string]bool{}
 	for {
 		s.Progress("listing the benchmarks of " + pkg.Path)
 		out, err := s.execute(ctx, pkg, s.binaries[pkg], "-test.bench="+s.Pattern, "-test.benchtime=1x", "-test.skip="+strings.Join(skipped, "|"))
+		if err == nil && out.crash != nil {
+			err = s.findCulprit(ctx, out)
+		}
 		if err != nil {
 			return err
+		}
+		for _, failure := range out.allFailures() {
+			if !known[failure.Name] {
+				s.Failures, known[failure.Name] = append(s.Failures, failure), true
+			}
 		}
 		for _, name := range out.started {
 			if result, ok := out.results[name]; ok && !known[name] {
@@ -137,21 +146,38 @@ func (s *Suite) find(ctx context.Context, pkg Package) error {
 				known[name] = true
 			}
 		}
-		for _, failure := range out.failures {
-			if !known[failure.Name] {
-				s.Failures, known[failure.Name] = append(s.Failures, failure), true
-			}
-		}
-		if out.crashed == "" || slices.Contains(skipped, exactly(out.crashed)) {
+		if out.crash == nil || out.crash.Name == "" || slices.Contains(skipped, exactly(out.crash.Name)) {
 			return nil
 		}
 		for _, name := range out.started {
-			if finished := !strings.Contains(name, "/") && !isWithin(out.crashed, name); finished {
+			if isWithin(out.crash.Name, name) {
+				break
+			}
+			if isFunction := !strings.Contains(name, "/"); isFunction {
 				skipped = append(skipped, exactly(name))
 			}
 		}
-		skipped = append(skipped, exactly(out.crashed))
+		skipped = append(skipped, exactly(out.crash.Name))
 	}
+}
+
+// findCulprit corrects the blame for a crash. The testing package takes a benchmark that panics for
+// finished, and may give it a result and start others before the process ends.
+func (s *Suite) findCulprit(ctx context.Context, out *transcript) error {
+	const overtaken = 4 // at most, in the time that a panic takes
+	for _, name := range out.started[max(len(out.started)-overtaken, 0):] {
+		if _, finished := out.results[name]; !finished || !out.panicked {
+			continue
+		}
+		_, err := s.run(ctx, &Benchmark{Package: out.pkg, Name: name}, s.binaries[out.pkg], "2x")
+		if failure, ok := errors.AsType[Failure](err); ok {
+			out.crash = &failure
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // exactly returns the pattern of go test for one benchmark and those below it.

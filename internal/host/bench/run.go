@@ -21,10 +21,9 @@ func (s *Suite) run(ctx context.Context, b *Benchmark, binary, benchTime string,
 	if err != nil {
 		return Result{}, err
 	}
-	if len(out.failures) > 0 {
-		failure := out.failures[0]
-		failure.Name = b.Name
-		return Result{}, failure
+	if failures := out.allFailures(); len(failures) > 0 {
+		failures[0].Name = b.Name
+		return Result{}, failures[0]
 	}
 	result, ok := out.results[b.Name]
 	if !ok {
@@ -55,13 +54,14 @@ func (s *Suite) execute(ctx context.Context, pkg Package, binary string, flags .
 		return nil, ctx.Err()
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
 	case running.Err() != nil:
-		t.crash(fmt.Sprintf("did not finish in %v, and was stopped; -benchtimeout sets that limit", limit))
+		t.crashed(fmt.Sprintf("did not finish in %v, and was stopped; -benchtimeout sets that limit", limit))
 	case !exited:
 		return nil, Failure{pkg, "", "cannot run", err.Error()}
+	case cmd.ProcessState.ExitCode() == 1 && t.ended && len(t.failures) > 0: // they are the whole cause
 	case t.panicked:
-		t.crash("panicked")
-	case !t.ended || len(t.failures) == 0:
-		t.crash(fmt.Sprintf("ended with %v", err))
+		t.crashed("panicked")
+	default:
+		t.crashed(fmt.Sprintf("ended with %v", err))
 	}
 	return t, nil
 }
@@ -82,7 +82,7 @@ type transcript struct {
 	started  []string
 	results  map[string]Result
 	failures []Failure
-	crashed  string // the benchmark that took the process with it
+	crash    *Failure // that took the process with it
 
 	partial  []byte
 	recent   []string // the last lines of the current benchmark, or the first of a panic
@@ -120,7 +120,9 @@ func (t *transcript) readLine(line string) {
 		t.ended = true
 	case len(fields) < 3:
 	case fields[1] == "RUN":
-		t.started, t.recent, t.panicked = append(t.started, fields[2]), nil, false
+		if t.started = append(t.started, fields[2]); !t.panicked {
+			t.recent = nil
+		}
 		t.onStart()
 	case fields[1] == "FAIL:":
 		t.fail(t.nameIn(fields[2]), "failed")
@@ -176,14 +178,21 @@ func (t *transcript) fail(name, reason string) {
 	}
 }
 
-// crash blames the end of the process on the last benchmark that started and gave no result.
-func (t *transcript) crash(reason string) {
+// crashed blames the end of the process on the last benchmark that started, or if that has given a
+// result, on its function.
+func (t *transcript) crashed(reason string) {
+	t.crash = &Failure{t.pkg, "", reason, strings.Join(t.recent, "\n")}
 	if len(t.started) > 0 && !t.ended {
-		last := t.started[len(t.started)-1]
-		t.crashed = last
-		if _, finished := t.results[last]; finished {
-			t.crashed, _, _ = strings.Cut(last, "/")
+		t.crash.Name = t.started[len(t.started)-1]
+		if _, finished := t.results[t.crash.Name]; finished {
+			t.crash.Name, _, _ = strings.Cut(t.crash.Name, "/")
 		}
 	}
-	t.failures = append(t.failures, Failure{t.pkg, t.crashed, reason, strings.Join(t.recent, "\n")})
+}
+
+func (t *transcript) allFailures() []Failure {
+	if t.crash == nil {
+		return t.failures
+	}
+	return append(slices.Clip(t.failures), *t.crash)
 }
