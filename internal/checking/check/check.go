@@ -41,6 +41,7 @@ type Pass struct {
 	Directives *directive.Set
 	Settings   *settings.Settings
 
+	scope    *scope
 	visiting token.Pos // names the function if the check panics
 	record   Record
 	seen     map[identity]bool
@@ -68,7 +69,7 @@ func New(name, doc string, run func(*Pass), after ...*analysis.Analyzer) *analys
 		URL:  "https://github.com/perflint/perflint/blob/main/docs/checks/" + name + ".md",
 		Requires: append([]*analysis.Analyzer{
 			inspect.Analyzer, model.Analyzer, paths.Analyzer, heat.Analyzer, directive.Analyzer, settings.Analyzer,
-			effects.Analyzer, survey.Analyzer, values.Analyzer,
+			effects.Analyzer, survey.Analyzer, values.Analyzer, scopeAnalyzer,
 		}, recordersOf(after)...),
 		ResultType: reflect.TypeFor[*Record](),
 		Run: func(pass *analysis.Pass) (any, error) {
@@ -83,6 +84,7 @@ func New(name, doc string, run func(*Pass), after ...*analysis.Analyzer) *analys
 				Heat:       pass.ResultOf[heat.Analyzer].(*heat.Map),
 				Directives: pass.ResultOf[directive.Analyzer].(*directive.Set),
 				Settings:   pass.ResultOf[settings.Analyzer].(*settings.Settings),
+				scope:      pass.ResultOf[scopeAnalyzer].(*scope),
 				seen:       map[identity]bool{},
 			}
 			if err := p.Model.Complete(); err != nil {
@@ -94,23 +96,26 @@ func New(name, doc string, run func(*Pass), after ...*analysis.Analyzer) *analys
 	return newSuite([]*analysis.Analyzer{recorder}).Analyzers[0]
 }
 
-// Nodes visits the package's nodes of the given types in source order.
+// Nodes visits the package's nodes of the given types in source order. It leaves out the
+// declarations whose findings no one can see.
 func (p *Pass) Nodes(types ...ast.Node) iter.Seq[inspector.Cursor] {
 	return func(yield func(inspector.Cursor) bool) {
-		for c := range p.Inspector.Root().Preorder(types...) {
-			p.visiting = c.Node().Pos()
-			if !yield(c) {
-				return
+		for _, decl := range p.scope.decls {
+			for c := range decl.Preorder(types...) {
+				p.visiting = c.Node().Pos()
+				if !yield(c) {
+					return
+				}
 			}
 		}
 	}
 }
 
-// Functions visits the package's functions that have a body, and its initializers.
+// Functions visits the package's functions that have a body, and its initializers, as Nodes does.
 func (p *Pass) Functions() iter.Seq[*model.Function] {
 	return func(yield func(*model.Function) bool) {
 		for _, f := range p.Model.Functions() {
-			if p.visiting = f.Syntax.Pos(); f.Graph != nil && !yield(f) {
+			if p.visiting = f.Syntax.Pos(); f.Graph != nil && p.scope.has(p.visiting) && !yield(f) {
 				return
 			}
 		}

@@ -1,16 +1,17 @@
 package rewrite
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/survey"
 )
 
 // Qualified spells a member of a standard package, such as "strconv.Itoa", under the name that the
@@ -68,20 +69,9 @@ func pathOf(spec *ast.ImportSpec) string {
 	return importPath
 }
 
-// importUses returns the identifiers that need each import of the file.
-func (f *file) importUses(info *types.Info) map[*ast.ImportSpec][]*ast.Ident {
-	if f.uses != nil {
-		return f.uses
-	}
-	f.uses = map[*ast.ImportSpec][]*ast.Ident{}
-	named, dotted := map[types.Object]*ast.ImportSpec{}, map[*types.Scope]*ast.ImportSpec{}
-	for _, spec := range f.Imports {
-		if pkg := info.PkgNameOf(spec); pkg != nil && pkg.Name() == "." {
-			dotted[pkg.Imported().Scope()] = spec
-		} else if pkg != nil {
-			named[pkg] = spec
-		}
-	}
+// importUses returns the identifiers in n that need each import of its file.
+func importUses(info *types.Info, file *ast.File, n ast.Node) map[*ast.ImportSpec][]*ast.Ident {
+	uses := map[*ast.ImportSpec][]*ast.Ident{}
 	var visit func(ast.Node) bool
 	visit = func(n ast.Node) bool {
 		switch n := n.(type) {
@@ -89,16 +79,58 @@ func (f *file) importUses(info *types.Info) map[*ast.ImportSpec][]*ast.Ident {
 			ast.Inspect(n.X, visit)
 			return false
 		case *ast.Ident:
-			if obj := info.Uses[n]; obj != nil {
-				if spec := cmp.Or(named[obj], dotted[obj.Parent()]); spec != nil {
-					f.uses[spec] = append(f.uses[spec], n)
-				}
+			if spec := importOf(info, file, info.Uses[n]); spec != nil {
+				uses[spec] = append(uses[spec], n)
 			}
 		}
 		return true
 	}
-	ast.Inspect(f.File, visit)
-	return f.uses
+	ast.Inspect(n, visit)
+	return uses
+}
+
+// importOf returns the import that an unqualified name needs to mean obj, or nil.
+func importOf(info *types.Info, file *ast.File, obj types.Object) *ast.ImportSpec {
+	if obj == nil || !is.A[*types.PkgName](obj) && (!is.Global(obj) || obj.Parent() == info.Scopes[file].Parent()) {
+		return nil
+	}
+	for _, spec := range file.Imports {
+		if pkg := info.PkgNameOf(spec); pkg != nil && (pkg == obj || pkg.Name() == "." && pkg.Imported() == obj.Pkg()) {
+			return spec
+		}
+	}
+	return nil
+}
+
+func (s *Source) importKey(spec *ast.ImportSpec) string {
+	return filepath.Base(s.pass.Fset.File(spec.Pos()).Name()) + " " + spec.Name.String() + spec.Path.Value
+}
+
+// noteImportUses notes the first two uses of each import in each declaration.
+func (s *Source) noteImportUses(note survey.Noter) {
+	for _, file := range s.pass.Files {
+		for _, decl := range file.Decls {
+			if !s.survey.Covers(decl.Pos()) {
+				continue
+			}
+			for spec, uses := range importUses(s.pass.TypesInfo, file, decl) {
+				for i, use := range uses[:min(len(uses), 2)] {
+					note(use.Pos(), s.importKey(spec), strconv.Itoa(i))
+				}
+			}
+		}
+	}
+}
+
+// usesOutside counts the uses of an import outside the declaration of f, exactly up to two.
+func (f *Fix) usesOutside(spec *ast.ImportSpec) (count int) {
+	decl := topLevel(f.at).Node()
+	for _, note := range f.src.imports.For(decl.Pos()).Notes(f.src.importKey(spec)) {
+		if note.Pos < decl.Pos() || note.Pos >= decl.End() {
+			count++
+		}
+	}
+	return count
 }
 
 // editImports adds the imports that the new text needs and removes those whose last use goes.
@@ -107,13 +139,20 @@ func (f *file) importUses(info *types.Info) map[*ast.ImportSpec][]*ast.Ident {
 // not depend on the rest of the fix, and those that must not be combined overlap.
 func (f *Fix) editImports(dropped []*ast.Ident) {
 	var unused, pinned []*ast.ImportSpec
+	fn := f.src.function(f.at)
+	if fn.imports == nil {
+		fn.imports = importUses(f.src.pass.TypesInfo, f.file.File, topLevel(f.at).Node())
+	}
 	for _, spec := range f.file.Imports {
-		uses := f.file.importUses(f.src.pass.TypesInfo)[spec]
+		uses := fn.imports[spec]
+		dropsAll := len(uses) > 0 && all(slices.Values(uses), func(id *ast.Ident) bool { return slices.Contains(dropped, id) })
 		switch {
-		case len(uses) == 0:
-		case !f.kept[spec] && all(slices.Values(uses), func(id *ast.Ident) bool { return slices.Contains(dropped, id) }):
-			unused = append(unused, spec)
-		case f.kept[spec] && len(uses) == 1 && !f.replaces(uses[0].Pos()):
+		case !f.kept[spec]:
+			if dropsAll && f.usesOutside(spec) == 0 {
+				unused = append(unused, spec)
+			}
+		case len(uses) == 1 && f.replaces(uses[0].Pos()):
+		case len(uses)+f.usesOutside(spec) == 1:
 			pinned = append(pinned, spec)
 		}
 	}

@@ -17,7 +17,8 @@ import (
 type function struct {
 	idents   []*ast.Ident // in source order
 	reads    map[*types.Var][]token.Pos
-	gotos    [][2]token.Pos // from the lower position to the higher
+	gotos    [][2]token.Pos                   // from the lower position to the higher
+	imports  map[*ast.ImportSpec][]*ast.Ident // its uses of each; built on first use
 	taken    names
 	meanings map[string]types.Object // nil for a name that has several
 }

@@ -35,6 +35,7 @@ type Source struct {
 
 	effects  *effects.Index
 	survey   *survey.Survey
+	imports  *survey.Table
 	bindings map[ast.Node][]binding
 	taken    names // see globals
 }
@@ -43,16 +44,17 @@ type file struct {
 	*ast.File
 	token *token.File
 	text  []byte // nil if the file cannot be read as it was parsed
-	uses  map[*ast.ImportSpec][]*ast.Ident
 }
 
 // New returns the Source of the package under analysis.
 func New(pass *analysis.Pass) *Source {
-	return &Source{
+	s := &Source{
 		pass: pass, files: map[*token.File]*file{}, funcs: map[ast.Node]*function{},
 		effects: pass.ResultOf[effects.Analyzer].(*effects.Index), survey: pass.ResultOf[survey.Analyzer].(*survey.Survey),
 		bindings: map[ast.Node][]binding{},
 	}
+	s.imports = s.survey.TableWithBenchmarks("imports", s.noteImportUses)
+	return s
 }
 
 func (s *Source) file(pos token.Pos) *file {

@@ -18,35 +18,36 @@ import (
 )
 
 // An outline is what some files declare and mention, by name alone: they are not type-checked.
-type outline struct {
-	declared  map[string]bool // "name" at package level, or "Type.method"
-	extended  map[string]bool // types with an exported method
-	mentioned map[string]bool
-}
+type outline map[string]bool
+
+// The entries of an outline are one of these and a name.
+const (
+	declared  = "declared " // "name" at package level, or "Type.method"
+	extended  = "extended " // a type with an exported method
+	mentioned = "mentioned "
+)
 
 // readOutline outlines the package's files for other builds, and its tests if asked to. Tests
 // count even if they are under analysis, so that every host gives the same answers.
 func readOutline(pass *analysis.Pass, withTests bool) outline {
-	o := outline{map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	o := outline{}
 	if len(pass.Files) == 0 {
 		return o
 	}
-	analysed := map[string]*ast.File{}
+	analysed := map[string]bool{}
 	for _, file := range pass.Files {
-		analysed[filepath.Base(sourceName(pass.Fset, file))] = file
+		analysed[filepath.Base(sourceName(pass.Fset, file))] = true
 	}
 	dir := filepath.Dir(sourceName(pass.Fset, pass.Files[0]))
 	entries, _ := os.ReadDir(dir) // the host has just listed it
 	for _, entry := range entries {
 		name := entry.Name()
-		file, isTest := analysed[name], strings.HasSuffix(name, "_test.go")
-		switch {
-		case filepath.Ext(name) != ".go", isTest && !withTests, !isTest && file != nil:
+		isTest := strings.HasSuffix(name, "_test.go")
+		if filepath.Ext(name) != ".go" || isTest && !withTests || !isTest && analysed[name] {
 			continue
-		case file == nil:
-			file = parseOther(pass, filepath.Join(dir, name))
 		}
-		if file != nil && file.Name.Name == pass.Pkg.Name() {
+		// A test is parsed anew, because the host may have left out its bodies.
+		if file := parseOther(pass, filepath.Join(dir, name)); file != nil && file.Name.Name == pass.Pkg.Name() {
 			o.add(file)
 		}
 	}
@@ -70,20 +71,20 @@ func (o outline) add(file *ast.File) {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			if receiver := typed.ReceiverName(decl); receiver == "" {
-				o.declared[decl.Name.Name] = true
+				o[declared+decl.Name.Name] = true
 			} else {
-				o.declared[receiver+"."+decl.Name.Name] = true
-				o.extended[receiver] = o.extended[receiver] || decl.Name.IsExported()
+				o[declared+receiver+"."+decl.Name.Name] = true
+				o[extended+receiver] = o[extended+receiver] || decl.Name.IsExported()
 			}
 		case *ast.GenDecl:
 			for name := range definitions(decl) {
-				o.declared[name.Name] = true
+				o[declared+name.Name] = true
 			}
 		}
 	}
 	for n := range ast.Preorder(file) {
 		if id, ok := n.(*ast.Ident); ok {
-			o.mentioned[id.Name] = true
+			o[mentioned+id.Name] = true
 		}
 	}
 }

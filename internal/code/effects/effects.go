@@ -61,6 +61,7 @@ func run(pass *analysis.Pass) (any, error) {
 		paths:  pass.ResultOf[paths.Analyzer].(*paths.Paths),
 		survey: pass.ResultOf[survey.Analyzer].(*survey.Survey),
 	}
+	x.builds.elsewhere = x.survey.OtherFiles(x.builds.elsewhere)
 	x.objects = sync.OnceValue(x.indexObjects)
 	x.changes = x.survey.Table("changed variables", x.noteChanges)
 	return x, nil

@@ -109,16 +109,16 @@ func (x *Index) MethodsVary(t types.Type) bool {
 		case obj.Pkg() != x.pkg:
 			return x.builds.imported(obj).Methods
 		default:
-			return x.builds.hasConstrainedMethod(obj) || x.builds.others().extended[obj.Name()]
+			return x.builds.hasConstrainedMethod(obj) || x.builds.elsewhere(extended+obj.Name())
 		}
 	})
 }
 
 // DeclaredElsewhere reports whether a test or another build declares name at package level.
-func (x *Index) DeclaredElsewhere(name string) bool { return x.builds.others().declared[name] }
+func (x *Index) DeclaredElsewhere(name string) bool { return x.builds.elsewhere(declared + name) }
 
 // NameUsedElsewhere reports whether a test or a file of another build holds name, in any sense.
-func (x *Index) NameUsedElsewhere(name string) bool { return x.builds.others().mentioned[name] }
+func (x *Index) NameUsedElsewhere(name string) bool { return x.builds.elsewhere(mentioned + name) }
 
 // MentionedElsewhere reports whether obj may have uses in tests or other builds, beside its Uses.
 func (x *Index) MentionedElsewhere(obj types.Object) bool {

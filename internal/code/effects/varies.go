@@ -43,10 +43,10 @@ func (*Variation) AFact() {}
 func (*Variation) String() string { return "varies" }
 
 type builds struct {
-	pass    *analysis.Pass
-	others  func() outline
-	globals func() globals
-	derived sync.Map // types.Object to bool
+	pass      *analysis.Pass
+	elsewhere func(entry string) bool // looks in the outline of the tests and the other builds
+	globals   func() globals
+	derived   sync.Map // types.Object to bool
 }
 
 // globals indexes the package-level declarations of this build.
@@ -57,7 +57,8 @@ type globals struct {
 
 func newBuilds(pass *analysis.Pass) *builds {
 	b := &builds{pass: pass}
-	b.others = sync.OnceValue(func() outline { return readOutline(pass, true) })
+	others := sync.OnceValue(func() outline { return readOutline(pass, true) })
+	b.elsewhere = func(entry string) bool { return others()[entry] }
 	b.globals = sync.OnceValue(func() globals {
 		g := globals{map[*token.File]bool{}, map[types.Object]ast.Expr{}}
 		for _, file := range pass.Files {
@@ -112,7 +113,7 @@ func (b *builds) exportFacts() {
 			continue
 		}
 		v := Variation{Declaration: b.mayVary(obj)}
-		v.Methods = isType && !v.Declaration && (others().extended[name] || b.hasConstrainedMethod(obj))
+		v.Methods = isType && !v.Declaration && (others()[extended+name] || b.hasConstrainedMethod(obj))
 		if v != (Variation{}) {
 			b.pass.ExportObjectFact(obj, &v)
 		}
@@ -157,7 +158,7 @@ func (b *builds) redeclared(obj types.Object) bool {
 		return false
 	}
 	// No build replaces a declaration of a test file, though the outline lists it.
-	return b.constrained(obj) && !is.TestFile(b.pass.Fset, obj.Pos()) && b.others().declared[name]
+	return b.constrained(obj) && !is.TestFile(b.pass.Fset, obj.Pos()) && b.elsewhere(declared+name)
 }
 
 // mayVary reports whether the type or value of a package-level object may differ between builds.

@@ -7,7 +7,8 @@
 //
 //   - the body of a callee, from [Survey.Body];
 //   - anything about a function that the declaration does not name, after [Survey.Depend];
-//   - what the whole package does with something, from a [Table].
+//   - what the whole package does with something, from a [Table];
+//   - what the tests and the files of other builds hold, from [Survey.OtherFiles].
 //
 // Other hosts analyse whole packages, and there a Survey is only an index.
 package survey
@@ -47,18 +48,24 @@ type Survey struct {
 	read       map[*types.Func]bool
 	depends    []Dependency
 	claims     []Claim
+	otherFiles func(question string) bool
+	answers    map[string]bool // of otherFiles
 	everything bool
 }
 
 // A Part is the share of a package that one analysis is to cover.
 type Part struct {
-	Covers func(token.Pos) bool       // reports whether the declaration there belongs to it
-	Notes  func(table string) []Entry // of the other declarations
+	Covers func(token.Pos) bool           // reports whether the declaration there belongs to it
+	Notes  func(table, key string) []Note // of the other declarations
+
+	// Answers are those that OtherFiles gave before. If the files have changed, all are asked again.
+	Answers      map[string]bool
+	FilesChanged bool
 }
 
 // New returns the survey of part of a package, or of all of it if part is nil.
 func New(fset *token.FileSet, files []*ast.File, pkg *types.Package, part *Part) *Survey {
-	s := &Survey{fset: fset, pkg: pkg, part: part, tables: map[string]*Table{}, read: map[*types.Func]bool{}}
+	s := &Survey{fset: fset, pkg: pkg, part: part, tables: map[string]*Table{}, read: map[*types.Func]bool{}, answers: map[string]bool{}}
 	s.decls = sync.OnceValue(func() (decls []ast.Decl) {
 		for _, file := range files {
 			decls = append(decls, file.Decls...)
@@ -124,6 +131,27 @@ func (s *Survey) Claim(pos token.Pos, name string) {
 // ClaimKey returns the Key of a Claim to name.
 func ClaimKey(name string) string { return strings.TrimRight(name, "0123456789") }
 
+// OtherFiles returns answer, through which an analyzer learns what the package's tests and its files
+// for other builds hold. The survey remembers the answers, so that those files need seldom be read.
+func (s *Survey) OtherFiles(answer func(question string) bool) func(question string) bool {
+	s.otherFiles = answer
+	return s.askOtherFiles
+}
+
+func (s *Survey) askOtherFiles(question string) bool {
+	answer, known := false, false
+	if s.part != nil && !s.part.FilesChanged {
+		answer, known = s.part.Answers[question]
+	}
+	if !known {
+		answer = s.otherFiles(question)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.answers[question] = answer
+	return answer
+}
+
 // Everything records that some finding may depend on any body. Each edit then costs the whole package.
 func (s *Survey) Everything() {
 	s.mu.Lock()
@@ -145,6 +173,9 @@ func (s *Survey) declAt(pos token.Pos) ast.Decl {
 func (s *Survey) Key(obj types.Object) string {
 	switch obj := obj.(type) {
 	case *types.Func:
+		if obj.Pkg() == s.pkg { // keys are stored, so they had better be short
+			return strings.Replace(obj.Origin().FullName(), s.pkg.Path()+".", ".", 1)
+		}
 		return obj.Origin().FullName()
 	case *types.Var:
 		if obj.IsField() && obj.Pkg() != s.pkg {
@@ -154,8 +185,11 @@ func (s *Survey) Key(obj types.Object) string {
 	if obj.Pkg() == nil {
 		return obj.Name()
 	}
-	if obj.Pkg() != s.pkg || obj.Parent() == s.pkg.Scope() {
+	if obj.Pkg() != s.pkg {
 		return obj.Pkg().Path() + "." + obj.Name()
+	}
+	if obj.Parent() == s.pkg.Scope() {
+		return "." + obj.Name()
 	}
 	owner := s.ownerOf(obj.Pos())
 	if owner == nil {

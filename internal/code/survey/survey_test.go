@@ -53,7 +53,7 @@ func TestTable(t *testing.T) {
 	if table.For(7).Has("b") {
 		t.Error("a note in a test file counts")
 	}
-	if got := f.TableWithBenchmarks("all", f.assignments).Notes("a"); len(got) != 4 || got[0].Value != "2" || got[3].Value != "3" {
+	if got := f.TableWithBenchmarks("all", f.assignments).Notes("a"); len(got) != 3 || got[0].Value != "2" || got[2].Value != "3" {
 		t.Errorf("Notes(a) = %v, want those of p.go first", got)
 	}
 	if asked := f.Log().Tables["assigned"].Asked; asked[Question{Key: "a"}] != Values || asked[Question{"b", 7}] != Presence {
@@ -64,7 +64,7 @@ func TestTable(t *testing.T) {
 func TestPartTakesOtherNotesFromItsHost(t *testing.T) {
 	f := load(t, &Part{
 		Covers: func(token.Pos) bool { return false },
-		Notes:  func(string) []Entry { return []Entry{{"a", Note{1, "kept"}}} },
+		Notes:  func(_, _ string) []Note { return []Note{{1, "kept"}} },
 	}, "var a int; func f() { a = 1 }", "")
 	if got := f.Table("assigned", f.assignments).Values("a"); !slices.Equal(got, []string{"kept"}) {
 		t.Errorf("Values(a) = %q", got)

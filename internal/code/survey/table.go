@@ -2,6 +2,7 @@ package survey
 
 import (
 	"cmp"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
@@ -46,7 +47,7 @@ type Entry struct {
 	Note
 }
 
-// A Noter adds a note. Neither key nor value may depend on positions or on the bodies of other
+// A Noter adds a note. Of equal ones in a declaration only the first counts. Neither key nor value may depend on positions or on the bodies of other
 // declarations, except through Survey.Key, Survey.Body and facts.
 type Noter func(pos token.Pos, key, value string)
 
@@ -84,10 +85,24 @@ func (s *Survey) TableWithBenchmarks(name string, fill func(Noter)) *Table {
 	}
 	t := &Table{contents: &contents{survey: s, name: name, asked: map[Question]Detail{}}}
 	t.fresh = sync.OnceValue(func() (entries []Entry) {
+		type identity struct {
+			decl       ast.Decl
+			key, value string
+		}
+		index := map[identity]int{}
 		fill(func(pos token.Pos, key, value string) {
-			if s.Covers(pos) {
-				entries = append(entries, Entry{key, Note{pos, value}})
+			if !s.Covers(pos) {
+				return
 			}
+			id := identity{s.declAt(pos), key, value}
+			if i, seen := index[id]; seen {
+				entries[i].Pos = min(entries[i].Pos, pos)
+			} else {
+				index[id], entries = len(entries), append(entries, Entry{key, Note{pos, value}})
+			}
+		})
+		slices.SortFunc(entries, func(a, b Entry) int {
+			return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Value, b.Value))
 		})
 		return entries
 	})
@@ -97,12 +112,8 @@ func (s *Survey) TableWithBenchmarks(name string, fill func(Noter)) *Table {
 }
 
 func (t *Table) index() map[string][]Note {
-	s, entries := t.survey, t.fresh()
-	if s.part != nil {
-		entries = slices.Concat(entries, s.part.Notes(t.name))
-	}
 	byKey := map[string][]Note{}
-	for _, e := range entries {
+	for _, e := range t.fresh() {
 		byKey[e.Key] = append(byKey[e.Key], e.Note)
 	}
 	return byKey
@@ -114,6 +125,9 @@ func (t *Table) For(pos token.Pos) *Table { return &Table{t.contents, pos} }
 
 func (t *Table) ask(key string, detail Detail) []Note {
 	notes := t.byKey()[key]
+	if part := t.survey.part; part != nil {
+		notes = append(part.Notes(t.name, key), notes...)
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	question := Question{key, t.asker}
@@ -147,6 +161,7 @@ type Log struct {
 	Read       map[*types.Func]bool
 	Depends    []Dependency
 	Claims     []Claim
+	Answers    map[string]bool // of OtherFiles
 	Everything bool
 }
 
@@ -162,5 +177,10 @@ func (s *Survey) Log() Log {
 	for name, t := range maps.Clone(s.tables) {
 		tables[name] = TableLog{t.fresh(), t.asked}
 	}
-	return Log{tables, s.read, s.depends, s.claims, s.everything}
+	if s.part != nil && s.otherFiles != nil {
+		for question := range s.part.Answers {
+			s.askOtherFiles(question)
+		}
+	}
+	return Log{tables, s.read, s.depends, s.claims, s.answers, s.everything}
 }

@@ -63,6 +63,22 @@ func Read(fset *token.FileSet, files []*ast.File) *Set {
 // All returns every directive, faulty ones included.
 func (s *Set) All() []*Directive { return s.all }
 
+// In reports whether a directive other than //nolint applies to any of the code from pos to end.
+func (s *Set) In(pos, end token.Pos) bool {
+	for d := range s.around(pos) {
+		if d.Verb != NoLint {
+			return true
+		}
+	}
+	i := sort.Search(len(s.all), func(i int) bool { return s.all[i].From > pos })
+	for ; i < len(s.all) && s.all[i].From < end; i++ {
+		if s.all[i].Verb != NoLint {
+			return true
+		}
+	}
+	return false
+}
+
 // around yields the directives that cover pos, from the innermost outwards.
 func (s *Set) around(pos token.Pos) iter.Seq[*Directive] {
 	return func(yield func(*Directive) bool) {

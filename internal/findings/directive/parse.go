@@ -1,6 +1,7 @@
 package directive
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -70,6 +71,21 @@ func Parse(comment string) (Text, bool) {
 		return Text{Verb: verb, Typo: strings.TrimSpace(written)}, true
 	}
 	return Text{}, false
+}
+
+// MayBeIn reports whether Go source may hold a directive other than //nolint, or a typo of one.
+func MayBeIn(source []byte) bool {
+	for line := range bytes.Lines(source) {
+		for _, marker := range []string{"//", "/*"} {
+			for rest := line; bytes.Contains(rest, []byte(marker)); rest = rest[1:] {
+				rest = rest[bytes.Index(rest, []byte(marker)):]
+				if text, ok := Parse(strings.TrimSpace(string(rest))); ok && text.Verb != NoLint {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func cutWord(s string) (word, rest string) {

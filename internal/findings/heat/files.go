@@ -11,6 +11,9 @@ import (
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
+// OfFile returns why all of the file around pos is cold, unless a directive says otherwise.
+func (m *Map) OfFile(pos token.Pos) finding.Coldness { return m.coldFiles()[m.pass.Fset.File(pos)] }
+
 func (m *Map) findColdFiles() map[*token.File]finding.Coldness {
 	files := map[*token.File]finding.Coldness{}
 	for _, file := range m.pass.Files {

@@ -101,7 +101,7 @@ func hot(evidence string) finding.Heat       { return finding.Heat{Level: findin
 // its function can raise that.
 func (m *Map) own(pos token.Pos) (heat finding.Heat, open bool) {
 	mark, rare := m.directives.Heat(pos), m.paths.At(pos).Cold
-	file := m.coldFiles()[m.pass.Fset.File(pos)]
+	file := m.OfFile(pos)
 	switch {
 	case mark != nil && mark.Verb == directive.Cold:
 		return cold(finding.MarkedCold), false

@@ -48,6 +48,8 @@ type Settings struct {
 	exclude   []string        // doublestar patterns, relative to Root
 	hot, cold []string        // packages and functions
 
+	requested finding.Extras // by the host
+
 	location   location
 	modulePath string
 	moduleDir  string // as a pattern relative to Root: "." or "./server"
@@ -70,9 +72,26 @@ func (s *Settings) Modules() []Module {
 	return modules
 }
 
-// AnalysisKey covers the settings that change what passes record, as opposed to what the gate shows.
+// AnalysisKey covers the settings that change what passes record, but for Extras.
 func (s *Settings) AnalysisKey() string {
 	return fmt.Sprintf("%d %q %q %q", s.CopySize, s.hot, s.cold, s.moduleDir)
+}
+
+// Extras returns what checks must record beyond what a default run can show.
+func (s *Settings) Extras() finding.Extras {
+	if s.Hot == All {
+		return finding.AllExtras
+	}
+	// A baseline may accept any cost, and its entries are stale only if the cost is gone.
+	anyCode := len(s.Profiles) > 0 || s.Baseline != ""
+	return s.requested.Or(finding.Extras{Tests: anyCode, Generated: anyCode || len(s.PGO) > 0})
+}
+
+// With returns settings under which checks also record extras.
+func (s *Settings) With(extras finding.Extras) *Settings {
+	more := *s
+	more.requested = more.requested.Or(extras)
+	return &more
 }
 
 // Enabled reports whether the findings of a rule are wanted. As in multichecker, one -CHECK flag

@@ -24,6 +24,10 @@ type Request struct {
 	// Settings gives the packages their settings. Without it, the settings files alone do.
 	Settings *settings.Resolver
 
+	// Extras are recorded on top of those that the settings call for. Without Extras.Tests, a test
+	// file is analysed only as far as it has directives or benchmarks.
+	Extras finding.Extras
+
 	// Progress, if set, is told how many packages are done. Calls do not overlap.
 	Progress func(done, total int)
 }

@@ -5,15 +5,19 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/perflint/perflint/analyzers"
 )
 
-var editedFile = flag.String("edit", "driver.go", "the Go `file` that BenchmarkEdit types in")
+var editedFile = flag.String("edit", "driver.go", "the Go `file` that the benchmarks type in")
 
-// BenchmarkEdit times what an editor waits for: one file's findings after a change to unsaved text.
-func BenchmarkEdit(b *testing.B) {
+var bodyStart = regexp.MustCompile(`(?m)^func .*{\n`)
+
+// typist returns the name of the edited file, and a function that gives a new version of it each time.
+func typist(b *testing.B, kind string) (name string, next func() []byte) {
 	name, err := filepath.Abs(*editedFile)
 	if err != nil {
 		b.Fatal(err)
@@ -22,24 +26,54 @@ func BenchmarkEdit(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
+	bodies, edits := bodyStart.FindAllIndex(saved, -1), 0
+	return name, func() []byte {
+		edits++
+		if kind == "function" {
+			return fmt.Appendf(nil, "%s\nfunc edited%d() {}\n", saved, edits)
+		}
+		at := bodies[edits/4%len(bodies)][1]
+		return slices.Concat(saved[:at], fmt.Appendf(nil, "\tprintln(%d)\n", edits), saved[at:])
+	}
+}
+
+func lintFile(b *testing.B, d *Driver, req Request) {
+	req.Dir = filepath.Dir(req.Patterns[0])
+	if packages, err := d.Run(b.Context(), req); err != nil || len(packages) != 1 || packages[0].Incomplete {
+		b.Fatal(err, packages)
+	}
+}
+
+// BenchmarkEdit times what an editor waits for: one file's findings after a change to unsaved text.
+// The change is a statement in one function after another, or a function at the end.
+func BenchmarkEdit(b *testing.B) {
 	b.Setenv("PERFLINT_CACHE", b.TempDir())
 	DeferCollection(64 << 20)
 	d := New(analyzers.Suite.Recorders)
 	for _, tests := range []bool{false, true} {
-		edits := 0
-		edit := func(b *testing.B) {
-			edits++
-			overlay := map[string][]byte{name: fmt.Appendf(nil, "%s\nfunc edited%d() {}\n", saved, edits)}
-			packages, err := d.Run(b.Context(), Request{Dir: filepath.Dir(name), Patterns: []string{name}, Tests: tests, Overlay: overlay})
-			if err != nil || len(packages) != 1 || packages[0].Incomplete {
-				b.Fatal(err, packages)
-			}
+		for _, kind := range []string{"statement", "function"} {
+			b.Run(fmt.Sprintf("%s/tests=%t", kind, tests), func(b *testing.B) {
+				name, next := typist(b, kind)
+				edit := func() {
+					lintFile(b, d, Request{Patterns: []string{name}, Tests: tests, Overlay: map[string][]byte{name: next()}})
+				}
+				edit()
+				for b.Loop() {
+					edit()
+				}
+			})
 		}
-		b.Run(fmt.Sprint("tests=", tests), func(b *testing.B) {
-			edit(b)
-			for b.Loop() {
-				edit(b)
-			}
-		})
+	}
+}
+
+// BenchmarkHook times the git hook on one changed file: a new driver that has only the disk cache.
+// It gets the change as unsaved text, so as to leave the file alone.
+func BenchmarkHook(b *testing.B) {
+	b.Setenv("PERFLINT_CACHE", b.TempDir())
+	DeferCollection(192 << 20)
+	name, next := typist(b, "statement")
+	lintFile(b, New(analyzers.Suite.Recorders), Request{Patterns: []string{name}, Tests: true})
+	for b.Loop() {
+		lintFile(b, New(analyzers.Suite.Recorders), Request{Patterns: []string{name}, Tests: true, Overlay: map[string][]byte{name: next()}})
 	}
 }

@@ -43,7 +43,7 @@ func TestSettingsReanalyseOnlyWhatTheyAffect(t *testing.T) {
 	w := newWorld(t, chain)
 	top := Request{Patterns: []string{"./top"}}
 	w.lint(top)
-	w.write("perflint.toml", "hot = \"all\"\n")
+	w.write("perflint.toml", "hot = \"warm\"\n")
 	w.want(top, chainFindings)
 	w.wantAnalysed()
 	w.write("perflint.toml", "[copies]\nsize = 64\n")

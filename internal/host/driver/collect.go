@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -16,7 +17,7 @@ func collect(runs []*run) []Package {
 		for _, n := range r.roots {
 			if at := (place{n.Dir, n.ImportPath}); !seen[at] {
 				seen[at] = true
-				packages, roots = append(packages, r.result(n)), append(roots, n)
+				packages, roots = append(packages, r.result(n)), append(roots, n.analysedAs())
 			}
 		}
 	}
@@ -29,6 +30,14 @@ func collect(runs []*run) []Package {
 		packages[i].Incomplete = blame.giveAll(&packages[i], n) || !n.analysed
 	}
 	return packages
+}
+
+// analysedAs returns the node that has the findings and errors of a root.
+func (n *node) analysedAs() *node {
+	if !n.idle {
+		return n
+	}
+	return cmp.Or(n.standIn, &node{analysed: true})
 }
 
 type blame struct {
@@ -64,7 +73,7 @@ func (b blame) giveAll(p *Package, n *node) bool {
 }
 
 func (r *run) result(n *node) Package {
-	p := Package{ID: n.ImportPath, Path: n.path(), Name: n.Name, Dir: n.Dir, Files: n.files, Findings: n.findings}
+	p := Package{ID: n.ImportPath, Path: n.path(), Name: n.Name, Dir: n.Dir, Files: n.files, Findings: n.analysedAs().findings}
 	if p.Files == nil {
 		for _, name := range n.goFiles() {
 			p.Files = append(p.Files, File{name, r.sources.file(name).content})

@@ -13,7 +13,9 @@ package driver
 import (
 	"cmp"
 	"context"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -28,8 +30,9 @@ import (
 type Driver struct {
 	suite   *suite
 	store   *store
-	decoded *memo[string, *exports] // by folder and package ID
-	workers chan struct{}           // one token for each package whose syntax is in memory
+	decoded *memo[string, *exports]  // by folder and package ID
+	records *memo[Hash, savedRecord] // of packages with unsaved text
+	workers chan struct{}            // one token for each package whose syntax is in memory
 }
 
 // New returns a driver for checks whose result is a []finding.Finding.
@@ -39,6 +42,7 @@ func New(checks []*analysis.Analyzer) *Driver {
 		suite:   newSuite(checks),
 		store:   openStore(),
 		decoded: newMemo[string, *exports](maxDecodedBytes),
+		records: newMemo[Hash, savedRecord](maxRecordedBytes),
 		workers: make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}
 }
@@ -94,6 +98,13 @@ func (p *progress) advance() {
 // ballast counts as live heap, but is never touched and so occupies no memory.
 var ballast atomic.Value
 
-// DeferCollection lets the process gather so many bytes of garbage on top of what GOGC allows.
-// A run keeps little and discards much, so this spares it most collections.
-func DeferCollection(bytes int) { ballast.Store(make([]byte, bytes)) }
+// DeferCollection lets the process gather so many bytes of garbage on top of half its live heap.
+// A run keeps little and discards much, so this spares it most collections; and where a huge
+// package makes it keep much, the heap does not double. GOGC, if set, replaces the half.
+func DeferCollection(bytes int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+		bytes *= 2
+	}
+	ballast.Store(make([]byte, bytes))
+}

@@ -1,14 +1,19 @@
 package driver
 
 import (
+	"crypto/sha256"
+	"go/token"
 	"go/types"
-	"maps"
+	"io"
 	"reflect"
 	"slices"
 	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/perflint/perflint/internal/host/incremental"
+	"github.com/perflint/perflint/internal/support/codec"
 )
 
 // A factSet holds the facts that analyzers export for the package in hand.
@@ -41,6 +46,9 @@ func (s *factSet) get(key factKey, into analysis.Fact) bool {
 	return ok
 }
 
+// functionMark follows the name of a function in those of its facts.
+const functionMark = " ()"
+
 // name identifies a fact within a summary. Importers get facts about the package, its
 // package-level objects and their methods; other facts have no name.
 func (k factKey) name() (string, bool) {
@@ -58,7 +66,9 @@ func (k factKey) name() (string, bool) {
 		if !ok || fn != fn.Origin() {
 			return "", false
 		}
-		owner, suffix = named.Obj(), " "+fn.Name()+suffix
+		owner, suffix = named.Obj(), " "+fn.Name()+functionMark+suffix
+	} else if ok {
+		suffix = functionMark + suffix
 	}
 	return owner.Name() + suffix, owner.Parent() == k.obj.Pkg().Scope()
 }
@@ -88,23 +98,46 @@ func (u *unit) importFact(pkg *types.Package, obj types.Object, fact analysis.Fa
 	s := u.visible[pkg.Path()].summary
 	i, ok := slices.BinarySearch(s.FactNames, name)
 	if ok {
-		c := u.suite.codecs[key.typ]
-		c.must(c.decode(s.Facts[i], fact))
+		mustDecode(s.Facts[i], fact)
 	}
 	return ok
 }
 
-// encodeFacts adds to s the facts about what importers can reach, which is all that api declares.
-func (u *unit) encodeFacts(s *summary, api *types.Scope) {
-	named := map[string]analysis.Fact{}
+// encodeFacts returns the facts that have names, by the position of their object.
+func (u *unit) encodeFacts(wanted func(key factKey, name string) bool) map[token.Pos][]incremental.Fact {
+	encoded := map[token.Pos][]incremental.Fact{}
 	for key, fact := range u.facts.facts {
-		name, ok := key.name()
-		if owner, _, _ := strings.Cut(name, " "); ok && (key.obj == nil || api.Lookup(owner) != nil) {
-			named[name] = fact
+		if name, ok := key.name(); ok && wanted(key, name) {
+			var pos token.Pos
+			if key.obj != nil {
+				pos = key.obj.Pos()
+			}
+			encoded[pos] = append(encoded[pos], incremental.Fact{Name: name, Data: codec.Encode(fact)})
 		}
 	}
-	s.FactNames = slices.Sorted(maps.Keys(named))
-	for _, name := range s.FactNames {
-		s.Facts = append(s.Facts, u.suite.codecs[reflect.TypeOf(named[name])].encode(named[name]))
+	return encoded
+}
+
+// hashOfFacts identifies the facts about a function, which is named "f" or "T m".
+func (s *summary) hashOfFacts(function string) string {
+	prefix, h := function+functionMark, sha256.New()
+	i, _ := slices.BinarySearch(s.FactNames, prefix)
+	for ; i < len(s.FactNames) && strings.HasPrefix(s.FactNames[i], prefix); i++ {
+		io.WriteString(h, s.FactNames[i])
+		h.Write(s.Facts[i])
 	}
+	return string(h.Sum(nil))
+}
+
+// shape identifies all of s but the facts about functions.
+func (s *summary) shape() Hash {
+	h := sha256.New()
+	h.Write(s.Types)
+	for i, name := range s.FactNames {
+		if !strings.Contains(name, functionMark) {
+			io.WriteString(h, name)
+			h.Write(s.Facts[i])
+		}
+	}
+	return Hash(h.Sum(nil))
 }

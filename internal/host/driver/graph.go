@@ -14,12 +14,15 @@ import (
 type node struct {
 	*listed
 	imports     []*node
-	twin        *node  // for a package rebuilt against another's test files: its plain self
-	root        bool   // its findings are wanted
-	imported    bool   // its summary is wanted
-	mutable     bool   // its files must be read to know what they hold
-	settingsKey string // of a root
-	linked      bool   // so are all its dependencies
+	twin        *node          // for a package rebuilt against another's test files: its plain self
+	root        bool           // its findings are wanted
+	imported    bool           // its summary is wanted
+	mutable     bool           // its files must be read to know what they hold
+	settingsKey string         // of a root
+	extras      finding.Extras // likewise
+	idle        bool           // it is asked for, but its test files hold nothing to show
+	standIn     *node          // if so, the package without them, unless that is not asked for either
+	linked      bool           // so are all its dependencies
 
 	// These are set once publish has closed ready.
 	ready   chan struct{}
@@ -88,22 +91,30 @@ func (r *run) resolve(n *node, path string) *node {
 }
 
 func (r *run) addRoot(n *node) (err error) {
+	if n.Error == nil {
+		if n.settingsKey, n.extras, err = r.settingsOf(n.Dir); err != nil {
+			return err
+		}
+	}
+	r.roots = append(r.roots, n)
+	if r.hasIdleTests(n) {
+		n.leaveTests(r.plainOf(n))
+		if n = n.standIn; n == nil {
+			return nil
+		}
+	}
 	r.link(n)
 	n.root, n.mutable = true, true
-	r.roots = append(r.roots, n)
-	if n.Error != nil {
-		return nil
-	}
-	n.settingsKey, err = r.settingsKey(n.Dir)
-	return err
+	return nil
 }
 
-func (r *run) settingsKey(dir string) (string, error) {
+// settingsOf returns what decides the findings that checks record in a folder.
+func (r *run) settingsOf(dir string) (key string, extras finding.Extras, err error) {
 	s, err := r.settings.For(dir)
 	if err != nil {
-		return "", err
+		return "", extras, err
 	}
-	return s.AnalysisKey(), nil
+	return s.AnalysisKey(), s.Extras().Or(r.extras), nil
 }
 
 // link adds n and its dependencies to the run, imports first.

@@ -19,6 +19,7 @@ import (
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/settings"
 )
 
 // A weight is the fact of the toy analysis: how many calls of println a function leads to.
@@ -71,7 +72,8 @@ func (w *world) weigh(pass *analysis.Pass) (found []finding.Finding) {
 	record := func(n ast.Node, what string) {
 		at := pass.Fset.Position(n.Pos())
 		span := finding.Span{File: at.Filename, Start: finding.Position{Line: at.Line}}
-		found = append(found, finding.Finding{Rule: "heavy/call", Span: span, What: what})
+		origin := finding.Span{File: pass.Fset.File(n.Pos()).Name()}
+		found = append(found, finding.Finding{Rule: "heavy/call", Span: span, Origin: origin, What: what})
 	}
 	for _, file := range pass.Files {
 		for _, decl := range file.Decls {
@@ -160,7 +162,7 @@ func (w *world) age() {
 }
 
 func (w *world) complete(req Request) Request {
-	req.Dir = absolute(w.dir, req.Dir)
+	req.Dir, req.Settings = absolute(w.dir, req.Dir), new(settings.Resolver)
 	req.Env = append([]string{"GOPROXY=off"}, req.Env...)
 	if req.Patterns == nil {
 		req.Patterns = []string{"./..."}
@@ -173,6 +175,7 @@ func (w *world) lint(req Request) string {
 	w.mu.Lock()
 	w.analysed = nil
 	w.mu.Unlock()
+	req.Extras.Tests = true // the toy check knows no cold code
 	packages, err := w.driver.Run(w.Context(), w.complete(req))
 	var lines []string
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/support/codec"
 )
 
 // A listed is a package as go list describes it.
@@ -75,8 +76,6 @@ type listing struct {
 	Fingerprint Hash // of Inputs
 }
 
-var listingCodec = newCodec(reflect.TypeFor[*listing]())
-
 // list returns the packages of the query with all their dependencies. It spares the go command if
 // nothing that it would read has changed.
 func (r *run) list() ([]*listed, error) {
@@ -93,7 +92,7 @@ func (r *run) list() ([]*listed, error) {
 	if in, ok := inputsOf(r.tool, r.query.patterns, packages); ok {
 		fresh := &listing{packages, in, in.fingerprint(r.sources)}
 		if r.sources.settled() {
-			r.store.put(r.listingKey(), listingCodec.encode(fresh), true)
+			r.store.put(r.listingKey(), codec.Encode(fresh), true)
 		}
 	}
 	return packages, nil
@@ -105,7 +104,7 @@ func (r *run) listingKey() Hash {
 
 func (r *run) savedListing() ([]*listed, bool) {
 	var saved listing
-	ok := r.store.load(r.listingKey(), listingCodec, &saved) && saved.Inputs.fingerprint(r.sources) == saved.Fingerprint
+	ok := r.store.load(r.listingKey(), &saved) && saved.Inputs.fingerprint(r.sources) == saved.Fingerprint
 	return saved.Packages, ok
 }
 

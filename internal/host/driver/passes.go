@@ -3,13 +3,13 @@ package driver
 import (
 	"context"
 	"fmt"
-	"reflect"
 	"runtime/debug"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/settings"
 )
@@ -19,13 +19,13 @@ type suite struct {
 	checks    []*analysis.Analyzer
 	names     []string             // of checks
 	withFacts []*analysis.Analyzer // these run on dependencies too
-	codecs    map[reflect.Type]*codec
-	salt      Hash // of the binary, the analyzers with facts and every encoding
+	surveyed  bool                 // they learn of other function bodies only as package survey allows
+	salt      Hash                 // of the binary and the analyzers with facts
 }
 
 func newSuite(checks []*analysis.Analyzer) *suite {
-	s := &suite{checks: checks, codecs: map[reflect.Type]*codec{}}
-	salt := []string{BinaryID(), listingCodec.preamble, summaryCodec.preamble, findingsCodec.preamble}
+	s := &suite{checks: checks}
+	salt := []string{BinaryID()}
 	seen := map[*analysis.Analyzer]bool{}
 	var visit func(*analysis.Analyzer)
 	visit = func(a *analysis.Analyzer) {
@@ -37,18 +37,14 @@ func newSuite(checks []*analysis.Analyzer) *suite {
 			visit(required)
 		}
 		if len(a.FactTypes) > 0 {
-			s.withFacts = append(s.withFacts, a)
-		}
-		for _, fact := range a.FactTypes {
-			c := newCodec(reflect.TypeOf(fact))
-			s.codecs[reflect.TypeOf(fact)] = c
-			salt = append(salt, a.Name, c.preamble)
+			s.withFacts, salt = append(s.withFacts, a), append(salt, a.Name)
 		}
 	}
 	for _, a := range checks {
 		s.names = append(s.names, a.Name)
 		visit(a)
 	}
+	s.surveyed = seen[survey.Analyzer]
 	s.salt = keyOf(salt)
 	return s
 }
@@ -86,7 +82,13 @@ func (u *unit) run(ctx context.Context, a *analysis.Analyzer) outcome[any] {
 		pass := u.base
 		if a == settings.Analyzer { // whose own Run knows nothing of the request
 			s, err := u.settings.For(settings.PackageDir(&pass))
-			return outcome[any]{s, err}
+			if err != nil {
+				return outcome[any]{err: err}
+			}
+			return outcome[any]{value: s.With(u.extras)}
+		}
+		if a == survey.Analyzer {
+			return outcome[any]{value: u.survey}
 		}
 		pass.Analyzer, pass.ResultOf = a, map[*analysis.Analyzer]any{}
 		for i, o := range u.runEach(ctx, a.Requires) {

@@ -1,19 +1,19 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"go/types"
 	"path/filepath"
-	"reflect"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/perflint/perflint/internal/code/model/target"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/support/codec"
 )
 
 // A run answers one query.
@@ -23,6 +23,7 @@ type run struct {
 	ctx      context.Context
 	query    *query
 	tests    bool
+	extras   finding.Extras // of the request
 	tool     *toolchain
 	sources  *sources
 	sizes    types.Sizes
@@ -33,6 +34,7 @@ type run struct {
 	roots   []*node
 	linking []*node // the path of imports that link is on
 
+	loading   sync.WaitGroup
 	summaries onceMap[*node, outcome[*summary]]
 	loaded    onceMap[*node, outcome[*exports]]
 
@@ -46,8 +48,6 @@ type outcome[T any] struct {
 	err   error
 }
 
-var findingsCodec = newCodec(reflect.TypeFor[*[]finding.Finding]())
-
 func (d *Driver) newRun(ctx context.Context, req *Request, q *query) (*run, error) {
 	tool, err := newToolchain(ctx, req, q.dir)
 	if err != nil {
@@ -59,7 +59,7 @@ func (d *Driver) newRun(ctx context.Context, req *Request, q *query) (*run, erro
 		}
 	}
 	r := &run{
-		Driver: d, settings: req.Settings, ctx: ctx, query: q, tests: req.Tests, tool: tool,
+		Driver: d, settings: req.Settings, ctx: ctx, query: q, tests: req.Tests, extras: req.Extras, tool: tool,
 		sources: newSources(tool.overlay),
 		sizes:   types.SizesFor("gc", tool.vars["GOARCH"]),
 		config:  keyOf(d.suite.salt, tool.vars["GOVERSION"], tool.vars["GOOS"], tool.vars["GOARCH"], tool.vars["GOEXPERIMENT"]),
@@ -101,6 +101,7 @@ func (r *run) execute(advance func()) {
 		})
 	}
 	wg.Wait()
+	r.loading.Wait()
 }
 
 // visit gets what is wanted of n, once its imports are ready.
@@ -124,29 +125,53 @@ func (r *run) visit(n *node) {
 			n.offer(digest)
 		}
 	}
-	n.analysed = n.root && r.store.load(r.findingsKey(n), findingsCodec, &n.findings)
+	n.analysed = n.root && r.store.load(r.findingsKey(n), &n.findings)
 	if n.lacksSummary() || n.lacksFindings() {
 		r.analyse(n)
 	}
 }
 
-// analyse makes what the cache lacks. Importers need not wait for the checks.
+// analyse makes what the cache lacks.
 func (r *run) analyse(n *node) {
-	u := r.check(n)
+	in := r.read(n)
+	var u *unit
+	if r.keepsRecord(n, in) {
+		u = r.update(n, in)
+	} else {
+		u = r.check(n, in, nil)
+		n.findings = r.analyseWhole(n, u)
+	}
+	if n.lacksFindings() && u.errors == nil {
+		n.analysed = true
+		if r.settingsHeld(n) {
+			r.save(n, r.findingsKey(n), codec.Encode(&n.findings))
+		}
+	}
+	n.files, n.errors = u.files, u.errors
+}
+
+// analyseWhole offers the summary of n and returns its findings, as far as each is wanted.
+// Importers need not wait for the checks.
+func (r *run) analyseWhole(n *node, u *unit) []finding.Finding {
 	if n.lacksSummary() {
 		if n.fresh = r.summarise(n, u); n.fresh != nil {
 			n.offer(n.fresh.digest)
 		}
 	}
-	if n.lacksFindings() && !u.illTyped {
-		n.findings = u.runChecks(r.ctx)
-		n.analysed = u.errors == nil
-		// The checks read the settings on their own, and these may have changed meanwhile.
-		if now, err := r.settingsKey(n.Dir); n.analysed && err == nil && now == n.settingsKey {
-			r.save(n, r.findingsKey(n), findingsCodec.encode(&n.findings))
-		}
+	if !n.root || u.illTyped || n.analysed && u.round == nil {
+		return n.findings
 	}
-	n.files, n.errors = u.files, u.errors
+	return u.runChecks(r.ctx)
+}
+
+// settingsHeld reports whether the settings of n are still those in its keys. The checks read them
+// on their own.
+func (r *run) settingsHeld(n *node) bool {
+	if !n.root {
+		return true
+	}
+	key, extras, err := r.settingsOf(n.Dir)
+	return err == nil && key == n.settingsKey && extras == n.extras
 }
 
 func (n *node) lacksSummary() bool  { return n.imported && !n.usable }
@@ -178,33 +203,45 @@ func (r *run) keyOf(n *node, imports []Hash) Hash {
 			contents = append(contents, r.sources.file(name).content)
 		}
 	}
-	var module listedModule
-	if n.Module != nil {
-		module = *n.Module
+	key := keyOf(r.config, n.path(), n.moduleKey(), names, contents, imports, n.skipsTests())
+	if n.mutable {
+		key = keyOf(key, r.otherBuilds(n))
 	}
-	key := keyOf(r.config, n.path(), module, names, contents, imports)
 	if n.runsCgo() {
 		key = keyOf(key, r.tool.vars, r.tool.tags)
 	}
 	return key
 }
 
+func (n *node) moduleKey() listedModule { return *cmp.Or(n.Module, new(listedModule)) }
+
 func (r *run) findingsKey(n *node) Hash {
-	return keyOf("findings", n.key, r.suite.names, n.settingsKey, r.siblings(n))
+	return keyOf("findings", n.key, r.suite.names, n.settingsKey, n.extras, r.testsBeside(n), r.query.files)
 }
 
-// siblings covers the Go files that share a folder with n but are no part of this build of it.
-// A fix that declares a name at package level keeps clear of theirs.
-func (r *run) siblings(n *node) (contents []Hash) {
-	if r.tool.frozen(n.Dir) || strings.HasSuffix(n.Name, "_test") {
-		return nil
+// otherBuilds covers the Go files that share a folder with n but are neither tests nor part of this
+// build of it. A fix must suit them too.
+func (r *run) otherBuilds(n *node) Hash {
+	return r.beside(n, func(name string) bool {
+		_, own := slices.BinarySearch(n.GoFiles, name)
+		return !own && !isTest(name)
+	})
+}
+
+// testsBeside likewise covers the tests.
+func (r *run) testsBeside(n *node) Hash { return r.beside(n, isTest) }
+
+func (r *run) beside(n *node, wanted func(name string) bool) Hash {
+	if r.tool.frozen(n.Dir) {
+		return Hash{}
 	}
+	var contents []Hash
 	for _, name := range r.sources.folder(n.Dir).files {
-		if filepath.Ext(name) == ".go" && !slices.Contains(n.GoFiles, name) {
+		if filepath.Ext(name) == ".go" && wanted(name) {
 			contents = append(contents, r.sources.file(filepath.Join(n.Dir, name)).content)
 		}
 	}
-	return contents
+	return keyOf(contents)
 }
 
 // save caches a result of n. What comes of unsaved text is soon outdated, and gets no file.
@@ -223,7 +260,7 @@ func (r *run) summaryOf(n *node) (*summary, error) {
 			s = r.readSummary(n.key)
 		}
 		if s == nil {
-			u := r.check(n)
+			u := r.check(n, r.read(n), nil)
 			if s = r.summarise(n, u); s == nil {
 				return outcome[*summary]{err: fmt.Errorf("%s: %w", n.ImportPath, u.errors[0])}
 			}

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/perflint/perflint/internal/findings/directive"
 )
 
 // sources is what one run has seen of the file system, through its overlay.
@@ -28,6 +30,8 @@ type sources struct {
 type fileState struct {
 	content Hash
 	header  Hash // of the part that go list reads
+
+	hasDirective, hasBenchmark bool // of a test file: it may
 }
 
 type folderState struct {
@@ -67,7 +71,8 @@ func (s *sources) file(name string) fileState {
 		if err != nil {
 			return fileState{}
 		}
-		return fileState{Sum(content), Sum(header(name, content))}
+		test := isTest(name)
+		return fileState{Sum(content), Sum(header(name, content)), test && directive.MayBeIn(content), test && hasBenchmark(content)}
 	})
 }
 

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/cache"
+
+	"github.com/perflint/perflint/internal/support/codec"
 )
 
 // These bound what a store keeps in memory.
@@ -68,9 +70,16 @@ func (s *store) get(key Hash) ([]byte, bool) {
 }
 
 // load decodes an entry into value.
-func (s *store) load(key Hash, c *codec, value any) bool {
+func (s *store) load(key Hash, value any) bool {
 	data, ok := s.get(key)
-	return ok && c.decode(data, value) == nil
+	return ok && codec.Decode(data, value) == nil
+}
+
+// mustDecode decodes part of an entry that has passed its checksum.
+func mustDecode(data []byte, value any) {
+	if err := codec.Decode(data, value); err != nil {
+		panic(err)
+	}
 }
 
 // put saves an entry, for later processes too if it is durable.

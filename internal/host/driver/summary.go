@@ -6,11 +6,15 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"reflect"
+	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/gcexportdata"
+
+	"github.com/perflint/perflint/internal/host/incremental"
+	"github.com/perflint/perflint/internal/support/codec"
 )
 
 // maxDecodedBytes bounds the summaries whose types are kept between runs.
@@ -35,8 +39,6 @@ type summary struct {
 	decoded *types.Package // if the summary was made in this run
 }
 
-var summaryCodec = newCodec(reflect.TypeFor[*summary]())
-
 // exports is a package as decoded from its summary. It is shared, and never changes.
 type exports struct {
 	pkg      *types.Package
@@ -44,6 +46,27 @@ type exports struct {
 	digest   Hash
 	mentions []*exports
 	forTest  bool
+
+	// A record of an importer holds while shape is the same. For a package that users edit, that
+	// leaves out the facts about functions, which the record tracks one by one.
+	shape   Hash
+	tracked bool
+}
+
+// An api is the part of a summary that no function body can change.
+type api struct {
+	Types    []byte
+	Mentions []string
+	Names    []string // of the package-level objects that importers can reach, sorted
+
+	decoded *types.Package // if it was made in this run
+}
+
+// reaches reports whether importers can ask for the fact of that name.
+func (a *api) reaches(fact string) bool {
+	owner, _, _ := strings.Cut(fact, " ")
+	_, declared := slices.BinarySearch(a.Names, owner)
+	return declared || owner == ""
 }
 
 // summarise runs the analyzers that have facts, and returns nil if importers cannot use u.
@@ -52,19 +75,34 @@ func (r *run) summarise(n *node, u *unit) *summary {
 	if !u.usable {
 		return nil
 	}
-	var s *summary
 	var err error
 	var exporting sync.WaitGroup
-	exporting.Go(func() { s, err = u.exportTypes() })
+	exporting.Go(func() { u.api, err = u.exportTypes() })
 	_, hasFacts := u.runAll(r.ctx, r.suite.withFacts)
 	if exporting.Wait(); err != nil {
-		u.fail(fmt.Errorf("internal error: exporting %s: %w", n.path(), err))
+		u.fail(err)
 		return nil
 	}
+	var facts []incremental.Fact
 	if hasFacts {
-		u.encodeFacts(s, s.decoded.Scope())
+		facts = slices.Concat(slices.Collect(maps.Values(u.encodeFacts(func(_ factKey, name string) bool { return u.api.reaches(name) })))...)
 	}
-	data := summaryCodec.encode(s)
+	return r.assemble(n, u, facts)
+}
+
+// assemble makes the summary of u from its api and facts, and saves it unless u has errors.
+func (r *run) assemble(n *node, u *unit, facts []incremental.Fact) *summary {
+	s := &summary{Path: n.path(), Types: u.api.Types, Mentions: u.api.Mentions, decoded: u.api.decoded}
+	for _, path := range s.Mentions {
+		s.Digests = append(s.Digests, u.visible[path].digest)
+	}
+	slices.SortFunc(facts, func(a, b incremental.Fact) int { return cmp.Compare(a.Name, b.Name) })
+	for _, fact := range facts {
+		if u.api.reaches(fact.Name) {
+			s.FactNames, s.Facts = append(s.FactNames, fact.Name), append(s.Facts, fact.Data)
+		}
+	}
+	data := codec.Encode(s)
 	s.digest, s.size = Sum(data), len(data)
 	if u.errors == nil {
 		r.save(n, n.key, data)
@@ -74,25 +112,25 @@ func (r *run) summarise(n *node, u *unit) *summary {
 
 // exportTypes also decodes what it wrote, which shows what importers can reach and leaves behind
 // the types of everything else.
-func (u *unit) exportTypes() (*summary, error) {
+func (u *unit) exportTypes() (*api, error) {
 	var data bytes.Buffer
+	path := u.base.Pkg.Path()
 	if err := gcexportdata.Write(&data, nil, u.base.Pkg); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("internal error: exporting %s: %w", path, err)
 	}
-	s := &summary{Path: u.base.Pkg.Path(), Types: data.Bytes()}
 	known := make(map[string]*types.Package, len(u.visible)+1)
 	for path, e := range u.visible {
 		known[path] = e.pkg
 	}
-	var err error
-	if s.decoded, err = s.decode(known); err != nil {
-		return nil, err
+	decoded, err := (&summary{Path: path, Types: data.Bytes()}).decode(known)
+	if err != nil {
+		return nil, fmt.Errorf("internal error: exporting %s: %w", path, err)
 	}
-	for _, pkg := range s.decoded.Imports() {
-		s.Mentions = append(s.Mentions, pkg.Path())
-		s.Digests = append(s.Digests, u.visible[pkg.Path()].digest)
+	a := &api{Types: data.Bytes(), Names: decoded.Scope().Names(), decoded: decoded}
+	for _, pkg := range decoded.Imports() {
+		a.Mentions = append(a.Mentions, pkg.Path())
 	}
-	return s, nil
+	return a, nil
 }
 
 // decode reads the types. Those of the mentioned packages are in known already.
@@ -103,7 +141,7 @@ func (s *summary) decode(known map[string]*types.Package) (*types.Package, error
 func (r *run) readSummary(key Hash) *summary {
 	s := new(summary)
 	data, ok := r.store.get(key)
-	if !ok || summaryCodec.decode(data, s) != nil {
+	if !ok || codec.Decode(data, s) != nil {
 		return nil
 	}
 	s.digest, s.size = Sum(data), len(data)
@@ -158,7 +196,10 @@ func (r *run) decode(n *node) (*exports, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &exports{summary: s, digest: n.digest, forTest: n.ForTest != ""}
+	e := &exports{summary: s, digest: n.digest, forTest: n.ForTest != "", shape: n.digest}
+	if e.tracked = !r.tool.frozen(n.Dir); e.tracked {
+		e.shape = s.shape()
+	}
 	if e.mentions, err = r.loadMentions(n, s); err != nil {
 		return nil, err
 	}

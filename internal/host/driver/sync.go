@@ -55,11 +55,12 @@ func (m *onceMap[K, V]) keys() []K {
 type memo[K comparable, V any] struct {
 	mu          sync.Mutex
 	values      map[K]V
+	sizes       map[K]int
 	size, limit int
 }
 
 func newMemo[K comparable, V any](limit int) *memo[K, V] {
-	return &memo[K, V]{values: map[K]V{}, limit: limit}
+	return &memo[K, V]{values: map[K]V{}, sizes: map[K]int{}, limit: limit}
 }
 
 func (m *memo[K, V]) get(key K) (V, bool) {
@@ -78,9 +79,10 @@ func (m *memo[K, V]) forget(key K) {
 func (m *memo[K, V]) put(key K, value V, size int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.size += size; m.size > m.limit {
+	if m.size += size - m.sizes[key]; m.size > m.limit {
 		clear(m.values)
+		clear(m.sizes)
 		m.size = size
 	}
-	m.values[key] = value
+	m.values[key], m.sizes[key] = value, size
 }

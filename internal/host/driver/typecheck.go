@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -27,8 +28,24 @@ func (r *run) typeCheck(n *node, u *unit) {
 	if !n.mutable {
 		size -= dropTables(u.base.Files)
 	}
+	var hidden []*ast.FuncDecl
+	if u.round != nil {
+		hidden = u.round.Hidden()
+	}
+	for _, fn := range hidden {
+		size -= int(fn.Body.End() - fn.Body.Pos())
+		fn.Body.List = []ast.Stmt{&ast.ForStmt{For: fn.Body.Lbrace, Body: &ast.BlockStmt{Lbrace: fn.Body.Lbrace, Rbrace: fn.Body.Lbrace}}} // suits any signature
+	}
 	u.base.Pkg, u.base.TypesInfo = types.NewPackage(n.path(), n.Name), newInfo(size, n.root)
 	_ = types.NewChecker(config, u.base.Fset, u.base.Pkg, u.base.TypesInfo).Files(u.base.Files) // Error has them all
+	for _, fn := range hidden {
+		fn.Body = nil
+	}
+	if hidden != nil {
+		faults = slices.DeleteFunc(faults, func(fault types.Error) bool {
+			return fault.Soft && inImport(u.base.Files, fault.Pos) && !u.round.KnowsImports(fault.Pos) // a hidden body may use it
+		})
+	}
 	if config.FakeImportC {
 		DropUsesOfC(u.base.Files, u.base.TypesInfo)
 		u.usable = true
@@ -39,7 +56,7 @@ func (r *run) typeCheck(n *node, u *unit) {
 
 // noteFaults records type errors. Those inside functions leave the declarations sound.
 func (u *unit) noteFaults(faults []types.Error) {
-	u.illTyped, u.usable = faults != nil, true
+	u.illTyped, u.usable = len(faults) > 0, true
 	var unsound []token.Pos
 	for _, fault := range faults {
 		e := errorAt(u.base.Fset.Position(fault.Pos), fault.Msg)
@@ -48,14 +65,16 @@ func (u *unit) noteFaults(faults []types.Error) {
 			u.errors[len(u.errors)-1].Message += "\n\t" + e.Error()
 			continue
 		}
-		u.errors = append(u.errors, e)
+		u.errors, u.faults = append(u.errors, e), append(u.faults, fault.Pos)
 		if inBody(u.base.Files, fault.Pos) {
 			unsound = append(unsound, fault.Pos)
 		} else if !fault.Soft {
 			u.usable = false
 		}
 	}
-	dropDecls(u.base.Files, unsound)
+	if u.round == nil || u.round.Whole() {
+		dropDecls(u.base.Files, unsound)
+	}
 }
 
 // newInfo sizes its maps for typical source of so many bytes, which spares most of their growth.

@@ -9,60 +9,94 @@ import (
 	"go/token"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/host/incremental"
 )
+
+// An input is what the analysis of a package starts from.
+type input struct {
+	files   []File
+	names   []string          // of the Go files to parse
+	content map[string][]byte // of the files that were read
+	err     error             // in reading them
+	cgoErr  error
+
+	// imports waits for the packages whose objects this one can meet, and returns them by path.
+	imports func() (map[string]*exports, error)
+}
 
 // A unit is a package with its syntax. It lives only while a worker has it.
 type unit struct {
+	*input
 	suite    *suite
 	settings *settings.Resolver
+	extras   finding.Extras
 	base     analysis.Pass // what all passes share
-	files    []File
-	content  map[string][]byte   // of the files that were read
-	visible  map[string]*exports // by path: the packages whose objects this one can meet
+	visible  map[string]*exports
+	round    *incremental.Round // nil if no record is kept
+	survey   *survey.Survey
 
 	errors   []Error
-	illTyped bool // checks cannot run
-	usable   bool // its declarations are sound, so importers can go on
+	faults   []token.Pos // of the type errors
+	illTyped bool        // checks cannot run
+	usable   bool        // its declarations are sound, so importers can go on
 
+	api     *api
 	facts   factSet
 	results onceMap[*analysis.Analyzer, outcome[any]]
 }
 
-// check parses and type-checks n, whose imports are ready.
-func (r *run) check(n *node) *unit {
-	u := &unit{suite: r.suite, settings: r.settings, content: map[string][]byte{}, illTyped: true}
+func (r *run) newUnit(n *node, in *input) *unit {
+	u := &unit{input: in, suite: r.suite, settings: r.settings, extras: n.extras, illTyped: true}
 	u.base = analysis.Pass{
 		Fset: token.NewFileSet(), TypesSizes: r.sizes, Module: n.module(), OtherFiles: n.otherFiles(),
 		Report: func(analysis.Diagnostic) {},
 		ReadFile: func(name string) ([]byte, error) {
-			if content, ok := u.content[name]; ok {
+			if content, ok := in.content[name]; ok {
 				return content, nil
 			}
 			return readSource(r.tool.overlay, name)
 		},
 	}
-	if err := r.ctx.Err(); err != nil {
+	return u
+}
+
+// check parses and type-checks n, whose imports are ready, or as much of it as update calls for.
+func (r *run) check(n *node, in *input, update *incremental.Update) *unit {
+	u := r.newUnit(n, in)
+	if err := cmp.Or(r.ctx.Err(), in.err); err != nil {
 		u.fail(err)
 		return u
 	}
-	imported := make(chan error, 1)
-	go func() {
-		var err error
-		u.visible, err = r.visibleTo(n)
-		imported <- err
-	}()
-	r.parse(n, u)
-	if err := cmp.Or(<-imported, r.ctx.Err()); err != nil {
-		u.fail(err)
+	u.parseFiles(func(i int) []byte {
+		if update != nil {
+			return update.Text(i)
+		}
+		return in.content[in.names[i]]
+	})
+	if in.cgoErr != nil && u.errors == nil { // the parser words a syntax error better
+		u.fail(in.cgoErr)
 	}
-	if u.errors == nil {
-		r.typeCheck(n, u)
+	var err error
+	if u.visible, err = in.imports(); cmp.Or(err, r.ctx.Err()) != nil {
+		u.fail(cmp.Or(err, r.ctx.Err()))
 	}
+	if u.errors != nil {
+		return u
+	}
+	var part *survey.Part
+	if update != nil {
+		u.round = update.Begin(u.base.Fset, u.base.Files)
+		part = u.round.Part()
+	}
+	r.typeCheck(n, u)
+	u.survey = survey.New(u.base.Fset, u.base.Files, u.base.Pkg, part)
 	return u
 }
 
@@ -81,44 +115,39 @@ func errorAt(pos token.Position, message string) Error {
 	return Error{finding.Span{File: pos.Filename, Start: at, End: at}, message}
 }
 
-// parse reads the files of n again, because the run kept only their hashes.
-func (r *run) parse(n *node, u *unit) {
-	names := n.goFiles()
+// read reads the files of n again, because the run kept only their hashes, and starts to load its imports.
+func (r *run) read(n *node) *input {
+	in := &input{names: n.goFiles(), content: map[string][]byte{}}
+	in.imports = sync.OnceValues(func() (map[string]*exports, error) { return r.visibleTo(n) })
+	r.loading.Go(func() { in.imports() })
 	var generated []string
-	var cgoErr error
 	if n.runsCgo() {
-		if generated, cgoErr = r.runCgo(n); cgoErr == nil {
-			names = n.inDir(n.GoFiles, generated)
+		if generated, in.cgoErr = r.runCgo(n); in.cgoErr == nil {
+			in.names = n.inDir(n.GoFiles, generated)
 		}
 	}
-	read := names
+	names := in.names
 	if n.mutable {
-		read = slices.Concat(n.allFiles(), generated)
+		names = slices.Concat(n.allFiles(), generated)
 	}
-	for _, name := range read {
-		var err error
-		if u.content[name], err = readSource(r.tool.overlay, name); err != nil {
-			u.fail(err)
-			return
+	for _, name := range names {
+		if in.content[name], in.err = readSource(r.tool.overlay, name); in.err != nil {
+			return in
 		}
 	}
 	if n.mutable {
-		r.verify(n, u)
+		r.verify(n, in)
 	}
-	u.parseFiles(names)
-	if cgoErr != nil && u.errors == nil { // the parser words a syntax error better
-		u.fail(cgoErr)
-	}
+	return in
 }
 
-// verify notes the hashes of what u has read, and whether they are those in the key of n.
-func (r *run) verify(n *node, u *unit) {
-	for _, name := range n.allFiles() {
-		file := File{name, Sum(u.content[name])}
-		if filepath.Ext(name) == ".go" {
-			u.files = append(u.files, file)
+// verify notes the hashes of what was read, and whether they are those in the key of n.
+func (r *run) verify(n *node, in *input) {
+	for _, file := range inParallel(n.allFiles(), func(name string) File { return File{name, Sum(in.content[name])} }) {
+		if filepath.Ext(file.Name) == ".go" {
+			in.files = append(in.files, file)
 		}
-		if file.Hash != r.sources.file(name).content {
+		if file.Hash != r.sources.file(file.Name).content {
 			r.unsteady.Store(true)
 		}
 	}
@@ -126,11 +155,11 @@ func (r *run) verify(n *node, u *unit) {
 
 // parseFiles parses in parallel, yet gives positions the order of the files, so that an analyzer
 // that sorts by position gets the same order every time.
-func (u *unit) parseFiles(names []string) {
-	bases := map[string]int{}
+func (u *unit) parseFiles(text func(i int) []byte) {
+	bases, numbers := map[string]int{}, map[string]int{}
 	next := 1
-	for _, name := range names {
-		bases[name] = next
+	for i, name := range u.names {
+		bases[name], numbers[name] = next, i
 		next += len(u.content[name]) + 1
 	}
 	type parsed struct {
@@ -138,12 +167,12 @@ func (u *unit) parseFiles(names []string) {
 		file   *token.File
 		err    error
 	}
-	for _, p := range inParallel(names, func(name string) parsed {
+	for _, p := range inParallel(u.names, func(name string) parsed {
 		fset := token.NewFileSet()
 		if base := bases[name]; base > 1 {
 			fset.AddFile("", base-1, 0)
 		}
-		content := u.content[name]
+		content := text(numbers[name])
 		if content == nil {
 			content = []byte{} // or the parser would read the file
 		}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/perflint/perflint/internal/findings/gate"
 	"github.com/perflint/perflint/internal/host/driver"
@@ -94,7 +95,27 @@ func (a *analysis) folder(ctx context.Context, dir string) result {
 			}
 		}
 	}
+	if a.tests && slices.ContainsFunc(packages, hasBrokenTests) {
+		a.refreshWithoutTests(ctx, dir, r)
+	}
 	return r
+}
+
+func isTest(path string) bool { return strings.HasSuffix(path, "_test.go") }
+
+func hasBrokenTests(pkg driver.Package) bool {
+	return pkg.Errors != nil && !slices.ContainsFunc(pkg.Errors, func(e driver.Error) bool { return !isTest(e.Span.File) })
+}
+
+// refreshWithoutTests keeps tests that do not compile from holding up the other files in r.
+func (a *analysis) refreshWithoutTests(ctx context.Context, dir string, r result) {
+	without := *a
+	without.tests = false
+	for uri, file := range without.folder(ctx, dir).Files {
+		if r.Files[uri].Broken && !isTest(string(uri)) {
+			r.Files[uri] = file
+		}
+	}
 }
 
 // covers reports whether pkg was analysed with file's text.

@@ -41,7 +41,6 @@ type result struct {
 	Generation int
 	Files      map[documentURI]fileResult
 	FixAll     *fixAllResult
-	Preview    bool // Files were analysed without tests
 	Notice     notice
 }
 

@@ -27,7 +27,6 @@ type mark struct {
 	FixTitle   string
 	Fix        []textEdit
 	Ignore     []textEdit
-	ByTests    bool // a preview would not show it like this
 }
 
 func (d *document) diagnostics() []diagnostic {

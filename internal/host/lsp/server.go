@@ -164,11 +164,7 @@ func (s *server) accept(r result) {
 	}
 	published := false
 	for uri, file := range r.Files {
-		d := s.docs[uri.path()]
-		if r.Preview {
-			file.Marks = withPreview(d.marks, file.Marks)
-		}
-		published = s.update(d, file) || published
+		published = s.update(s.docs[uri.path()], file) || published
 	}
 	if published && s.pulls && s.client.Workspace.Diagnostics.RefreshSupport {
 		s.editor.call("workspace/diagnostic/refresh", nil)

@@ -29,13 +29,12 @@ const (
 
 // A worker analyses open files, one job at a time.
 type worker struct {
-	driver     *driver.Driver
-	base       driver.Request // what the command line asks for
-	editable   func() (func(file string) bool, error)
-	results    *gob.Encoder
-	notices    map[string]notice // the last one for each file or folder, so that none is repeated
-	warned     bool              // of a failing go command
-	misleading map[string]bool   // folders whose preview has shown what their tests then took away
+	driver   *driver.Driver
+	base     driver.Request // what the command line asks for
+	editable func() (func(file string) bool, error)
+	results  *gob.Encoder
+	notices  map[string]notice // the last one for each file or folder, so that none is repeated
+	warned   bool              // of a failing go command
 }
 
 // work serves jobs until its input closes.
@@ -43,12 +42,11 @@ func work(in io.Reader, out io.Writer, base driver.Request) error {
 	driver.DeferCollection(64 << 20)
 	base.Settings = cmp.Or(base.Settings, new(settings.Resolver))
 	w := &worker{
-		driver:     driver.New(analyzers.Suite.Recorders),
-		base:       base,
-		editable:   sync.OnceValues(func() (func(string) bool, error) { return fix.Editable(context.Background()) }),
-		results:    gob.NewEncoder(out),
-		notices:    map[string]notice{},
-		misleading: map[string]bool{},
+		driver:   driver.New(analyzers.Suite.Recorders),
+		base:     base,
+		editable: sync.OnceValues(func() (func(string) bool, error) { return fix.Editable(context.Background()) }),
+		results:  gob.NewEncoder(out),
+		notices:  map[string]notice{},
 	}
 	jobs := gob.NewDecoder(in)
 	for finish := func(time.Duration) bool { return true }; ; {
@@ -116,12 +114,8 @@ func sleep(ctx context.Context, d time.Duration) bool {
 // analysed too because they may call into it; the driver's cache makes short work of the rest.
 func (w *worker) analyse(ctx context.Context, j job) {
 	a := w.newAnalysis(j)
-	for i, dir := range j.folders() {
-		switch {
-		case ctx.Err() != nil:
-		case i == 0 && a.previews(j.Files[0].Path):
-			w.send(ctx, dir, a.previewed(ctx, dir))
-		default:
+	for _, dir := range j.folders() {
+		if ctx.Err() == nil {
 			w.send(ctx, dir, a.folder(ctx, dir))
 		}
 	}

@@ -1,0 +1,99 @@
+package incremental
+
+import (
+	"slices"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// In a Record, a finding names a Decl in place of a file, and counts lines and offsets from there.
+
+// adoptFindings gives each Decl in focus its findings.
+func (r *Round) adoptFindings(findings []finding.Finding) {
+	files := make(map[string]*File, len(r.files))
+	for _, f := range r.files {
+		files[f.Name] = f
+	}
+	owned := map[*Decl][]finding.Finding{}
+	for _, f := range findings {
+		if files[f.Span.File] == nil {
+			r.untracked = true
+			continue
+		}
+		owner := files[f.Span.File].onLine(f.Span.Start.Line)
+		if !r.focus[owner.ID] {
+			continue
+		}
+		point := func(d *Decl) string {
+			if d != owner && !slices.Contains(owner.Points, d.ID) {
+				owner.Points = append(owner.Points, d.ID)
+			}
+			return d.ID
+		}
+		f = f.Moved(-owner.Line, func(s finding.Span) finding.Span {
+			if file := files[s.File]; file != nil {
+				d := file.onLine(s.Start.Line)
+				return shifted(s, point(d), -d.Line)
+			}
+			return s
+		}, func(e finding.Edit) finding.Edit {
+			d := files[e.File].at(e.Start)
+			return finding.Edit{File: point(d), Start: e.Start - d.Start, End: e.End - d.Start, New: e.New}
+		})
+		owned[owner] = append(owned[owner], f)
+	}
+	for d, findings := range owned {
+		d.Findings = r.host.Encode(findings)
+	}
+}
+
+func shifted(s finding.Span, file string, lines int) finding.Span {
+	s.File, s.Start.Line, s.End.Line = file, s.Start.Line+lines, s.End.Line+lines
+	return s
+}
+
+// Findings returns the sorted findings in the files that the host wants.
+func (u *Update) Findings() (all []finding.Finding) {
+	type home struct {
+		file string
+		*Decl
+	}
+	homes := map[string]home{}
+	for _, f := range u.files {
+		for _, d := range f.Decls {
+			homes[d.ID] = home{f.Name, d}
+		}
+	}
+	span := func(s finding.Span) finding.Span {
+		if h, ok := homes[s.File]; ok {
+			return shifted(s, h.file, h.Line)
+		}
+		return s
+	}
+	edit := func(e finding.Edit) finding.Edit {
+		h := homes[e.File]
+		return finding.Edit{File: h.file, Start: e.Start + h.Start, End: e.End + h.Start, New: e.New}
+	}
+	// Each Decl has its findings in order.
+	for _, file := range slices.SortedFunc(slices.Values(u.files), compareNames) {
+		for _, d := range file.Decls {
+			if d.Findings != nil && u.host.Wants(file.Name) {
+				for _, f := range u.host.Decode(d.Findings) {
+					all = append(all, f.Moved(d.Line, span, edit))
+				}
+			}
+		}
+	}
+	return all
+}
+
+// AllFacts returns all the facts about the package and its objects.
+func (r *Record) AllFacts() []Fact {
+	facts := slices.Clone(r.Facts)
+	for _, f := range r.Files {
+		for _, d := range f.Decls {
+			facts = append(facts, d.Facts...)
+		}
+	}
+	return facts
+}

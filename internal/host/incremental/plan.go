@@ -1,0 +1,265 @@
+package incremental
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/perflint/perflint/internal/code/survey"
+)
+
+// maxRounds bounds the partial analyses of one update.
+const maxRounds = 4
+
+// plan picks the first focus and view.
+func (u *Update) plan() {
+	for id := range u.edited {
+		u.change(u.now.decls[id])
+	}
+	for _, d := range u.removed {
+		u.changeUsers(d.Func)
+	}
+	for _, name := range u.renamed {
+		u.focusOnName(name)
+	}
+	u.next.Imported = maps.Clone(u.old.Imported)
+	for name, known := range u.old.Imported {
+		if path, local, _ := strings.Cut(name, importMark); u.host.FactsHash(path, local) != known {
+			delete(u.next.Imported, name)
+			u.changeUsers(name)
+		}
+	}
+	for _, f := range u.files {
+		for _, d := range f.Decls {
+			if !d.Skipped && !d.Extras.Includes(u.host.Extras) && u.host.Wants(f.Name) {
+				u.focus[d.ID] = true
+			}
+		}
+	}
+	if u.redeclared || u.old.OtherFiles != u.host.OtherFiles { // there must be a round to check these
+		u.focus[u.files[0].Decls[0].ID] = true
+	}
+	u.spread()
+	u.fillView()
+	u.guess()
+	u.limit()
+}
+
+// settle reports whether the round just ended had all that it needed in focus and in view. If not,
+// it picks those of the next.
+func (u *Update) settle() bool {
+	u.rounds++
+	focus, view := len(u.focus), len(u.view)
+	// Results mean nothing if a body that they need was missing.
+	if u.fillView(); len(u.view) == view {
+		changed := u.changedAnswers()
+		if slices.ContainsFunc(u.old.Asked, changed) || u.leavesImportUnused() {
+			u.Widen()
+			return false
+		}
+		for id, d := range u.now.decls {
+			if was := u.before.decls[id]; was != nil && was.Digest != d.Digest {
+				u.change(d)
+			} else if slices.ContainsFunc(d.Asked, changed) {
+				u.focus[id] = true
+			}
+		}
+		u.spread()
+		u.fillView()
+	}
+	if len(u.focus) == focus && len(u.view) == view {
+		return true
+	}
+	u.limit()
+	return false
+}
+
+// change puts d in focus because it, or something that it uses, is not what it was.
+func (u *Update) change(d *Decl) {
+	if d = u.now.decls[d.ID]; d != nil && !d.Skipped {
+		u.changed[d.ID], u.focus[d.ID] = true, true
+	}
+}
+
+func (u *Update) changeUsers(name string) {
+	for _, user := range u.before.referrers[name] {
+		u.change(user)
+	}
+}
+
+// focusOnName puts in focus what can notice that a package-level name is taken or free: a fix
+// may want it, or move a variable of that name.
+func (u *Update) focusOnName(name string) {
+	word := []byte(name)
+	for i, f := range u.files {
+		for _, d := range f.Decls {
+			isWanted := slices.Contains(d.Claims, survey.ClaimKey(name)) || bytes.Contains(d.Findings, word)
+			if !d.Skipped && (isWanted || bytes.Contains(u.sources[i].Content[d.Start:d.End], word)) {
+				u.focus[d.ID] = true
+			}
+		}
+	}
+}
+
+// focusOnRivals puts in focus the declarations that claim the same as one that is there.
+func (u *Update) focusOnRivals() {
+	claimed := set{}
+	for _, d := range u.removed {
+		claimed.add(d.Claims)
+	}
+	for size := -1; size != len(u.focus); {
+		size = len(u.focus)
+		for id := range u.focus {
+			claimed.add(u.now.decls[id].Claims)
+			if was := u.before.decls[id]; was != nil {
+				claimed.add(was.Claims)
+			}
+		}
+		for id, d := range u.now.decls {
+			if slices.ContainsFunc(d.Claims, claimed.has) {
+				u.focus[id] = true
+			}
+		}
+	}
+}
+
+// spread puts in focus all that can tell a changed declaration from what it was.
+func (u *Update) spread() {
+	for done := (set{}); len(done) < len(u.changed); {
+		for id := range u.changed {
+			if !done[id] {
+				done[id] = true
+				u.spreadFrom(u.now.decls[id])
+			}
+		}
+	}
+	isUnsteady := func(id string) bool { return u.changed[id] || u.now.decls[id] == nil }
+	for id, d := range u.now.decls {
+		if slices.ContainsFunc(d.Points, isUnsteady) {
+			u.focus[id] = true
+		}
+	}
+	u.focusOnRivals()
+}
+
+func (u *Update) spreadFrom(d *Decl) {
+	was := u.before.decls[d.ID]
+	if was == nil {
+		return // only edited code can use it
+	}
+	// Recursive functions are solved together, so they see more of each other than facts.
+	for _, member := range slices.Concat(u.before.cycleOf(was), u.now.cycleOf(d)) {
+		u.change(member)
+	}
+	isVariable := !d.isFunc() // whose users look at its initializer
+	if isVariable || was.Read || d.Digest != was.Digest || d.Head != was.Head {
+		for _, name := range was.Defines {
+			u.changeUsers(name)
+		}
+	}
+}
+
+// fillView adds what the focus needs to the view.
+func (u *Update) fillView() {
+	view := set{} // the old one may no longer hold all that its members refer to
+	for _, ids := range []set{u.focus, u.view} {
+		for id := range ids {
+			for _, needed := range u.now.below(u.now.decls[id], view) {
+				view[needed.ID] = true
+			}
+		}
+	}
+	u.view = view
+}
+
+// leavesImportUnused reports whether the edits took away the last use of an import.
+func (u *Update) leavesImportUnused() bool {
+	for i, f := range u.files {
+		if old := u.old.Files[i]; old.Hash != f.Hash {
+			used := set{}
+			for _, d := range f.Decls {
+				used.add(d.Imports)
+			}
+			isUnused := func(name string) bool { return !used[name] }
+			if slices.ContainsFunc(old.Decls, func(d *Decl) bool { return slices.ContainsFunc(d.Imports, isUnused) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// guessShare is the part of a package's bodies that costs about a third of one more round.
+const guessShare = 40
+
+// guess adds what a second round would likely need: what the edited code now names, and its users.
+func (u *Update) guess() {
+	budget := u.weight(nil) / guessShare
+	try := func(d *Decl) bool {
+		needed, cost := u.now.below(d, u.view), 0
+		for _, d := range needed {
+			cost += d.weight()
+		}
+		if cost > budget {
+			return false
+		}
+		budget -= cost
+		for _, d := range needed {
+			u.view[d.ID] = true
+		}
+		return true
+	}
+	words, users := set{}, []*Decl(nil)
+	for _, word := range u.words {
+		words[word] = true
+	}
+	for _, id := range slices.Sorted(maps.Keys(u.changed)) {
+		d := u.now.decls[id]
+		for _, name := range d.Refs {
+			delete(words, lastWord(name))
+		}
+		delete(words, lastWord(d.Func))
+		users = append(users, u.now.referrers[d.Func]...)
+	}
+	var named []string
+	for name := range u.now.definers {
+		if words[lastWord(name)] {
+			named = append(named, name)
+		}
+	}
+	slices.SortFunc(named, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
+	for _, name := range named {
+		if !isMethod(name) {
+			try(u.now.definers[name])
+		}
+	}
+	for _, user := range append(users, u.askersOfNotes()...) {
+		if try(user) && !user.Skipped {
+			u.focus[user.ID] = true
+		}
+	}
+	for _, name := range named {
+		try(u.now.definers[name])
+	}
+	u.focusOnRivals()
+	u.fillView()
+}
+
+// weight adds up the Decls in a set, or all of them.
+func (u *Update) weight(of set) (sum int) {
+	for id, d := range u.now.decls {
+		if !d.Skipped && (of == nil || of[id]) {
+			sum += d.weight()
+		}
+	}
+	return sum
+}
+
+// limit gives up on partial analyses that are no longer cheaper than a whole one.
+func (u *Update) limit() {
+	if u.rounds >= maxRounds || u.rounds > 0 && u.weight(u.view) > u.weight(nil)/2 {
+		u.Widen()
+	}
+}

@@ -1,0 +1,112 @@
+// Package incremental decides which declarations of a package an edit makes it analyse again, and
+// keeps the results of the others.
+//
+// A [Record] holds what the last analysis found in each declaration, with positions relative to it.
+// An [Update] compares it with today's source and picks two sets of declarations:
+//
+//   - The focus is analysed afresh. It holds what was edited, and whatever can tell that from what
+//     it was: see [Update.spread].
+//   - The view is the focus with all that it refers to, however indirectly.
+//
+// The driver runs the ordinary analyzers on the package without the function bodies outside the
+// view. If the outcome shows that either set was too small, it does so again. The results in the
+// focus then equal those of a whole analysis, provided that analyzers keep to package survey.
+//
+// Any doubt puts the whole package in focus. So does an edit of anything but functions.
+package incremental
+
+import (
+	"cmp"
+	"crypto/sha256"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// A Record describes one version of a package. It is plain data, and never changes once it is made.
+type Record struct {
+	Files []*File
+
+	Tables   []string          // of the survey, sorted
+	Asked    []Question        // on behalf of no Decl in particular
+	Shape    [sha256.Size]byte // as in Host
+	Imported map[string]string // hashes of the facts about the imported functions in Refs
+	Facts    []Fact            // about the package as a whole
+
+	OtherFiles [sha256.Size]byte // as in Host
+	Answers    map[string]bool   // that survey.OtherFiles gave about them
+
+	API      []byte // the host's description of the declarations; nil once they have changed
+	KeepsAPI bool   // see Without
+}
+
+// A File is divided into runs of whole lines, each of which ends with a declaration.
+type File struct {
+	Name  string
+	Hash  [sha256.Size]byte
+	Decls []*Decl
+}
+
+// A Decl is a top-level declaration with the comments before it. Declarations that share a line are
+// one Decl. So are the start of a file up to its package clause, and any comments at its end.
+type Decl struct {
+	ID         string // stays the same while the declaration is edited or moves within its file
+	Start, End int    // offsets in the file
+	Line       int    // of Start
+	Text       string // a hash of the source, and of which declaration precedes it
+
+	// These are set if the Decl is one function with a body.
+	Func        string // "f" or "T m"
+	Head        string // a hash of its signature and pragmas
+	Linked      bool   // a //go:linkname in it may speak of another function
+	Open, Close int    // offsets of its braces
+
+	Result
+}
+
+// A Result is what an analysis learned of a Decl.
+type Result struct {
+	Defines []string // its functions and variables, named as in Refs
+	Refs    []string // see Round.refer
+	Imports []string // the names of those that it uses
+
+	Digest string // of all that the facts about its functions tell their callers
+	Read   bool   // its callers may depend on more than that
+
+	Claims   []string // the keys of its survey.Claims
+	Notes    []Note
+	Asked    []Question
+	Facts    []Fact
+	Findings []byte         // encoded by the host, with relative positions
+	Extras   finding.Extras // that Findings include
+	Points   []string       // the IDs of the other Decls into which its findings point
+
+	Skipped bool // the host wanted nothing of its body, which is therefore in no view
+}
+
+// A Note is an entry of a survey.Table.
+type Note struct {
+	Table, Key, Value string
+	Offset            int // from the start of its Decl
+}
+
+// A Fact is an encoded analysis.Fact.
+type Fact struct {
+	Name string
+	Data []byte
+}
+
+func compareNames(a, b *File) int { return cmp.Compare(a.Name, b.Name) }
+
+func (d *Decl) isFunc() bool { return d.Func != "" }
+
+// weight estimates the work that having d in a view adds.
+func (d *Decl) weight() int { return d.Close - d.Open }
+
+func hash(parts ...[]byte) string {
+	h := sha256.New()
+	for _, part := range parts {
+		h.Write(part)
+		h.Write([]byte{0})
+	}
+	return string(h.Sum(nil)[:16])
+}

@@ -1,0 +1,117 @@
+package incremental
+
+import (
+	"bytes"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"path/filepath"
+	"regexp"
+	"sort"
+	"strings"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// A Source is a Go file as it is now.
+type Source struct {
+	Name    string
+	Content []byte
+	Hash    [32]byte
+}
+
+// Redirects reports whether a file may have //line directives. They make positions depend on more
+// than the lines above.
+func (s Source) Redirects() bool {
+	return bytes.Contains(s.Content, []byte("\n//line ")) || bytes.HasPrefix(s.Content, []byte("//line ")) ||
+		bytes.Contains(s.Content, []byte("/*line "))
+}
+
+// split divides a parsed file into Decls without results.
+func split(source Source, syntax *ast.File) *File {
+	f := &File{Name: source.Name, Hash: source.Hash}
+	content := source.Content
+	offset := func(pos token.Pos) int { return int(pos - syntax.FileStart) }
+	nextLine := func(pos token.Pos) int {
+		if i := bytes.IndexByte(content[offset(pos):], '\n'); i >= 0 {
+			return offset(pos) + i + 1
+		}
+		return len(content)
+	}
+	last, seen := &Decl{Line: 1}, map[string]int{}
+	add := func(end int, decls []ast.Decl) {
+		d := &Decl{Start: last.End, End: end, Line: last.Line + bytes.Count(content[last.Start:last.End], []byte("\n"))}
+		if fn := loneFunc(decls); fn != nil {
+			d.Func, d.Open, d.Close = funcName(fn), offset(fn.Body.Lbrace), offset(fn.Body.Rbrace)
+			d.Linked = bytes.Contains(content[d.Start:d.End], []byte("//go:linkname"))
+			d.Head = hash(append(pragmas(content[d.Start:offset(fn.Pos())]), content[offset(fn.Pos()):d.Open])...)
+		}
+		d.ID = fmt.Sprintf("%s:%s#%d", filepath.Base(f.Name), d.Func, seen[d.Func])
+		seen[d.Func]++
+		if d.Text = hash(content[d.Start:d.End]); d.isFunc() {
+			d.Text = hash([]byte(d.Text), []byte(last.ID))
+		}
+		f.Decls, last = append(f.Decls, d), d
+	}
+	end, first := nextLine(syntax.Name.End()), 0
+	for i, decl := range syntax.Decls {
+		if offset(decl.Pos()) >= end {
+			add(end, syntax.Decls[first:i])
+			first = i
+		}
+		end = nextLine(decl.End())
+	}
+	if len(f.Decls) == 0 {
+		first = len(syntax.Decls) // a function on the line of the package clause is not alone there
+	}
+	add(end, syntax.Decls[first:])
+	if len(bytes.TrimSpace(content[end:])) > 0 {
+		add(len(content), nil)
+	}
+	return f
+}
+
+func loneFunc(decls []ast.Decl) *ast.FuncDecl {
+	if len(decls) != 1 {
+		return nil
+	}
+	if fn, ok := decls[0].(*ast.FuncDecl); ok && fn.Body != nil {
+		return fn
+	}
+	return nil
+}
+
+var asReference = strings.NewReplacer("(*", "", ").", " ", ".", " ")
+
+func funcName(fn *ast.FuncDecl) string { return asReference.Replace(finding.FuncName(fn)) }
+
+// pragma matches the comments that speak to the toolchain.
+var pragma = regexp.MustCompile(`//(go:|export ).*`)
+
+func pragmas(text []byte) [][]byte { return pragma.FindAll(text, -1) }
+
+// declAt returns the syntax of a Decl that is one function.
+func declAt(syntax *ast.File, d *Decl) *ast.FuncDecl {
+	i := sort.Search(len(syntax.Decls), func(i int) bool { return int(syntax.Decls[i].End()-syntax.FileStart) > d.Start })
+	return syntax.Decls[i].(*ast.FuncDecl)
+}
+
+// words returns the identifiers in n.
+func words(n ast.Node) (names []string) {
+	for n := range ast.Preorder(n) {
+		if id, ok := n.(*ast.Ident); ok {
+			names = append(names, id.Name)
+		}
+	}
+	return names
+}
+
+// at returns the Decl that holds an offset. What follows the last belongs to it.
+func (f *File) at(offset int) *Decl {
+	return f.Decls[sort.Search(len(f.Decls)-1, func(i int) bool { return f.Decls[i].End > offset })]
+}
+
+// onLine returns the Decl that holds a line.
+func (f *File) onLine(line int) *Decl {
+	return f.Decls[sort.Search(len(f.Decls)-1, func(i int) bool { return f.Decls[i+1].Line > line })]
+}

@@ -1,0 +1,174 @@
+package incremental
+
+import (
+	"crypto/sha256"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// A Host tells an Update what lies outside the package.
+type Host struct {
+	// Shape identifies all that the package can learn of its imports, but for what follows.
+	Shape [sha256.Size]byte
+	// Tracks reports whether the facts about the functions of an imported package can change while
+	// a Record is in use.
+	Tracks func(path string) bool
+	// FactsHash identifies the facts about an imported function, which is named "f" or "T m".
+	FactsHash func(path, name string) string
+
+	// OtherFiles identifies the tests of the package and its files for other builds.
+	OtherFiles [sha256.Size]byte
+
+	// Wants reports whether the findings in a file are asked for. They must include Extras.
+	Wants  func(file string) bool
+	Extras finding.Extras
+
+	// Skips, unless nil, reports whether a function of a test file is of no interest by itself.
+	Skips func(file Source, text []byte, fn *ast.FuncDecl) bool
+
+	Encode func([]finding.Finding) []byte
+	Decode func([]byte) []finding.Finding
+}
+
+// An Update takes a package from one Record to the next.
+type Update struct {
+	host    Host
+	sources []Source
+	old     *Record // nil if the whole package is in focus
+	before  *graph  // of old
+
+	files      []*File // as they are now, each Decl with its latest result
+	now        *graph
+	edited     set // the Decls whose source is new
+	removed    []*Decl
+	redeclared bool     // a signature is new, different or gone
+	renamed    []string // the names of the functions that are new or gone
+	words      []string // the identifiers in edited functions
+
+	changed     set // what the users of these see has changed, or may have
+	focus, view set
+	rounds      int
+
+	next      Record
+	untracked bool // some result rests on what next does not tell
+}
+
+// Start begins the update of a package. Old is its last Record, or nil.
+func Start(old *Record, sources []Source, host Host) *Update {
+	u := &Update{host: host, sources: sources, old: old, edited: set{}, changed: set{}, focus: set{}, view: set{}}
+	if old == nil || old.Shape != host.Shape || len(old.Files) != len(sources) {
+		u.Widen()
+		return u
+	}
+	u.before, u.next = newGraph(old.Files), *old
+	for i, source := range sources {
+		f, ok := u.compare(old.Files[i], source)
+		if !ok {
+			u.Widen()
+			return u
+		}
+		u.files = append(u.files, f)
+	}
+	u.now = newGraph(u.files)
+	u.plan()
+	return u
+}
+
+// Whole reports whether the whole package is in focus.
+func (u *Update) Whole() bool { return u.old == nil }
+
+// Idle reports whether the old results all stand.
+func (u *Update) Idle() bool { return !u.Whole() && len(u.focus) == 0 }
+
+// Widen puts the whole package in focus.
+func (u *Update) Widen() { *u = Update{host: u.host, sources: u.sources} }
+
+// compare returns today's version of a file, with the old results. It fails unless only functions
+// were edited, added or removed.
+func (u *Update) compare(old *File, source Source) (*File, bool) {
+	if old.Name != source.Name {
+		return nil, false
+	}
+	if old.Hash == source.Hash {
+		return &File{old.Name, old.Hash, slices.Clone(old.Decls)}, true
+	}
+	syntax, err := parser.ParseFile(token.NewFileSet(), source.Name, source.Content, parser.SkipObjectResolution)
+	if err != nil {
+		return nil, false
+	}
+	f, kept := split(source, syntax), set{}
+	end := 0 // in the old file, of the last Decl that is still there
+	for _, d := range f.Decls {
+		was := u.before.decls[d.ID]
+		if was != nil {
+			if was.Start < end { // the order of declarations breaks ties
+				return nil, false
+			}
+			d.Result, kept[d.ID], end = was.Result, true, was.End
+		}
+		if was != nil && was.Text == d.Text {
+			continue
+		}
+		if was != nil && was.Linked || (was == nil || was.Head != d.Head || !d.isFunc()) && !u.redeclare(d) {
+			return nil, false
+		}
+		if was == nil {
+			u.renamed = append(u.renamed, d.Func)
+		}
+		decl := declAt(syntax, d)
+		if u.skipsIn(source) {
+			// Which functions are skipped depends on the others in these files.
+			if d.Skipped = was == nil || was.Skipped; !d.Skipped || !u.host.Skips(source, source.Content[d.Start:d.End], decl) {
+				return nil, false
+			}
+			continue
+		}
+		u.edited[d.ID], u.words = true, append(u.words, words(decl)...)
+	}
+	for _, was := range old.Decls {
+		if !kept[was.ID] {
+			if !u.redeclare(was) || u.skipsIn(source) && !was.Skipped {
+				return nil, false
+			}
+			u.removed, u.renamed = append(u.removed, was), append(u.renamed, was.Func)
+		}
+	}
+	return f, true
+}
+
+// redeclare notes that the declaration of d is new, different or gone, and reports whether only the
+// bodies of functions can notice.
+func (u *Update) redeclare(d *Decl) bool {
+	u.next.API, u.redeclared = nil, true
+	switch {
+	case !d.isFunc():
+		return false
+	case d.Linked:
+		return false
+	case isMethod(d.Func): // it decides which interfaces its type implements
+		return false
+	case types.Universe.Lookup(d.Func) != nil: // it hides a predeclared name
+		return false
+	}
+	// A variable may take its type from the function.
+	return !slices.ContainsFunc(u.before.referrers[d.Func], func(user *Decl) bool { return !user.isFunc() })
+}
+
+// NeedTypes makes sure that there is a round.
+func (u *Update) NeedTypes() {
+	if u.Idle() {
+		u.focus[u.files[0].Decls[0].ID] = true
+		u.fillView()
+	}
+}
+
+// Record returns the outcome of a finished update, and whether the next one can build on it.
+func (u *Update) Record() (record *Record, lasts bool) {
+	u.next.Files, u.next.Shape = u.files, u.host.Shape
+	return &u.next, !u.untracked
+}
