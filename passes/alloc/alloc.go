@@ -43,6 +43,9 @@ type tables struct {
 func run(p *check.Pass) {
 	t := tables{reservations(p), inlinedSites(p)}
 	for f := range p.Functions() {
+		if !p.WantsNotes(f.Syntax.Pos()) {
+			continue
+		}
 		n := noter{p, f, t}
 		for _, cost := range n.notes(f.Inventory()) {
 			p.Record(cost)

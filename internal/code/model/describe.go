@@ -2,7 +2,6 @@ package model
 
 import (
 	"go/token"
-	"go/types"
 
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/survey"
@@ -22,13 +21,16 @@ func (m *Model) Describe(s *survey.Survey, tell func(token.Pos, []byte)) error {
 
 func (f *Function) describe(s *survey.Survey) []byte {
 	depend := func(summary *flow.Func) {
-		if fn := f.model.objectOf(summary); fn != nil {
-			s.Depend(f.Syntax.Pos(), fn)
+		if summary != nil && summary.Object != nil {
+			s.Depend(f.Syntax.Pos(), summary.Object)
 		}
 	}
 	if f.model.solve(f); f.Graph != nil {
 		for i := range f.Graph.Calls {
 			depend(f.Graph.Calls[i].Target)
+		}
+		for needed := range f.Graph.Needs() {
+			depend(needed)
 		}
 	}
 	if f.Object == nil {
@@ -42,16 +44,4 @@ func (f *Function) describe(s *survey.Survey) []byte {
 		s.Read(f.Object)
 	}
 	return description
-}
-
-func (m *Model) objectOf(summary *flow.Func) *types.Func {
-	if f := m.owners[summary]; f != nil {
-		return f.Object
-	}
-	for fn, imported := range m.imported {
-		if imported == summary {
-			return fn
-		}
-	}
-	return nil
 }
