@@ -84,7 +84,12 @@ func (s *Settings) Extras() finding.Extras {
 	}
 	// A baseline may accept any cost, and its entries are stale only if the cost is gone.
 	anyCode := len(s.Profiles) > 0 || s.Baseline != ""
-	return s.requested.Or(finding.Extras{Tests: anyCode, Generated: anyCode || len(s.PGO) > 0})
+	guarded := s.HeatFile != "" && s.Baseline != ""
+	return s.requested.Or(finding.Extras{
+		Tests:     anyCode,
+		Generated: anyCode || len(s.PGO) > 0 || s.HeatFile != "",
+		Notes:     guarded || len(s.Profiles) > 0 && s.HostChecksProfiles,
+	})
 }
 
 // With returns settings under which checks also record extras.
