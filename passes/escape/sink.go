@@ -23,18 +23,17 @@ type sinking struct {
 	v      *types.Var
 	def    inspector.Cursor
 	seldom func(token.Pos) bool // reports whether a statement runs less often than the declaration
-	most   int                  // branches
+	rare   bool                 // seldom is known to be far less often
 }
 
 // sinkToRarePaths advises on a variable that escapes only where its function fails or its loop ends.
 func (f *finder) sinkToRarePaths(v *types.Var, declared token.Pos) advice {
 	def, _ := f.Effects.Def(v)
 	rare := func(pos token.Pos) bool { return f.rare(pos, declared) }
-	return sinking{f, v, def, rare, len(f.Effects.Uses(v))}.advise("there, so that only that path allocates", finding.AsClear)
+	return sinking{f, v, def, rare, true}.advise("there, so that only that path allocates", finding.AsClear)
 }
 
 // sinkToBranch advises on a variable that escapes in one branch, which may well be the usual one.
-// Several branches could be all that there are.
 func (f *finder) sinkToBranch(v *types.Var, declared token.Pos) advice {
 	def, _ := f.Effects.Def(v)
 	home := f.Paths.At(declared)
@@ -42,7 +41,7 @@ func (f *finder) sinkToBranch(v *types.Var, declared token.Pos) advice {
 		place := f.Paths.At(pos)
 		return home.Unconditional() && !place.Unconditional() && place.Within == home.Within
 	}
-	return sinking{f, v, def, optional, 1}.advise("in the branch where it escapes, so that only that one allocates", finding.Obscure)
+	return sinking{f, v, def, optional, false}.advise("in the branch where it escapes, so that only that one allocates", finding.Obscure)
 }
 
 func (s sinking) advise(where string, clarity finding.Clarity) advice {
@@ -108,6 +107,9 @@ func (s sinking) copy() *analysis.SuggestedFix {
 			return nil
 		}
 		copies, copied = copies+1, stmt.Parent().Node().End()
+		if !s.rare && (copies > 1 || !s.canShadow(stmt)) {
+			return nil // several branches, or the rest of a block, are likely the usual path
+		}
 		duplicate := name
 		if !s.canShadow(stmt) {
 			duplicate = fix.At(stmt).Fresh(name + "Copy")
@@ -118,7 +120,7 @@ func (s sinking) copy() *analysis.SuggestedFix {
 		fix.InsertBefore(stmt, duplicate+" := "+name+" // only this path allocates")
 	}
 	const copyCost = 5 // to the inliner
-	if copies > s.most || s.stopsInlining(copies*copyCost) {
+	if s.stopsInlining(copies * copyCost) {
 		return nil
 	}
 	return fix.Build()

@@ -193,3 +193,12 @@ func LoopClosure(x index, k key, seq func(func(int) bool)) { // want `^k .*[a-z]
 		x.Add(&k)
 	}
 }
+
+// What follows an early return is no branch.
+func AfterGuard(x index, k key) { // want `passed to index.Add \(`
+	if k.a == 0 {
+		return
+	}
+	x.Add(&k)
+	x.Add(&k)
+}
