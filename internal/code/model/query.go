@@ -110,6 +110,13 @@ func (m *Model) Retains(fn *types.Func, param int) Answer {
 	return m.summary(fn).Retains(param)
 }
 
+// OnlyReturns reports whether fn lets the pointer in an argument reach a result, and nothing else.
+func (m *Model) OnlyReturns(fn *types.Func, param int) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.summary(fn).OnlyReturns(param)
+}
+
 // Editable reports whether fn belongs to the user's own code.
 func (m *Model) Editable(fn *types.Func) bool {
 	m.mu.Lock()

@@ -68,3 +68,17 @@ func (f *Func) Retains(param int) Answer {
 	}
 	return answer
 }
+
+// OnlyReturns reports whether the pointer in a parameter reaches a result, and not the heap.
+func (f *Func) OnlyReturns(param int) (returned bool) {
+	for _, leak := range f.Leaks {
+		if leak.Param != param || leak.Derefs > 0 {
+			continue
+		}
+		if leak.To == Heap || leak.To == Unsure {
+			return false
+		}
+		returned = returned || leak.To >= firstCell
+	}
+	return returned && !f.Vague
+}
