@@ -12,6 +12,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -19,8 +20,8 @@ var widths = map[types.BasicKind]int{
 	types.Int16: 16, types.Uint16: 16, types.Int32: 32, types.Uint32: 32, types.Int64: 64, types.Uint64: 64,
 }
 
-// checkBinary reports binary.Write(w, order, n).
-func (k checker) checkBinary(c inspector.Cursor) {
+// checkBinaryWrite reports binary.Write(w, order, n).
+func (k checker) checkBinaryWrite(c inspector.Cursor, _ *types.Func) {
 	call := c.Node().(*ast.CallExpr)
 	w, order, value := idiom.Receiver(k.TypesInfo, call.Args[0]), call.Args[1], call.Args[2]
 	basic, ok := k.TypesInfo.TypeOf(value).Underlying().(*types.Basic)
@@ -30,7 +31,7 @@ func (k checker) checkBinary(c inspector.Cursor) {
 	bits := widths[basic.Kind()]
 	cost := check.Cost{
 		Rule: binaryRule, Node: call, What: fmt.Sprintf("binary.Write allocates a slice for one %d-bit integer", bits),
-		Remedy: finding.Conditional(fmt.Sprintf("use PutUint%d on a buffer that the calls share, if they do not run at the same time, and write that", bits)),
+		Remedy: finding.Conditional(fmt.Sprintf("use PutUint%d and Write on %s", bits, sharedBuffer)),
 		Price:  finding.Price{Nanos: 25, Allocs: 1},
 	}
 	t := k.TypesInfo.TypeOf(w)
@@ -60,3 +61,20 @@ func (k checker) isStandardOrder(e ast.Expr) bool {
 	t := k.TypesInfo.TypeOf(e)
 	return is.Named(t, "encoding/binary", "bigEndian") || is.Named(t, "encoding/binary", "littleEndian") || is.Named(t, "encoding/binary", "nativeEndian")
 }
+
+// checkBinaryRead reports binary.Read(r, order, &n). There is no fix: a new array would escape too.
+func (k checker) checkBinaryRead(c inspector.Cursor, _ *types.Func) {
+	call := c.Node().(*ast.CallExpr)
+	target, isPointer := typed.Pointee(k.TypesInfo.TypeOf(call.Args[2]))
+	basic, ok := target.Underlying().(*types.Basic)
+	if !isPointer || !ok || widths[basic.Kind()] == 0 {
+		return
+	}
+	bits := widths[basic.Kind()]
+	k.Record(check.Cost{
+		Rule: binaryRule, Node: call, What: fmt.Sprintf("binary.Read allocates a slice for one %d-bit integer", bits),
+		Remedy: finding.Conditional(fmt.Sprintf("use io.ReadFull and Uint%d on %s", bits, sharedBuffer)), Price: oneAlloc,
+	})
+}
+
+const sharedBuffer = "a buffer that the calls share, if they do not run at the same time"

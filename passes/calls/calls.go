@@ -4,6 +4,10 @@ package calls
 import (
 	_ "embed"
 	"go/ast"
+	"go/types"
+	"path"
+
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/rewrite"
@@ -19,12 +23,17 @@ var doc string
 var Analyzer = check.New("calls", doc, run)
 
 var (
-	sortRule   = finding.Declare("calls/sort", "package sort does what package slices does without interfaces")
-	splitRule  = finding.Declare("calls/split", "a string is split into a slice that is not needed")
-	sumRule    = finding.Declare("calls/sum", "Sum(nil) allocates a digest that is not kept")
-	binaryRule = finding.Declare("calls/binary", "binary.Write encodes one fixed-size integer")
-	appendRule = finding.Declare("calls/append", "a value is formatted into a string only to be appended or written")
-	testRule   = finding.Declare("calls/test", "a result is built only to be tested")
+	sortRule    = finding.Declare("calls/sort", "package sort does what package slices does without interfaces")
+	splitRule   = finding.Declare("calls/split", "a string is split into a slice that is not needed")
+	sumRule     = finding.Declare("calls/sum", "Sum(nil) allocates a digest that is not kept")
+	binaryRule  = finding.Declare("calls/binary", "package binary encodes or decodes one fixed-size integer")
+	appendRule  = finding.Declare("calls/append", "a value is formatted into a string only to be appended or written")
+	testRule    = finding.Declare("calls/test", "a result is built only to be tested")
+	headerRule  = finding.Declare("calls/header", "a constant header key is not canonical")
+	timerRule   = finding.Declare("calls/timer", "time.After makes a timer that need not be new")
+	readAllRule = finding.Declare("calls/readall", "io.ReadAll grows a buffer whose size is known")
+	errorRule   = finding.Declare("calls/error", "a parser allocates an error that is only compared with nil")
+	scratchRule = finding.Declare("calls/scratch", "an append function gets an empty slice, and its result is not kept")
 )
 
 type checker struct {
@@ -38,22 +47,77 @@ func run(p *check.Pass) {
 		remedy, fix := m.Rewrite(k.src)
 		p.Record(check.Cost{Rule: m.Rule, Node: m.At.Node(), What: m.What, Remedy: remedy, Price: m.Price, Fix: fix})
 	}
-	// These rewrites reach beyond one expression.
 	for c := range p.Nodes((*ast.CallExpr)(nil)) {
-		fn := typed.Callee(p.TypesInfo, c.Node())
-		if fn == nil || fn.Pkg() == nil || is.Postponed(c) {
+		call := c.Node().(*ast.CallExpr)
+		fn := typed.Callee(p.TypesInfo, call)
+		if fn == nil || fn.Pkg() == nil || is.Postponed(c) || !k.listsArguments(call, fn) {
 			continue
 		}
-		switch path, args := fn.Pkg().Path(), c.Node().(*ast.CallExpr).Args; {
-		case path == "hash" && fn.Name() == "Sum":
-			k.checkSum(c)
-		case fn.Signature().Recv() != nil || len(args) != fn.Signature().Params().Len():
-		case path == "sort":
-			k.checkSort(c, fn.Name())
-		case path == "strings" || path == "bytes":
-			k.checkSplit(c, path, fn.Name())
-		case path == "encoding/binary" && fn.Name() == "Write":
-			k.checkBinary(c)
+		if rule := ruleFor(fn); rule != nil && fn.Pkg() != p.Pkg {
+			rule(k, c, fn)
+		} else if k.isEmpty(call.Args[0]) {
+			k.checkScratch(c, fn)
 		}
 	}
+}
+
+// listsArguments reports whether call has arguments, and each is for the parameter in its position.
+func (k checker) listsArguments(call *ast.CallExpr, fn *types.Func) bool {
+	if len(call.Args) == 0 || is.A[*types.Tuple](k.TypesInfo.TypeOf(call.Args[0])) {
+		return false
+	}
+	_, onValue := typed.MethodOf(k.TypesInfo, call)
+	return onValue || fn.Signature().Recv() == nil
+}
+
+type rule func(checker, inspector.Cursor, *types.Func)
+
+// rules holds the rewrites that reach beyond one expression, by the full name of the callee.
+var rules = func() map[string]rule {
+	all := map[string]rule{
+		"(hash.Hash).Sum":       checker.checkSum,
+		"encoding/binary.Read":  checker.checkBinaryRead,
+		"encoding/binary.Write": checker.checkBinaryWrite,
+		"io.ReadAll":            checker.checkReadAll,
+		"io/ioutil.ReadAll":     checker.checkReadAll,
+		"strings.SplitSeq":      checker.checkCollected,
+		"time.After":            checker.checkAfter,
+	}
+	for _, name := range []string{"Slice", "SliceStable", "Sort", "Stable"} {
+		all["sort."+name] = checker.checkSort
+	}
+	for _, name := range splitters {
+		all["strings."+name], all["bytes."+name] = checker.checkSplit, checker.checkSplit
+	}
+	for _, name := range []string{"Add", "Del", "Get", "Set", "Values"} {
+		all["(net/http.Header)."+name], all["(net/textproto.MIMEHeader)."+name] = checker.checkHeader, checker.checkHeader
+	}
+	for name := range guards {
+		all[name] = checker.checkGuard
+	}
+	return all
+}()
+
+// lastNames spares most calls the cost of a full name.
+var lastNames = func() map[string]bool {
+	names := map[string]bool{}
+	for name := range rules {
+		names[path.Ext(name)[1:]] = true
+	}
+	return names
+}()
+
+func ruleFor(fn *types.Func) rule {
+	if !lastNames[fn.Name()] {
+		return nil
+	}
+	return rules[fn.FullName()]
+}
+
+// integer returns the value of a constant, or -1.
+func (k checker) integer(e ast.Expr) int64 {
+	if n, ok := typed.Integer(k.TypesInfo, e); ok {
+		return n
+	}
+	return -1
 }

@@ -1,18 +1,20 @@
 package calls
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -20,143 +22,138 @@ import (
 // it saves.
 const maxElement = 64
 
-func (k checker) checkSort(c inspector.Cursor, name string) {
+// A sorting is a call of package sort whose order depends on two elements at a time.
+//
+// The sorts of packages sort and slices are made from one template, and ask only whether one element
+// is less than another. So they leave even elements that tie in the same order.
+type sorting struct {
+	inspector.Cursor
+	slice    ast.Expr
+	element  types.Type
+	body     inspector.Cursor      // of the less function or method
+	elements [2][]inspector.Cursor // each s[i] there, and each s[j]
+}
+
+func (k checker) checkSort(c inspector.Cursor, fn *types.Func) {
 	call := c.Node().(*ast.CallExpr)
-	stable := strings.HasSuffix(name, "Stable")
-	if !stable && name != "Slice" && name != "Sort" || !k.src.Allows(call.Pos(), "go1.21") {
-		return
-	}
 	slice, ok := k.TypesInfo.TypeOf(call.Args[0]).Underlying().(*types.Slice)
-	if !ok {
+	if !ok || !k.src.Allows(call.Pos(), "go1.21") {
 		return
 	}
 	if size, ok := k.Model.Sizeof(slice.Elem()); !ok || size > maxElement {
 		return
 	}
+	s := sorting{Cursor: c, slice: call.Args[0], element: slice.Elem()}
+	what, clarity := "swaps by reflection", finding.Longer
+	if len(call.Args) == 1 {
+		what, clarity = "compares through an interface", finding.Obscure // the order is then written twice
+		ok = k.readMethods(&s)
+	} else if less := c.ChildAt(edge.CallExpr_Args, 1); is.A[*ast.FuncLit](less.Node()) {
+		isSorted := func(e ast.Expr) bool { return k.Effects.Pure(e) && k.Effects.Same(e, s.slice) }
+		ok = k.readLess(&s, less, k.TypesInfo.TypeOf(call.Args[1]).(*types.Signature), isSorted)
+	} else {
+		return
+	}
+	if !ok {
+		return
+	}
+	cost := check.Cost{Rule: sortRule, Node: call, What: "sort." + fn.Name() + " boxes the slice and " + what, Price: sortPrice}
+	fix := k.src.Fix(c, "Sort with package slices")
+	fix.DependsOn(s.body.Node())
 	function := "SortFunc"
-	if stable {
+	if fn.Name() == "Stable" || fn.Name() == "SliceStable" {
 		function = "SortStableFunc"
 	}
-	cost := check.Cost{Rule: sortRule, Node: call, Remedy: finding.Conditional("use slices." + function + ", if the order depends only on the two elements"), Price: sortPrice}
-	if len(call.Args) == 1 {
-		if !k.swapsPlainly(k.TypesInfo.TypeOf(call.Args[0])) {
-			return
-		}
-		cost.What = "sort." + name + " boxes the slice and compares through an interface"
+	if k.isAscending(s) {
+		code := fix.Qualified("slices", "Sort") + "(" + k.src.Text(s.slice) + ")"
+		fix.Replace(call, code)
+		cost.Remedy, cost.Fix = fix.Offer(rewrite.Advice(code, "slices.Sort"), finding.AsClear)
 	} else {
-		less, ok := k.lessFunc(call)
-		if !ok {
-			return
-		}
-		cost.What = "sort." + name + " boxes the slice and swaps by reflection"
-		cost.Remedy = finding.Proven("use slices."+function, finding.Longer)
-		k.fixSort(&cost, c, less, function, slice.Elem())
+		fix.Replace(call, fix.Qualified("slices", function)+"("+k.src.Text(s.slice)+", "+k.comparison(fix, s)+")")
+		cost.Remedy, cost.Fix = fix.Offer("use slices."+function, clarity)
 	}
 	k.Record(cost)
 }
 
-// swapsPlainly reports whether t has a Swap in this package that consists of one assignment.
-func (k checker) swapsPlainly(t types.Type) bool {
-	method, _, _ := types.LookupFieldOrMethod(t, false, nil, "Swap")
-	swap, ok := method.(*types.Func)
-	if !ok {
-		return false
-	}
-	decl, ok := k.Effects.Decl(swap.Origin())
-	if !ok {
-		return false
-	}
-	body := decl.Node().(*ast.FuncDecl).Body.List
-	if len(body) != 1 {
-		return false
-	}
-	assign, ok := body[0].(*ast.AssignStmt)
-	return ok && len(assign.Lhs) == 2
-}
-
-// A lessFunc is a literal func(i, j int) bool that uses i and j only to index the sorted slice.
-type lessFunc struct {
-	*ast.FuncLit
-	elements [2][]ast.Node // each s[i], and each s[j]
-}
-
-func (k checker) lessFunc(call *ast.CallExpr) (less lessFunc, ok bool) {
-	if less.FuncLit, ok = call.Args[1].(*ast.FuncLit); !ok {
-		return less, false
-	}
-	params := k.TypesInfo.TypeOf(less.FuncLit).(*types.Signature).Params()
-	for i := range less.elements {
-		for _, use := range k.Effects.Uses(params.At(i)) {
-			index, ok := use.Ident.Parent().Node().(*ast.IndexExpr)
-			if !ok || use.Ident.ParentEdgeKind() != edge.IndexExpr_Index || !k.same(index.X, call.Args[0]) {
-				return less, false
+// readLess fails unless the parameters of less serve only to read elements of the sorted slice.
+func (k checker) readLess(s *sorting, less inspector.Cursor, signature *types.Signature, isSorted func(ast.Expr) bool) bool {
+	s.body = effects.Body(less)
+	for i := range s.elements {
+		for _, use := range k.Effects.UsesIn(signature.Params().At(i), less.Node()) {
+			element := use.Ident.Parent()
+			if use.Ident.ParentEdgeKind() != edge.IndexExpr_Index || !isSorted(element.Node().(*ast.IndexExpr).X) {
+				return false
 			}
-			less.elements[i] = append(less.elements[i], index)
+			if _, access := k.Effects.AccessAt(element); access != effects.Read {
+				return false // a pointer to a copy would differ, and might allocate
+			}
+			s.elements[i] = append(s.elements[i], element)
 		}
 	}
-	return less, true
+	return true
 }
 
-// same reports whether a and b are the same variable, or the same field or element of one.
-func (k checker) same(a, b ast.Expr) bool { return k.src.Text(a) == k.src.Text(b) && k.Effects.Pure(a) }
-
-// fixSort adds a fix if every correct sort gives the same order: the sort is stable, or elements
-// that tie are equal. Floats are left out, because of NaN and the two zeros.
-func (k checker) fixSort(cost *check.Cost, c inspector.Cursor, less lessFunc, function string, element types.Type) {
-	order, ok := k.ordering(less)
-	if !ok || order.key != "" && function == "SortFunc" {
-		return
+// readMethods is readLess for a sort.Interface. Its Len and Swap must be the plain ones.
+func (k checker) readMethods(s *sorting) bool {
+	t := k.TypesInfo.TypeOf(s.slice)
+	if !k.hasBody(t, "Len", "return len(%[1]s)") || !k.hasBody(t, "Swap", "%[1]s[%[2]s], %[1]s[%[3]s] = %[1]s[%[3]s], %[1]s[%[2]s]") {
+		return false
 	}
-	call := c.Node().(*ast.CallExpr)
-	fix := k.src.Fix(c, "Sort with package slices")
-	if order.key == "" && !order.descending {
-		code := fix.Qualified("slices", "Sort") + "(" + k.src.Text(call.Args[0]) + ")"
-		fix.Replace(call, code)
-		cost.Remedy, cost.Fix = fix.Offer(rewrite.Advice(code, "slices.Sort"), finding.AsClear)
-		return
+	less, decl, ok := k.method(t, "Less")
+	if !ok {
+		return false
 	}
-	operands := []string{"a" + order.key, "b" + order.key}
-	if order.descending {
-		slices.Reverse(operands)
+	if from, ok := typed.Converted(k.TypesInfo, s.slice); ok && is.A[*types.Slice](k.Effects.Core(from)) {
+		s.slice = from
 	}
-	compare := "cmp"
-	if is.String(k.TypesInfo.TypeOf(order.test.X)) {
-		compare = "strings"
-	}
-	fix.Replace(call.Fun, fix.Qualified("slices", function))
-	fix.Replace(less.Type, "func(a, b "+fix.Type(element)+") "+fix.Builtin("int"))
-	fix.Replace(order.test, fix.Qualified(compare, "Compare")+"("+strings.Join(operands, ", ")+")")
-	cost.Remedy, cost.Fix = fix.Offer(cost.Remedy.Text, finding.Longer)
+	receiver := less.Recv()
+	return k.readLess(s, decl, less, func(e ast.Expr) bool { return k.Effects.Var(e) == receiver }) &&
+		len(k.Effects.UsesIn(receiver, decl.Node())) == len(s.elements[0])+len(s.elements[1])
 }
 
-// An ordering is a body of the form "return s[i].key < s[j].key".
-type ordering struct {
-	test       *ast.BinaryExpr
-	key        string // the fields that follow the element, such as ".name"
-	descending bool
+func (k checker) method(t types.Type, name string) (*types.Signature, inspector.Cursor, bool) {
+	obj, _, _ := types.LookupFieldOrMethod(t, false, nil, name)
+	fn, ok := obj.(*types.Func)
+	if !ok || fn != fn.Origin() {
+		return nil, inspector.Cursor{}, false
+	}
+	decl, ok := k.Effects.Decl(fn)
+	return fn.Signature(), decl, ok
 }
 
-func (k checker) ordering(less lessFunc) (order ordering, ok bool) {
-	if len(less.Body.List) != 1 || len(less.elements[0]) != 1 || len(less.elements[1]) != 1 {
-		return order, false
+// hasBody reports whether a method is one statement, given as a format of its receiver and parameters.
+func (k checker) hasBody(t types.Type, name, format string) bool {
+	signature, decl, ok := k.method(t, name)
+	if !ok {
+		return false
 	}
-	ret, ok := less.Body.List[0].(*ast.ReturnStmt)
-	if !ok || len(ret.Results) != 1 {
-		return order, false
+	names := []any{signature.Recv().Name()}
+	for param := range signature.Params().Variables() {
+		names = append(names, param.Name())
+	}
+	body := decl.Node().(*ast.FuncDecl).Body.List
+	matches := func() bool { return len(body) == 1 && k.src.Text(body[0]) == fmt.Sprintf(format, names...) }
+	if matches() {
+		return true
+	}
+	slices.Reverse(names[1:])
+	return matches()
+}
+
+// isAscending reports whether the order is just "return s[i] < s[j]", of integers or strings.
+func (k checker) isAscending(s sorting) bool {
+	list := s.body.Node().(*ast.BlockStmt).List
+	ret, ok := list[0].(*ast.ReturnStmt)
+	if !ok || len(ret.Results) != 1 || len(s.elements[0]) != 1 || len(s.elements[1]) != 1 {
+		return false
 	}
 	test, ok := ret.Results[0].(*ast.BinaryExpr)
-	if !ok || test.Op != token.LSS && test.Op != token.GTR || !is.Basic(k.TypesInfo.TypeOf(test.X), types.IsInteger|types.IsString) {
-		return order, false
+	if !ok || !isTotallyOrdered(s.element) {
+		return false
 	}
-	left, right := less.elements[0][0], less.elements[1][0]
-	order = ordering{test: test, descending: test.Op == token.GTR}
-	if left.Pos() > right.Pos() {
-		left, right, order.descending = right, left, !order.descending
-	}
-	if left.Pos() != test.X.Pos() || right.Pos() != test.Y.Pos() {
-		return order, false
-	}
-	order.key = k.src.Between(left.End(), test.X.End())
-	isField := !strings.ContainsFunc(order.key, func(r rune) bool { return r != '.' && !token.IsIdentifier("_"+string(r)) })
-	return order, isField && order.key == k.src.Between(right.End(), test.Y.End())
+	first, second := s.elements[0][0].Node(), s.elements[1][0].Node()
+	return test.Op == token.LSS && test.X == first && test.Y == second || test.Op == token.GTR && test.X == second && test.Y == first
 }
+
+// isTotallyOrdered leaves out floats, because cmp.Compare puts NaN first and < does not.
+func isTotallyOrdered(t types.Type) bool { return is.Basic(t, types.IsInteger|types.IsString) }

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"path"
-	"slices"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/edge"
@@ -13,9 +12,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
-	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -34,7 +31,7 @@ var digests = []digest{
 }
 
 // checkSum reports h.Sum(nil) where the digest is not kept.
-func (k checker) checkSum(c inspector.Cursor) {
+func (k checker) checkSum(c inspector.Cursor, _ *types.Func) {
 	call := c.Node().(*ast.CallExpr)
 	receiver, _ := typed.Method(call)
 	if receiver == nil || len(call.Args) != 1 || !k.TypesInfo.Types[call.Args[0]].IsNil() || !k.isPassing(c) {
@@ -59,41 +56,6 @@ func (k checker) checkSum(c inspector.Cursor) {
 		cost.Remedy, cost.Fix = fix.Offer("give Sum "+scratch+", which stays on the stack", finding.Longer)
 	}
 	k.Record(cost)
-}
-
-// isPassing reports whether the slice at c is only read, by code that keeps no pointer to it.
-func (k checker) isPassing(c inspector.Cursor) bool {
-	if v := idiom.Temporary(k.Pass, c); v != nil {
-		return !slices.ContainsFunc(k.Effects.Uses(v), func(use effects.Use) bool { return !k.isPassing(use.Ident) })
-	}
-	switch kind, i := c.ParentEdge(); kind {
-	case edge.SliceExpr_X, edge.ParenExpr_X:
-		return k.isPassing(c.Parent())
-	case edge.IndexExpr_X:
-		_, access := k.Effects.AccessAt(c.Parent())
-		return !access.Has(effects.Addressed)
-	case edge.CallExpr_Args:
-		return !is.Postponed(c.Parent()) && k.borrows(c.Parent().Node().(*ast.CallExpr), i)
-	}
-	return false
-}
-
-// borrows reports whether call is done with its argument i when it returns.
-func (k checker) borrows(call *ast.CallExpr, i int) bool {
-	if _, ok := typed.Converted(k.TypesInfo, call); ok {
-		return is.Basic(k.TypesInfo.TypeOf(call), types.IsString)
-	}
-	fn := typed.Callee(k.TypesInfo, call)
-	if fn == nil {
-		return k.Effects.Builtin(call) == "copy" || k.Effects.Builtin(call) == "len" // append has a row of its own
-	}
-	if fn.Signature().Variadic() {
-		return false
-	}
-	if fn.Signature().Recv() != nil {
-		i++
-	}
-	return k.Model.Retains(fn, i) == model.No
 }
 
 // digestIn returns the digest that the local variable h holds all its life.

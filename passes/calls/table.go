@@ -1,14 +1,18 @@
 package calls
 
 import (
+	"cmp"
 	"fmt"
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -53,7 +57,10 @@ var table = idiom.NewTable(slices.Concat(
 		"strings.Count(x, y) != 0", "strings.Contains(x, y)"),
 	rows(idiom.Row{Rule: testRule, What: "String copies the buffer only to be measured", Clarity: finding.AsClear, When: isNoPointer, Price: oneAlloc},
 		"len(buf.String())", "buf.Len()"),
-	rows(idiom.Row{Rule: testRule, What: "the case of a whole string is mapped only to be compared", Unless: "Unicode's folding of letters such as ſ matters", Price: oneAlloc},
+	rows(idiom.Row{Rule: appendRule, What: "String copies the buffer only to be copied again", Clarity: finding.AsClear, When: isNoPointer, Price: oneAlloc},
+		"sb.WriteString(buf.String())", "sb.Write(buf.Bytes())",
+		"append(dst, buf.String()...)", "append(dst, buf.Bytes()...)"),
+	rows(idiom.Row{Rule: testRule, What: mapsCase, Clarity: finding.AsClear, Unless: foldingMatters, Excluded: foldsPlainly, Price: oneAlloc},
 		"strings.ToLower(x) == strings.ToLower(y)", "strings.EqualFold(x, y)",
 		"strings.ToLower(x) != strings.ToLower(y)", "!strings.EqualFold(x, y)",
 		"strings.ToUpper(x) == strings.ToUpper(y)", "strings.EqualFold(x, y)",
@@ -62,6 +69,10 @@ var table = idiom.NewTable(slices.Concat(
 		"strings.ToLower(x) != lower", "!strings.EqualFold(x, lower)",
 		"strings.ToUpper(x) == upper", "strings.EqualFold(x, upper)",
 		"strings.ToUpper(x) != upper", "!strings.EqualFold(x, upper)"),
+	rows(idiom.Row{Rule: testRule, What: mapsCase, Unless: foldingMatters, Excluded: foldsPlainly, When: isASCII, Price: oneAlloc},
+		"strings.HasPrefix(strings.ToLower(x), lower)", "len(x) >= len(lower) && strings.EqualFold(x[:len(lower)], lower)",
+		"strings.HasPrefix(strings.ToUpper(x), upper)", "len(x) >= len(upper) && strings.EqualFold(x[:len(upper)], upper)",
+		"strings.HasSuffix(strings.ToLower(x), lower)", "len(x) >= len(lower) && strings.EqualFold(x[len(x)-len(lower):], lower)"),
 	rows(idiom.Row{Rule: testRule, What: "reflect.DeepEqual compares by reflection", Since: "go1.21", When: haveOneType, Unless: "nil must differ from empty", Price: sortPrice},
 		"reflect.DeepEqual(list, x)", "slices.Equal(list, x)"),
 )...)
@@ -75,7 +86,35 @@ func rows(like idiom.Row, pairs ...string) (all []idiom.Row) {
 	return all
 }
 
-const growsExactly = "the slice is often full, since it then grows by no more than this text"
+const (
+	growsExactly   = "the slice is often full, since it then grows by no more than this text"
+	mapsCase       = "the case of a whole string is mapped only to be compared"
+	foldingMatters = "Unicode's folding of letters such as ſ matters"
+)
+
+// isASCII reports whether a match compares a variable text with a constant of ASCII characters.
+func isASCII(p *check.Pass, m *idiom.Match) bool {
+	text := constantOf(p, m)
+	isWide := func(r rune) bool { return r >= utf8.RuneSelf }
+	return text != "" && !strings.ContainsFunc(text, isWide) && p.TypesInfo.Types[m.Holes["x"].Expr].Value == nil
+}
+
+// foldsPlainly reports whether only ASCII letters map to those of the constant, or fold with them.
+// The exceptions are İ and ı for i, the Kelvin sign for k, and ſ for s.
+func foldsPlainly(p *check.Pass, m *idiom.Match) bool {
+	special := "iksIKS"
+	if isWhole := is.A[*ast.BinaryExpr](m.At.Node()); isWhole {
+		special = "isIK" // K maps to k and ſ to S, so there the two agree
+	} else if m.Holes["lower"].Expr != nil {
+		special = "ik" // nothing maps to s, and a piece with ſ in it has too few letters
+	}
+	return isASCII(p, m) && !strings.ContainsAny(constantOf(p, m), special)
+}
+
+func constantOf(p *check.Pass, m *idiom.Match) string {
+	text, _ := typed.String(p.TypesInfo, cmp.Or(m.Holes["lower"].Expr, m.Holes["upper"].Expr))
+	return text
+}
 
 // A growth says how an Append function adds its text.
 type growth bool

@@ -13,6 +13,7 @@ import (
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -55,8 +56,8 @@ var table = idiom.NewTable(slices.Concat(
 		{Rule: twinRule, From: "sw.WriteString(string(b))", To: "sw.Write(b)", When: isOffStack, Unless: twinsDiffer},
 		{Rule: twinRule, From: "io.WriteString(x, string(b))", To: "x.Write(b)", When: isOffStack, Unless: twinsDiffer},
 
-		{Rule: twinRule, From: "bytes.NewReader([]byte(s))", To: "strings.NewReader(string(s))", When: isOnlyRead, Unless: typeMatters},
-		{Rule: twinRule, From: "bytes.NewBuffer([]byte(s))", To: "strings.NewReader(string(s))", When: isOnlyRead, Unless: typeMatters},
+		{Rule: twinRule, From: "bytes.NewReader([]byte(s))", To: "strings.NewReader(string(s))", When: isOnlyRead, Unless: typeMatters, Excluded: isDecoded},
+		{Rule: twinRule, From: "bytes.NewBuffer([]byte(s))", To: "strings.NewReader(string(s))", When: isOnlyRead, Unless: typeMatters, Excluded: isDecoded},
 		{Rule: twinRule, From: "strings.NewReader(string(b))", To: "bytes.NewReader(b)", When: isOnlyRead, Unless: changes},
 		{Rule: twinRule, From: "bytes.NewBufferString(string(b))", To: "bytes.NewReader(b)", When: isOnlyRead, Unless: changes},
 	},
@@ -71,8 +72,15 @@ var table = idiom.NewTable(slices.Concat(
 		allocating("[]byte(strings.F(string(b)))", "bytes.F(b)")),
 	[]idiom.Row{
 		allocating("[]byte(string(b))", "append([]byte{}, b...)"),
+		allocating("[]byte(strconv.Itoa(x))", "strconv.AppendInt(nil, int64(x), 10)"),
+		allocating("[]byte(strconv.FormatInt(x, y))", "strconv.AppendInt(nil, x, y)"),
+		allocating("[]byte(strconv.FormatUint(x, y))", "strconv.AppendUint(nil, x, y)"),
+		since("go1.22", allocating("[]byte(hex.EncodeToString(x))", "hex.AppendEncode([]byte{}, x)")),
+		since("go1.22", allocating("[]byte(enc.EncodeToString(x))", "enc.AppendEncode([]byte{}, x)")),
+		roundTrip("strings.TrimSpace(string(b)) == lit", "string(bytes.TrimSpace(b)) == lit"),
+		roundTrip("strings.TrimSpace(string(b)) != lit", "string(bytes.TrimSpace(b)) != lit"),
 		sharing("string(re.Find([]byte(s)))", "re.FindString(string(s))"),
-		roundTrip("string(re.ReplaceAll([]byte(s), []byte(t)))", "re.ReplaceAllString(string(s), string(t))"),
+		{Rule: roundTripRule, From: "string(re.ReplaceAll([]byte(s), []byte(t)))", To: "re.ReplaceAllString(string(s), string(t))", Clarity: finding.AsClear, When: isOffStack},
 		// A copy that is kept is a deliberate clone.
 		{Rule: roundTripRule, From: "string([]byte(s))", To: "string(s)", Clarity: finding.AsClear, When: isUsedUp},
 		{Rule: roundTripRule, From: "[]byte(strings.TrimSpace(string(b)))", To: "bytes.TrimSpace(b)", Unless: mustCopy + " or " + nilMatters},
@@ -120,6 +128,11 @@ func allocating(from, to string) idiom.Row {
 	return row
 }
 
+func since(release string, row idiom.Row) idiom.Row {
+	row.Since = release
+	return row
+}
+
 // each repeats rows for every function in names, which takes the place of F.
 func each(names string, rows ...idiom.Row) (all []idiom.Row) {
 	for name := range strings.FieldsSeq(names) {
@@ -152,7 +165,12 @@ func isForeign(p *check.Pass, m *idiom.Match) bool {
 
 var neverConsume = strings.Fields("Bytes Cap Grow Len Reset String Write WriteByte WriteRune WriteString")
 
-func isOffStack(p *check.Pass, m *idiom.Match) bool { return !idiom.OnStack(p, m.Holes["b"].Expr) }
+// isOffStack reports whether the text in the holes is on the heap already, or is a constant.
+func isOffStack(p *check.Pass, m *idiom.Match) bool {
+	return !slices.ContainsFunc([]string{"b", "s", "t"}, func(name string) bool {
+		return m.Holes[name].Expr != nil && idiom.OnStack(p, m.Holes[name].Expr)
+	})
+}
 
 func isOnHeap(p *check.Pass, m *idiom.Match) bool {
 	return p.Model.Escapes(m.At.Node().(ast.Expr)) == model.Yes
@@ -173,4 +191,14 @@ func isOnlyRead(p *check.Pass, m *idiom.Match) bool {
 	}
 	signature, ok := p.TypesInfo.TypeOf(m.At.Parent().Node().(*ast.CallExpr).Fun).(*types.Signature)
 	return ok && i < signature.Params().Len() && is.Named(signature.Params().At(i).Type(), "io", "Reader")
+}
+
+// decoders are the functions that read a strings.Reader just as they do a bytes.Reader or a bytes.Buffer.
+var decoders = []string{
+	"bufio.NewScanner", "encoding/base64.NewDecoder", "encoding/csv.NewReader", "encoding/json.NewDecoder", "encoding/xml.NewDecoder",
+}
+
+func isDecoded(p *check.Pass, m *idiom.Match) bool {
+	fn := typed.Callee(p.TypesInfo, m.At.Parent().Node())
+	return fn != nil && slices.Contains(decoders, fn.FullName())
 }

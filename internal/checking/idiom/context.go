@@ -52,7 +52,7 @@ func Receiver(info *types.Info, e ast.Expr) ast.Expr {
 	return e
 }
 
-// OnStack reports whether the slice e refers to an array on the function's stack. To hand it to code
+// OnStack reports whether the slice or string e refers to an array on the function's stack. To hand it to code
 // that keeps it would move all of that array to the heap.
 func OnStack(p *check.Pass, e ast.Expr) bool {
 	switch e := ast.Unparen(e).(type) {

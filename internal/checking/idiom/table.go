@@ -221,6 +221,11 @@ func (m *Match) Rewrite(src *rewrite.Source) (finding.Remedy, *analysis.Suggeste
 	return fix.Offer(rewrite.Advice(code, m.To), m.Clarity)
 }
 
+func (r compiledRow) repeats(hole string) bool {
+	names := holesOf(r.to.Expr)
+	return slices.Contains(names[slices.Index(names, hole)+1:], hole)
+}
+
 // isCall reports whether To is a call of a function, which reads its operands in its turn.
 func (r compiledRow) isCall() bool {
 	call, ok := r.to.Expr.(*ast.CallExpr)
@@ -239,6 +244,8 @@ func (m *Match) keepsOrder() bool {
 		}
 		switch {
 		case !m.row.ordered && !x.Pure(operand):
+			return false
+		case m.row.repeats(name) && !x.CanRepeat(operand):
 			return false
 		case !m.row.isCall() && x.DisturbedAfter(m.At, operand):
 			return false

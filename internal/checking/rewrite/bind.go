@@ -60,6 +60,8 @@ func (f *Fix) keepsMeaning(edits []edit) bool {
 			if now.decl != outside {
 				return false
 			}
+		case now.at == inserted && slices.Contains(f.outer, now.name) && now.decl != outside:
+			return false
 		case now.decl == inserted:
 			// It may take over only from a declaration that goes.
 			if now.at != inserted && !f.replaces(meant[0]) {

@@ -29,6 +29,7 @@ type Fix struct {
 	kept       map[*ast.ImportSpec]bool // imports that the new text needs
 	premises   []ast.Node               // see DependsOn
 	globals    []string                 // the package-level names that the fix declares
+	outer      []string                 // the names that new text takes from a file, a package or the universe
 	redeclared []string
 	conditions []string // see Unless
 	refused    bool
@@ -108,6 +109,22 @@ func (f *Fix) ReplaceStmt(c inspector.Cursor, stmts ...string) {
 		f.Refuse()
 	}
 	f.Replace(c.Node(), f.lines(c, stmts))
+}
+
+// WrapStmt replaces the statement at c by a block with the given header, around text. That is
+// indented like the statement.
+func (f *Fix) WrapStmt(c inspector.Cursor, header, text string) {
+	if !f.src.OwnsLine(c) || strings.Contains(text, "/*") {
+		f.Refuse()
+	}
+	scan(text, func(_ int, tok token.Token, literal string) {
+		if tok == token.STRING && strings.Contains(literal, "\n") {
+			f.Refuse() // indenting would change it
+		}
+	})
+	margin := "\n" + f.src.Indent(c.Node().Pos())
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\n", "\n\t"), "\n\t\n", "\n\n")
+	f.Replace(c.Node(), header+" {"+margin+"\t"+text+margin+"}")
 }
 
 // InsertBefore puts statements before the statement at c, its labels and the comment above it.

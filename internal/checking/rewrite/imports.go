@@ -18,6 +18,7 @@ import (
 // file gives the package, and imports it if need be. It refuses the fix if that name is taken.
 func (f *Fix) Qualified(importPath, member string) string {
 	if name := f.qualifier(importPath, path.Base(importPath)); name != "" {
+		f.outer = append(f.outer, name)
 		return name + "." + member
 	}
 	if obj := f.lookup(member); !is.From(importPath, obj) || !is.Global(obj) {

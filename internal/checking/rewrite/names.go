@@ -121,6 +121,7 @@ func (f *Fix) Builtin(name string) string {
 	if !f.Sees(types.Universe.Lookup(name)) {
 		f.Refuse()
 	}
+	f.outer = append(f.outer, name)
 	return name
 }
 

@@ -239,6 +239,10 @@ func TestMeaningIsKept(t *testing.T) {
 		shadow(fix, c)
 	})
 
+	inFunc(t, "«a++»", refused, func(fix *Fix, c inspector.Cursor) {
+		fix.Replace(c.Node(), "if os := 1; os > "+fix.Qualified("os", "F")+"() {}")
+	})
+
 	inline := func(fix *Fix, c inspector.Cursor) {
 		fix.DeleteStmt(c)
 		fix.Replace(fix.src.effects.Uses(fix.src.effects.Var(c.Node().(*ast.AssignStmt).Lhs[0]))[0].Ident.Node(), "a")

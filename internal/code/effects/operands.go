@@ -2,6 +2,7 @@ package effects
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -128,6 +129,28 @@ func (x *Index) followedBy(c inspector.Cursor, test func(ast.Expr) bool) bool {
 		if c.ParentEdgeKind() == edge.CallExpr_Args && x.acts(c.Parent().Node().(ast.Expr)) {
 			break // that call reads its arguments
 		}
+	}
+	return false
+}
+
+// RunsFirst reports whether the expression at c may be evaluated just before its statement: the
+// statement evaluates it exactly once, and nothing before it has an effect or could see one of its own.
+func (x *Index) RunsFirst(c inspector.Cursor) bool {
+	e := c.Node().(ast.Expr)
+	for ; is.A[ast.Expr](c.Node()); c = c.Parent() {
+		if logical, ok := c.Parent().Node().(*ast.BinaryExpr); ok && c.Node() == logical.Y && logical.Op.Precedence() < token.EQL.Precedence() {
+			return false
+		}
+		for earlier, ok := c.PrevSibling(); ok; earlier, ok = earlier.PrevSibling() {
+			if operand, ok := earlier.Node().(ast.Expr); !ok || !x.Pure(operand) || x.Disturbs(e, operand) {
+				return false
+			}
+		}
+	}
+	switch c.Node().(type) {
+	case *ast.AssignStmt, *ast.ExprStmt, *ast.IfStmt, *ast.ReturnStmt, *ast.SwitchStmt:
+		kind := c.ParentEdgeKind()
+		return kind == edge.BlockStmt_List || kind == edge.CaseClause_Body || kind == edge.CommClause_Body
 	}
 	return false
 }

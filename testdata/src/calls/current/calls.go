@@ -42,7 +42,6 @@ func sorts(ids []int, names []string, users []user, ratios []float64, large [][1
 	})
 	show(ids, names, users)
 
-	// Ties leave the order open.
 	sort.Slice(users, func(i, j int) bool { return users[i].age < users[j].age }) // want `slices.SortFunc`
 	sort.Slice(ratios, func(i, j int) bool { return ratios[i] < ratios[j] })      // want `slices.SortFunc`
 	sort.Sort(byAge(users))                                                       // want `slices.SortFunc`
@@ -64,7 +63,7 @@ func splits(s, sep string, b []byte) {
 		b[len(b)-2] = 'x'
 		show(part)
 	}
-	for i, part := range strings.Split(s, ",") {
+	for i, part := range strings.Split(s, ",") { // want `take one part at a time with strings.Cut`
 		show(i, part)
 	}
 	first := strings.Split(s, ",")[0]                      // want `only for its first part`
@@ -137,7 +136,7 @@ func named(s string) flag { return strings.Count(s, "a") > 0 } // want `strings.
 func parts(b []byte, s string) {
 	head := bytes.Split(b, []byte(","))[0] // want `use bytes.Cut, unless a part is appended to`
 	show(append(head, '!'), b)
-	pair := strings.SplitN(s, "=", 2) // want `use strings.Cut, unless a missing separator must panic`
+	pair := strings.SplitN(s, "=", 2) // want `collect the parts with strings.Cut in a slice on the stack`
 	show(pair[0], pair[1])
 }
 
@@ -170,6 +169,7 @@ func sumOnStack(h hash.Hash) int {
 }
 
 func main() {
+	more()
 	parts([]byte("a,b"), "k=v")
 	show(named("a"), nested("a b,c;d"), sumOnStack(md5.New()))
 	sorts([]int{2, 3, 1}, []string{"b", "a"}, []user{{"a", 2}, {"b", 2}, {"a", 1}}, []float64{2, 1}, nil)

@@ -4,8 +4,9 @@ package old
 
 import "strings"
 
+// SplitSeq came with Go 1.24.
 func count(s string) (n int) {
-	for _, part := range strings.Split(s, ",") { // SplitSeq came with Go 1.24.
+	for _, part := range strings.Split(s, ",") { // want `take one part at a time with strings.Cut`
 		n += len(part)
 	}
 	return n

@@ -17,3 +17,31 @@ func First() string {
 }
 
 func Count() int { return len(strings.Split(line, ",")) }
+
+func TwoParts() int {
+	pair := strings.SplitN(line, ",", 2)
+	if len(pair) != 2 {
+		return 0
+	}
+	return len(pair[0]) - len(pair[1])
+}
+
+func FewParts() string {
+	parts := strings.Split(line, ",")
+	return parts[len(parts)-2]
+}
+
+func Indexed() (n int) {
+	for i, part := range strings.Split(line, ",") {
+		n += i * len(part)
+	}
+	return n
+}
+
+func Collected() []string {
+	var names []string
+	for name := range strings.SplitSeq(line, ",") {
+		names = append(names, name)
+	}
+	return names
+}

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"bytes"
+	"encoding/hex"
 	"strings"
 	"unicode/utf8"
 )
@@ -14,3 +15,5 @@ var (
 func TrimSpace() int { return utf8.RuneCountInString(string(bytes.TrimSpace([]byte(padded)))) }
 
 func ToLower() []byte { return []byte(strings.ToLower(string(upper))) }
+
+func Hex() []byte { return []byte(hex.EncodeToString(raw)) }

@@ -1,0 +1,141 @@
+package calls
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
+)
+
+// A speller turns the body of a less function into that of a comparison.
+type speller struct {
+	checker
+	fix   *rewrite.Fix
+	names map[ast.Node]string // of the elements
+}
+
+// comparison returns a func literal that is negative exactly where the less function of s is true.
+func (k checker) comparison(fix *rewrite.Fix, s sorting) string {
+	body := s.body.Node().(*ast.BlockStmt)
+	params := freePair(body)
+	sp := speller{k, fix, map[ast.Node]string{}}
+	for i, elements := range s.elements {
+		for _, element := range elements {
+			sp.names[element.Node()] = params[i]
+		}
+	}
+	text := ""
+	if s.Contains(s.body) {
+		text = sp.spell(body)
+	} else if ret := body.List[0]; len(body.List) == 1 && is.A[*ast.ReturnStmt](ret) && sp.isVisible(ret) {
+		margin := k.src.Indent(s.Node().Pos())
+		text = "{\n" + margin + "\t" + sp.spell(ret) + "\n" + margin + "}"
+	} else {
+		fix.Refuse()
+	}
+	return "func(" + params[0] + ", " + params[1] + " " + fix.Type(s.element) + ") " + fix.Builtin("int") + " " + text
+}
+
+// freePair returns two names that body does not use for anything but fields and methods.
+func freePair(body ast.Node) [2]string {
+	used := map[string]bool{}
+	var visit func(ast.Node) bool
+	visit = func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			ast.Inspect(n.X, visit)
+			return false
+		case *ast.Ident:
+			used[n.Name] = true
+		}
+		return true
+	}
+	ast.Inspect(body, visit)
+	for _, pair := range [][2]string{{"a", "b"}, {"x", "y"}, {"left", "right"}} {
+		if !used[pair[0]] && !used[pair[1]] {
+			return pair
+		}
+	}
+	return [2]string{"first", "second"} // Build refuses if these are taken too
+}
+
+// isVisible reports whether the names in n, of another declaration, mean the same at the fix.
+func (sp speller) isVisible(n ast.Node) (visible bool) {
+	visible = !strings.Contains(sp.src.Text(n), "\n")
+	ast.Inspect(n, func(n ast.Node) bool {
+		if id, ok := n.(*ast.Ident); ok && !sp.fix.SeesAll(id) {
+			visible = false
+		}
+		return sp.names[n] == ""
+	})
+	return visible
+}
+
+// spell returns the text of n with names for the elements, and comparisons for its own results.
+func (sp speller) spell(n ast.Node) string {
+	var b strings.Builder
+	done := n.Pos()
+	ast.PreorderStack(n, nil, func(n ast.Node, stack []ast.Node) bool {
+		text := sp.names[n]
+		if ret, ok := n.(*ast.ReturnStmt); ok && !slices.ContainsFunc(stack, func(n ast.Node) bool { return is.A[*ast.FuncLit](n) }) {
+			text = "return " + sp.threeWay(ret)
+		}
+		if text != "" {
+			b.WriteString(sp.src.Between(done, n.Pos()) + text)
+			done = n.End()
+		}
+		return text == ""
+	})
+	return b.String() + sp.src.Between(done, n.End())
+}
+
+// threeWay returns an int that is negative if ret returns true, and positive if it would with the
+// elements swapped.
+func (sp speller) threeWay(ret *ast.ReturnStmt) string {
+	if len(ret.Results) == 1 {
+		switch e := ast.Unparen(ret.Results[0]).(type) {
+		case *ast.BinaryExpr:
+			if isOrder := e.Op == token.LSS || e.Op == token.GTR; isOrder && isTotallyOrdered(sp.TypesInfo.TypeOf(e.X)) {
+				return sp.compare(e)
+			}
+		case *ast.CallExpr:
+			if fn := typed.Callee(sp.TypesInfo, e); fn != nil && timeOrders[fn.FullName()] != "" {
+				if receiver, ok := typed.MethodOf(sp.TypesInfo, e); ok && is.Named(sp.TypesInfo.TypeOf(receiver.X), "time", "Time") {
+					return fmt.Sprintf(timeOrders[fn.FullName()], sp.spell(receiver.X), sp.spell(e.Args[0]))
+				}
+			}
+		}
+	}
+	sp.fix.Refuse()
+	return "0"
+}
+
+var timeOrders = map[string]string{"(time.Time).Before": "%s.Compare(%s)", "(time.Time).After": "-%s.Compare(%s)"}
+
+func (sp speller) compare(e *ast.BinaryExpr) string {
+	left, right, t := sp.spell(e.X), sp.spell(e.Y), sp.TypesInfo.TypeOf(e.X)
+	if n, isConstant := typed.Integer(sp.TypesInfo, e.Y); isConstant {
+		if n != 0 || e.Op != token.LSS || !types.Identical(t, types.Typ[types.Int]) {
+			sp.fix.Refuse() // it compares no two elements
+		}
+		return left // as in bytes.Compare(a, b) < 0
+	}
+	pkg, sign := "cmp", ""
+	if is.String(t) {
+		pkg = "strings"
+	}
+	switch {
+	case e.Op == token.LSS:
+	case sp.Effects.Pure(e):
+		left, right = right, left
+	default:
+		sign = "-" // the calls keep their order
+	}
+	return sign + sp.fix.Qualified(pkg, "Compare") + "(" + left + ", " + right + ")"
+}

@@ -1,0 +1,109 @@
+package calls
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
+)
+
+// changes reports whether n can write to the bytes of e, which an iterator reads as it goes.
+func (k checker) changes(n ast.Node, e ast.Expr) bool {
+	if from, ok := typed.Converted(k.TypesInfo, e); ok && k.TypesInfo.Types[from].Value != nil {
+		return false
+	}
+	return len(k.Effects.Writers(n, k.Effects.Elements(e))) > 0
+}
+
+// growsOuterSlice reports whether loop appends to a local slice that has no room reserved. The
+// compiler starts such a slice on the stack, but not from within a closure.
+func (k checker) growsOuterSlice(loop inspector.Cursor) bool {
+	for c := range effects.Body(loop).Preorder((*ast.CallExpr)(nil)) {
+		call := c.Node().(*ast.CallExpr)
+		if k.Effects.Builtin(call) != "append" {
+			continue
+		}
+		v := k.Effects.Var(call.Args[0])
+		if v == nil || is.Global(v) || v.Pos() > loop.Node().Pos() {
+			continue
+		}
+		if value, _ := k.Effects.Initializer(v); value == nil || k.Effects.Builtin(value) != "make" || len(ast.Unparen(value).(*ast.CallExpr).Args) < 3 {
+			return true
+		}
+	}
+	return false
+}
+
+// needsFrame reports whether the body of loop would work differently, or allocate, as a function.
+func (k checker) needsFrame(loop inspector.Cursor) bool {
+	for c := range effects.Body(loop).Preorder((*ast.CallExpr)(nil)) {
+		if k.Effects.Builtin(c.Node().(ast.Expr)) == "recover" || c.ParentEdgeKind() == edge.DeferStmt_Call {
+			return true
+		}
+	}
+	return false
+}
+
+// The compiler inlines only the cheapest calls into a function of 5000 of its nodes. A node of syntax
+// makes less than two of those.
+const bigFunction = 2500
+
+// staysInlined reports whether the compiler would inline an iterator at loop, and what it inlines in
+// the body now. Two closures deep it stops, and the body of a range over a function is a closure.
+func (k checker) staysInlined(loop inspector.Cursor) bool {
+	depth := 0
+	for c := range loop.Parent().Enclosing() {
+		if k.isClosure(c) || k.rangesOverSplit(c) {
+			depth++
+		}
+		if is.A[*ast.FuncDecl](c.Node()) && exceeds(c.Node(), bigFunction) {
+			return false
+		}
+	}
+	for c := range effects.Body(loop).Preorder((*ast.CallExpr)(nil)) {
+		isDeep := depth > 0
+		for outer := c.Parent(); outer != loop && !isDeep; outer = outer.Parent() {
+			isDeep = k.isClosure(outer)
+		}
+		call := c.Node().(*ast.CallExpr)
+		fn, tv := typed.Callee(k.TypesInfo, call), k.TypesInfo.Types[call.Fun]
+		if isDeep && !tv.IsType() && !tv.IsBuiltin() && (fn == nil || k.Model.Inlinable(fn)) {
+			return false
+		}
+	}
+	return depth < 2
+}
+
+func (k checker) isClosure(c inspector.Cursor) bool {
+	if c.ParentEdgeKind() == edge.RangeStmt_Body {
+		return is.A[*types.Signature](k.Effects.Core(c.Parent().Node().(*ast.RangeStmt).X))
+	}
+	return c.ParentEdgeKind() == edge.FuncLit_Body
+}
+
+// rangesOverSplit reports whether c is the body of a loop that another fix may make a closure.
+func (k checker) rangesOverSplit(c inspector.Cursor) bool {
+	if c.ParentEdgeKind() != edge.RangeStmt_Body {
+		return false
+	}
+	e := c.Parent().Node().(*ast.RangeStmt).X
+	if v := k.Effects.Var(e); v != nil && !is.Global(v) {
+		e, _ = k.Effects.Initializer(v)
+	}
+	return slices.Contains(splitters, typed.CalleeIn(k.TypesInfo, e, "strings")+typed.CalleeIn(k.TypesInfo, e, "bytes"))
+}
+
+func exceeds(n ast.Node, nodes int) bool {
+	for range ast.Preorder(n) {
+		if nodes--; nodes < 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,106 @@
+package calls
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// checkAfter reports a time.After that only sleeps, or that a loop selects on.
+func (k checker) checkAfter(c inspector.Cursor, _ *types.Func) {
+	call := c.Node().(*ast.CallExpr)
+	receive := c.Parent()
+	if receive.ParentEdgeKind() != edge.ExprStmt_X || !is.A[*ast.UnaryExpr](receive.Node()) {
+		return // the channel or the time may be kept
+	}
+	cost := check.Cost{Rule: timerRule, Node: call, What: "time.After allocates a timer and a channel", Price: finding.Price{Nanos: 150, Allocs: 3}}
+	stmt := receive.Parent()
+	if stmt.ParentEdgeKind() != edge.CommClause_Comm {
+		fix := k.src.Fix(c, "Sleep")
+		fix.Replace(receive.Node(), fix.Qualified("time", "Sleep")+k.src.Between(call.Lparen, call.End()))
+		cost.Remedy, cost.Fix = fix.Offer("use time.Sleep", finding.AsClear)
+		k.Record(cost)
+		return
+	}
+	selection := rewrite.StatementAround(stmt)
+	if loops := slices.Collect(effects.Loops(selection)); len(loops) > 0 && k.Paths.Reaches(call.Pos(), call.Pos()) {
+		cost.Remedy, cost.Fix = k.shareTimer(c, selection, loops[0])
+		k.Record(cost)
+	}
+}
+
+// shareTimer makes one timer for a loop. From Go 1.23, Reset discards a time that was not received,
+// and a timer that is not stopped can be collected.
+//
+//	for {                           timer := time.NewTimer(d)
+//		select {                    for {
+//		case <-time.After(d):           timer.Reset(d)
+//		                                select {
+//		                                case <-timer.C:
+func (k checker) shareTimer(c, selection, loop inspector.Cursor) (finding.Remedy, *analysis.SuggestedFix) {
+	const remedy = "make one timer before the loop, and Reset it before the select"
+	call := c.Node().(*ast.CallExpr)
+	if !is.AtLeast(k.Pkg.GoVersion(), "go1.23") {
+		return finding.Conditional(remedy + ", if you first stop it and drain its channel"), nil
+	}
+	fix := k.src.Fix(loop, "Reuse one timer")
+	duration, timer := call.Args[0], fix.Fresh("timer", "timeout")
+	create := fix.Qualified("time", "NewTimer") + "(" + k.src.Text(duration) + ")"
+	reset := timer + ".Reset(" + k.src.Text(duration) + ")"
+	v := k.Effects.Var(duration)
+	isSettled := k.TypesInfo.Types[duration].Value != nil || v != nil && k.Effects.Private(v)
+	if startsWith(loop, selection) && isSettled && fix.SeesAll(duration) {
+		fix.InsertBefore(loop, timer+" := "+create)
+		fix.InsertBefore(selection, reset)
+	} else { // the select may never run
+		fix.InsertBefore(loop, "var "+timer+" *"+fix.Qualified("time", "Timer"))
+		fix.InsertBefore(selection, "if "+timer+" == "+fix.Builtin("nil")+" {", "\t"+timer+" = "+create, "} else {", "\t"+reset, "}")
+	}
+	fix.Replace(call, timer+".C")
+	for _, operand := range earlierOperands(selection.Node().(*ast.SelectStmt), call.Pos()) {
+		changesOperand := !k.Effects.Pure(duration) && (!k.Effects.Pure(operand) || k.Effects.Disturbs(duration, operand))
+		if changesOperand || k.Effects.Disturbs(operand, duration) {
+			fix.Unless("the duration and the other cases affect each other")
+		}
+	}
+	return fix.Offer(remedy, finding.Longer)
+}
+
+// startsWith reports whether loop has no header, and stmt is its first statement.
+func startsWith(loop, stmt inspector.Cursor) bool {
+	endless, ok := loop.Node().(*ast.ForStmt)
+	return ok && endless.Init == nil && endless.Cond == nil && endless.Body.List[0] == stmt.Node()
+}
+
+// earlierOperands returns the channels and values that a select evaluates before pos.
+func earlierOperands(selection *ast.SelectStmt, pos token.Pos) (operands []ast.Expr) {
+	for _, clause := range selection.Body.List {
+		if clause.End() > pos {
+			break
+		}
+		var receive ast.Expr
+		switch comm := clause.(*ast.CommClause).Comm.(type) {
+		case *ast.SendStmt:
+			operands = append(operands, comm.Chan, comm.Value)
+		case *ast.ExprStmt:
+			receive = comm.X
+		case *ast.AssignStmt:
+			receive = comm.Rhs[0]
+		}
+		if receive != nil {
+			operands = append(operands, ast.Unparen(receive).(*ast.UnaryExpr).X)
+		}
+	}
+	return operands
+}

@@ -1,0 +1,191 @@
+package main
+
+import (
+	"archive/tar"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/textproto"
+	"sort"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const requestID = "x-request-id"
+
+func headers(h textproto.MIMEHeader) {
+	h.Set("X-Shard-ID", "1") // want `^the key "X-Shard-ID" is copied to be made canonical on every call; write "X-Shard-Id" \(calls/header\)$`
+	h.Add(requestID, "2")    // want `write "X-Request-Id"`
+	show(h, h.Get("X-Shard-Id"), h.Get("not a key"), h["X-Shard-ID"])
+}
+
+func timers(in chan int, idle time.Duration) (total int) {
+	<-time.After(0) // want `use time.Sleep`
+	select {
+	case total = <-in:
+	case <-time.After(idle):
+	}
+	for range total {
+		select {
+		case in <- 0:
+		case <-time.After(idle): // want `make one timer before the loop`
+		}
+	}
+	for {
+		select {
+		case n := <-in:
+			total += n + 1
+		case <-time.After(idle): // want `make one timer before the loop, and Reset it before the select \(calls/timer\)`
+			return total
+		}
+	}
+}
+
+func readAll(r io.Reader, h *tar.Header, limit int64) {
+	show(io.ReadAll(io.LimitReader(r, h.Size))) // want `use io.ReadFull on make\(\[\]byte, h.Size\), if that size is exact and can be trusted`
+	show(io.ReadAll(io.LimitReader(r, limit+1)))
+	show(io.ReadAll(io.LimitReader(r, 1<<20)))
+	show(io.ReadAll(r))
+}
+
+func readInteger(r io.Reader) (int16, error) {
+	var n int16
+	err := binary.Read(r, binary.BigEndian, &n) // want `use io.ReadFull and Uint16 on a buffer that the calls share`
+	return n, err
+}
+
+func hostOf(address string) string {
+	host, _, err := net.SplitHostPort(address) // want `for an address without a port, net.SplitHostPort allocates an unused error on every call; call it only if strings.Contains\(address, ":"\)`
+	if err != nil {
+		return address
+	}
+	return host
+}
+
+func limits(query func(string) string, s, t, u string) (int, error) {
+	if n, err := strconv.Atoi(query("limit")); err == nil && n > 0 { // want `call it only if query\("limit"\) != ""`
+		show(n)
+
+		return n, nil
+	}
+	if s != "" {
+		n, _ := strconv.Atoi(s)
+		show(n)
+	}
+	if _, err := strconv.Atoi(t); err != nil {
+		return 0, errors.New("not a number")
+	}
+	return strconv.Atoi(u)
+}
+
+//go:noinline
+func appendName(b []byte, name string) []byte { return append(b, name...) }
+
+func scratch(n int64, t time.Time) []byte {
+	show(bytes.Count(strconv.AppendInt(nil, n, 10), []byte("1"))) // want `give it make\(\[\]byte, 0, 24\), which stays on the stack \(`
+	show(len(t.AppendFormat([]byte{}, time.Kitchen)))             // want `make\(\[\]byte, 0, 64\)`
+	show(len(appendName(nil, "ann")))                             // want `unless the result is usually longer`
+	return strconv.AppendInt(nil, n, 10)
+}
+
+func pairs(s string, b []byte) string {
+	show(strings.TrimSpace(strings.Split(s, ";")[0])) // want `only for its first part`
+	show(s != "" && strings.Split(s, ";")[0] == "a")  // want `only for its first part`
+	first := bytes.Split(b, []byte("="))              // want `use bytes.Cut \(`
+	show(string(first[0]))
+	if exact := strings.Split(s, "="); len(exact) == 2 && exact[1] != "" { // want `Contains on the rest`
+		show(exact[0], exact[1])
+	}
+	kv := strings.SplitN(s, "=", 2) // want `for two parts on every call; use strings.Cut \(`
+	if len(kv) < 2 {
+		return kv[0]
+	}
+	return kv[1]
+}
+
+func fewParts(s string) []string {
+	version := strings.SplitN(s, ".", 3) // want `that is not kept`
+	version[0] = "v" + version[0]
+	show(strings.Join(version, "-"))
+	labels := strings.Split(strings.TrimSpace(s), ".") // want `that is not kept`
+	show(len(labels), labels[len(labels)-1])
+	if short := strings.Split(s, "."); len(short) > 2 {
+		show(strings.Join(short[:3], ""))
+	}
+	kept := strings.Split(s, ".")
+	show(len(kept))
+	return kept
+}
+
+func collected(s string) []int {
+	var sizes []int
+	for part := range strings.SplitSeq(s, ",") {
+		sizes = append(sizes, len(part)) // want `make it with capacity strings.Count\(s, ","\)\+1 \(`
+	}
+	var few []string
+	for part := range strings.SplitSeq(s, ",") {
+		if part != "" {
+			few = append(few, part)
+		}
+	}
+	for _, part := range strings.Split(s, ";") { // want `take one part at a time with strings.Cut`
+		few = append(few, part, part)
+	}
+	show(few)
+	return sizes
+}
+
+func cases(s string) {
+	show(strings.ToLower(s) == "token")                    // want `strings.EqualFold\(s, "token"\) \(`
+	show(strings.ToLower(s) == "s")                        // want `unless Unicode's folding`
+	show(strings.ToUpper(s) == "K")                        // want `unless Unicode's folding`
+	show(strings.HasPrefix(strings.ToLower(s), "bearer ")) // want `len\(s\) >= len\("bearer "\)`
+	show(!strings.HasSuffix(strings.ToLower(s), "s"))      // want `calls/test`
+	show(strings.HasPrefix(strings.ToLower(s), "k"))       // want `unless Unicode's folding`
+}
+
+type event struct {
+	at time.Time
+	id []byte
+}
+
+func (e *event) size() int { return len(e.id) }
+
+func comparisons(users []user, events []event, a int) {
+	sort.Slice(users, func(i, j int) bool { // want `slices.SortFunc`
+		if users[i].age%a != users[j].age%a {
+			return users[i].age%a > users[j].age%a
+		}
+		return users[i].name < users[j].name
+	})
+	sort.Slice(events, func(i, j int) bool { return events[i].at.After(events[j].at) })              // want `slices.SortFunc`
+	sort.Slice(events, func(i, j int) bool { return bytes.Compare(events[i].id, events[j].id) < 0 }) // want `slices.SortFunc`
+	sort.Slice(events, func(i, j int) bool { return events[i].size() < events[j].size() })
+	sort.Slice(users, func(i, j int) bool { // want `slices.SortFunc`
+		if cmp := strings.Compare(users[i].name, users[j].name); cmp != 0 {
+			return users[i].age < users[j].age
+		}
+		return users[i].name < users[j].name
+	})
+	show(users, events[0].id)
+}
+
+func more() {
+	headers(textproto.MIMEHeader{})
+	in := make(chan int, 9)
+	in <- 2
+	show(timers(in, 50*time.Millisecond))
+	readAll(strings.NewReader("abcdef"), &tar.Header{Size: 2}, 1)
+	for _, s := range []string{"", "a", "\xff\xfe1234", "a=b;c", "a=b=c", "h:80", "1.2.3.4.5.6.7.8.9.0", "a,,b", "ſ", "K", "toKen", "BEARER x"} {
+		n, err := readInteger(strings.NewReader(s))
+		m, problem := limits(func(string) string { return s }, s, s, s)
+		show(n, fmt.Sprint(err, problem), m, hostOf(s), pairs(s, []byte(s)), fewParts(s), collected(s))
+		cases(s)
+	}
+	show(scratch(11, time.Time{}))
+	comparisons([]user{{"b", 1}, {"a", 3}, {"c", 2}}, []event{{id: []byte("b")}, {time.Unix(1, 0), []byte("c")}, {}}, 2)
+}
