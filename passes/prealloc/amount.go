@@ -28,7 +28,7 @@ func (a amount) with(n count, other amount) amount {
 // maxFills bounds the work on one loop.
 const maxFills = 16
 
-// amountOf fails for a statement that may add nothing, such as a filter or a search.
+// amountOf fails for a statement that adds an unknown number, such as a search.
 func (c *checker) amountOf(stmt inspector.Cursor, l *life) (amount, bool) {
 	for is.A[*ast.LabeledStmt](stmt.Node()) {
 		stmt, _ = stmt.LastChild()
@@ -46,7 +46,7 @@ func (c *checker) amountOf(stmt inspector.Cursor, l *life) (amount, bool) {
 		return amount{}, false
 	}
 	each, ok := c.eachIteration(stmt, l, own)
-	return iterations.with(iterations.times(each.count), each), ok && (each.isConstant() || iterations.isSize())
+	return iterations.with(iterations.times(each.count), each), ok && (iterations.isSize() || each.isConstant() && each.condition != skipsMany)
 }
 
 func fillsIn(l *life, n ast.Node) []mention {
@@ -170,7 +170,7 @@ func (c *checker) eachIteration(loop inspector.Cursor, l *life, own []mention) (
 	// An inner loop or a spread slice counts if its length is the same in every iteration.
 	holdsAll := own[len(own)-1].pos() < top.Node().End()
 	if inner, ok := c.amountOf(top, l); ok && holdsAll && !c.Paths.Skips(loop.Node(), top.Node().Pos()) {
-		return inner, inner.isSize() && c.canMove(inner.count, loop.Node())
+		return inner, inner.isSize() && inner.condition != skipsMany && c.canMove(inner.count, loop.Node())
 	}
 	adds := map[ast.Stmt]int64{}
 	for _, m := range own {
@@ -181,6 +181,10 @@ func (c *checker) eachIteration(loop inspector.Cursor, l *life, own []mention) (
 		adds[m.Node().(ast.Stmt)] = n.constant
 	}
 	each := amount{count: count{constant: c.Paths.Least(loop.Node(), adds)}}
+	if each.constant == 0 {
+		isRepeated := func(m mention) bool { return c.Paths.At(m.pos()).Loop != loop.Node() }
+		return amount{count: count{constant: 1}, condition: skipsMany}, !slices.ContainsFunc(own, isRepeated)
+	}
 	for fill, n := range adds {
 		// A fill that no path with the fewest elements takes adds more than the count.
 		adds[fill] = 0
@@ -189,8 +193,11 @@ func (c *checker) eachIteration(loop inspector.Cursor, l *life, own []mention) (
 		}
 		adds[fill] = n
 	}
-	return each, each.constant > 0
+	return each, true
 }
+
+// Reserving for a filter that lets little through is several times slower.
+const skipsMany = "the loop often adds nothing"
 
 // A slice that outgrows an exact reservation can take more steps than one that starts empty.
 const outgrowsCount = "it often gets more than that"

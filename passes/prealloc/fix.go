@@ -16,6 +16,8 @@ import (
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -36,14 +38,7 @@ func (c *checker) remedy(p plan) (finding.Remedy, *analysis.SuggestedFix) {
 	if len(r.before) > 0 {
 		advice += ", after " + r.before[0]
 	}
-	if strings.Contains(advice, "\n") {
-		advice = "reserve room for them first"
-	}
-	remedy, fix := r.fix.Offer(advice, finding.Longer)
-	if advice == "" || fix == nil && remedy.Proven {
-		return finding.Remedy{}, nil
-	}
-	return remedy, fix
+	return offer(r.fix, advice, finding.Longer)
 }
 
 func (r *reservation) isMap() bool { return is.A[*types.Map](r.Effects.Core(r.expr)) }
@@ -107,14 +102,19 @@ func (r *reservation) nameOperand() {
 // maxUnused is the most bytes that a fix reserves for a loop that may stop at once.
 const maxUnused = 4096
 
-// bound keeps the count within maxUnused. The limit is a power of two, as the capacities are that
-// append goes through, so that a longer result grows on from there as it did before.
+// elementsIn returns how many elements of a size to put in so many bytes. It is a power of two, as the
+// capacities are that append goes through, so that a longer slice grows on from there as it did before.
+func elementsIn(bytes, size int64) int64 {
+	return int64(1) << bits.Len64(uint64(bytes/max(size, 1))) / 2
+}
+
+// bound keeps the count within maxUnused.
 func (r *reservation) bound() {
 	size := r.entrySize(r.expr)
 	if r.isMap() {
 		size *= 4 // a table has up to twice the slots that it is asked for, and more than its entries in each
 	}
-	limit := int64(1) << bits.Len64(uint64(maxUnused/max(size, 1))) / 2
+	limit := elementsIn(maxUnused, size)
 	isUseless := limit <= 1 || r.isMap() && limit <= smallMap
 	switch {
 	case r.isConstant() && r.constant <= limit:
@@ -145,6 +145,10 @@ func (r *reservation) makeRoom() string {
 	}
 	mayCreate := r.startsEmpty() && (!r.keepsNil() || getsElement)
 	switch {
+	case r.size != nil && r.Effects.CanRepeat(r.size) && r.editable() && r.dropGuard():
+		return r.addCapacity()
+	case r.size != nil && !r.loop.Valid():
+		return "" // Grow would allocate as append does
 	case mayCreate && r.editable() && r.dropGuard():
 		r.fix.At(r.start).Builtin("make")
 		r.setStart(r.fix, r.life, r.made())
@@ -163,6 +167,24 @@ func (r *reservation) makeRoom() string {
 	}
 	r.fix.Require("go1.21")
 	return r.insert(fmt.Sprintf("%s = %s(%[1]s, %[3]s)", name, r.fix.Qualified("slices", "Grow"), r.count))
+}
+
+// addCapacity extends a call of make that gives only a length.
+func (r *reservation) addCapacity() (advice string) {
+	if r.TypesInfo.Types[r.size].Value != nil && r.Model.Escapes(r.value) != model.Yes && !r.isPositive() {
+		r.fix.Unless("often nothing is appended") // it would leave the stack
+	}
+	var length count
+	if n, ok := typed.Integer(r.TypesInfo, r.size); ok && is.A[*ast.BasicLit](r.size) {
+		length.constant = n
+	} else {
+		length.terms = []string{r.asInt(&length, r.size)}
+	}
+	r.fix.At(r.start).Insert(r.size.End(), ", "+length.plus(r.count).String())
+	for _, name := range slices.Concat(length.builtins, r.builtins) {
+		r.fix.Builtin(name)
+	}
+	return "give make the capacity " + length.plus(r.count).String()
 }
 
 // insert puts stmt before the run, under the guard.

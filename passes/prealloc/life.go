@@ -21,7 +21,8 @@ type life struct {
 	block    inspector.Cursor // whose later statements run only after start
 	value    ast.Expr         // nil for an implicit zero value
 	isNil    bool
-	length   int
+	length   int       // at least 1 if size is set
+	size     ast.Expr  // the length that value gives to make, if not 0
 	declares bool      // start declares the variable
 	all      []mention // in the whole function
 	after    []mention // from start to the next assignment
@@ -104,6 +105,10 @@ func (c *checker) measureStart(l *life) bool {
 		return l.length == 0 || !is.A[*ast.KeyValueExpr](value.Elts[0])
 	case *ast.CallExpr:
 		if c.Effects.Builtin(value) == "make" {
+			if len(value.Args) == 2 && !c.isZero(value.Args[1]) && is.A[*types.Slice](c.Effects.Core(value)) {
+				l.length, l.size = 1, value.Args[1]
+				return true
+			}
 			return !slices.ContainsFunc(value.Args[1:], func(size ast.Expr) bool { return !c.isZero(size) })
 		}
 		l.isNil = c.TypesInfo.Types[value.Fun].IsType() && c.TypesInfo.Types[value.Args[0]].IsNil()

@@ -52,12 +52,15 @@ func (c *checker) reserve(l *life) {
 	cost := check.Cost{Node: p.fill.Node(), Subject: l.String(), Price: finding.Price{Nanos: 5, Allocs: 1}}
 	switch size := c.entrySize(l.expr); c.Effects.Core(l.expr).(type) {
 	case *types.Slice:
-		if isSmall := size == 0 || p.isConstant() && p.constant*size <= smallSlice; isSmall || l.dependsOnCapacity() {
+		if isSmall := l.size == nil && p.isConstant() && p.constant*size <= smallSlice; size == 0 || isSmall || l.dependsOnCapacity() {
 			return
 		}
 		cost.Rule, cost.What, cost.Why = ruleSlice, "append may reallocate "+l.String(), "it starts with no room for a known number of elements"
+		if l.size != nil {
+			cost.Rule, cost.Why = ruleLength, "make gives it a length and no more room"
+		}
 	case *types.Map:
-		if isSmall := p.isConstant() && p.constant <= smallMap; isSmall || !p.startsEmpty() || c.expectsRepeats(p) {
+		if isSmall := p.isConstant() && p.constant <= smallMap; isSmall || !p.startsEmpty() || p.condition == skipsMany || c.expectsRepeats(p) {
 			return
 		}
 		cost.Rule, cost.What, cost.Why = ruleMap, "a store may rehash "+l.String(), "it starts with no room for a known number of entries"
@@ -65,13 +68,26 @@ func (c *checker) reserve(l *life) {
 	default:
 		return
 	}
-	cost.Remedy, cost.Fix = c.remedy(p)
+	if cost.Remedy, cost.Fix = c.remedy(p); c.meantCapacity(p) {
+		advice := "create it with make(" + c.src.Text(l.value.(*ast.CallExpr).Args[0]) + ", 0, " + p.count.String() + ")"
+		cost.Remedy, cost.Fix = finding.Conditional(advice+", unless it is meant to start with as many zero values"), nil
+	}
+	if cost.Fix != nil {
+		c.reserved[l.root] = true
+	} else if l.declares && len(l.path) == 0 && l.length == 0 && len(c.growthsOnStack(l.root)) > 0 {
+		return // the stack is the better remedy
+	}
 	for _, m := range fillsIn(l, p.first.Node()) {
 		if m.Cursor != p.fill.Cursor {
 			cost.Also = append(cost.Also, m.Node())
 		}
 	}
 	c.Record(cost)
+}
+
+// meantCapacity reports whether make is given the very count as a length, and nothing sets those elements.
+func (c *checker) meantCapacity(p plan) bool {
+	return p.size != nil && c.src.Text(p.size) == p.count.String() && p.after[0].pos() >= p.first.Node().Pos()
 }
 
 // planFor finds the first loop that fills l, or else its first fill, and the fills next to it.
@@ -103,8 +119,8 @@ func (c *checker) planFor(l *life) (p plan, ok bool) {
 	if p.isSize() && is.A[*types.Slice](c.Effects.Core(l.expr)) {
 		c.extend(&p)
 	}
-	// Without a loop, it takes two slices of unknown length to make an append reallocate.
-	return p, p.loop.Valid() || len(p.terms) > 1 && p.startsEmpty()
+	// Without a loop, it takes a full slice, or two of unknown length, to make an append reallocate.
+	return p, p.loop.Valid() || !p.filledBefore() && (l.size != nil || len(p.terms) > 1 && l.length == 0)
 }
 
 // extend adds the fills directly before and after the run, if the sum can be computed before them all.

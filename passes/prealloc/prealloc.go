@@ -5,9 +5,14 @@ import (
 	_ "embed"
 	"go/ast"
 	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -21,18 +26,29 @@ var (
 	ruleSlice   = finding.Declare("prealloc/slice", "a slice grows step by step to a length that is known")
 	ruleMap     = finding.Declare("prealloc/map", "a map grows step by step to a size that is known")
 	ruleLiteral = finding.Declare("prealloc/literal", "a run of appends could be one slice literal")
+	ruleLength  = finding.Declare("prealloc/length", "a slice is made with a length and no room, and then appended to")
+	ruleScratch = finding.Declare("prealloc/scratch", "a slice that stays in its function is on the heap for want of a constant size")
+	ruleBuilder = finding.Declare("prealloc/builder", "a builder or buffer grows step by step to a length that can be foreseen")
+	ruleBuffer  = finding.Declare("prealloc/buffer", "a bytes.Buffer is allocated only to be copied to a string")
 )
 
 type checker struct {
 	*check.Pass
-	src    *rewrite.Source
-	probed map[*types.Var]bool // see showsCapacity
+	src      *rewrite.Source
+	probed   map[*types.Var]bool // see showsCapacity
+	reserved map[*types.Var]bool // slices that a fix gives their exact size
 }
 
 func run(p *check.Pass) {
-	c := &checker{Pass: p, src: rewrite.New(p.Pass), probed: map[*types.Var]bool{}}
+	c := &checker{Pass: p, src: rewrite.New(p.Pass), probed: map[*types.Var]bool{}, reserved: map[*types.Var]bool{}}
+	c.checkFills()
+	c.checkDeclarations()
+}
+
+// checkFills looks at each slice and map that a function appends to or stores into.
+func (c *checker) checkFills() {
 	seen := map[key]bool{}
-	for stmt := range p.Nodes((*ast.AssignStmt)(nil)) {
+	for stmt := range c.Nodes((*ast.AssignStmt)(nil)) {
 		filled := c.filledBy(stmt.Node().(*ast.AssignStmt))
 		if filled == nil {
 			continue
@@ -48,4 +64,41 @@ func run(p *check.Pass) {
 			}
 		}
 	}
+}
+
+// checkDeclarations looks at each local slice, builder and buffer that has a statement to itself.
+func (c *checker) checkDeclarations() {
+	for at := range c.Nodes((*ast.AssignStmt)(nil), (*ast.ValueSpec)(nil)) {
+		name, _ := at.FirstChild()
+		id, _ := name.Node().(*ast.Ident)
+		v, _ := c.TypesInfo.Defs[id].(*types.Var)
+		if v == nil || v.Kind() != types.LocalVar {
+			continue
+		}
+		isBuffer, isSlice := is.Named(v.Type(), "bytes", "Buffer"), is.A[*types.Slice](v.Type().Underlying())
+		if !isSlice && !isBuffer && !is.Named(v.Type(), "strings", "Builder") {
+			continue
+		}
+		decl, ok := idiom.SoleDeclaration(c.Pass, v)
+		if !ok || len(c.Effects.Uses(v)) > maxUses {
+			continue
+		}
+		if isSlice {
+			c.scratch(v, decl)
+		} else if w, ok := c.writerOf(v, decl); ok && !(isBuffer && c.bufferedString(w)) {
+			c.grow(w)
+		}
+	}
+}
+
+// offer gives no remedy if the fix cannot be written here, since neither could the advice be followed.
+func offer(fix *rewrite.Fix, advice string, clarity finding.Clarity) (finding.Remedy, *analysis.SuggestedFix) {
+	if strings.Contains(advice, "\n") {
+		advice = "reserve room for them first"
+	}
+	remedy, built := fix.Offer(advice, clarity)
+	if advice == "" || built == nil && remedy.Proven {
+		return finding.Remedy{}, nil
+	}
+	return remedy, built
 }

@@ -153,6 +153,11 @@ func (c *checker) roleOfValue(at inspector.Cursor, last bool) role {
 	switch parent := at.Parent().Node().(type) {
 	case *ast.BinaryExpr:
 		return testsNil
+	case *ast.RangeStmt:
+		// The loop keeps the old slice, which sees later stores only until an append moves the new one.
+		if v := c.Effects.Var(parent.X); v != nil && c.Effects.AccessIn(v, parent.Body).Has(effects.Written) {
+			return probes
+		}
 	case *ast.IndexExpr:
 		if _, access := c.Effects.AccessAt(at.Parent()); !access.Has(effects.Addressed) {
 			return peeks
@@ -161,7 +166,7 @@ func (c *checker) roleOfValue(at inspector.Cursor, last bool) role {
 		switch {
 		case c.Effects.Builtin(parent) == "append" && parent.Args[0] == at.Node():
 			return c.roleOfAppend(at.Parent(), last)
-		case c.reorders(at.Parent()):
+		case c.Effects.Builtin(parent) == "copy", c.reorders(at.Parent()):
 			return peeks
 		}
 	}

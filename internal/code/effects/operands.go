@@ -106,14 +106,16 @@ func (x *Index) rereads(later, e ast.Expr) bool {
 const followers = 64
 
 // DisturbedAfter reports whether what its statement evaluates after the call at c can change
-// operand. If so, the call must not become an expression that reads operand outside any call.
+// operand, or act before it panics. If so, the call must not become an expression that reads operand outside any call.
 func (x *Index) DisturbedAfter(c inspector.Cursor, operand ast.Expr) bool {
 	v := x.Var(operand)
 	isPrivate := v != nil && x.Private(v) && !is.A[*types.Slice](x.Core(operand))
 	if isPrivate || x.info.Types[operand].Value != nil {
 		return false
 	}
-	return x.followedBy(c, func(later ast.Expr) bool { return x.Disturbs(later, operand) })
+	return x.followedBy(c, func(later ast.Expr) bool {
+		return x.Disturbs(later, operand) || !x.Pure(later) && x.panicsLate(operand)
+	})
 }
 
 // followedBy reports whether an expression that satisfies test may be evaluated after c and before

@@ -80,13 +80,13 @@ func (x *Index) fresh(e ast.Expr, v *types.Var) bool {
 		if name := x.Builtin(e); name == "make" || name == "new" {
 			return true
 		}
-		return x.extends(e) && x.fresh(e.Args[0], v)
+		return x.Extends(e) && x.fresh(e.Args[0], v)
 	}
 	return false
 }
 
-// extends reports whether call returns its first argument or a larger copy of it.
-func (x *Index) extends(call *ast.CallExpr) bool {
+// Extends reports whether call returns its first argument or a larger copy of it.
+func (x *Index) Extends(call *ast.CallExpr) bool {
 	fn := x.callee(call)
 	if k, _ := knowledge(fn); k == writesArgument && strings.HasPrefix(fn.Name(), "Append") {
 		return true
@@ -125,7 +125,7 @@ func (x *Index) returnsTo(c inspector.Cursor, v *types.Var) bool {
 	case edge.ParenExpr_X, edge.SliceExpr_X:
 		return x.returnsTo(c.Parent(), v)
 	case edge.CallExpr_Args:
-		return i == 0 && x.extends(c.Parent().Node().(*ast.CallExpr)) && x.returnsTo(c.Parent(), v)
+		return i == 0 && x.Extends(c.Parent().Node().(*ast.CallExpr)) && x.returnsTo(c.Parent(), v)
 	case edge.AssignStmt_Rhs:
 		return x.Var(c.Parent().Node().(*ast.AssignStmt).Lhs[i]) == v
 	}

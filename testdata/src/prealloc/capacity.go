@@ -40,3 +40,16 @@ func dividesByZero(n int) []int {
 	}
 	return out
 }
+
+func rangesOverItself(xs []int) (sum int) {
+	var work []int
+	for _, x := range xs {
+		work = append(work, x)
+	}
+	for i, x := range work {
+		work = append(work, 0)
+		work[i+1]++
+		sum += x
+	}
+	return sum
+}

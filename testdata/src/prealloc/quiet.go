@@ -84,7 +84,7 @@ func capacityMatters(xs []int) (int, []int, []int, [][]int, []*int, []int) {
 	for _, x := range xs {
 		seen = append(seen, x)
 		if x > 0 {
-			prefixes = append(prefixes, seen)
+			prefixes = append(prefixes, seen) // want `unless the loop often adds nothing`
 		}
 	}
 	for i, x := range xs {

@@ -1,0 +1,272 @@
+package prealloc
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/paths"
+	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// A writer is a strings.Builder or bytes.Buffer that a function declares empty.
+type writer struct {
+	*types.Var
+	decl    inspector.Cursor
+	methods []string           // that are called on it
+	writes  []inspector.Cursor // the calls of Write and its like, and those that are given its address
+	shared  bool               // its address goes elsewhere too
+}
+
+// writerOf fails for a writer that is copied, replaced or captured.
+func (c *checker) writerOf(v *types.Var, decl inspector.Cursor) (w writer, ok bool) {
+	w = writer{Var: v, decl: decl}
+	value, _ := c.Effects.Initializer(v)
+	isPointer := is.A[*types.Pointer](v.Type())
+	if !c.isZeroWriter(value, isPointer) || c.Effects.Access(v).Has(effects.Written|effects.Captured) {
+		return w, false
+	}
+	for _, use := range c.Effects.Uses(v) {
+		at := use.Ident
+		if at.ParentEdgeKind() == edge.UnaryExpr_X && !isPointer {
+			at = at.Parent()
+		} else if _, name := typed.Method(at.Parent().Parent().Node()); at.Parent().ParentEdgeKind() == edge.CallExpr_Fun {
+			if w.methods = append(w.methods, name); slices.Contains(writeMethods, name) {
+				w.writes = append(w.writes, at.Parent().Parent())
+			}
+			continue
+		} else if !isPointer {
+			return w, false
+		}
+		if at.ParentEdgeKind() != edge.CallExpr_Args {
+			return w, false
+		}
+		w.shared, w.writes = true, append(w.writes, at.Parent())
+	}
+	return w, len(w.writes) > 0
+}
+
+var writeMethods = []string{"Write", "WriteByte", "WriteRune", "WriteString"}
+
+func (c *checker) isZeroWriter(value ast.Expr, isPointer bool) bool {
+	if address, ok := value.(*ast.UnaryExpr); ok {
+		value = address.X
+	}
+	isNew := c.Effects.Builtin(value) == "new" && c.TypesInfo.Types[value.(*ast.CallExpr).Args[0]].IsType()
+	return value == nil && !isPointer || isNew || is.A[*ast.CompositeLit](value)
+}
+
+// uses reports whether no method is called on w but those that write and the given ones.
+func (w writer) uses(methods ...string) bool {
+	return !slices.ContainsFunc(w.methods, func(name string) bool { return !slices.Contains(writeMethods, name) && !slices.Contains(methods, name) })
+}
+
+func (w writer) nodes() (all []ast.Node) {
+	for _, call := range w.writes {
+		all = append(all, call.Node())
+	}
+	return all
+}
+
+// A text is the least that some statements write.
+type text struct {
+	count
+	writes   int    // how many were counted; a loop stands for two
+	mayGrow  bool   // they may write more
+	elements string // if set, the header of a loop over which to add up each
+	each     count
+}
+
+// slack is what a fix adds for text of unknown length.
+const slack = 48
+
+// grow reports a writer that is not told of the text that is sure to come.
+//
+//	var b strings.Builder               var b strings.Builder
+//	                                    b.Grow(len(s))
+//	for _, r := range s { ... }         for _, r := range s { ... }
+func (c *checker) grow(w writer) {
+	first := w.writes[0]
+	for first.Parent() != w.decl.Parent() {
+		first = first.Parent()
+	}
+	// Grow changes the capacity and ties a Builder to its address. Nothing else tells.
+	if !w.uses("String", "Len", "Bytes") || len(c.Effects.UsesBetween(w.Var, w.Pos(), first.Node().Pos())) > 0 {
+		return
+	}
+	t, clarity := c.textFrom(first, w), finding.Longer
+	if isBuilder := is.Named(w.Type(), "strings", "Builder"); isBuilder && t.mayGrow && t.constant > 0 {
+		t.constant, clarity = (t.constant+slack+15)&^15, finding.Obscure
+	} else if t.writes < 2 || t.isConstant() && t.elements == "" && (!isBuilder || t.constant <= 8) {
+		return // the first allocation has the room
+	}
+	fix := c.src.Fix(first, "Reserve room in "+w.Name())
+	for _, name := range slices.Concat(t.builtins, t.each.builtins) {
+		fix.Builtin(name)
+	}
+	stmts := []string{fmt.Sprintf("%s.Grow(%s)", w.Name(), t.count)}
+	advice := "first call " + stmts[0]
+	if t.elements != "" {
+		size := fix.Fresh("size", "total")
+		stmts = []string{fmt.Sprintf("%s := %s", size, t.count), fmt.Sprintf("%s {\n\t%s += %s\n}", t.elements, size, t.each), w.Name() + ".Grow(" + size + ")"}
+		advice, clarity = fmt.Sprintf("first add up %s in a loop, and call %s.Grow", t.each, w.Name()), finding.Obscure
+	}
+	fix.InsertBefore(first, stmts...)
+	cost := check.Cost{
+		Rule: ruleBuilder, Node: w.writes[0].Node(), Also: w.nodes()[1:], Subject: w.Name(), Price: finding.Price{Nanos: 15, Allocs: 1},
+		What: "a write may reallocate " + w.Name(), Why: "it starts with no room for text that is sure to come",
+	}
+	cost.Remedy, cost.Fix = offer(fix, advice, clarity)
+	c.Record(cost)
+}
+
+// textFrom adds up what the statements from first on write to w, as far as that is known before them.
+func (c *checker) textFrom(first inspector.Cursor, w writer) (sum text) {
+	var past []ast.Node
+	for stmt, ok := first, true; ok && len(past) < maxFills; stmt, ok = stmt.NextSibling() {
+		own := slices.DeleteFunc(slices.Clone(w.writes), func(call inspector.Cursor) bool { return !stmt.Contains(call) })
+		if len(own) > 0 {
+			t, counted := c.textOf(stmt, own, w)
+			isSure := stmt == first || c.Paths.AlwaysFollows(first.Node().Pos(), stmt.Node().Pos())
+			if !counted || !isSure || !c.canMove(t.count, past...) || t.elements != "" && !c.canSumEarly(stmt, sum, past) {
+				break
+			}
+			sum = text{sum.plus(t.count), sum.writes + t.writes, sum.mayGrow || t.mayGrow, cmp.Or(sum.elements, t.elements), sum.each.plus(t.each)}
+			if own[len(own)-1] == w.writes[len(w.writes)-1] {
+				return sum
+			}
+		}
+		past = append(past, stmt.Node())
+	}
+	sum.mayGrow = true
+	return sum
+}
+
+// canSumEarly reports whether the elements that a range loop visits may be read before the code past.
+func (c *checker) canSumEarly(loop inspector.Cursor, before text, past []ast.Node) bool {
+	over := loop.Node().(*ast.RangeStmt).X
+	changes := func(n ast.Node) bool { return len(c.Effects.Writers(n, c.Effects.Elements(over))) > 0 }
+	return before.elements == "" && c.canMove(c.lengthOf(over), past...) && !slices.ContainsFunc(past, changes) && !changes(loop.Node())
+}
+
+// textOf returns what stmt writes with the given calls, if it is one of them or a loop that runs to its end.
+func (c *checker) textOf(stmt inspector.Cursor, calls []inspector.Cursor, w writer) (text, bool) {
+	if own, ok := idiom.Statement(calls[0]); ok && own == stmt {
+		return c.written(calls[0], w)
+	}
+	of, counted := c.Paths.Iterations(stmt.Node())
+	leaves := func(jump paths.Jump) bool { return jump.Leaves }
+	if !counted || slices.ContainsFunc(c.Paths.Jumps(stmt.Node()), leaves) || c.changesBound(stmt, of) {
+		return text{}, false
+	}
+	iterations, ok := c.spell(of)
+	isRunes := of.Over != nil && is.Basic(c.Effects.Core(of.Over), types.IsString)
+	if !ok || !iterations.isSize() || isRunes && !slices.Contains(w.methods, "WriteRune") {
+		return text{}, false
+	}
+	loop, least, most := text{writes: 2}, map[ast.Stmt]int64{}, int64(0)
+	for _, call := range calls {
+		own, isStmt := idiom.Statement(call)
+		switch t, ok := c.written(call, w); {
+		case ok && isStmt && t.isConstant():
+			least[own.Node().(ast.Stmt)], most = t.constant, most+t.constant
+			loop.mayGrow = loop.mayGrow || t.mayGrow
+		case ok && isStmt && c.isOfElement(t.reads[0], stmt, of) && !c.Paths.Skips(stmt.Node(), own.Node().Pos()):
+			loop.each = loop.each.plus(t.count)
+		default:
+			loop.mayGrow = true
+		}
+	}
+	each := count{constant: c.Paths.Least(stmt.Node(), least)}
+	if !loop.each.isConstant() {
+		const separator = 2 // bytes that may be counted though some iterations leave them out
+		each.constant = min(most, each.constant+separator)
+		header := stmt.Node().(*ast.RangeStmt)
+		loop.each, loop.elements = loop.each.plus(each), fmt.Sprintf("for _, %s := range %s", c.src.Text(header.Value), c.src.Text(header.X))
+		return loop, true
+	}
+	loop.count, loop.mayGrow = iterations.times(each), loop.mayGrow || most > each.constant
+	return loop, each.constant > 0
+}
+
+// isOfElement reports whether e is the element of a slice that a range loop visits, or a field in it.
+func (c *checker) isOfElement(e ast.Expr, loop inspector.Cursor, of paths.Count) bool {
+	header, ok := loop.Node().(*ast.RangeStmt)
+	if !ok || header.Value == nil || !is.A[*types.Slice](c.Effects.Core(of.Over)) || !c.Effects.Inert(e) {
+		return false
+	}
+	for is.A[*ast.SelectorExpr](e) {
+		e = e.(*ast.SelectorExpr).X
+	}
+	v := c.Effects.Var(e)
+	return v != nil && v == c.Effects.Var(header.Value) && header.Tok == token.DEFINE && c.Effects.Fixed(v)
+}
+
+// written returns what one call writes to w, if that is known beforehand or has a small bound.
+func (c *checker) written(at inspector.Cursor, w writer) (text, bool) {
+	call := at.Node().(*ast.CallExpr)
+	receiver, method := typed.Method(call)
+	if receiver == nil || c.Effects.Var(receiver) != w.Var {
+		return text{}, false
+	}
+	arg := call.Args[0]
+	isNumber := slices.Contains([]string{"AppendInt", "AppendUint", "Itoa", "FormatInt", "FormatUint"}, typed.CalleeIn(c.TypesInfo, arg, "strconv"))
+	if method == "WriteByte" || method == "WriteRune" || isNumber {
+		return text{count: count{constant: 1}, writes: 1, mayGrow: method != "WriteByte"}, true
+	}
+	elements, ok := c.Paths.Elements(arg)
+	if !ok || c.TypesInfo.Types[arg].IsNil() {
+		return text{}, false
+	}
+	n, ok := c.spell(elements)
+	return text{count: n, writes: 1}, ok && c.canRepeat(n)
+}
+
+// bufferedString reports a bytes.Buffer whose bytes are only ever copied to a string.
+//
+//	var buf bytes.Buffer                buf := bytes.NewBuffer(make([]byte, 0, 512))
+//
+// A strings.Builder saves the same allocation, but takes more steps to grow to a small or a large size.
+func (c *checker) bufferedString(w writer) (fixed bool) {
+	if !slices.Contains(w.methods, "String") || !w.uses("String", "Len", "Reset", "Grow") {
+		return false
+	}
+	def, _ := c.Effects.Def(w.Var)
+	cost := check.Cost{
+		Rule: ruleBuffer, Node: def.Node(), Runs: w.writes[0].Node().Pos(), Also: w.nodes(), Subject: w.Name(), Price: finding.Price{Nanos: 35, Allocs: 1},
+		What: w.Name() + " allocates bytes that String then copies",
+	}
+	fix := c.src.Fix(w.decl, "Start "+w.Name()+" on the stack")
+	// WriteRune passes the bytes to a function that returns them, which sends them to the heap.
+	if w.shared || slices.Contains(w.methods, "WriteRune") || c.inInlinedFunction(w.decl) {
+		cost.Remedy = finding.Conditional("use a strings.Builder and call its Grow, if the length can be estimated")
+		if w.shared && !c.onlyPrintedTo(w) {
+			return false
+		}
+	} else {
+		made := fmt.Sprintf("%s(%s([]%s, 0, %d))", fix.Qualified("bytes", "NewBuffer"), fix.Builtin("make"), fix.Builtin("byte"), stackRoom)
+		fix.ReplaceStmt(w.decl, w.Name()+" := "+made)
+		cost.Remedy, cost.Fix = offer(fix, "create it with "+made+", which is on the stack", finding.Longer)
+	}
+	c.Record(cost)
+	return cost.Fix != nil
+}
+
+// onlyPrintedTo reports whether the address of w goes only to package fmt, to which any writer will do.
+func (c *checker) onlyPrintedTo(w writer) bool {
+	return !slices.ContainsFunc(w.writes, func(call inspector.Cursor) bool {
+		receiver, _ := typed.Method(call.Node())
+		return typed.CalleeIn(c.TypesInfo, call.Node(), "fmt") == "" && c.Effects.Var(receiver) != w.Var
+	})
+}

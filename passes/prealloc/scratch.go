@@ -1,0 +1,194 @@
+package prealloc
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// stackRoom is the most bytes that a fix puts on the stack for one slice or buffer.
+const stackRoom = 512
+
+// scratch reports a slice that never leaves its function, and is on the heap only because the
+// compiler does not know its size. The statement decl declares it as v.
+func (c *checker) scratch(v *types.Var, decl inspector.Cursor) {
+	size, known := c.Model.Sizeof(v.Type().Underlying().(*types.Slice).Elem())
+	room := elementsIn(stackRoom, size)
+	if !known || size == 0 || room < 4 {
+		return
+	}
+	l := &life{target: target{root: v}, start: decl, declares: true}
+	if l.value, known = c.Effects.Initializer(v); !known {
+		return
+	}
+	def, _ := c.Effects.Def(v)
+	l.expr = def.Node().(ast.Expr)
+	switch {
+	case c.reserved[v]:
+	case c.Effects.Builtin(l.value) == "make" && c.Model.Outlives(l.value) == model.No && !c.isEmptyStart(l):
+		c.sizedScratch(l, room)
+	case c.isEmptyStart(l):
+		c.grownScratch(l, room)
+	}
+}
+
+func (c *checker) isEmptyStart(l *life) bool { return c.measureStart(l) && l.length == 0 }
+
+// grownScratch gives a slice that grows from nothing its first elements on the stack.
+//
+//	var parts []string                  parts := make([]string, 0, 32)
+//
+// Nothing else ever refers to its memory, so nothing can tell its capacity or that it is not nil.
+func (c *checker) grownScratch(l *life, room int64) {
+	growths := c.growthsOnStack(l.root)
+	if len(growths) == 0 {
+		return
+	}
+	fix := c.src.Fix(l.start, "Start "+l.String()+" on the stack")
+	made := fmt.Sprintf("%s(%s, 0, %d)", fix.Builtin("make"), c.typeText(fix, l), room)
+	c.setStart(fix, l, made)
+	cost := check.Cost{
+		Rule: ruleScratch, Node: growths[0], Also: growths[1:], Subject: l.String(), Price: finding.Price{Nanos: 5, Allocs: 1},
+		What: "append may move " + l.String() + " to the heap", Why: "it starts with no room, though it stays in its function",
+	}
+	cost.Remedy, cost.Fix = offer(fix, "create it with "+made+", which is on the stack", finding.Obscure)
+	c.Record(cost)
+}
+
+// growthsOnStack returns the statements that extend the local slice v by an amount that is not
+// constant. It returns none unless the memory of v is only ever reached through v, and could be on the stack.
+func (c *checker) growthsOnStack(v *types.Var) (growths []ast.Node) {
+	if c.Effects.Access(v).Has(effects.Addressed | effects.Captured) {
+		return nil
+	}
+	for _, use := range c.Effects.Uses(v) {
+		at := use.Ident
+		if at.ParentEdgeKind() == edge.AssignStmt_Lhs {
+			if assign := at.Parent().Node().(*ast.AssignStmt); len(assign.Lhs) > 1 || c.derivedFrom(assign.Rhs[0]) != v {
+				return nil
+			}
+			continue
+		}
+		extended := false
+		for c.derivedFrom(at.Parent().Node()) == v && c.operandOf(at.Parent().Node()) == at.Node() {
+			at = at.Parent()
+			extended = extended || is.A[*ast.CallExpr](at.Node())
+		}
+		assign, _ := at.Parent().Node().(*ast.AssignStmt)
+		switch returnsToV := assign != nil && c.Effects.Var(assign.Lhs[0]) == v; {
+		case returnsToV && extended && c.addsUnknownAmount(at, v):
+			growths = append(growths, assign)
+		case !returnsToV && (extended || !c.lendsOnStack(at)):
+			return nil
+		}
+	}
+	return growths
+}
+
+// operandOf returns s for a slicing that stays within the length of s, or a call that extends s.
+func (c *checker) operandOf(n ast.Node) ast.Expr {
+	switch n := n.(type) {
+	case *ast.SliceExpr:
+		if c.withinLength(n) {
+			return n.X
+		}
+	case *ast.CallExpr:
+		if c.Effects.Extends(n) {
+			return n.Args[0]
+		}
+	}
+	return nil
+}
+
+// derivedFrom returns the variable of which n is such a slice or extension, or nil.
+func (c *checker) derivedFrom(n ast.Node) *types.Var {
+	e := c.operandOf(n)
+	if v := c.Effects.Var(e); v != nil || e == nil {
+		return v
+	}
+	return c.derivedFrom(e)
+}
+
+// addsUnknownAmount reports whether the extension at is more than a few elements, once in the life of v.
+func (c *checker) addsUnknownAmount(at inspector.Cursor, v *types.Var) bool {
+	call, _ := at.Node().(*ast.CallExpr)
+	loop := c.Paths.At(at.Node().Pos()).Loop
+	return loop != nil && loop.Pos() > v.Pos() || call != nil && (call.Ellipsis.IsValid() || c.Effects.Builtin(call) == "")
+}
+
+// lendsOnStack reports whether the slice at is used without being kept, even in the eyes of the compiler.
+func (c *checker) lendsOnStack(at inspector.Cursor) bool {
+	if call, ok := at.Parent().Node().(*ast.CallExpr); ok && !c.TypesInfo.Types[call.Fun].IsType() && c.Effects.Builtin(call) == "" {
+		fn := typeutil.StaticCallee(c.TypesInfo, call)
+		i := slices.Index(call.Args, at.Node().(ast.Expr))
+		if _, onValue := typed.MethodOf(c.TypesInfo, call); onValue {
+			i++
+		}
+		if fn == nil || c.Model.Retains(fn, i) != model.No {
+			return false
+		}
+	}
+	return at.ParentEdgeKind() != edge.SelectorExpr_X && c.roleOfValue(at, false) == peeks
+}
+
+// sizedScratch makes a slice of a size that varies on the stack, if it is small.
+//
+//	b := make([]byte, n)                var b []byte
+//	                                    if 0 <= n && n <= 512 {
+//	                                        b = make([]byte, 512)[:n:n]
+//	                                    } else {
+//	                                        b = make([]byte, n)
+//	                                    }
+//
+// Length, capacity and elements are the same either way.
+func (c *checker) sizedScratch(l *life, room int64) {
+	args := l.value.(*ast.CallExpr).Args
+	size := args[len(args)-1]
+	width, _ := c.Model.Sizeof(types.Default(c.TypesInfo.TypeOf(size)))
+	hasOwnLength := len(args) == 3 && !c.isZero(args[1])
+	if c.TypesInfo.Types[size].Value != nil || width < 2 || hasOwnLength || c.inInlinedFunction(l.start) {
+		return
+	}
+	fix := c.src.Fix(l.start, "Make "+l.String()+" on the stack if it is small")
+	n, header := c.src.Text(size), ""
+	if !is.A[*ast.Ident](size) {
+		n = fix.Fresh("n", "size")
+		header = n + " := " + c.src.Text(size) + "; "
+	}
+	if !c.isSize(size) && !is.Basic(c.TypesInfo.TypeOf(size), types.IsUnsigned) {
+		header += "0 <= " + n + " && "
+	}
+	length, sizes := n, n
+	if len(args) == 3 {
+		length, sizes = "0", "0, "+n
+	}
+	t := c.src.Text(args[0])
+	onStack := fmt.Sprintf("make(%s, %d)[:%s:%s]", t, room, length, n)
+	fix.ReplaceStmt(l.start, fmt.Sprintf("var %s %s", l, t),
+		fmt.Sprintf("if %s%s <= %d {\n\t%s = %s\n} else {\n\t%[4]s = make(%[6]s, %s)\n}", header, n, room, l, onStack, t, sizes))
+	cost := check.Cost{
+		Rule: ruleScratch, Node: l.value, Subject: l.String(), Price: finding.Price{Nanos: 20, Allocs: 1},
+		What: "make puts " + l.String() + " on the heap from 33 bytes on", Why: "its size is not constant, though it stays in its function",
+	}
+	advice := fmt.Sprintf("up to %d elements, slice it from make(%s, %[1]d), which is on the stack", room, t)
+	cost.Remedy, cost.Fix = offer(fix, advice, finding.Obscure)
+	c.Record(cost)
+}
+
+// inInlinedFunction reports whether more code at stmt may keep its function from being inlined.
+func (c *checker) inInlinedFunction(stmt inspector.Cursor) bool {
+	decl, ok := c.Paths.Decl(stmt.Node().Pos()).(*ast.FuncDecl)
+	return ok && c.Model.Inlinable(c.TypesInfo.Defs[decl.Name].(*types.Func))
+}
