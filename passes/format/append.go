@@ -1,6 +1,7 @@
 package format
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -22,10 +23,12 @@ func (k *checker) appendedTo(c inspector.Cursor) (dst ast.Expr, ok bool) {
 
 // appends drafts an append of each piece in place of the call at c, which appends them all to dst.
 //
-//	b = fmt.Appendf(b, "id=%d", id)     b = append(b, "id="...)
-//	                                    b = strconv.AppendInt(b, int64(id), 10)
+//	b = fmt.Appendf(b, "id=%d", id)     idText := strconv.AppendInt(make([]byte, 0, 20), int64(id), 10)
+//	                                    b = slices.Grow(b, len(idText)+3)
+//	                                    b = append(b, "id="...)
+//	                                    b = append(b, idText...)
 func (k *checker) appends(c inspector.Cursor, dst ast.Expr, pieces []piece) *draft {
-	d := k.draft(c, "Append the parts directly", "append and strconv's Append functions for the parts")
+	d := k.draft(c, "Append the parts directly", "slices.Grow, append and strconv's Append functions for the parts")
 	slice := k.src.Text(dst)
 	if k.TypesInfo.Types[dst].IsNil() {
 		if !slices.ContainsFunc(pieces, neverEmpty) {
@@ -35,21 +38,27 @@ func (k *checker) appends(c inspector.Cursor, dst ast.Expr, pieces []piece) *dra
 		d.fix.Replace(c.Node(), d.code[0])
 		return d
 	}
-	// One append writes to the spare room only if all of the text fits. Several, like the many in
-	// AppendFloat, fill it before they move on.
-	if (len(pieces) > 1 || k.isFloat(pieces[0])) && !k.Effects.Unshared(dst, c.Node()) {
-		d.unless("another slice uses the spare capacity of %s", slice)
-	}
 	if len(pieces) > 1 || pieces[0].conversion != verbatimBytes { // append itself allows for overlap
 		d.noteOverlap(c, dst, pieces)
 	}
 	switch assign, ok := idiom.Assignment(c); {
 	case len(pieces) == 1:
 		d.keepOrder(c, pieces)
-		d.code = []string{d.appended(slice, pieces[0])}
+		if k.isFloat(pieces[0]) { // AppendFloat fills the spare capacity before it knows whether all fits
+			d.code = []string{d.fix.Builtin("append") + "(" + slice + ", " + d.onStack(pieces[0]) + "...)"}
+		} else {
+			d.code = []string{d.appended(slice, pieces[0])}
+		}
 		d.fix.Replace(c.Node(), d.code[0])
 	case ok && assign.Tok == token.ASSIGN && k.Effects.Same(assign.Lhs[0], dst):
-		d.split(c.Parent(), dst, pieces, func(p piece) string { return slice + " = " + d.appended(slice, p) })
+		d.keepRepeatable(dst, pieces)
+		d.fix.Require("go1.21")
+		d.split(c.Parent(), pieces, destination{
+			grow: func(size string) string {
+				return fmt.Sprintf("%s = %s(%[1]s, %[3]s)", slice, d.fix.Qualified("slices", "Grow"), size)
+			},
+			put: func(p piece) string { return slice + " = " + d.appended(slice, p) },
+		})
 	default:
 		d.fix.Refuse()
 	}

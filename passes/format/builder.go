@@ -142,8 +142,6 @@ func (e builderEdit) finish(uses []effects.Use) *analysis.SuggestedFix {
 		case assigned && len(e.added(assign)) > 0:
 			repeated[e.terms(assign.Rhs[0])[0]] = assign.Tok == token.ASSIGN
 			e.writeTerms(c.Parent(), e.added(assign))
-		case e.whole && assigned && isEmpty(assign.Rhs[0]):
-			e.fix.Replace(assign, e.name+".Reset()")
 		case e.whole && !use.Access.Has(effects.Written):
 			e.read(c)
 		default:
@@ -153,34 +151,26 @@ func (e builderEdit) finish(uses []effects.Use) *analysis.SuggestedFix {
 	return e.fix.Build()
 }
 
-// writeTerms turns stmt into writes of terms. They stay where they are, so that other fixes can
-// edit them too.
+// writeTerms turns stmt into writes of terms, which grow the builder once at most, as += allocated once.
+// A lone term stays where it is, so that other fixes can edit it too.
 func (e builderEdit) writeTerms(stmt inspector.Cursor, terms []ast.Expr) {
-	if !e.splitsTerms(stmt, terms) {
-		terms = []ast.Expr{&ast.BinaryExpr{X: terms[0], Op: token.ADD, Y: terms[len(terms)-1]}} // spans them all
-	}
-	done, lead := stmt.Node().Pos(), ""
-	for _, term := range terms {
-		method, arg, closing := ".WriteString(", term, ")"
-		if r, ok := typed.Converted(e.TypesInfo, term); ok && types.Identical(e.TypesInfo.TypeOf(r), types.Typ[types.Rune]) {
-			method, arg = ".WriteRune(", r
-		} else if !is.String(e.v.Type()) && !is.A[*ast.BasicLit](term) {
-			method, closing = method+e.fix.Builtin("string")+"(", "))"
+	if len(terms) > 1 {
+		if len(terms) > maxPieces || len(e.Effects.UsesBetween(e.v, terms[0].Pos(), stmt.Node().End())) > 0 {
+			e.fix.Refuse()
+			return
 		}
-		e.fix.ReplaceRange(done, arg.Pos(), lead+e.name+method)
-		done, lead = arg.End(), closing+"\n"+e.src.Indent(stmt.Node().Pos())
-		if term == terms[len(terms)-1] {
-			e.fix.ReplaceRange(done, term.End(), closing)
-		}
+		d := &draft{checker: e.checker, fix: e.fix}
+		d.split(stmt, e.piecesOf(terms), d.writerAt(e.name))
+		return
 	}
-}
-
-// splitsTerms reports whether each term can have a statement of its own.
-func (e builderEdit) splitsTerms(stmt inspector.Cursor, terms []ast.Expr) bool {
-	pos, end := stmt.Node().Pos(), stmt.Node().End()
-	isOneLine := e.src.OwnsLine(stmt) && e.Fset.Position(pos).Line == e.Fset.Position(end).Line && !e.src.HasComment(pos, end)
-	readsBuilder := len(e.Effects.UsesBetween(e.v, terms[0].End(), end)) > 0
-	return len(terms) == 1 || isOneLine && !readsBuilder && e.Effects.CanJoin(terms...)
+	method, arg, closing := ".WriteString(", terms[0], ")"
+	if r, ok := typed.Converted(e.TypesInfo, arg); ok && types.Identical(e.TypesInfo.TypeOf(r), types.Typ[types.Rune]) {
+		method, arg = ".WriteRune(", r
+	} else if !is.String(e.v.Type()) && !is.A[*ast.BasicLit](arg) {
+		method, closing = method+e.fix.Builtin("string")+"(", "))"
+	}
+	e.fix.ReplaceRange(stmt.Node().Pos(), arg.Pos(), e.name+method)
+	e.fix.ReplaceRange(arg.End(), stmt.Node().End(), closing)
 }
 
 // read replaces a read of the variable, by Len where the length is all that counts.

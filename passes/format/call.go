@@ -15,14 +15,14 @@ import (
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
-// A fmtCall is a call of Sprint, Fprint or Append, in any of their forms, that is on the fast path.
+// A fmtCall is a call of Sprint, Fprint or Append, in any of their forms.
 type fmtCall struct {
 	inspector.Cursor
 	name   string
 	target ast.Expr // the writer or the slice; nil for Sprint
 	format ast.Expr // nil unless the name ends in f
 	args   []ast.Expr
-	pieces []piece
+	pieces []piece // none if it is off the fast path
 }
 
 // maxPieces bounds the work of comparing operands pair by pair.
@@ -39,7 +39,7 @@ func (k *checker) fmtCall(c inspector.Cursor) (call fmtCall, ok bool) {
 		return call, false
 	}
 	hasFormat := strings.HasSuffix(call.name, "f")
-	if hasFormat && len(call.args) == 0 || syntax.Ellipsis.IsValid() {
+	if hasFormat && len(call.args) == 0 {
 		return call, false
 	}
 	var steps []step
@@ -54,8 +54,10 @@ func (k *checker) fmtCall(c inspector.Cursor) (call fmtCall, ok bool) {
 		}
 		steps = printSteps(isString, strings.HasSuffix(call.name, "ln"))
 	}
-	call.pieces = k.bind(call, steps)
-	return call, 0 < len(call.pieces) && len(call.pieces) <= maxPieces
+	if pieces := k.bind(call, steps); len(pieces) <= maxPieces && !syntax.Ellipsis.IsValid() {
+		call.pieces = pieces
+	}
+	return call, true
 }
 
 // bind gives each verb its operand. It returns nil unless they all fit.
@@ -63,7 +65,7 @@ func (k *checker) bind(call fmtCall, steps []step) (pieces []piece) {
 	lit, _ := call.format.(*ast.BasicLit)
 	args := call.args
 	for _, s := range steps {
-		if s.verb == 0 {
+		if s.letter == 0 {
 			pieces = appendPieces(pieces, piece{text: s.text, raw: lit != nil && lit.Value[0] == '`'})
 			continue
 		}
@@ -85,28 +87,39 @@ func (k *checker) bind(call fmtCall, steps []step) (pieces []piece) {
 // checkCall chooses the rewrite by where the text goes.
 func (k *checker) checkCall(call fmtCall) {
 	switch {
+	case call.target == nil:
+		if goesNowhere := call.ParentEdgeKind() == edge.ExprStmt_X || is.Postponed(call.Cursor); !goesNowhere {
+			k.checkSprint(call)
+		}
+	case call.pieces == nil:
 	case strings.HasPrefix(call.name, "Fprint"):
-		if w, ok := k.writer(call.target); ok {
+		if w := k.writer(call.target); w.kind != otherWriter {
 			k.writes(call.Cursor, w, call.pieces).recordCall(writeRule, call)
 		}
-	case call.ParentEdgeKind() == edge.ExprStmt_X || is.Postponed(call.Cursor): // the text goes nowhere
-	case call.target != nil:
-		if t := k.TypesInfo.Types[call.target]; t.IsNil() || is.Bytes(t.Type) {
-			k.appends(call.Cursor, call.target, call.pieces).recordCall(appendRule, call)
-		}
-	default:
-		if d, rule := k.intoDestination(call.Cursor, call.pieces); d != nil {
-			d.recordCall(rule, call)
-		} else {
-			k.concatenates(call.Cursor, call.pieces).recordCall(sprintfRule, call)
-		}
+	case k.TypesInfo.Types[call.target].IsNil() || is.Bytes(k.TypesInfo.TypeOf(call.target)):
+		k.appends(call.Cursor, call.target, call.pieces).recordCall(appendRule, call)
+	}
+}
+
+// checkSprint prefers a rewrite that builds no string, and then one without fmt if it reads well enough.
+func (k *checker) checkSprint(call fmtCall) {
+	if call.pieces == nil {
+		k.checkCopied(call)
+		return
+	}
+	d, rule := k.intoDestination(call.Cursor, call.pieces)
+	if d == nil {
+		d, rule = k.concatenates(call.Cursor, call.pieces), sprintfRule
+	}
+	if isGood := !d.fix.Refused() && d.clarity != finding.Obscure; isGood || !k.checkCopied(call) {
+		d.recordCall(rule, call)
 	}
 }
 
 // intoDestination drafts putting pieces straight into the writer or slice that the string at c is
 // copied to. It returns nil if there is none, or if that would need a condition.
 func (k *checker) intoDestination(c inspector.Cursor, pieces []piece) (d *draft, rule finding.Rule) {
-	if outer, w, ok := k.writtenTo(c); ok {
+	if outer, w, ok := k.writtenTo(c); ok && w.kind != otherWriter {
 		d, rule = k.writes(outer, w, pieces), writeRule
 	} else if dst, ok := k.appendedTo(c); ok {
 		d, rule = k.appends(c.Parent(), dst, pieces), appendRule

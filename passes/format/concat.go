@@ -26,8 +26,8 @@ type growth struct {
 	loop   inspector.Cursor // the outermost loop that the string lives through
 }
 
-// checkConcats reports the first growth of each string.
-func (k *checker) checkConcats() {
+// checkConcats reports the first growth of each string, and returns the variables that get a builder.
+func (k *checker) checkConcats() (built map[*types.Var]bool) {
 	type identity struct {
 		root   *types.Var
 		target string
@@ -47,8 +47,10 @@ func (k *checker) checkConcats() {
 			seen[id], growths = true, append(growths, g)
 		}
 	}
+	built = map[*types.Var]bool{}
 	for _, g := range growths {
 		name, fix := types.ExprString(g.target), k.builderFix(g)
+		built[g.root] = fix != nil
 		remedy := finding.Proven("collect the parts in a strings.Builder", finding.Longer)
 		if fix == nil {
 			remedy = finding.Conditional(remedy.Text + ", unless the loop seldom adds any or " + name + " is needed meanwhile")
@@ -59,6 +61,7 @@ func (k *checker) checkConcats() {
 			Price: finding.Price{Nanos: check.Allocating(1, typicalText).Nanos, Allocs: 1}, Fix: fix,
 		})
 	}
+	return built
 }
 
 // A reset says that a statement directly in block gives a string a new value.

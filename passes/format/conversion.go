@@ -1,11 +1,14 @@
 package format
 
 import (
+	"cmp"
+	"fmt"
 	"go/types"
 	"strings"
 
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // A conversion turns an operand x into the text that a verb gives it.
@@ -15,10 +18,12 @@ type conversion struct {
 	written  *rewrite.Template // to w; nil if the text has to be built first
 	scratch  int               // bytes of stack in which to build it; 0 if its length has no bound
 	since    string            // the release that brought the function in appended
+	repeats  bool              // the templates evaluate x twice
+	clarity  finding.Clarity   // the best that the code can read
 }
 
 func convert(text, appended string, scratch int, since string) *conversion {
-	return &conversion{text: rewrite.MustTemplate(text), appended: rewrite.MustTemplate(appended), scratch: scratch, since: since}
+	return &conversion{text: rewrite.MustTemplate(text), appended: rewrite.MustTemplate(appended), scratch: scratch, since: since, clarity: finding.AsClear}
 }
 
 func (c *conversion) writtenAs(written string) *conversion {
@@ -26,7 +31,21 @@ func (c *conversion) writtenAs(written string) *conversion {
 	return c
 }
 
+// obscure marks a conversion that is hard to read.
+func (c *conversion) obscure() *conversion {
+	c.clarity = finding.Obscure
+	return c
+}
+
+// textConversion returns the conversion whose string needs no building, or is built by the operand.
+func textConversion(text, since string) *conversion {
+	return convert(text, "append(dst, "+text+"...)", 0, since).writtenAs("w.WriteString(" + text + ")")
+}
+
 var (
+	madeString    = textConversion("x", "go1")
+	madeBytes     = convert("string(x)", "append(dst, x...)", 0, "go1").writtenAs("w.Write(x)")
+	stringer      = textConversion("x.String()", "go1")
 	verbatim      = convert("string(x)", "append(dst, x...)", 0, "go1").writtenAs("w.WriteString(string(x))")
 	verbatimBytes = convert("string(x)", "append(dst, x...)", 0, "go1").writtenAs("w.Write(x)")
 	character     = convert("string(rune(x))", "utf8.AppendRune(dst, rune(x))", 4, "go1.18").writtenAs("w.WriteRune(rune(x))")
@@ -46,11 +65,62 @@ var (
 	quoted = convert("strconv.Quote(string(x))", "append(dst, strconv.Quote(string(x))...)", 0, "go1")
 )
 
+// upperByte is %02X of a byte.
+var upperByte = func() *conversion {
+	const digits = `"0123456789ABCDEF"[x>>4], "0123456789ABCDEF"[x&15]`
+	c := convert("string([]byte{"+digits+"})", "append(dst, "+digits+")", 2, "go1").obscure()
+	c.repeats = true
+	return c
+}()
+
+// padding returns the conversion that gives the spaces or zeros which fill the text of c to the
+// width of v, or nil if the length of that text is not at hand.
+func padding(v verb, c *conversion, t types.Type) *conversion {
+	length := "utf8.RuneCountInString(string(x))"
+	if is.Basic(t, types.IsInteger) && c.written == nil {
+		length = "len(" + strings.Replace(types.ExprString(c.appended.Expr), "dst", "make([]byte, 0, 20)", 1) + ")"
+	} else if c != verbatim || v.flag == "0" {
+		return nil
+	}
+	filler := " "
+	if v.flag == "0" {
+		filler = "0"
+	}
+	pad := textConversion(fmt.Sprintf("%q[min(%s, %d):]", strings.Repeat(filler, v.width), length, v.width), "go1.21").obscure()
+	pad.repeats = true
+	return pad
+}
+
+// forFloat returns what %e, %f or %g does to a float of the given type, or nil.
+func forFloat(v verb, t types.Type) *conversion {
+	if !is.Basic(t, types.IsFloat) {
+		return nil
+	}
+	precision, bits := cmp.Or(v.precision, "6"), 64
+	if v.letter == 'g' {
+		precision = cmp.Or(v.precision, "-1")
+	}
+	if is.Kind(t, types.Float32) {
+		bits = 32
+	}
+	args := fmt.Sprintf("float64(x), '%c', %s, %d)", v.letter, precision, bits)
+	return convert("strconv.FormatFloat("+args, "strconv.AppendFloat(dst, "+args, 64, "go1").obscure()
+}
+
 // maxScratch bounds the stack that a fix takes for one operand.
 const maxScratch = 256
 
-// conversionFor returns what verb does to a value of type t, or nil if that is off the fast path.
-func conversionFor(verb byte, t types.Type) *conversion {
+// conversionFor returns what v, but for its width, does to a value of type t, or nil if that is off the fast path.
+func conversionFor(v verb, t types.Type) *conversion {
+	switch {
+	case strings.IndexByte("efg", v.letter) >= 0:
+		return forFloat(v, types.Default(t))
+	case v == verb{'X', "0", 2, ""} && is.Kind(t, types.Uint8):
+		return upperByte
+	case v.precision != "":
+		return nil
+	}
+	verb := v.letter
 	switch t := types.Default(t).Underlying().(type) {
 	case *types.Slice:
 		if is.Bytes(t) {
@@ -101,7 +171,7 @@ func forInteger(verb byte, kind types.BasicKind) *conversion {
 
 // methodsFor returns the methods that fmt would call for verb, if the operand had them.
 func methodsFor(verb byte) []string {
-	if strings.IndexByte("vsxq", verb) >= 0 {
+	if strings.IndexByte("vsxXq", verb) >= 0 {
 		return []string{"Format", "Error", "String"}
 	}
 	return []string{"Format"}

@@ -2,6 +2,8 @@ package format
 
 import (
 	"fmt"
+	"go/ast"
+	"go/types"
 	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
@@ -9,6 +11,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -30,7 +33,7 @@ func (d *draft) unless(format string, args ...any) { d.fix.Unless(fmt.Sprintf(fo
 
 // reads notes that the new code reads no better than clarity says.
 func (d *draft) reads(clarity finding.Clarity) {
-	if d.clarity != finding.Obscure {
+	if d.clarity != finding.Obscure && clarity != finding.AsClear {
 		d.clarity = clarity
 	}
 }
@@ -47,6 +50,16 @@ func (d *draft) record(cost check.Cost) {
 
 // expand fills in a template with the operand of p, and with text for its dst or w.
 func (d *draft) expand(t *rewrite.Template, p piece, text string) string {
+	d.reads(p.clarity)
+	if p.repeats && p.variable == "" && !d.canRepeat(p.operand) {
+		d.unless("%s must be evaluated only once", p)
+	}
+	if p.missesSign {
+		d.unless("%s is negative", p)
+	}
+	if p.repeats {
+		d.fix.Require(p.since)
+	}
 	return d.fix.Expand(t, rewrite.Holes{"x": {Expr: p.operand, Text: p.variable}, "dst": {Text: text}, "w": {Text: text}})
 }
 
@@ -61,17 +74,37 @@ func (d *draft) appended(slice string, p piece) string {
 	if p.conversion == quoted {
 		d.unless("%s is long", p) // Quote copies it twice
 	}
-	if operand := d.TypesInfo.Types[p.operand]; is.Array(operand.Type) && !operand.Addressable() && p.variable == "" {
-		d.fix.Refuse() // it cannot be sliced
+	if d.cannotSlice(p) {
+		d.fix.Refuse()
 	}
 	d.fix.Require(p.since)
 	return d.expand(p.conversion.appended, p, slice)
 }
 
+// cannotSlice reports whether p is an array that is not in a variable.
+func (k *checker) cannotSlice(p piece) bool {
+	operand := k.TypesInfo.Types[p.operand]
+	return p.scratch > 0 && is.Array(operand.Type) && !operand.Addressable() && p.variable == ""
+}
+
 // onStack spells the text of p as a slice that is not on the heap.
 func (d *draft) onStack(p piece) string {
 	d.reads(finding.Longer)
-	return d.appended(fmt.Sprintf("%s([]%s, 0, %d)", d.fix.Builtin("make"), d.fix.Builtin("byte"), p.scratch), p)
+	return d.appended(d.scratch(p.scratch), p)
+}
+
+func (d *draft) scratch(size int) string {
+	return fmt.Sprintf("%s([]%s, 0, %d)", d.fix.Builtin("make"), d.fix.Builtin("byte"), size)
+}
+
+// canRepeat is true also of a part of a time, such as t.Hour().
+func (k *checker) canRepeat(e ast.Expr) bool {
+	if k.Effects.CanRepeat(e) {
+		return true
+	}
+	fn := typed.Callee(k.TypesInfo, e)
+	_, isPure := k.Values.Inputs(e)
+	return isPure && fn != nil && is.From("time", fn) && is.Basic(k.TypesInfo.TypeOf(e), types.IsInteger)
 }
 
 // asString spells the text of p as a string of its own.

@@ -21,9 +21,11 @@ var Analyzer = check.New("format", doc, run)
 
 var (
 	sprintfRule = finding.Declare("format/sprintf", "fmt builds a string that concatenation and strconv could build")
-	writeRule   = finding.Declare("format/write", "text is formatted or joined only to be written to a builder or buffer")
+	writeRule   = finding.Declare("format/write", "text is formatted or joined only to be written")
 	appendRule  = finding.Declare("format/append", "fmt appends what append and strconv could append")
 	concatRule  = finding.Declare("format/concat", "a loop grows a string by concatenation")
+	joinRule    = finding.Declare("format/join", "a run of += could be one concatenation")
+	numberRule  = finding.Declare("format/number", "a number gets a string of its own only to be joined to other text")
 )
 
 type checker struct {
@@ -33,12 +35,19 @@ type checker struct {
 
 func run(p *check.Pass) {
 	k := &checker{p, rewrite.New(p.Pass)}
-	k.checkConcats()
+	built := k.checkConcats()
+	for c := range p.Nodes((*ast.AssignStmt)(nil)) {
+		if v := k.joinsInto(c); v != nil && !built[v] {
+			k.checkRun(c, v)
+		}
+	}
 	for c := range p.Nodes((*ast.CallExpr)(nil)) {
 		if call, ok := k.fmtCall(c); ok {
 			k.checkCall(call)
 		} else {
 			k.checkJoinedWrite(c)
+			k.checkNumber(c)
+			k.checkHelper(c)
 		}
 	}
 }

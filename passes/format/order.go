@@ -4,17 +4,14 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // A call of fmt evaluates all operands, then converts them, and only then puts out any text.
-// The functions here keep a rewrite from being seen to do it in another order.
+// These functions keep a rewrite from being seen to do it in another order.
 
 // keepOrder withholds the fix unless pieces may be converted one by one within the expression at c.
 func (d *draft) keepOrder(c inspector.Cursor, pieces []piece) {
@@ -23,8 +20,7 @@ func (d *draft) keepOrder(c inspector.Cursor, pieces []piece) {
 			continue
 		}
 		// A conversion reads its operand before the later ones run. A bare string is read last, as fmt read it.
-		changes := func(later ast.Expr) bool { return d.Effects.Disturbs(later, p.operand) }
-		if p.conversion != verbatim && slices.ContainsFunc(operands(pieces[i+1:]), changes) {
+		if p.conversion != verbatim && d.changedBy(p, pieces[i+1:]) {
 			d.unless("a later call changes %s", p)
 		}
 		panicsFirst := func(later piece) bool {
@@ -38,6 +34,14 @@ func (d *draft) keepOrder(c inspector.Cursor, pieces []piece) {
 			d.unless("a later call changes %s", p)
 		}
 	}
+}
+
+// changedBy reports whether evaluating the later pieces may change the text of p.
+func (k *checker) changedBy(p piece, later []piece) bool {
+	return !p.isText() && slices.ContainsFunc(operands(later), func(e ast.Expr) bool {
+		readsMore := p.conversion == stringer && !k.Effects.Pure(e) // String may read any variable
+		return readsMore || k.Effects.Disturbs(e, p.operand)
+	})
 }
 
 // panicApart reports whether a and b can panic in different ways, outside of any call.
@@ -66,50 +70,9 @@ func (d *draft) noteOverlap(c inspector.Cursor, dst ast.Expr, pieces []piece) {
 	}
 }
 
-// split replaces stmt by the statement that put spells for each piece, which goes to dst.
-func (d *draft) split(stmt inspector.Cursor, dst ast.Expr, pieces []piece, put func(piece) string) {
-	if len(pieces) > 1 {
-		d.reads(finding.Longer)
-		if !d.Effects.CanRepeat(dst) {
-			d.unless("%s must be evaluated only once", types.ExprString(dst))
-		}
-		pieces = d.evaluateFirst(stmt, pieces)
+// keepRepeatable notes if dst cannot be named once for each of several pieces.
+func (d *draft) keepRepeatable(dst ast.Expr, pieces []piece) {
+	if len(pieces) > 1 && !d.Effects.CanRepeat(dst) {
+		d.unless("%s must be evaluated only once", types.ExprString(dst))
 	}
-	var stmts []string
-	for _, p := range pieces {
-		stmts = append(stmts, put(p))
-	}
-	d.fix.ReplaceStmt(stmt, stmts...)
-	d.code = append(d.code, stmts...)
-}
-
-// evaluateFirst declares variables above stmt for the operands that could see a part of the text
-// put out, or leave it so by a panic. It returns the pieces in terms of those variables.
-func (d *draft) evaluateFirst(stmt inspector.Cursor, pieces []piece) []piece {
-	mustPrecede := func(e ast.Expr) bool { return !d.Effects.CanMove(e, stmt.Node()) }
-	if !slices.ContainsFunc(operands(pieces[1:]), mustPrecede) {
-		return pieces
-	}
-	pieces = slices.Clone(pieces)
-	var names, values []string
-	for i, p := range pieces {
-		if !p.isText() && mustPrecede(p.operand) {
-			pieces[i].variable = d.fix.Fresh(namesFor(p.operand)...)
-			names, values = append(names, pieces[i].variable), append(values, d.src.Text(p.operand))
-		}
-	}
-	d.code = []string{strings.Join(names, ", ") + " := " + strings.Join(values, ", ")}
-	d.fix.InsertBefore(stmt, d.code[0])
-	return pieces
-}
-
-// namesFor returns candidates for the name of a variable that holds e.
-func namesFor(e ast.Expr) []string {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.CallExpr:
-		return namesFor(e.Fun)
-	case *ast.SelectorExpr:
-		return []string{rewrite.Unexported(e.Sel.Name), "part"}
-	}
-	return []string{"part"}
 }

@@ -1,38 +1,49 @@
 package format
 
-import "strings"
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
 
 // A step is literal text, or a verb that takes the next operand.
 type step struct {
 	text string
-	verb byte
+	verb
 }
 
-// parse splits a format into steps. It fails on flags, widths, indexes and verbs off the fast path.
+// A verb is a directive such as %d, %-8s or %.2f.
+type verb struct {
+	letter    byte
+	flag      string // "", "-" or "0"
+	width     int    // 0 if there is none
+	precision string // its digits, if there is one
+}
+
+func (v verb) String() string {
+	return "%" + v.flag + strings.TrimPrefix(strconv.Itoa(v.width), "0") + strings.TrimSuffix("."+v.precision, ".") + string(v.letter)
+}
+
+var directive = regexp.MustCompile(`^([-0]?)([1-9]\d?)?(?:\.(\d|[12]\d))?([sdvtxXqcefg])`)
+
+// parse splits a format into steps. It fails on indexes, and on flags and verbs off the fast path.
 func parse(format string) (steps []step, ok bool) {
-	var text strings.Builder
-	flush := func() {
-		if text.Len() > 0 {
-			steps = append(steps, step{text: text.String()})
-			text.Reset()
-		}
-	}
 	for {
-		before, after, found := strings.Cut(format, "%")
-		text.WriteString(before)
-		switch {
-		case !found:
-			flush()
+		text, rest, found := strings.Cut(format, "%")
+		steps = append(steps, step{text: text})
+		if !found {
 			return steps, true
-		case after == "" || strings.IndexByte("%sdvtxqc", after[0]) < 0:
-			return nil, false
-		case after[0] == '%':
-			text.WriteByte('%')
-		default:
-			flush()
-			steps = append(steps, step{verb: after[0]})
 		}
-		format = after[1:]
+		if format, found = strings.CutPrefix(rest, "%"); found {
+			steps = append(steps, step{text: "%"})
+			continue
+		}
+		m := directive.FindStringSubmatch(rest)
+		if m == nil {
+			return nil, false
+		}
+		width, _ := strconv.Atoi(m[2])
+		steps, format = append(steps, step{verb: verb{m[4][0], m[1], width, m[3]}}), rest[len(m[0]):]
 	}
 }
 
@@ -42,7 +53,7 @@ func printSteps(isString []bool, line bool) (steps []step) {
 		if i > 0 && (line || !isString[i-1] && !isString[i]) {
 			steps = append(steps, step{text: " "})
 		}
-		steps = append(steps, step{verb: 'v'})
+		steps = append(steps, step{verb: verb{letter: 'v'}})
 	}
 	if line {
 		steps = append(steps, step{text: "\n"})

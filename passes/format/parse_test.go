@@ -8,7 +8,7 @@ import (
 
 // FuzzParse checks that fmt reads an accepted format as the same steps.
 func FuzzParse(f *testing.F) {
-	for _, format := range []string{"", "%s:%d", "100%%", "%", "%%%", "%%d", "%5d", "%[1]d", "é%q\xff%c", "%é", "%v%t%x", "%!"} {
+	for _, format := range []string{"", "%s:%d", "100%%", "%", "%%%", "%%d", "%5d", "%-10s%02X%0.3f", "%.d", "%100d", "%00d", "%[1]d", "é%q\xff%c", "%é", "%v%t%x", "%!"} {
 		f.Add(format)
 	}
 	f.Fuzz(func(t *testing.T, format string) {
@@ -20,8 +20,8 @@ func FuzzParse(f *testing.F) {
 		var operands []any
 		for _, s := range steps {
 			want.WriteString(s.text)
-			if s.verb != 0 {
-				want.WriteString("<%" + string(s.verb) + ">")
+			if s.letter != 0 {
+				want.WriteString("<" + s.verb.String() + ">")
 				operands = append(operands, echo{})
 			}
 		}

@@ -20,27 +20,40 @@ type piece struct {
 	text string
 	raw  bool // text was written in back quotes
 
-	operand  ast.Expr
-	variable string // that holds the operand, if a fix evaluates it beforehand
+	operand    ast.Expr
+	variable   string // that holds the operand, if a fix evaluates it beforehand
+	missesSign bool   // it is wrong for a negative operand
 	*conversion
 }
 
 // piecesFor returns what verb makes of an operand. It fails if that is off the fast path.
-func (k *checker) piecesFor(verb byte, operand ast.Expr) ([]piece, bool) {
+func (k *checker) piecesFor(v verb, operand ast.Expr) ([]piece, bool) {
 	t := k.TypesInfo.TypeOf(operand)
-	conv := conversionFor(verb, t)
-	// fmt recovers from a panic in a method, which a direct call would not.
-	hasMethod := func(name string) bool { return typed.HasMember(t, name) }
-	if conv == nil || slices.ContainsFunc(methodsFor(verb), hasMethod) {
+	conv := conversionFor(v, t)
+	if slices.ContainsFunc(methodsFor(v.letter), func(name string) bool { return typed.HasMember(t, name) }) {
+		isPlain := v == verb{letter: 's'} || v == verb{letter: 'v'}
+		return []piece{{operand: operand, conversion: stringer}}, isPlain && k.hasSafeString(operand)
+	}
+	if conv == nil {
 		return nil, false
 	}
-	if conv == verbatim && is.String(t) {
-		return k.joined(operand), true
+	if lit, ok := operand.(*ast.BasicLit); ok && (conv != verbatim || v.width > 0) {
+		return []piece{{text: fmt.Sprintf(v.String(), k.value(lit))}}, true
 	}
-	if lit, ok := operand.(*ast.BasicLit); ok {
-		return []piece{{text: fmt.Sprintf("%"+string(verb), k.value(lit))}}, true
+	p := piece{operand: operand, conversion: conv}
+	if v.width == 0 || conv == upperByte {
+		if conv == verbatim && is.String(t) {
+			return k.joined(operand), true
+		}
+		return []piece{p}, true
 	}
-	return []piece{{operand: operand, conversion: conv}}, true
+	pad := piece{operand: operand, conversion: padding(v, conv, t)}
+	// The sign goes before the zeros. In a width of 2 it leaves no room for any.
+	pad.missesSign = v.flag == "0" && v.width > 2 && !is.Basic(t, types.IsUnsigned)
+	if v.flag == "-" {
+		return []piece{p, pad}, pad.conversion != nil
+	}
+	return []piece{pad, p}, pad.conversion != nil
 }
 
 // value returns what fmt is given for a string or a number.
@@ -54,8 +67,10 @@ func (k *checker) value(lit *ast.BasicLit) any {
 }
 
 // joined returns the pieces of a concatenation.
-func (k *checker) joined(e ast.Expr) (pieces []piece) {
-	for _, term := range k.terms(e) {
+func (k *checker) joined(e ast.Expr) []piece { return k.piecesOf(k.terms(e)) }
+
+func (k *checker) piecesOf(terms []ast.Expr) (pieces []piece) {
+	for _, term := range terms {
 		p := piece{operand: term, conversion: verbatim}
 		if lit, ok := term.(*ast.BasicLit); ok {
 			text, _ := typed.String(k.TypesInfo, lit)

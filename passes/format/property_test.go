@@ -26,7 +26,7 @@ var families = []family{
 	{"[2]byte", "x", `[2]byte{} [2]byte{15,255}`},
 	{"bool toggle", "tv", `true false`},
 	{"int8", "dvxqc", `0 -1 -128 127 65`},
-	{"uint8", "dvxqc", `0 10 39 128 255`},
+	{"uint8", "dvxXqc", `0 10 39 128 255`},
 	{"int16", "dvxqc", `-32768 32767 233`},
 	{"uint16", "dvxqc", `0xd800 0xfffd 65535`},
 	{"int32 letter", "dvxqc", `-1<<31 1<<31-1 0x10ffff 0x110000 0xdfff 'é'`},
@@ -35,9 +35,11 @@ var families = []family{
 	{"int64", "dvxc", `math.MinInt64 math.MaxInt64 1<<32+65`},
 	{"uint uintptr", "dvx", `math.MaxUint 0 256`},
 	{"uint64", "dvxq", `math.MaxUint64 1<<63 1<<32+65`},
-	{"float64 ratio", "v", `0 0.1 1e20 1e21 1e-7 123456789 math.MaxFloat64 math.Inf(1) math.Inf(-1) math.NaN() math.Copysign(0,-1)`},
-	{"float32", "v", `0.1 16777217 1e21 math.SmallestNonzeroFloat32 math.Inf(1)`},
+	{"float64 ratio", "vfeg", `0 0.1 1e20 1e21 1e-7 123456789 math.MaxFloat64 math.Inf(1) math.Inf(-1) math.NaN() math.Copysign(0,-1)`},
+	{"float32", "vfg", `0.1 16777217 1e21 math.SmallestNonzeroFloat32 math.Inf(1)`},
 }
+
+var modifiers = []string{"", "", "", "", "", "", "", "", "", "", "02", "02", "04", "3", "-5", ".2", ".0"}
 
 var texts = []string{"", "", ":", "%%", " and ", "é", "\xff", "\n", `"`, `\`, "`", "'"}
 
@@ -115,7 +117,7 @@ func TestGeneratedCalls(t *testing.T) {
 		t.Fatal(err)
 	}
 	fixes := checktest.KeepsOutput(t, Analyzer, gopath, "generated")
-	if t.Logf("%d fixes for %d calls", fixes, *count); fixes < *count/2 {
+	if t.Logf("%d fixes for %d calls", fixes, *count); fixes < *count/3 {
 		t.Error("too few to test the fixes")
 	}
 }
@@ -143,7 +145,7 @@ func generate(random *rand.Rand) string {
 		if random.IntN(16) == 0 {
 			f.verbs = "sdvtxqc" // perhaps a wrong one
 		}
-		format.WriteString("%" + choose(random, strings.Split(f.verbs, "")) + choose(random, texts))
+		format.WriteString("%" + choose(random, modifiers) + choose(random, strings.Split(f.verbs, "")) + choose(random, texts))
 		args = append(args, operand)
 	}
 	suffix := choose(random, []string{"f", "f", "f", "f", "", "ln"})

@@ -25,7 +25,13 @@ func (k *checker) concatenates(c inspector.Cursor, pieces []piece) *draft {
 		d.unless("a constant does not compile here")
 	}
 	// A concatenation returns its only operand that is not empty, where fmt made a copy.
-	mayShare := func(p piece) bool { return p.conversion == verbatim && !k.Effects.CanShare(c, p.operand) }
+	mayShare := func(p piece) bool {
+		if p.conversion == stringer { // that of a struct may return a field
+			t := k.TypesInfo.TypeOf(p.operand)
+			return !is.Basic(t, types.IsInteger) && !isStandardStringer(t)
+		}
+		return p.conversion == verbatim && !k.Effects.CanShare(c, p.operand)
+	}
 	if !slices.ContainsFunc(pieces, neverEmpty) && slices.ContainsFunc(pieces, mayShare) {
 		d.unless("the result must be a copy")
 	}
@@ -48,29 +54,26 @@ const (
 
 // concatenation spells pieces as one string, for the place of the expression at c.
 //
-// It allocates no more than fmt did. Itoa allocates from 100 on, but boxing only from 256, so a
-// number gets a string of its own only for each string operand whose box is saved.
+// It allocates no more than fmt did. Itoa allocates from 100 on, but boxing only from 256, so one
+// number gets a string of its own, and only if the box of a string operand is saved.
 func (d *draft) concatenation(c inspector.Cursor, pieces []piece) string {
 	d.keepOrder(c, pieces)
-	saved, calls, onStack := 0, 0, 0
-	for _, p := range pieces {
-		if p.conversion == verbatim && d.varies(p) {
-			saved++
-		}
-	}
+	calls, onStack := 0, 0
+	hasText := slices.ContainsFunc(pieces, piece.isText)
+	savesBox := slices.ContainsFunc(pieces, func(p piece) bool { return p.conversion == verbatim && d.varies(p) })
 	terms := make([]string, len(pieces))
 	for i, p := range pieces {
 		if d.varies(p) && !is.String(d.TypesInfo.TypeOf(p.operand)) {
 			calls++
 		}
 		switch {
-		case p.conversion == verbatimBytes && len(pieces) > 1 && !slices.ContainsFunc(pieces, piece.isText):
+		case p.conversion == verbatimBytes && len(pieces) > 1 && !hasText:
 			d.unless("%s is long", p) // only next to a literal does the compiler skip the conversion's copy
 			terms[i] = d.asString(p)
-		case !d.allocatesString(p, len(pieces) == 1):
+		case !d.allocatesString(p, len(pieces) == 1, hasText):
 			terms[i] = d.asString(p)
-		case saved > 0 && is.Basic(d.TypesInfo.TypeOf(p.operand), types.IsInteger):
-			saved--
+		case savesBox && p.conversion != character && is.Basic(d.TypesInfo.TypeOf(p.operand), types.IsInteger):
+			savesBox = false
 			terms[i] = d.asString(p)
 		default:
 			onStack++
@@ -95,12 +98,12 @@ func (k *checker) isFloat(p piece) bool {
 
 // allocatesString reports whether the plain spelling of p may allocate more than the result, and
 // the stack could hold its text instead.
-func (k *checker) allocatesString(p piece, alone bool) bool {
+func (k *checker) allocatesString(p piece, alone, nextToText bool) bool {
 	switch {
 	case p.isText() || p.scratch == 0 || p.conversion == boolean:
 		return false
 	case p.conversion == character:
-		return alone // string(r) allocates even for one byte, if it escapes
+		return !nextToText // string(r) allocates even for one byte, if that is all the result
 	}
 	return !alone || is.Array(k.TypesInfo.TypeOf(p.operand))
 }

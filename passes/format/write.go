@@ -3,6 +3,7 @@ package format
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -14,49 +15,58 @@ import (
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
-// A writer is an expression to which many small writes cost no more than one.
+// A writer is an expression that text is written to.
 type writer struct {
 	ast.Expr // without &
 	kind     writerKind
 }
 
+func (w writer) String() string { return types.ExprString(w.Expr) }
+
+// A writerKind tells the writers to which many small writes cost no more than one from all others.
 type writerKind uint8
 
 const (
-	builder      writerKind = iota // strings.Builder
-	buffer                         // bytes.Buffer
-	bufferedFile                   // bufio.Writer
+	otherWriter  writerKind = iota
+	builder                 // strings.Builder
+	buffer                  // bytes.Buffer
+	bufferedFile            // bufio.Writer
 )
 
-func (k *checker) writer(e ast.Expr) (writer, bool) {
-	t := k.TypesInfo.TypeOf(e)
-	e = idiom.Receiver(k.TypesInfo, e)
-	switch {
+func (k *checker) writer(e ast.Expr) writer {
+	w := writer{Expr: idiom.Receiver(k.TypesInfo, e)}
+	switch t := k.TypesInfo.TypeOf(e); {
 	case is.Named(t, "strings", "Builder"):
-		return writer{e, builder}, true
+		w.kind = builder
 	case is.Named(t, "bytes", "Buffer"):
-		return writer{e, buffer}, true
+		w.kind = buffer
+	case is.Named(t, "bufio", "Writer"):
+		w.kind = bufferedFile
 	}
-	return writer{e, bufferedFile}, is.Named(t, "bufio", "Writer")
+	return w
+}
+
+func (k *checker) convertsToBytes(c inspector.Cursor) bool {
+	_, converts := typed.Converted(k.TypesInfo, c.Node())
+	return converts && is.Bytes(k.TypesInfo.TypeOf(c.Node().(ast.Expr)))
 }
 
 // writtenTo matches w.WriteString(c), w.Write([]byte(c)) and io.WriteString(w, c).
 func (k *checker) writtenTo(c inspector.Cursor) (outer inspector.Cursor, w writer, ok bool) {
 	outer, method := c.Parent(), "WriteString"
-	if _, converts := typed.Converted(k.TypesInfo, outer.Node()); converts && is.Bytes(k.TypesInfo.TypeOf(outer.Node().(ast.Expr))) {
+	if k.convertsToBytes(outer) {
 		outer, method = outer.Parent(), "Write"
 	}
 	receiver, name := typed.Method(outer.Node())
-	if name != method {
+	if name != method || outer.Node().(*ast.CallExpr).Ellipsis.IsValid() {
 		return outer, w, false
 	}
-	if args := outer.Node().(*ast.CallExpr).Args; typed.CalleeIn(k.TypesInfo, outer.Node(), "io") != "" {
+	if args := outer.Node().(*ast.CallExpr).Args; typed.CalleeIn(k.TypesInfo, outer.Node(), "io") != "" && len(args) == 2 {
 		receiver = args[0]
 	} else if len(args) != 1 || !k.TypesInfo.Types[receiver].IsValue() {
 		return outer, w, false
 	}
-	w, ok = k.writer(receiver)
-	return outer, w, ok
+	return outer, k.writer(receiver), true
 }
 
 // checkJoinedWrite reports w.WriteString(a + b).
@@ -70,13 +80,10 @@ func (k *checker) checkJoinedWrite(c inspector.Cursor) {
 		return
 	}
 	_, w, ok := k.writtenTo(c.ChildAt(edge.CallExpr_Args, 0))
-	if !ok {
+	if !ok || w.kind == otherWriter {
 		return
 	}
 	d := k.writes(c, w, pieces)
-	if w.kind == builder { // its first steps are smaller than the temporary that fits on the stack
-		d.unless("%s is usually empty", k.src.Text(w.Expr))
-	}
 	if d.code != nil {
 		d.record(check.Cost{Rule: writeRule, Node: call.Args[0], What: "a temporary string is joined only to be written", Price: finding.Price{Nanos: 15}})
 	}
@@ -84,28 +91,31 @@ func (k *checker) checkJoinedWrite(c inspector.Cursor) {
 
 // writes drafts a write of each piece in place of the call at c, which writes them all to w.
 //
-//	fmt.Fprintf(&b, "%s;", key)         b.WriteString(key)
+//	fmt.Fprintf(&b, "%s;", key)         b.Grow(len(key) + 1)
+//	                                    b.WriteString(key)
 //	                                    b.WriteByte(';')
 //
 // One write of their concatenation would be no remedy, since it builds what fmt has a pool for.
 func (k *checker) writes(c inspector.Cursor, w writer, pieces []piece) *draft {
-	d := k.draft(c, "Write the parts directly", "WriteString and strconv's Append functions for the parts")
-	if w.kind == bufferedFile {
-		d.unless("the writer under %s minds how the text is split", k.src.Text(w.Expr))
-	}
+	d := k.draft(c, "Write the parts directly", "Grow, WriteString and strconv's Append functions for the parts")
 	if w.kind == buffer {
 		d.noteOverlap(c, w.Expr, pieces)
 	}
+	receiver := k.src.Operand(w.Expr, token.HighestPrec)
 	switch stmt, discarded := idiom.Statement(c); {
-	case discarded:
-		d.split(stmt, w.Expr, pieces, func(p piece) string {
-			if char, ok := p.char(); ok {
-				return k.src.Operand(w.Expr, token.HighestPrec) + ".WriteByte(" + char + ")"
+	case w.kind == bufferedFile: // it would move a scratch slice to the heap
+		d.code = []string{"WriteString, and strconv's Append functions on its AvailableBuffer"}
+		d.unless("the writer under %s minds how the text is split", w)
+		for _, p := range pieces {
+			if !p.isText() {
+				d.reads(p.clarity)
 			}
-			return d.write(w, p)
-		})
+		}
+	case discarded:
+		d.keepRepeatable(w.Expr, pieces)
+		d.split(stmt, pieces, d.writerAt(receiver))
 	case len(pieces) == 1 && !is.Postponed(c): // a deferred call would convert its operand too early
-		d.code = []string{d.write(w, pieces[0])}
+		d.code = []string{d.write(receiver, pieces[0])}
 		d.fix.Replace(c.Node(), d.code[0])
 	default:
 		d.fix.Refuse()
@@ -113,16 +123,26 @@ func (k *checker) writes(c inspector.Cursor, w writer, pieces []piece) *draft {
 	return d
 }
 
+// writerAt returns the builder or buffer that receiver names, for statements that ignore results.
+func (d *draft) writerAt(receiver string) destination {
+	return destination{
+		grow: func(size string) string { return receiver + ".Grow(" + size + ")" },
+		put: func(p piece) string {
+			if char, ok := p.char(); ok {
+				return receiver + ".WriteByte(" + char + ")"
+			}
+			return d.write(receiver, p)
+		},
+	}
+}
+
 // write spells a call that writes p and has the results of Fprint.
-func (d *draft) write(w writer, p piece) string {
-	receiver := d.src.Operand(w.Expr, token.HighestPrec)
+func (d *draft) write(receiver string, p piece) string {
 	switch {
 	case p.isText() || p.scratch == 0 && p.written == nil:
 		return receiver + ".WriteString(" + d.asString(p) + ")"
 	case p.written != nil:
 		return d.expand(p.written, p, receiver)
-	case w.kind == bufferedFile: // it would move a scratch slice to the heap
-		return receiver + ".Write(" + d.appended(receiver+".AvailableBuffer()", p) + ")"
 	}
 	return receiver + ".Write(" + d.onStack(p) + ")"
 }

@@ -102,7 +102,8 @@ func (c *checker) grow(w writer) {
 		first = first.Parent()
 	}
 	// Grow changes the capacity and ties a Builder to its address. Nothing else tells.
-	if !w.uses("String", "Len", "Bytes") || len(c.Effects.UsesBetween(w.Var, w.Pos(), first.Node().Pos())) > 0 {
+	// One that comes with the first write is the program's own estimate.
+	if !w.uses("String", "Len", "Bytes", "Grow") || len(c.Effects.UsesBetween(w.Var, w.Pos(), first.Node().Pos())) > 0 {
 		return
 	}
 	t, clarity := c.textFrom(first, w), finding.Longer

@@ -36,5 +36,5 @@
 //
 // If a check's fixes may reserve memory that goes unused, its file starts with a line such as
 // "Reserves: 4 KiB". The check's page must state that size. A pattern whose name ends in
-// ", into a new builder" may take the first steps of a builder or buffer, as the page of format states.
+// ", with one object to spare" may allocate one object and 256 bytes more, in a case that its page states.
 package differential

@@ -17,7 +17,7 @@ type template struct {
 	text    string
 	reserve int // bytes that the fix of a pattern may reserve in vain
 
-	startsBuilder bool // the fix fills a new strings.Builder piece by piece
+	spareObject bool // the fix may allocate one object more, as its page states
 }
 
 // A grammar is all that programs are made of.
@@ -55,7 +55,7 @@ func readTemplates(t *testing.T, file string) (all []template) {
 	}
 	for _, f := range archive.Files {
 		kind, _, _ := strings.Cut(f.Name, " ")
-		all = append(all, template{kind, f.Name, strings.TrimSpace(string(f.Data)), kib << 10, strings.HasSuffix(f.Name, ", into a new builder")})
+		all = append(all, template{kind, f.Name, strings.TrimSpace(string(f.Data)), kib << 10, strings.HasSuffix(f.Name, ", with one object to spare")})
 	}
 	return all
 }

@@ -19,17 +19,14 @@ func bracketed(words []string) string {
 func read(words []string) string {
 	var s string
 	for _, w := range words {
-		if w == "/" {
-			s = ""
-			continue
-		}
 		if len(s) > 9 {
 			return s[1:]
 		}
 		if s != "" {
 			s = s + ", " // want `all of s`
 		}
-		s += w + "-" + s
+		s += w + "-"
+		s += s
 	}
 	return s
 }

@@ -45,7 +45,7 @@ func init() {
 func copies(param string, names []string, ids []int, i int) []string {
 	return []string{
 		fmt.Sprintf("%s", param),               // want `unless the result must be a copy`
-		fmt.Sprintf("%s%s", param, names[0]),   // want `unless the result must be a copy`
+		fmt.Sprintf("%s%s", param, names[0]),   // want `unless a later call changes names\[0\] or the result must be a copy`
 		fmt.Sprintf("%s:%d", names[i], ids[i]), // want `panic`
 		fmt.Sprintf("%s=%q", param, "val"),     // want `use param \+ "=\\"val\\""`
 	}

@@ -4,6 +4,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -32,7 +33,7 @@ func verbs(s string, i int, u uint64, b byte, r rune, f float64, ok bool, data [
 	show(fmt.Sprintf("%s:%d", s, i+1))      // want `^fmt.Sprintf parses its format and boxes 2 values on every call; use s \+ ":" \+ strconv.Itoa\(i\+1\) \(format/sprintf\)$`
 	show(fmt.Sprintf("%d %x", u, u))        // want `use concatenation and strconv`
 	show(fmt.Sprintf("%v %c", b, b))        // want `parses its format on every call`
-	show(fmt.Sprintf("%c%d", r, r))         // want `use string\(r\) \+ string\(strconv\.AppendInt\(make\(\[\]byte, 0, 20\), int64\(r\)`
+	show(fmt.Sprintf("%c%d", r, r))         // want `use string\(utf8\.AppendRune\(make\(\[\]byte, 0, 4\), r\)\) \+ string\(strconv\.Ap`
 	show(fmt.Sprintf("%x", -i))             // want `FormatInt\(int64\(-i\), 16\)`
 	show(fmt.Sprintf("%v", f))              // want `FormatFloat`
 	show(fmt.Sprintf("%t", ok || i > 0))    // want `FormatBool`
@@ -56,10 +57,10 @@ func named(p path, l level, z lazy, b blob, t toggle) {
 }
 
 func offThePath[T ~int](x T, i int, wide int64, s string, err error, args []any) {
-	show(fmt.Sprintf("%04d", i), fmt.Sprintf("%[1]d%[1]d", i), fmt.Sprintf("%+d", i), fmt.Sprintf("%X", i))
+	show(fmt.Sprintf("%[1]d%[1]d", i), fmt.Sprintf("%+d", i), fmt.Sprintf("%X", i))
 	show(fmt.Sprintf("%d %s", i), fmt.Sprintf("%d", i, i), fmt.Sprintf("%d", s), fmt.Sprintf("%d%", i), fmt.Sprintf("%s", i))
 	show(fmt.Sprintf("%v", err), fmt.Sprintf("%v", nil), fmt.Sprintf("%v", x), fmt.Sprintf("%v", args...), fmt.Sprintf(s))
-	show(fmt.Sprintf("%v", level(i)), fmt.Sprintf("%x", level(i)), fmt.Sprintf("%s", masked(s)), fmt.Sprintf("%d", cents(i)))
+	show(fmt.Sprintf("%x", level(i)), fmt.Sprintf("%d", cents(i)))
 	show(fmt.Sprintf("%c", wide), fmt.Sprintf("%v", []byte(s)), fmt.Sprintf("%s", []octet{65}), fmt.Sprint(), fmt.Sprint(two()))
 	defer fmt.Sprintf("%d", i)
 }
@@ -122,4 +123,67 @@ func main() {
 	constants("a")
 	order([]byte("a"), 1)
 	shadows(1, "p")
+}
+
+type (
+	color   int
+	fragile int
+	host    struct{ name string }
+)
+
+func (c color) String() string {
+	switch c {
+	case 0:
+		return "red"
+	}
+	return "color(" + strconv.Itoa(int(c)) + ")" // want `use string\(strconv\.AppendInt\(make\(\[\]byte, 0, 20\), int64\(int\(c\)\), 10\)\)`
+}
+
+func (f fragile) String() string { return []string{"a"}[f] }
+func (h host) String() string    { return h.name }
+
+func init() {
+	stringers(1, 5, host{"h"}, nil, time.Second)
+	for _, n := range []int{-15, -5, 0, 7, 123} {
+		widths(n, uint16(n), byte(n), "é", float64(n)/3)
+	}
+	show(numbers(1234, 0.5, ""), runs("a", "b"))
+}
+
+func stringers(c color, f fragile, h host, p *host, d time.Duration) {
+	show(fmt.Sprintf("%s after %v", c, d)) // want `use c\.String\(\) \+ " after " \+ d\.String\(\)`
+	show(fmt.Sprint(h))                    // want `unless the result must be a copy`
+	show(fmt.Sprintf("%s", f), fmt.Sprintf("%s", p), fmt.Sprintf("%q", c))
+}
+
+func widths(n int, u uint16, b byte, s string, f float64) {
+	show(fmt.Sprintf("%02d", n))                            // want `use concatenation and strconv`
+	show(fmt.Sprintf("%04d", n))                            // want `unless n is negative`
+	show(fmt.Sprintf("%04x", u))                            // want `use concatenation and strconv`
+	show(fmt.Sprintf("%02X", b))                            // want `use string\(\[\]byte\{"0123456789ABCDEF"\[b>>4\], "0123456789ABCDEF"\[b&15\]\}\)`
+	show(fmt.Sprintf("%-4s|", s))                           // want `use s \+ "    "\[min\(utf8\.RuneCountInString\(s\), 4\):\] \+ "\|"`
+	show(fmt.Sprintf("%3d", next()))                        // want `unless next\(\) must be evaluated only once`
+	show(fmt.Sprintf("%02d", time.Unix(0, 0).UTC().Hour())) // want `use concatenation and strconv`
+	show(fmt.Sprintf("%.2f", f))                            // want `use strconv\.FormatFloat\(f, 'f', 2, 64\)`
+	show(fmt.Sprintf("%03d %5s", 7, "é"))                   // want `use "007     é"`
+}
+
+func numbers(n int, f float64, unit string) []string {
+	return []string{
+		strconv.Itoa(n) + "ms",                          // want `use string\(strconv\.AppendInt\(make\(\[\]byte, 0, 20\), int64\(n\), 10\)\)`
+		unit + "=" + strconv.FormatFloat(f, 'f', 1, 64), // want `use string\(strconv\.AppendFloat\(make\(\[\]byte, 0, 32\), f, 'f', 1, 64\)\)`
+		strconv.Itoa(n) + unit,
+		"0b" + strconv.FormatInt(int64(n), 2),
+	}
+}
+
+func runs(name, value string) string {
+	s := name + ":"
+	s += value // want `use one concatenation`
+	show(s)
+	s += ";"
+	s += s
+	t := word + ":"
+	t += strconv.Itoa(next()) // want `unless a later call changes an earlier part`
+	return s + t
 }

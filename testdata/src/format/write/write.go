@@ -20,14 +20,14 @@ func show(values ...any) { fmt.Printf("%#v\n", values) }
 func private(pairs []pair) string {
 	var b strings.Builder
 	for i := range pairs {
-		fmt.Fprintf(&b, "%s=%d;", pairs[i].key, pairs[i].value) // want `^fmt.Fprintf parses its format and boxes 2 values on every iteration; use WriteString and`
-		b.WriteString(fmt.Sprintf("%c%t", 'é', i > 0))          // want `use b\.WriteString\("é"\); b\.WriteString\(strconv\.FormatBool\(i > 0\)\)`
+		fmt.Fprintf(&b, "%s=%d;", pairs[i].key, pairs[i].value) // want `use Grow, WriteString and strconv's Append functions for the parts`
+		b.WriteString(fmt.Sprintf("%c%t", 'é', i > 0))          // want `use partText := strconv\.FormatBool\(i > 0\); b\.Grow\(len\(partText\)\+2\); b\.`
 		b.Write([]byte(fmt.Sprint(pairs[i].key)))               // want `format/write`
-		io.WriteString(&b, fmt.Sprintf("%q", pairs[i].key))     // want `unless pairs\[i\]\.key is long`
+		io.WriteString(&b, fmt.Sprintf("%q", pairs[i].key))     // want `use fmt\.Fprintf\(&b, \.\.\.\)`
 		_, _ = fmt.Fprintln(&b)                                 // want `WriteByte`
-		fmt.Fprintf(&b, "[%d]", b.Len())                        // want `use part := b\.Len\(\); b\.WriteByte\('\['\); b\.Write\(strconv\.AppendInt\(make\(`
+		fmt.Fprintf(&b, "[%d]", b.Len())                        // want `use Grow, WriteString and strconv's Append functions for the parts`
 		b.WriteString("<" + pairs[i].key + "/>")                // want `a temporary string is joined only to be written`
-		b.WriteString("(" + b.String()[:1])                     // want `unless b is usually empty`
+		b.WriteString("(" + b.String()[:1])                     // want `use part2 := b\.String\(\)\[:1\]; b\.Grow\(len\(part2\)\+1\); b\.WriteByte\('\('\); b`
 	}
 	return b.String()
 }
@@ -35,15 +35,15 @@ func private(pairs []pair) string {
 func shared(b *bytes.Buffer, p *pair, n int, data []byte) {
 	defer func() { show(recover() != nil, b.String()) }()
 	note := func() int { b.WriteString("!"); return 1 }
-	fmt.Fprintf(b, "n=%d\n", n)         // want `use b\.WriteString\("n="\); b\.Write\(strconv\.AppendInt\(make\(\[\]byte, 0, 20\)`
+	fmt.Fprintf(b, "n=%d\n", n)         // want `use Grow, WriteString and strconv's Append functions for the parts`
 	fmt.Fprintf(b, "%d", note())        // want `make`
-	fmt.Fprintf(b, "a%d", note())       // want `use part := note\(\); b\.WriteByte\('a'\); b\.Write\(strconv\.AppendInt\(make\(\[`
+	fmt.Fprintf(b, "a%d", note())       // want `use Grow, WriteString and strconv's Append functions for the parts`
 	fmt.Fprintf(b, "%s%x", data, n)     // want `b.Write\(data\)`
 	show(fmt.Fprintf(b, "%s", "x"))     // want `WriteString\("x"\)`
 	show(fmt.Fprintf(b, "%d-%d", n, n)) // want `^[^;]*$`
 	defer fmt.Fprintf(b, "%s", data)    // want `format/write`
 	data[0]++
-	fmt.Fprintf(b, "key=%s", p.key) // want `use key := p\.key; b\.WriteString\("key="\); b\.WriteString\(key\)`
+	fmt.Fprintf(b, "key=%s", p.key) // want `use key := p\.key; b\.Grow\(len\(key\)\+4\); b\.WriteString\("key="\); b\.WriteSt`
 }
 
 func reused() string {
@@ -53,7 +53,7 @@ func reused() string {
 	b.Reset()
 	fmt.Fprintf(&b, "[%s]", old) // want `unless old shares memory with b`
 	b.Reset()
-	b.WriteString("<" + string(old)) // want `use part := string\(old\); b\.WriteByte\('<'\); b\.WriteString\(part\)`
+	b.WriteString("<" + string(old)) // want `use part := string\(old\); b\.Grow\(len\(part\)\+1\); b\.WriteByte\('<'\); b\.Writ`
 	return b.String()
 }
 
@@ -70,15 +70,15 @@ func otherWriters(w io.Writer, s string) {
 	out := bufio.NewWriter(w)
 	note := func() int { out.WriteString("!"); return 1 }
 	fmt.Fprintf(out, "%s\n", s) // want `unless the writer under out minds how the text is split`
-	fmt.Fprint(out, len(s))     // want `AppendInt`
+	fmt.Fprint(out, len(s))     // want `unless the writer under out minds how the text is split`
 	fmt.Fprint(out, note())     // want `format/write`
 	out.Flush()
 }
 
 func appends(b []byte, s, empty string, n int) []byte {
-	b = fmt.Appendf(b, "%s:%d", s, n)            // want `unless another slice uses the spare capacity of b`
+	b = fmt.Appendf(b, "%s:%d", s, n)            // want `use slices\.Grow, append and strconv's Append functions for the parts`
 	b = append(b, fmt.Sprintf("%x", n)...)       // want `format/append`
-	b = fmt.Appendf(b, "/%d", len(b))            // want `unless another slice uses the spare capacity of b`
+	b = fmt.Appendf(b, "/%d", len(b))            // want `use slices\.Grow, append and strconv's Append functions for the parts`
 	b = fmt.Appendf(b[:0], "%x", b[:2])          // want `unless b\[:2\] shares memory with b\[:0\]`
 	show(fmt.Appendf(nil, "%s%s", empty, empty)) // want `unless empty text must leave the result nil`
 	show(fmt.Appendf(nil, "n=%d", n))            // want `\[\]byte\("n="`
@@ -87,7 +87,7 @@ func appends(b []byte, s, empty string, n int) []byte {
 
 func owned(parts []string) (key []byte) {
 	for i, p := range parts {
-		key = fmt.Appendf(key, "%s:%d", p, i) // want `; use key = append`
+		key = fmt.Appendf(key, "%s:%d", p, i) // want `use slices\.Grow, append and strconv's Append functions for the parts`
 		key = fmt.Appendf(key, "%q", p)       // want `unless p is long`
 	}
 	return key
@@ -97,11 +97,39 @@ func owned(parts []string) (key []byte) {
 func spareRoom(n int) []byte {
 	all := []byte("headtail")
 	head := all[:4]
-	head = fmt.Appendf(head, "id=%d", n) // want `spare capacity`
+	head = fmt.Appendf(head, "id=%d", n) // want `use slices\.Grow, append and strconv's Append functions for the parts`
 	return append(head, all...)
 }
 
+type keeper struct{ kept [][]byte }
+
+func (k *keeper) Write(p []byte) (int, error) { k.kept = append(k.kept, p); return len(p), nil }
+
+func anyVerbs(w io.Writer, k *keeper, b []byte, values ...any) []byte {
+	w.Write([]byte(fmt.Sprintf("%#v\n", values))) // want `use fmt\.Fprintf\(w, \.\.\.\)`
+	io.WriteString(w, fmt.Sprintln(values...))    // want `unless Write and WriteString of w do different things`
+	k.Write([]byte(fmt.Sprint(values)))
+	var local strings.Builder
+	for _, v := range values {
+		local.WriteString(fmt.Sprintf("%+v", v)) // want `unless the loop seldom runs, since local then moves to the heap`
+	}
+	show(local.String())
+	show([]byte(fmt.Sprintf("v=%v", values)))      // want `use fmt\.Appendf\(nil, \.\.\.\)`
+	show([]byte(fmt.Sprint(values...)))            // want `unless empty text must not give nil`
+	return append(b, fmt.Sprintf("%v", values)...) // want `use fmt\.Appendf\(b, \.\.\.\)`
+}
+
+func label(p pair) string {
+	return fmt.Sprintf("%+v of %+v", p, p.key) + fmt.Sprint(p)
+}
+
+func helpers(b []byte, buf *bytes.Buffer, p pair) []byte {
+	buf.WriteString(label(p))     // want `unless it reads its own text`
+	return append(b, label(p)...) // want `unless another slice uses the spare capacity`
+}
+
 func main() {
+	show(anyVerbs(os.Stdout, new(keeper), nil, 1, "a"), helpers(nil, new(bytes.Buffer), pair{}))
 	show(owned([]string{"a", "b"}), spareRoom(100000))
 	show(private([]pair{{"a", 1000}, {"b", -1}}))
 	shared(new(bytes.Buffer), nil, 255, []byte("d"))

@@ -5,7 +5,12 @@ import "fmt"
 var spare = make([]byte, 0, 64)
 
 func Appendf() []byte {
-	b := spare
+	b := make([]byte, 0, 64)
 	b = fmt.Appendf(b, "%s:%d", name, id)
 	return b
+}
+
+func AppendedAnyVerbs() []byte {
+	b := spare
+	return append(b, fmt.Sprintf("%+d", id)...)
 }

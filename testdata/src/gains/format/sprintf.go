@@ -1,6 +1,9 @@
 package format
 
-import "fmt"
+import (
+	"fmt"
+	"time"
+)
 
 var (
 	name  = "worker"
@@ -18,3 +21,9 @@ func Path() string { return fmt.Sprintf("%s/%s", name, name) }
 func Float() string { return fmt.Sprint(ratio) }
 
 func Hex() string { return fmt.Sprintf("%x", sum) }
+
+func Padded() string { return fmt.Sprintf("%02d:%02d", id/3600, id%60) }
+
+func Precision() string { return fmt.Sprintf("%.2f%%", ratio) }
+
+func Stringer() string { return fmt.Sprintf("after %s", time.Duration(id)) }

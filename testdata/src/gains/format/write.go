@@ -28,3 +28,9 @@ func JoinedToBuffer() int {
 	buffer.WriteString("a line of more than 32 bytes about " + name)
 	return buffer.Len()
 }
+
+func AnyVerbs() int {
+	buffer.Reset()
+	buffer.WriteString(fmt.Sprintf("%+v", words[:3]))
+	return buffer.Len()
+}

@@ -19,7 +19,7 @@ type program struct {
 	id            int
 	before, after world.Func
 	reserve       uint64 // bytes that each execution of the pattern may reserve in vain
-	startsBuilder bool
+	spareObject bool
 }
 
 func main() {
@@ -76,8 +76,8 @@ var raceDetector = func() bool {
 }()
 
 func (p program) costsMore(before, after outcome, reserve uint64) bool {
-	if p.startsBuilder { // it grows to 8, 16, 32 and 64 bytes
-		before.objects, before.bytes = before.objects+4*uint64(before.in.Runs), before.bytes+120*uint64(before.in.Runs)
+	if p.spareObject {
+		before.objects, before.bytes = before.objects+uint64(before.in.Runs), before.bytes+256*uint64(before.in.Runs)
 	}
 	const tinyBlock = 16 // small objects share blocks, which count as a whole
 	if after.bytes > before.bytes+before.bytes/10+tinyBlock+reserve*uint64(after.in.Runs) {

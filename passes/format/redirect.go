@@ -1,0 +1,188 @@
+package format
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// checkCopied reports a call of Sprint, with any verbs, whose string is only copied to a writer or
+// a slice. It returns false if the string goes elsewhere.
+//
+//	w.Write([]byte(fmt.Sprintf(f, x)))      fmt.Fprintf(w, f, x)
+//	append(b, fmt.Sprintf(f, x)...)         fmt.Appendf(b, f, x)
+func (k *checker) checkCopied(call fmtCall) bool {
+	args := call.Node().(*ast.CallExpr).Args
+	if len(args) == 0 || is.A[*types.Tuple](k.TypesInfo.TypeOf(args[0])) {
+		return false
+	}
+	cost := check.Cost{Rule: appendRule, Node: call.Node(), What: "fmt." + call.name + " builds a string only to be copied", Price: finding.Price{Nanos: 25, Allocs: 1}}
+	if outer, w, ok := k.writtenTo(call.Cursor); ok {
+		cost.Rule = writeRule
+		return k.checkCopiedToWriter(call, outer, w, cost)
+	}
+	dst, appends := k.appendedTo(call.Cursor)
+	var d *draft
+	switch {
+	case appends:
+		d = k.redirect(call, call.Parent(), "Append", k.src.Text(dst))
+		d.keepDestination(call, dst, k.Effects.Reads(dst))
+	case k.convertsToBytes(call.Parent()) && k.Model.SharesBytes(call.Parent().Node().(ast.Expr)) == model.No:
+		d = k.redirect(call, call.Parent(), "Append", "nil")
+		d.fix.Builtin("nil")
+		if !k.printsText(call) {
+			d.unless("empty text must not give nil")
+		}
+	default:
+		return false
+	}
+	d.fix.Require("go1.19")
+	d.record(cost)
+	return true
+}
+
+func (k *checker) checkCopiedToWriter(call fmtCall, outer inspector.Cursor, w writer, cost check.Cost) bool {
+	t := k.TypesInfo.TypeOf(w.Expr)
+	write, _, _ := types.LookupFieldOrMethod(t, true, nil, "Write")
+	if !is.A[*types.Func](write) || !types.Identical(write.Type(), writeSignature) || is.Postponed(outer) {
+		return false
+	}
+	target, reads := k.src.Text(w.Expr), k.Effects.Reads(w.Expr)
+	if !is.Interface(t) && !is.A[*types.Pointer](t.Underlying()) {
+		if !is.Struct(t) || !k.TypesInfo.Types[w.Expr].Addressable() {
+			return false // it would be boxed
+		}
+		target, reads = "&"+k.src.Operand(w.Expr, token.UnaryPrec), k.Effects.Path(w.Expr)
+	}
+	d := k.redirect(call, outer, "Fprint", target)
+	d.keepDestination(call, w.Expr, reads)
+	_, method := typed.Method(outer.Node())
+	if isAlike := w.kind == builder || w.kind == buffer || is.Named(t, "os", "File"); method == "WriteString" && !isAlike {
+		d.unless("Write and WriteString of %s do different things", w)
+	}
+	// The standard writers, and any that is used as an io.Writer, do not keep the pooled bytes of fmt.
+	if fn := write.(*types.Func); !is.Interface(t) && !is.Standard(fn.Pkg().Path()) && k.Model.Retains(fn, 1) != model.No {
+		d.unless("Write keeps its argument")
+	}
+	if !is.Interface(t) && !k.isOnHeap(w.Expr, call.Node().Pos()) {
+		if k.Paths.At(call.Node().Pos()).Loop == nil {
+			return false
+		}
+		d.unless("the loop seldom runs, since %s then moves to the heap", w)
+	}
+	d.record(cost)
+	return true
+}
+
+var writeSignature = types.NewSignatureType(nil, nil, nil,
+	types.NewTuple(types.NewParam(token.NoPos, nil, "", types.NewSlice(types.Typ[types.Byte]))),
+	types.NewTuple(types.NewParam(token.NoPos, nil, "", types.Typ[types.Int]), types.NewParam(token.NoPos, nil, "", types.Universe.Lookup("error").Type())),
+	false)
+
+// isOnHeap reports whether the writer e, used at pos, escapes already, as it will when fmt gets it.
+func (k *checker) isOnHeap(e ast.Expr, pos token.Pos) bool {
+	v := k.rootOf(e)
+	if v == nil || is.Global(v) || is.Named(k.TypesInfo.TypeOf(e), "os", "File") {
+		return v != nil
+	}
+	if !is.A[*types.Pointer](v.Type().Underlying()) {
+		return k.Model.VarEscapes(v) == model.Yes
+	}
+	if decl, ok := k.Paths.Decl(pos).(*ast.FuncDecl); ok {
+		fn := k.TypesInfo.Defs[decl.Name].(*types.Func)
+		inputs := slices.Collect(fn.Signature().Params().Variables())
+		if receiver := fn.Signature().Recv(); receiver != nil {
+			inputs = slices.Insert(inputs, 0, receiver)
+		}
+		if i := slices.Index(inputs, v); i >= 0 {
+			return k.Model.Retains(fn, i) == model.Yes
+		}
+	}
+	value, _ := k.Effects.Initializer(v)
+	_, isPooled := value.(*ast.TypeAssertExpr)
+	return isPooled || value != nil && k.Model.Escapes(value) == model.Yes
+}
+
+// redirect drafts the function of the given family in place of call and of outer around it.
+// The operands stay where they are.
+func (k *checker) redirect(call fmtCall, outer inspector.Cursor, family, target string) *draft {
+	name := family + strings.TrimPrefix(call.name, "Sprint")
+	d, syntax := k.draft(outer, "Use fmt."+name, "fmt."+name), call.Node().(*ast.CallExpr)
+	opening := d.fix.Qualified("fmt", name) + "(" + target + ","
+	d.code = []string{opening + " ...)"}
+	if k.src.Between(syntax.Lparen+1, syntax.Args[0].Pos()) == "" {
+		opening += " "
+	}
+	d.fix.ReplaceRange(outer.Node().Pos(), syntax.Lparen+1, opening)
+	d.fix.ReplaceRange(syntax.End(), outer.Node().End(), "")
+	return d
+}
+
+// keepDestination notes if formatting can change what dst reads, which it now does beforehand.
+func (d *draft) keepDestination(call fmtCall, dst ast.Expr, reads effects.Region) {
+	if len(d.Effects.Writers(call.Node(), reads)) > 0 {
+		d.unless("formatting changes %s", types.ExprString(dst))
+	}
+}
+
+// printsText reports whether the result of call is visibly not empty.
+func (k *checker) printsText(call fmtCall) bool {
+	format, _ := typed.String(k.TypesInfo, call.format)
+	return strings.HasSuffix(call.name, "ln") || anyVerb.ReplaceAllString(format, "") != ""
+}
+
+var anyVerb = regexp.MustCompile(`%[^a-zA-Z]*[a-zA-Z]?`)
+
+// checkHelper reports append(dst, f(x)...) and w.WriteString(f(x)), where f is a function of the
+// package that builds a new string for each call.
+func (k *checker) checkHelper(c inspector.Cursor) {
+	fn := typeutil.StaticCallee(k.TypesInfo, c.Node().(*ast.CallExpr))
+	if fn == nil || fn.Pkg() != k.Pkg || !is.String(k.TypesInfo.TypeOf(c.Node().(ast.Expr))) {
+		return
+	}
+	cost := check.Cost{Rule: appendRule, Node: c.Node(), What: fn.Name() + " builds a string only to be copied", Price: finding.Price{Nanos: 25, Allocs: 1}}
+	advice := "give " + fn.Name() + " a form that appends to a slice, unless another slice uses the spare capacity"
+	if _, w, ok := k.writtenTo(c); ok && w.kind != otherWriter {
+		cost.Rule, advice = writeRule, "give "+fn.Name()+" a form that writes to "+w.String()+", unless it reads its own text"
+	} else if _, ok := k.appendedTo(c); !ok {
+		return
+	}
+	// An inlined function may build its string on the stack.
+	if k.buildsString(fn) && !k.Model.Inlinable(fn) {
+		cost.Remedy = finding.Conditional(advice)
+		k.Record(cost)
+	}
+}
+
+// buildsString reports whether the last statement of fn returns a string that it joins, formats or copies.
+func (k *checker) buildsString(fn *types.Func) bool {
+	decl := k.Survey.Body(fn)
+	if decl == nil || len(decl.Body.List) == 0 {
+		return false
+	}
+	exit, ok := decl.Body.List[len(decl.Body.List)-1].(*ast.ReturnStmt)
+	if !ok || len(exit.Results) != 1 || k.isConstant(exit.Results[0]) {
+		return false
+	}
+	result := exit.Results[0]
+	if from, converts := typed.Converted(k.TypesInfo, result); converts {
+		return is.Bytes(k.TypesInfo.TypeOf(from))
+	}
+	if receiver, name := typed.Method(result); name == "String" {
+		return k.writer(receiver).kind != otherWriter
+	}
+	return is.A[*ast.BinaryExpr](result) || strings.HasPrefix(typed.CalleeIn(k.TypesInfo, result, "fmt"), "Sprint")
+}

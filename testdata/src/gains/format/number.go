@@ -1,0 +1,5 @@
+package format
+
+import "strconv"
+
+func WithUnit() string { return strconv.Itoa(id) + "ms" }
