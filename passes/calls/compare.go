@@ -23,7 +23,7 @@ type speller struct {
 // comparison returns a func literal that is negative exactly where the less function of s is true.
 func (k checker) comparison(fix *rewrite.Fix, s sorting) string {
 	body := s.body.Node().(*ast.BlockStmt)
-	params := freePair(body)
+	params := freePair(body, s.slice)
 	sp := speller{k, fix, map[ast.Node]string{}}
 	for i, elements := range s.elements {
 		for _, element := range elements {
@@ -42,8 +42,8 @@ func (k checker) comparison(fix *rewrite.Fix, s sorting) string {
 	return "func(" + params[0] + ", " + params[1] + " " + fix.Type(s.element) + ") " + fix.Builtin("int") + " " + text
 }
 
-// freePair returns two names that body does not use for anything but fields and methods.
-func freePair(body ast.Node) [2]string {
+// freePair returns two names that code does not use for anything but fields and methods.
+func freePair(code ...ast.Node) [2]string {
 	used := map[string]bool{}
 	var visit func(ast.Node) bool
 	visit = func(n ast.Node) bool {
@@ -56,7 +56,9 @@ func freePair(body ast.Node) [2]string {
 		}
 		return true
 	}
-	ast.Inspect(body, visit)
+	for _, n := range code {
+		ast.Inspect(n, visit)
+	}
 	for _, pair := range [][2]string{{"a", "b"}, {"x", "y"}, {"left", "right"}} {
 		if !used[pair[0]] && !used[pair[1]] {
 			return pair

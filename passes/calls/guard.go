@@ -15,6 +15,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -125,10 +126,17 @@ func (k checker) comparesError(cond ast.Expr, op token.Token, assign *ast.Assign
 	return err != nil && err == k.Effects.Var(assign.Lhs[len(assign.Lhs)-1])
 }
 
-// failsOnError reports whether the function fails if the error of assign is not nil.
+// failsOnError reports whether the function fails, or makes an error of its own, if that of assign is not nil.
 func (k checker) failsOnError(test *ast.IfStmt, assign *ast.AssignStmt) bool {
-	cond := firstOperand(test.Cond, token.LOR)
-	return k.comparesError(cond, token.NEQ, assign) && len(test.Body.List) > 0 && k.Paths.At(test.Body.List[0].Pos()).Fails
+	if !k.comparesError(firstOperand(test.Cond, token.LOR), token.NEQ, assign) || len(test.Body.List) == 0 {
+		return false
+	}
+	for n := range ast.Preorder(test.Body) {
+		if e, ok := n.(ast.Expr); ok && k.TypesInfo.Types[e].IsValue() && typed.HasMember(k.TypesInfo.TypeOf(e), "Error") {
+			return true
+		}
+	}
+	return k.Paths.At(test.Body.List[0].Pos()).Fails
 }
 
 func firstOperand(e ast.Expr, op token.Token) ast.Expr {

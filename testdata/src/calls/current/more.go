@@ -82,6 +82,13 @@ func limits(query func(string) string, s, t, u string) (int, error) {
 	return strconv.Atoi(u)
 }
 
+func ownError(s string) *strconv.NumError {
+	if _, err := strconv.Atoi(s); err != nil {
+		return &strconv.NumError{Num: s}
+	}
+	return nil
+}
+
 //go:noinline
 func appendName(b []byte, name string) []byte { return append(b, name...) }
 
