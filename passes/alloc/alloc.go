@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"go/ast"
 	"iter"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/survey"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -43,7 +45,7 @@ type tables struct {
 func run(p *check.Pass) {
 	t := tables{reservations(p), inlinedSites(p)}
 	for f := range p.Functions() {
-		if !p.WantsNotes(f.Syntax.Pos()) {
+		if !p.WantsNotes(f.Syntax.Pos()) || isCgoGlue(p, f) {
 			continue
 		}
 		n := noter{p, f, t}
@@ -54,6 +56,11 @@ func run(p *check.Pass) {
 		n.onceInlined()
 		n.notInlined()
 	}
+}
+
+// isCgoGlue reports whether cgo made up f. Its //line directives give such code lines of the user's files.
+func isCgoGlue(p *check.Pass, f *model.Function) bool {
+	return f.Object != nil && strings.HasPrefix(f.Object.Name(), "_cgo") && typed.CopiedByCgo(typed.FileAt(p.Files, f.Syntax.Pos()))
 }
 
 // notes describes each site by itself, and all that one call leads to together.
