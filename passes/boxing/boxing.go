@@ -43,7 +43,8 @@ type group struct {
 }
 
 func run(p *check.Pass) {
-	source := rewrite.New(p.Pass)
+	s := sharing{Pass: p, source: rewrite.New(p.Pass)}
+	s.folded = p.Survey.Table("boxing", s.noteFolding)
 	for f := range p.Functions() {
 		var groups []*group
 		byOwner := map[ast.Node]*group{}
@@ -58,7 +59,7 @@ func run(p *check.Pass) {
 			}
 			g.sites = append(g.sites, site)
 		}
-		shared := sharing{Pass: p, source: source}.find(groups)
+		shared := s.find(groups)
 		for _, g := range groups {
 			g.record(shared[g])
 		}

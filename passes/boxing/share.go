@@ -3,18 +3,16 @@ package boxing
 import (
 	"cmp"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/edge"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/rewrite"
-	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -30,6 +28,7 @@ type advice struct {
 type sharing struct {
 	*check.Pass
 	source *rewrite.Source
+	folded *survey.Table // see noteFolding
 }
 
 // A box is the conversion of a variable that never changes.
@@ -53,7 +52,7 @@ func (s sharing) find(groups []*group) map[*group]advice {
 			case v == nil, s.Paths.At(operand.Pos()).Cold, !s.Effects.Fixed(v):
 			case is.Global(v):
 				if len(g.sites) == 1 {
-					found[g] = s.global(v)
+					found[g] = s.global(v, operand.Pos())
 				}
 			case g.interfaceOf(operand) != nil:
 				if boxes[v] == nil {
@@ -148,48 +147,4 @@ func (g *group) interfaceOf(operand ast.Expr) types.Type {
 		return params.At(i).Type()
 	}
 	return nil
-}
-
-// global advises on a package-level variable that never changes. The compiler boxes a constant once:
-//
-//	var userKey = contextKey("user")  =>  const userKey = contextKey("user")
-func (s sharing) global(v *types.Var) advice {
-	value, _ := s.Effects.Initializer(v)
-	// The linker may set a variable of type string, and an untyped constant could mean another type.
-	if _, named := types.Unalias(v.Type()).(*types.Named); !named || s.TypesInfo.Types[value].Value == nil {
-		return advice{Remedy: finding.Proven("convert "+v.Name()+" once, in a package-level variable of the interface type", finding.Obscure)}
-	}
-	s.Survey.Everything() // the edit lies in another declaration
-	def, _ := s.Effects.Def(v)
-	spec, decl := def.Parent().Node().(*ast.ValueSpec), def.Parent().Parent().Node().(*ast.GenDecl)
-	text := "declare " + v.Name() + " as a constant"
-	if s.Effects.MentionedElsewhere(v) || slices.ContainsFunc(s.Effects.Uses(v), s.mayFold) {
-		return advice{Remedy: finding.Conditional(text + ", if all its uses allow that")}
-	}
-	fix := s.source.Fix(def, "Declare "+v.Name()+" as a constant")
-	fix.DependsOn(spec)
-	fix.ReplaceRange(decl.Pos(), decl.Pos()+token.Pos(len("var")), "const")
-	if len(decl.Specs) > 1 || len(spec.Names) > 1 {
-		fix.Refuse()
-	}
-	return advice{finding.Proven(text, finding.AsClear), fix.Build()}
-}
-
-// mayFold reports whether a use would become part of a constant expression, a case or a key, which
-// the compiler checks more strictly.
-func (s sharing) mayFold(use effects.Use) bool {
-	switch use.Ident.ParentEdgeKind() {
-	case edge.CallExpr_Args:
-		fun := s.TypesInfo.Types[use.Ident.Parent().Node().(*ast.CallExpr).Fun]
-		return fun.IsType() || fun.IsBuiltin()
-	case edge.BinaryExpr_X, edge.BinaryExpr_Y:
-		comparison := use.Ident.Parent().Node().(*ast.BinaryExpr)
-		return !types.IsInterface(s.TypesInfo.TypeOf(comparison.X)) && !types.IsInterface(s.TypesInfo.TypeOf(comparison.Y))
-	case edge.AssignStmt_Rhs:
-		tok := use.Ident.Parent().Node().(*ast.AssignStmt).Tok
-		return tok != token.ASSIGN && tok != token.DEFINE
-	case edge.ReturnStmt_Results, edge.CompositeLit_Elts, edge.KeyValueExpr_Value, edge.SelectorExpr_X:
-		return false
-	}
-	return true
 }

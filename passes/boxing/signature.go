@@ -24,7 +24,7 @@ func (g *group) parameter() string {
 		return ""
 	}
 	params := callee.Origin().Signature().Params()
-	uses := g.Effects.Uses(params.At(min(index, params.Len()-1)))
+	uses := g.Effects.UsesIn(params.At(min(index, params.Len()-1)), g.Survey.Body(callee))
 	always := func(use effects.Use) bool { return g.Paths.At(use.Ident.Node().Pos()).Always }
 	// A parameter that is stored or passed on would only be boxed there instead.
 	passedOn := func(use effects.Use) bool { return use.Ident.ParentEdgeKind() != edge.SelectorExpr_X }

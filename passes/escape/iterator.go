@@ -45,17 +45,16 @@ func (f *finder) returnedIterator(fn *types.Func) advice {
 	}
 	value, _ := stmt.Results[0].(*ast.SelectorExpr)
 	method, yield := f.iteratorMethod(value)
+	if method == nil {
+		return advice{}
+	}
+	f.Survey.Depend(f.Syntax.Pos(), method)
 	const literalCost = 15 // to the inliner
 	switch {
-	case method == nil:
-		return advice{}
 	case f.Model.InliningCost(fn)+literalCost > inline.Budget:
 		return advice{} // callers would not see the literal either
 	case f.Model.Retains(method, 1) != model.No:
 		return advice{} // the body would escape all the same
-	}
-	if fn != f.Object {
-		f.Survey.Everything() // the edit lies in another declaration
 	}
 	fix := f.source.Fix(f.cursor(value), "Return a func literal")
 	fix.Replace(value, "func(yield "+fix.Type(yield)+") { "+f.source.Text(value)+"(yield) }")

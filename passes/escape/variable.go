@@ -85,7 +85,11 @@ func (f *finder) usualVariable(site *flow.Site, reason model.Reason, declared to
 	case f.loopAt(declared) != nil:
 		return advice{Remedy: joined(f.pointIntoSlice(v.Type(), declared))}
 	}
-	return advice{Remedy: f.callerSupplies(site, types.NewPointer(v.Type()))}
+	var result types.Type = types.NewPointer(v.Type())
+	if array, ok := v.Type().(*types.Array); ok {
+		result = types.NewSlice(array.Elem())
+	}
+	return advice{Remedy: f.callerSupplies(site, result)}
 }
 
 // pooledSlice advises on pool.Put(&b), the usual wrong cure for boxing b: the header is allocated
