@@ -29,7 +29,7 @@ const maxSubject = 100
 
 // IDOf returns the identity of f.
 func IDOf(f *finding.Finding) ID {
-	return ID{PackageKey(f.Func.Package), FuncKey(f.Func.Name), f.Rule, subjectKey(f.Subject)}
+	return ID{PackageKey(f.Func.Package), FuncKey(f.Func.Name), f.Rule, SubjectKey(f.Subject)}
 }
 
 // PackageKey makes an import path one word. Only a package outside any module has spaces in it.
@@ -44,8 +44,8 @@ func FuncKey(name string) string {
 	return cmp.Or(name, "-")
 }
 
-// subjectKey makes a subject one short line of visible text.
-func subjectKey(subject string) string {
+// SubjectKey makes a subject one short line of visible text.
+func SubjectKey(subject string) string {
 	if len(subject) <= maxSubject && isPlain(subject) {
 		return subject
 	}

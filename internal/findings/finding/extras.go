@@ -6,14 +6,18 @@ type Extras struct {
 	Tests     bool // in test code
 	Generated bool // in generated files
 	Notes     bool // on allocations
+
+	// OtherFiles are those of a package that a request does not name. Their findings come as Ignored,
+	// for the guard to know all that the package has.
+	OtherFiles bool
 }
 
-// AllExtras asks for every finding.
-var AllExtras = Extras{true, true, true}
+// AllExtras asks for every kind of finding.
+var AllExtras = Extras{Tests: true, Generated: true, Notes: true}
 
 // Or returns what is in e or in other.
 func (e Extras) Or(other Extras) Extras {
-	return Extras{e.Tests || other.Tests, e.Generated || other.Generated, e.Notes || other.Notes}
+	return Extras{e.Tests || other.Tests, e.Generated || other.Generated, e.Notes || other.Notes, e.OtherFiles || other.OtherFiles}
 }
 
 // Includes reports whether e asks for all that other does.

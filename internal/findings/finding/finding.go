@@ -40,6 +40,7 @@ type Finding struct {
 	Fix     *Fix
 
 	Measure Measure // set by the gate from a profile
+	Change  string  // set by the guard, for a cost of hot code that is new: "moved into a loop"
 }
 
 // Worth says in which code a cost deserves a reader's time.
@@ -125,6 +126,7 @@ func (f *Finding) Message() string {
 			b.WriteString(before + text + after)
 		}
 	}
+	part("", f.Change, ": ")
 	b.WriteString(f.Headline())
 	part(" (", f.Evidence(), ")")
 	part(" because ", f.Why, "")

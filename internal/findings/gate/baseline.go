@@ -3,6 +3,7 @@ package gate
 import (
 	"github.com/perflint/perflint/internal/findings/baseline"
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/guard"
 )
 
 // Audit compares the entries of one package, whatever the gate's own baseline is, with all its
@@ -11,24 +12,67 @@ import (
 func (g *Gate) Audit(accepted []baseline.Entry, all []finding.Finding) (missing, unmatched []baseline.Entry) {
 	verdicts := g.judge(all, g.settings.Hot)
 	used := match(accepted, all, verdicts)
-	for i := range all {
-		if verdicts[i].Hidden == Shown {
+	for i := range verdicts {
+		// The guard's entries stand for a finding that only evidence shows.
+		v := &verdicts[i]
+		guarded := g.guards() && g.evidence(&v.Finding) != "" && byHeat(g.settings.Hot, &all[i]) != Shown
+		if v.Hidden == Shown && !guarded {
 			missing = append(missing, baseline.EntryOf(&all[i]))
 		}
 	}
+	var stored []baseline.Entry
 	for i, e := range accepted {
-		if !used[i] && g.settings.Enabled(e.Rule) { // a check that is off need not have run
+		if guard.Owns(e) {
+			stored = append(stored, e)
+		} else if !used[i] && g.records(e.Rule) {
 			unmatched = append(unmatched, e)
 		}
 	}
-	return missing, unmatched
+	if !g.guards() {
+		return missing, unmatched
+	}
+	current := g.hotEntries(verdicts)
+	used, known := baseline.Pair(stored, current, func(e baseline.Entry) baseline.Entry { return e })
+	return append(missing, without(current, known)...), append(unmatched, without(stored, used)...)
 }
 
-// accept hides the findings that the gate's baseline stands for.
-func (g *Gate) accept(all []finding.Finding, verdicts []Verdict) {
-	if len(all) > 0 {
-		match(g.accepted.Of(all[0].Func.Package), all, verdicts)
+// records reports whether this run is sure to have recorded the findings of a rule.
+func (g *Gate) records(rule finding.Rule) bool {
+	return g.settings.Enabled(rule) && (!rule.IsNote() || g.settings.Extras().Notes)
+}
+
+func without(entries []baseline.Entry, drop []bool) (rest []baseline.Entry) {
+	for i, e := range entries {
+		if !drop[i] {
+			rest = append(rest, e)
+		}
 	}
+	return rest
+}
+
+// guards reports whether a baseline holds the costs of hot code.
+func (g *Gate) guards() bool { return g.settings.HeatFile != "" }
+
+// accept hides the findings that the gate's baseline stands for, and shows the costs of hot code
+// that it lacks.
+func (g *Gate) accept(all []finding.Finding, verdicts []Verdict) []guard.Diff {
+	if len(all) == 0 || g.accepted == nil {
+		return nil
+	}
+	pkgPath := all[0].Func.Package
+	accepted := g.accepted.Of(pkgPath)
+	if match(accepted, all, verdicts); !g.guards() {
+		return nil
+	}
+	return g.Guard(pkgPath, guard.Stored(accepted), g.Costs(verdicts), verdicts)
+}
+
+// Diffs returns what the hot functions of one package have gained and lost since the baseline.
+func (g *Gate) Diffs(pkgPath string, all []finding.Finding) []guard.Diff {
+	if len(all) == 0 && g.guards() {
+		return guard.Compare(pkgPath, guard.Stored(g.accepted.Of(pkgPath)), nil)
+	}
+	return g.accept(all, g.judge(all, g.settings.Hot))
 }
 
 // match marks the shown findings that entries stand for, and reports which entries stand for any

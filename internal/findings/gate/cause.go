@@ -1,26 +1,94 @@
 package gate
 
 import (
+	"iter"
+	"slices"
+
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/settings"
 )
 
 // keepOnePerCause hides a finding if one that knows more of the same cause is shown.
 func keepOnePerCause(mode settings.Mode, verdicts []Verdict) {
-	best := map[finding.Span]insight{}
-	for v := range shown(verdicts) {
-		// Under -hot=all every cost has its line, but format lists the boxes in its own message.
-		if own := insightOf(v.Rule); mode == settings.All && !v.Rule.Matches("format") {
-			best[v.Cause] = max(best[v.Cause], min(own, knowsEscape))
-		} else {
-			best[v.Cause] = max(best[v.Cause], own)
+	for _, v := range covered(mode, shown(verdicts)) {
+		v.Hidden = Covered
+	}
+}
+
+// covered returns those of verdicts that another of them stands for.
+func covered(mode settings.Mode, verdicts iter.Seq[*Verdict]) (result []*Verdict) {
+	byCause := map[finding.Span][]*Verdict{}
+	for v := range verdicts {
+		byCause[v.Cause] = append(byCause[v.Cause], v)
+	}
+	for v := range verdicts {
+		covers := func(other *Verdict) bool {
+			// Under -hot=all every cost has its line, but format lists the boxes in its own message.
+			hidesCosts := mode != settings.All || other.Rule.Matches("format")
+			better, worse := &other.Finding, &v.Finding
+			if !v.Rule.IsNote() && (v.Fix == nil) != (other.Fix == nil) { // a fix outweighs insight
+				return hidesCosts && v.Fix == nil && (standsFor(better, worse) || standsFor(worse, better))
+			}
+			return standsFor(better, worse) && (hidesCosts || v.Rule.IsNote())
+		}
+		if v.Change == "" && slices.ContainsFunc(byCause[v.Cause], covers) {
+			result = append(result, v)
 		}
 	}
-	for v := range shown(verdicts) {
-		if insightOf(v.Rule) < best[v.Cause] {
-			v.Hidden = Covered
+	return result
+}
+
+// Explain returns a verdict on each cost of one package, hidden or not, by the finding that knows
+// most of it. That finding takes over what the cost's note says of the allocation.
+func (g *Gate) Explain(all []finding.Finding) []Verdict {
+	verdicts := g.Judge(all)
+	every := func(yield func(*Verdict) bool) {
+		for i := range verdicts {
+			if !yield(&verdicts[i]) {
+				return
+			}
 		}
 	}
+	notes, dropped := map[finding.Span][]*Verdict{}, map[*Verdict]bool{}
+	for _, v := range covered(settings.All, every) {
+		if dropped[v] = true; v.Alloc != nil {
+			notes[v.Cause] = append(notes[v.Cause], v)
+		}
+	}
+	var costs []Verdict
+	for v := range every {
+		if dropped[v] {
+			continue
+		}
+		cost := *v
+		for _, note := range notes[v.Cause] {
+			if standsFor(&v.Finding, &note.Finding) && (cost.Alloc == nil || note.Alloc.Certainty > cost.Alloc.Certainty) {
+				cost.Alloc = note.Alloc
+			}
+		}
+		costs = append(costs, cost)
+	}
+	return costs
+}
+
+// standsFor reports whether f says more of the cost that other, with the same cause, is about.
+func standsFor(f, other *finding.Finding) bool {
+	switch {
+	case insightOf(f.Rule) <= insightOf(other.Rule):
+		return false
+	case other.Alloc == nil || !other.Rule.IsNote():
+		return aboutAllocation(f.Rule)
+	case other.Alloc.Kind == finding.UnknownCall:
+		return f.Rule.Matches("dispatch")
+	case insightOf(f.Rule) == knowsIdiom:
+		return aboutAllocation(f.Rule)
+	}
+	// One call can box its arguments, put them in a slice, and allocate in its callee.
+	return f.Rule.Matches("boxing") == (other.Alloc.Kind == finding.Box) && (f.Rule == "escape/call") == (other.Alloc.Kind == finding.Call)
+}
+
+func aboutAllocation(rule finding.Rule) bool {
+	return !slices.ContainsFunc([]string{"dispatch", "copies", "layout"}, rule.Matches)
 }
 
 // An insight is how much a rule knows of an allocation.

@@ -105,11 +105,15 @@ func (g *Gate) judge(all []finding.Finding, mode settings.Mode) []Verdict {
 	for v := range shown(verdicts) {
 		if v.Ignored {
 			v.Hidden = Ignored
-		} else if g.settings.Excluded(v.Span.File) || g.settings.Excluded(v.Written().File) {
+		} else if g.excludes(&v.Finding) {
 			v.Hidden = Excluded
 		}
 	}
 	return verdicts
+}
+
+func (g *Gate) excludes(f *finding.Finding) bool {
+	return g.settings.Excluded(f.Span.File) || g.settings.Excluded(f.Written().File)
 }
 
 // admit decides on f by itself, and gives it the heat and the fix that follow from the evidence.
@@ -125,7 +129,7 @@ func (g *Gate) admit(mode settings.Mode, f *finding.Finding) Reason {
 		if f.Rule.IsNote() && g.settings.HostChecksProfiles {
 			return Shown
 		}
-	} else if g.profiles.replacesSource() && mode == settings.Auto && !f.Rule.IsBreach() {
+	} else if g.profiles.replacesSource() && mode == settings.Auto && !f.Rule.IsBreach() && f.Change == "" {
 		return Idle
 	}
 	if !isTight(f) {

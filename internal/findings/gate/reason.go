@@ -17,6 +17,7 @@ const (
 	Excluded Reason = "the settings exclude its file"
 	Ignored  Reason = "a directive ignores it"
 	Accepted Reason = "the baseline accepts it"
+	NotNew   Reason = "its hot function had it before"
 	Covered  Reason = "another finding stands for it"
 
 	RarePath    Reason = "it is on a path that fails or runs once"
@@ -59,7 +60,7 @@ func byHeat(mode settings.Mode, f *finding.Finding) Reason {
 	switch {
 	case f.Rule == finding.NotInlined:
 		return Note
-	case mode == settings.All, f.Rule.IsBreach():
+	case mode == settings.All, f.Rule.IsBreach(), f.Change != "":
 		return Shown
 	case f.Heat.Level == finding.Cold:
 		return whyCold[f.Heat.Cold]

@@ -32,6 +32,7 @@ var keys = map[string]func(value any) (change, error){
 	"heat.hot":      key(listOf(asMark), func(s *Settings, marks []string) { s.hot = marks }),
 	"heat.cold":     key(listOf(asMark), func(s *Settings, marks []string) { s.cold = marks }),
 	"profile.files": key(listOf(asIs), (*Settings).setProfiles),
+	"editor.hints":  key(asBool, func(s *Settings, on bool) { s.Hints = on }),
 	"profile.min":   key(asShare, func(s *Settings, share float64) { s.ProfileMin = share }),
 }
 
@@ -134,6 +135,14 @@ func asString(value any) (string, error) {
 		return "", fmt.Errorf("want a string, not %s", describe(value))
 	}
 	return text, nil
+}
+
+func asBool(value any) (bool, error) {
+	on, ok := value.(bool)
+	if !ok {
+		return false, fmt.Errorf("want true or false, not %s", describe(value))
+	}
+	return on, nil
 }
 
 func asVersion(value any) (int64, error) {

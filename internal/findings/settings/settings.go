@@ -39,6 +39,8 @@ type Settings struct {
 	HeatFile   string   // absolute, or empty for none
 	Baseline   string   // absolute, or empty for none
 
+	Hints bool // in an editor, mark and explain every allocation
+
 	// HostChecksProfiles is set if Profiles come from the command line of a whole run, which may
 	// span modules that they know nothing of.
 	HostChecksProfiles bool
@@ -55,7 +57,7 @@ type Settings struct {
 	moduleDir  string // as a pattern relative to Root: "." or "./server"
 }
 
-var defaults = Settings{Hot: Auto, CopySize: 256, ProfileMin: 0.005}
+var defaults = Settings{Hot: Auto, CopySize: 256, ProfileMin: 0.005, Hints: true}
 
 // A Module is a module of the workspace. Outside modules, Path is empty.
 type Module struct{ Path, Dir string }
@@ -79,16 +81,17 @@ func (s *Settings) AnalysisKey() string {
 
 // Extras returns what checks must record beyond what a default run can show.
 func (s *Settings) Extras() finding.Extras {
+	guarded := s.HeatFile != "" && s.Baseline != ""
 	if s.Hot == All {
-		return finding.AllExtras
+		return finding.AllExtras.Or(s.requested).Or(finding.Extras{OtherFiles: guarded})
 	}
 	// A baseline may accept any cost, and its entries are stale only if the cost is gone.
 	anyCode := len(s.Profiles) > 0 || s.Baseline != ""
-	guarded := s.HeatFile != "" && s.Baseline != ""
 	return s.requested.Or(finding.Extras{
-		Tests:     anyCode,
-		Generated: anyCode || len(s.PGO) > 0 || s.HeatFile != "",
-		Notes:     guarded || len(s.Profiles) > 0 && s.HostChecksProfiles,
+		Tests:      anyCode,
+		Generated:  anyCode || len(s.PGO) > 0 || s.HeatFile != "",
+		Notes:      guarded || len(s.Profiles) > 0 && s.HostChecksProfiles,
+		OtherFiles: guarded,
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 
+	"github.com/perflint/perflint/internal/findings/guard"
 	"github.com/perflint/perflint/internal/host/driver"
 	"github.com/perflint/perflint/internal/host/output"
 	"github.com/perflint/perflint/internal/host/revision"
@@ -17,7 +18,8 @@ type adoptOptions struct {
 	newFromRev    string
 
 	revision  *revision.Revision
-	toldOfOld bool // that the revision has errors
+	diffs     []guard.Diff // of hot functions, since the revision
+	toldOfOld bool         // that the revision has errors
 }
 
 func (o *adoptOptions) register(fs *flag.FlagSet) {
@@ -61,13 +63,16 @@ func (c *command) runDriver(ctx context.Context, request driver.Request) ([]driv
 	if err != nil || c.adopt.revision == nil {
 		return packages, err
 	}
-	comparison := revision.Comparison{Request: request, Run: c.driver.Run, Select: c.selected}
-	packages, faults, err := c.adopt.revision.IgnoreOld(ctx, comparison, packages)
-	if len(faults) > 0 && !c.adopt.toldOfOld {
-		c.adopt.toldOfOld = true
-		c.note(fmt.Sprintf("some packages do not build at %s, so all their findings count as new; the first error there: %v", c.adopt.newFromRev, faults[0]))
+	result, err := c.adopt.revision.Compare(ctx, revision.Comparison{Request: request, Run: c.driver.Run, Gate: c.gateFor}, packages)
+	if err != nil {
+		return nil, c.revisionError(err)
 	}
-	return packages, c.revisionError(err)
+	if len(result.Faults) > 0 && !c.adopt.toldOfOld {
+		c.adopt.toldOfOld = true
+		c.note(fmt.Sprintf("some packages do not build at %s, so all their findings count as new; the first error there: %v", c.adopt.newFromRev, result.Faults[0]))
+	}
+	c.adopt.diffs = result.Diffs
+	return result.Packages, nil
 }
 
 func (c *command) revisionError(err error) error {

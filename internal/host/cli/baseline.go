@@ -126,6 +126,9 @@ func (c *command) audit(accepted baseline.Baseline, packages []configured, run [
 			return nil, nil, err
 		}
 		newEntries, unmatched := g.Audit(accepted.Of(pkg.Path), pkg.Findings)
+		if scope.files[pkg.Dir] != nil { // the guard sees the other files too
+			newEntries = scope.examined(pkg.Package, newEntries)
+		}
 		added, stale = append(added, newEntries...), append(stale, scope.examined(pkg.Package, unmatched)...)
 	}
 	for path, entries := range accepted {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/perflint/perflint/analyzers"
 	"github.com/perflint/perflint/internal/host/driver"
+	"github.com/perflint/perflint/internal/host/explain"
 	"github.com/perflint/perflint/internal/host/lsp"
 	"github.com/perflint/perflint/internal/host/vet"
 )
@@ -43,6 +44,7 @@ type command struct {
 	options
 	stdout, stderr io.Writer
 	driver         *driver.Driver
+	targets        []*explain.Target
 	writing        sync.Mutex // is held while the user's files are written
 }
 
@@ -65,8 +67,11 @@ func (c *command) run(args []string) error {
 	case c.version || slices.Equal(c.patterns, []string{"version"}):
 		_, err := fmt.Fprintln(c.stdout, version())
 		return err
+	case len(c.patterns) == 0 && c.explains:
+		return usageError("name what to explain, as in: perflint explain parse.go:40 or perflint explain ./parser.Parse")
 	case len(c.patterns) == 0:
 		return usageError("name the packages or files to check, as in: perflint ./...")
+	case c.explains:
 	case c.patterns[0] == "help":
 		return c.help(c.patterns[1:])
 	case c.patterns[0] == "lsp" && len(c.patterns) > 1:
@@ -79,6 +84,11 @@ func (c *command) run(args []string) error {
 	context.AfterFunc(ctx, stop) // a second signal kills at once
 
 	c.settings.Pin()
+	if c.explains {
+		if err := c.openTargets(ctx); err != nil {
+			return err
+		}
+	}
 	driver.DeferCollection(192 << 20)
 	c.driver = driver.New(analyzers.Suite.Recorders)
 	err := c.debug.record(func() error { return c.withProfiles(ctx, c.check) })
@@ -93,6 +103,9 @@ func (c *command) run(args []string) error {
 func (c *command) check(ctx context.Context) error {
 	if err := c.openRevision(ctx); err != nil {
 		return err
+	}
+	if c.explains {
+		return c.explain(ctx)
 	}
 	if c.adopt.writeBaseline != "" {
 		return c.writeBaseline(ctx)

@@ -22,6 +22,7 @@ Usage:
 
   perflint [flags] PACKAGES or FILES        check them, as in: perflint ./...
   go vet -vettool=$(which perflint) ./...   check them under go vet
+  perflint explain FILE[:LINE] or PKG.FUNC  show every allocation there, and its cause
   perflint lsp                              serve an editor on standard input and output
   perflint help [CHECK]                     show this page, or explain a check
 

@@ -47,11 +47,15 @@ func (c *command) lint(ctx context.Context) error {
 }
 
 // setsExitCode reports whether an entry is more than a note, and will be there in the next run too.
-func setsExitCode(e output.Entry) bool { return !e.Rule.IsNote() && !e.Measure.Faint }
+func setsExitCode(e output.Entry) bool { return e.Change != "" || !e.Rule.IsNote() && !e.Measure.Faint }
 
 // request names the code that the command line asks about.
 func (c *command) request() driver.Request {
-	return driver.Request{Patterns: c.patterns, Tests: c.tests, Tags: c.tags, Settings: c.settings}
+	request := driver.Request{Patterns: c.patterns, Tests: c.tests, Tags: c.tags, Settings: c.settings}
+	if c.adopt.newFromRev+c.adopt.writeBaseline != "" {
+		request.Extras = finding.Extras{Notes: true, OtherFiles: true} // for the guard
+	}
+	return request
 }
 
 // analyse runs the driver. The packages hold every recorded finding.
@@ -87,7 +91,7 @@ func (c *command) report(packages []driver.Package) (*output.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := &output.Report{Dir: dir, Checks: analyzers.All, Version: moduleVersion(), Notes: c.profiling.notes}
+	report := &output.Report{Dir: dir, Checks: analyzers.All, Version: moduleVersion(), Diffs: c.adopt.diffs, Notes: c.profiling.notes}
 	for i := range packages {
 		pkg := &packages[i]
 		g, err := c.gateFor(pkg)
@@ -96,6 +100,9 @@ func (c *command) report(packages []driver.Package) (*output.Report, error) {
 		}
 		if (c.format == output.HTML || c.onTerminal()) && c.adopt.revision == nil { // which only knows what is shown
 			report.MoreWarm += g.MoreWarm(pkg.Findings)
+		}
+		if c.format == output.Markdown && c.adopt.revision == nil {
+			report.Diffs = append(report.Diffs, g.Diffs(pkg.Path, pkg.Findings)...)
 		}
 		for _, f := range g.Select(pkg.Findings) {
 			report.Entries = append(report.Entries, output.Entry{Package: pkg.ID, Finding: f})

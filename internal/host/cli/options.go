@@ -19,6 +19,7 @@ import (
 type options struct {
 	flags    *flag.FlagSet
 	patterns []string
+	explains bool               // the command is explain
 	settings *settings.Resolver // holds the flags that every host has
 
 	tests bool
@@ -54,7 +55,7 @@ func (o *options) register(fs *flag.FlagSet) {
 	})
 
 	o.format = output.Text
-	fs.Var(&o.format, "f", "output `format`: text, json, sarif, github or html")
+	fs.Var(&o.format, "f", "output `format`: text, json, sarif, github, markdown or html")
 	fs.BoolVar(&o.json, "json", false, "same as -f json")
 	fs.IntVar(&o.context, "c", -1, "show the source of each finding with `N` lines of context")
 	fs.IntVar(&o.top, "top", 0, "show only the `N` costliest findings, costliest first")
@@ -73,10 +74,15 @@ func (o *options) parse(args []string) error {
 	o.flags = flag.NewFlagSet("perflint", flag.ContinueOnError)
 	o.flags.SetOutput(io.Discard)
 	o.register(o.flags)
-	if err := o.flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+	err := o.flags.Parse(args)
+	if o.explains = err == nil && o.flags.Arg(0) == "explain"; o.explains {
+		args = o.flags.Args()[1:]
+		err = o.flags.Parse(args)
+	}
+	if errors.Is(err, flag.ErrHelp) {
 		return err
 	} else if err != nil {
-		return usageError(o.explain(err))
+		return usageError(o.hint(err))
 	}
 	o.patterns = o.flags.Args()
 	if first := len(args) - len(o.patterns); first > 0 && strings.TrimLeft(args[first-1], "-") == "format" &&
@@ -91,8 +97,8 @@ func (o *options) parse(args []string) error {
 
 const notAFormat = "-format turns on the format check; -f chooses the output format"
 
-// explain adds to the error for a flag what the user may have meant.
-func (o *options) explain(err error) string {
+// hint adds to the error for a flag what the user may have meant.
+func (o *options) hint(err error) string {
 	unknown, ok := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
 	switch {
 	case strings.Contains(err.Error(), " for -format: "):
@@ -120,6 +126,10 @@ func (o *options) validate() error {
 	switch {
 	case o.json && o.format != output.JSON:
 		return usageError(fmt.Sprintf("-json contradicts -f %s", o.format))
+	case o.explains && (o.fix || o.top > 0 || o.adopt.newFromRev+o.adopt.writeBaseline != ""):
+		return usageError("explain cannot be used with -fix, -top, -new-from-rev or -write-baseline")
+	case o.explains && o.format != output.Text && o.format != output.JSON:
+		return usageError("explain writes text or JSON")
 	case o.top < 0:
 		return usageError("-top must not be negative")
 	case o.diff && !o.fix:

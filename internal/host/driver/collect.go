@@ -80,13 +80,16 @@ func (r *run) result(n *node) Package {
 		}
 	}
 	if r.query.files != nil {
-		r.keepWantedFiles(&p)
+		r.keepWantedFiles(n, &p)
 	}
 	return p
 }
 
 // keepWantedFiles drops the files that were not named, with the findings that are written in them.
-func (r *run) keepWantedFiles(p *Package) {
+func (r *run) keepWantedFiles(n *node, p *Package) {
 	p.Files = slices.DeleteFunc(p.Files, func(f File) bool { return !r.query.files[f.Name] })
-	p.Findings = slices.DeleteFunc(p.Findings, func(f finding.Finding) bool { return !r.query.files[f.Written().File] })
+	p.Findings = slices.DeleteFunc(p.Findings, func(f finding.Finding) bool { return !r.wantsFile(n, f.Written().File) })
+	for i := range p.Findings {
+		p.Findings[i].Ignored = p.Findings[i].Ignored || !r.query.files[p.Findings[i].Written().File]
+	}
 }

@@ -47,7 +47,7 @@ func (r *run) hasIdleTests(n *node) bool {
 
 // plainOf returns n without its test files, or nil if no findings are wanted of the rest.
 func (r *run) plainOf(n *node) *node {
-	if !slices.ContainsFunc(n.goFiles(), func(name string) bool { return !isTest(name) && r.wantsFile(name) }) {
+	if !slices.ContainsFunc(n.goFiles(), func(name string) bool { return !isTest(name) && r.wantsFile(n, name) }) {
 		return nil
 	}
 	return r.byID[n.path()]
@@ -60,4 +60,6 @@ func (n *node) leaveTests(plain *node) {
 	}
 }
 
-func (r *run) wantsFile(name string) bool { return r.query.files == nil || r.query.files[name] }
+func (r *run) wantsFile(n *node, name string) bool {
+	return r.query.files == nil || r.query.files[name] || n.extras.OtherFiles
+}

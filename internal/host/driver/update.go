@@ -132,7 +132,7 @@ func (r *run) hostFor(n *node, visible map[string]*exports) incremental.Host {
 		Shape:     shapeOf(visible),
 		Tracks:    func(path string) bool { return visible[path] != nil && visible[path].tracked },
 		FactsHash: func(path, name string) string { return visible[path].summary.hashOfFacts(name) },
-		Wants:     r.wantsFile,
+		Wants:     func(name string) bool { return r.wantsFile(n, name) },
 		Extras:    n.extras,
 		Encode:    func(findings []finding.Finding) []byte { return codec.Encode(&findings) },
 		Decode: func(data []byte) (findings []finding.Finding) {

@@ -10,19 +10,20 @@ import (
 type Format string
 
 const (
-	Text   Format = "text"
-	JSON   Format = "json"
-	SARIF  Format = "sarif"
-	GitHub Format = "github"
-	HTML   Format = "html"
+	Text     Format = "text"
+	JSON     Format = "json"
+	SARIF    Format = "sarif"
+	GitHub   Format = "github"
+	Markdown Format = "markdown"
+	HTML     Format = "html"
 )
 
 func (f *Format) String() string { return string(*f) }
 
 // Set accepts the name of a format.
 func (f *Format) Set(name string) error {
-	if !slices.Contains([]Format{Text, JSON, SARIF, GitHub, HTML}, Format(name)) {
-		return errors.New("want text, json, sarif, github or html")
+	if !slices.Contains([]Format{Text, JSON, SARIF, GitHub, Markdown, HTML}, Format(name)) {
+		return errors.New("want text, json, sarif, github, markdown or html")
 	}
 	*f = Format(name)
 	return nil
@@ -44,6 +45,8 @@ func (r *Report) Write(w io.Writer, format Format, style Style) error {
 		return r.writeSARIF(w)
 	case GitHub:
 		return r.writeGitHub(w)
+	case Markdown:
+		return r.writeMarkdown(w)
 	case HTML:
 		return r.writeHTML(w)
 	}

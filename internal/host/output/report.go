@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/guard"
 )
 
 // A Report is the outcome of a run.
@@ -18,6 +19,7 @@ type Report struct {
 	Dir      string   // the working directory
 	Notes    []string // for the HTML page, such as how much of a profile matched
 	Account  *Account // under -bench or -profile
+	Diffs    []guard.Diff // of hot functions, for Markdown
 
 	// For SARIF:
 	Checks  []*analysis.Analyzer

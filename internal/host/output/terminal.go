@@ -53,20 +53,20 @@ func (t *terminal) paint(with ink, text string) string {
 
 func (t *terminal) position(span finding.Span) string {
 	span.File = t.report.Relative(span.File)
-	return printable(span.String()) + ":"
+	return Printable(span.String()) + ":"
 }
 
 func (t *terminal) finding(f *finding.Finding) {
 	rule := "(" + string(f.Rule) + ")"
-	message := printable(strings.TrimSuffix(f.Message(), rule))
+	message := Printable(strings.TrimSuffix(f.Message(), rule))
 	message = strings.Replace(message, f.Measure.Text, t.paint(yellow, f.Measure.Text), 1)
 	fmt.Fprintf(t, "%s %s%s\n", t.paint(bold, t.position(f.Span)), message, t.paint(cyan, rule))
 	t.excerpt(f.Span)
 	for _, step := range f.Related {
-		fmt.Fprintf(t, "%7s%s %s\n", "", t.paint(faint, t.position(step.Span)), printable(step.Message))
+		fmt.Fprintf(t, "%7s%s %s\n", "", t.paint(faint, t.position(step.Span)), Printable(step.Message))
 	}
 	if f.Fix != nil {
-		fmt.Fprintf(t, "%7s%s %s\n", "", t.paint(green, "fix:"), printable(f.Fix.Message))
+		fmt.Fprintf(t, "%7s%s %s\n", "", t.paint(green, "fix:"), Printable(f.Fix.Message))
 	}
 	fmt.Fprintln(t)
 }
@@ -79,7 +79,7 @@ func (t *terminal) excerpt(span finding.Span) {
 	}
 	for number, text := range t.files.get(span.File).lines(first, last) {
 		before, marked, after := split(text, number, span)
-		before, marked, after = printable(before), printable(marked), printable(after)
+		before, marked, after = Printable(before), Printable(marked), Printable(after)
 		fmt.Fprintf(t, "%s %s%s%s\n", t.paint(faint, fmt.Sprintf("%6d |", number)), before, t.paint(red, marked), after)
 		if number == span.Start.Line {
 			carets := strings.Repeat("^", max(width(marked), 1))
@@ -112,8 +112,8 @@ func (t *terminal) summary() {
 	fmt.Fprintln(t, strings.Join(parts, "; "))
 }
 
-// printable keeps users' text from steering the terminal, and gives tabs a known width.
-func printable(text string) string {
+// Printable keeps users' text from steering the terminal, and gives tabs a known width.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
 			return unicode.ReplacementChar

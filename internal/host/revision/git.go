@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -68,6 +70,10 @@ func (r *repository) holds(dir string) bool {
 func (r *repository) git(ctx context.Context, stdin string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.Stdin = r.dir, strings.NewReader(stdin)
+	if os.Getenv("GIT_WORK_TREE") == "" {
+		// A linked worktree's hook sets GIT_DIR alone, and git then takes any folder for the root.
+		cmd.Env = slices.DeleteFunc(cmd.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_DIR=") })
+	}
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
 		err = fmt.Errorf("git %s: %s", args[0], bytes.TrimSpace(exit.Stderr))
@@ -87,11 +93,17 @@ func (r *repository) fields(ctx context.Context, args ...string) ([]string, erro
 
 // commit returns the name of the commit that rev stands for.
 func (r *repository) commit(ctx context.Context, rev string) (string, error) {
+	// In two steps, because the pattern of ":/text" would take a suffix for its own.
+	verify := func(rev string) (string, error) {
+		return r.line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev)
+	}
+	if object, err := verify(rev); err == nil && !strings.HasPrefix(object, "^") {
+		if name, err := verify(object + "^{commit}"); err == nil {
+			return name, nil
+		}
+	}
 	if strings.Contains(rev, "..") && !strings.Contains(rev, "/..") {
 		return "", errors.New("want one revision, not a range; git merge-base prints where two branches part")
-	}
-	if name, err := r.line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}"); err == nil && !strings.HasPrefix(name, "^") {
-		return name, nil
 	}
 	if shallow, _ := r.line(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
 		return "", errors.New("this shallow clone lacks the revision; fetch it, or run git fetch --unshallow (fetch-depth: 0 in actions/checkout)")

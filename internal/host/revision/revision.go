@@ -10,10 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/perflint/perflint/internal/findings/baseline"
-	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/gate"
+	"github.com/perflint/perflint/internal/findings/guard"
 	"github.com/perflint/perflint/internal/host/driver"
 )
 
@@ -37,179 +36,108 @@ func Open(ctx context.Context, dir, rev string) (*Revision, error) {
 type Comparison struct {
 	Request driver.Request // that gave today's packages
 	Run     func(context.Context, driver.Request) ([]driver.Package, error)
-	Select  func(*driver.Package) ([]finding.Finding, error)
+	Gate    func(*driver.Package) (*gate.Gate, error)
 }
 
-// IgnoreOld returns a copy of packages in which the selected findings are Ignored if they were
-// selected at the revision too. It also returns the errors of the packages that do not build at
-// the revision. All their findings count as new.
-func (r *Revision) IgnoreOld(ctx context.Context, c Comparison, packages []driver.Package) ([]driver.Package, []driver.Error, error) {
-	packages = slices.Clone(packages)
+// A Result is today's code as it differs from a revision.
+type Result struct {
+	// Packages is a copy of today's. A finding that the revision had too is Ignored, and a new cost
+	// in hot code has a Change.
+	Packages []driver.Package
+	Diffs    []guard.Diff   // of the hot functions
+	Faults   []driver.Error // of packages that do not build at the revision; all their findings count as new
+}
+
+// Compare compares today's packages with the revision.
+func (r *Revision) Compare(ctx context.Context, c Comparison, packages []driver.Package) (*Result, error) {
+	result := &Result{Packages: slices.Clone(packages)}
 	for i := range packages {
-		packages[i].Findings = slices.Clone(packages[i].Findings)
+		result.Packages[i].Findings = slices.Clone(packages[i].Findings)
 	}
-	faults, err := r.markOld(ctx, c, packages)
-	return packages, faults, err
-}
-
-func (r *Revision) markOld(ctx context.Context, c Comparison, packages []driver.Package) ([]driver.Error, error) {
 	past, err := takeSnapshot(ctx, r.repo, r.commit)
 	if err != nil {
 		return nil, err
 	}
-	now, err := sitesOf(c, packages, &texts{overlay: c.Request.Overlay})
+	now, err := judge(c, result.Packages, c.Request.Overlay)
 	if err != nil {
 		return nil, err
 	}
+	now = slices.DeleteFunc(now, func(s *side) bool { return !s.hasWork() && !past.touched[s.Dir] })
 	request := c.Request
-	request.Overlay = past.overlay
-	if request.Patterns, err = r.oldFiles(past, now); err != nil || len(request.Patterns) == 0 {
+	if request.Overlay = past.overlay; past.readsVendorAsModules {
+		request.Env = append(slices.Clip(request.Env), "GOFLAGS="+os.Getenv("GOFLAGS")+" -mod=readonly")
+	}
+	if request.Patterns, err = r.oldFiles(past, now); err != nil {
 		return nil, err
 	}
-	oldPackages, err := c.Run(ctx, request)
-	if err != nil {
-		return nil, fmt.Errorf("analysing the revision: %w", err)
-	}
-	oldTexts := &texts{overlay: past.overlay}
-	before, err := sitesOf(c, oldPackages, oldTexts)
-	if err != nil {
-		return nil, err
-	}
-	before = append(before, measuredAgain(now, before, oldPackages, oldTexts)...)
-	for i, s := range before {
-		if name, ok := past.renamed[s.recorded.Span.File]; ok {
-			before[i].id.Package = filepath.Dir(name)
+	var oldPackages []driver.Package
+	if len(request.Patterns) > 0 {
+		if oldPackages, err = c.Run(ctx, request); err != nil {
+			return nil, fmt.Errorf("analysing the revision: %w", err)
 		}
 	}
-	// Of several identical costs, the new one is that whose surroundings are new.
-	_, old := baseline.Pair(before, now,
-		func(s site) likeness { return likeness{s.id, s.above + s.line + s.below} },
-		func(s site) likeness { return likeness{s.id, s.line} },
-		func(s site) likeness { return likeness{s.id, strings.TrimSpace(s.line)} },
-		func(s site) likeness { return likeness{s.id, ""} })
-	for i, s := range now {
-		s.recorded.Ignored = old[i]
+	before, err := judge(c, oldPackages, past.overlay)
+	if err != nil {
+		return nil, err
 	}
-	var faults []driver.Error
+	result.Diffs = guardHotCode(past, before, now)
+	ignoreOld(past, before, now)
 	for _, pkg := range oldPackages {
-		faults = append(faults, pkg.Errors...)
+		result.Faults = append(result.Faults, pkg.Errors...)
 	}
-	return faults, nil
+	return result, nil
 }
 
-// oldFiles returns the files, as of the revision, of the packages that have sites today.
-func (r *Revision) oldFiles(past *snapshot, now []site) ([]string, error) {
+// A side is one version of a package, as the gate sees it.
+type side struct {
+	*driver.Package
+	gate     *gate.Gate
+	verdicts []gate.Verdict // on each of Findings
+	costs    []guard.Cost
+	source   *texts
+}
+
+func judge(c Comparison, packages []driver.Package, overlay map[string][]byte) (sides []*side, err error) {
+	source := &texts{overlay, map[string][]string{}}
+	for i := range packages {
+		s := &side{Package: &packages[i], source: source}
+		if s.gate, err = c.Gate(s.Package); err != nil {
+			return nil, err
+		}
+		s.verdicts = s.gate.Judge(s.Findings)
+		s.costs = s.gate.Costs(s.verdicts)
+		sides = append(sides, s)
+	}
+	return sides, nil
+}
+
+func (s *side) hasHotCost() bool {
+	return slices.ContainsFunc(s.costs, func(c guard.Cost) bool { return c.Hot })
+}
+
+// hasWork reports whether anything in s needs comparing.
+func (s *side) hasWork() bool {
+	return s.hasHotCost() || slices.ContainsFunc(s.verdicts, func(v gate.Verdict) bool { return v.Hidden == gate.Shown })
+}
+
+// oldFiles returns the files that today's packages had at the revision.
+func (r *Revision) oldFiles(past *snapshot, now []*side) ([]string, error) {
 	var files []string
-	for i, s := range now {
-		if i > 0 && s.pkg == now[i-1].pkg {
-			continue
+	for _, pkg := range now {
+		if !r.repo.holds(pkg.Dir) {
+			return nil, fmt.Errorf("package %s is not in the repository at %s", pkg.Path, r.repo.absolute("."))
 		}
-		if !r.repo.holds(s.pkg.Dir) {
-			return nil, fmt.Errorf("package %s is not in the repository at %s", s.pkg.Path, r.repo.absolute("."))
-		}
-		entries, err := os.ReadDir(s.pkg.Dir)
+		entries, err := os.ReadDir(pkg.Dir)
 		if err != nil {
 			return nil, err
 		}
 		for _, entry := range entries {
-			if name := filepath.Join(s.pkg.Dir, entry.Name()); filepath.Ext(name) == ".go" && !entry.IsDir() && past.existed(name) {
+			if name := filepath.Join(pkg.Dir, entry.Name()); filepath.Ext(name) == ".go" && !entry.IsDir() && past.existed(name) {
 				files = append(files, name)
 			}
 		}
-		files = append(files, past.origins[s.pkg.Dir]...)
+		files = append(files, past.origins[pkg.Dir]...)
 	}
 	slices.Sort(files)
 	return slices.Compact(files), nil
-}
-
-// A site is a selected finding with what identifies it across revisions.
-type site struct {
-	pkg      *driver.Package
-	recorded *finding.Finding // in pkg.Findings
-	measured bool             // by a profile
-
-	id                 baseline.ID // with the folder as its Package, which outlasts a new module path
-	above, line, below string
-}
-
-type likeness struct {
-	id   baseline.ID
-	text string
-}
-
-func newSite(pkg *driver.Package, f *finding.Finding, source *texts) site {
-	line := func(offset int) string { return source.line(f.Span.File, f.Span.Start.Line+offset) }
-	s := site{pkg: pkg, recorded: f, id: baseline.IDOf(f), above: line(-1), line: line(0), below: line(1)}
-	s.id.Package = pkg.Dir
-	return s
-}
-
-func sitesOf(c Comparison, packages []driver.Package, source *texts) ([]site, error) {
-	var sites []site
-	for i := range packages {
-		pkg := &packages[i]
-		selected, err := c.Select(pkg)
-		if err != nil {
-			return nil, err
-		}
-		for _, f := range selected {
-			at, _ := slices.BinarySearchFunc(pkg.Findings, f, finding.Compare)
-			for pkg.Findings[at].Span != f.Span { // Compare does not look at ends
-				at++
-			}
-			s := newSite(pkg, &pkg.Findings[at], source)
-			s.measured = f.Measure != finding.Measure{}
-			sites = append(sites, s)
-		}
-	}
-	return sites, nil
-}
-
-// measuredAgain returns the old costs that were not selected, but that a profile measures today.
-// A profile fits the lines of one revision only, so its silence on the other proves nothing.
-func measuredAgain(now, before []site, oldPackages []driver.Package, source *texts) []site {
-	measured, selected := map[baseline.ID]bool{}, map[*finding.Finding]bool{}
-	for _, s := range now {
-		if s.measured {
-			measured[s.id] = true
-		}
-	}
-	if len(measured) == 0 {
-		return nil
-	}
-	for _, s := range before {
-		selected[s.recorded] = true
-	}
-	var sites []site
-	for i := range oldPackages {
-		pkg := &oldPackages[i]
-		for j := range pkg.Findings {
-			if s := newSite(pkg, &pkg.Findings[j], source); measured[s.id] && !selected[s.recorded] && !s.recorded.Ignored {
-				sites = append(sites, s)
-			}
-		}
-	}
-	return sites
-}
-
-// texts holds the lines of the file that was last asked for. Findings come sorted by file.
-type texts struct {
-	overlay map[string][]byte
-	name    string
-	lines   []string
-}
-
-// line returns a line with its indentation, or "" if there is none.
-func (t *texts) line(name string, number int) string {
-	if name != t.name {
-		content, ok := t.overlay[name]
-		if !ok {
-			content, _ = os.ReadFile(name) // a //line directive may name any file
-		}
-		t.name, t.lines = name, strings.Split(string(content), "\n")
-	}
-	if number < 1 || number > len(t.lines) {
-		return ""
-	}
-	return strings.TrimSuffix(t.lines[number-1], "\r")
 }

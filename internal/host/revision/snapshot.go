@@ -1,6 +1,7 @@
 package revision
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -17,6 +18,9 @@ type snapshot struct {
 	overlay map[string][]byte
 	renamed map[string]string   // today's names by old names
 	origins map[string][]string // by today's folder: old names of the files that have left it or come to it
+	touched map[string]bool     // folders with a changed source
+
+	readsVendorAsModules bool // which takes -mod=readonly
 }
 
 // absent takes a file out of its package. An overlay cannot delete.
@@ -27,7 +31,7 @@ func takeSnapshot(ctx context.Context, repo *repository, commit string) (*snapsh
 	if err != nil {
 		return nil, err
 	}
-	s := &snapshot{overlay: map[string][]byte{}, renamed: map[string]string{}, origins: map[string][]string{}}
+	s := &snapshot{overlay: map[string][]byte{}, renamed: map[string]string{}, origins: map[string][]string{}, touched: map[string]bool{}}
 	var names, blobs []string
 	for _, c := range changes {
 		if c.after != c.before && isSource(c.after) {
@@ -55,6 +59,18 @@ func takeSnapshot(ctx context.Context, repo *repository, commit string) (*snapsh
 	for i, name := range names {
 		s.overlay[name] = contents[i]
 	}
+	for name := range s.overlay {
+		if isSource(name) && !strings.Contains(filepath.ToSlash(name), "/vendor/") {
+			s.touched[filepath.Dir(name)] = true
+		}
+	}
+	for _, name := range names {
+		if filepath.Base(name) == "modules.txt" {
+			if err := s.unvendor(filepath.Dir(filepath.Dir(name))); err != nil {
+				return nil, err
+			}
+		}
+	}
 	return s, nil
 }
 
@@ -76,3 +92,8 @@ func exists(name string) bool {
 
 // existed reports whether a file of today's work tree was there at the commit.
 func (s *snapshot) existed(name string) bool { return string(s.overlay[name]) != absent }
+
+// folderToday returns where a file of the commit is now.
+func (s *snapshot) folderToday(name string) string {
+	return filepath.Dir(cmp.Or(s.renamed[name], name))
+}

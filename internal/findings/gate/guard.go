@@ -1,0 +1,127 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/perflint/perflint/internal/findings/baseline"
+	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/guard"
+)
+
+// Costs returns what the guard compares, given the verdicts on one package: the costs of all its
+// functions, hot or not, outside cold code.
+func (g *Gate) Costs(verdicts []Verdict) (costs []guard.Cost) {
+	allocates := map[finding.Span]bool{}
+	for i := range verdicts {
+		if v := &verdicts[i]; isAllocation(&v.Finding) {
+			allocates[v.Cause] = true
+		}
+	}
+	for i := range verdicts {
+		f := &verdicts[i].Finding
+		// The notes list each allocation once, so the findings that say more of one do not count.
+		isOtherCost := !f.Rule.IsNote() && !f.Rule.IsBreach() && !f.Rule.Matches("layout") &&
+			(!aboutAllocation(f.Rule) || f.Price.Allocs == 0 && insightOf(f.Rule) == knowsIdiom && !allocates[f.Cause])
+		if isDormant(f) || !isAllocation(f) && !isOtherCost {
+			continue
+		}
+		c := guard.CostOf(f)
+		c.Index, c.Hot = i, g.evidence(f) != ""
+		if f.Rule.Matches("dispatch") {
+			c.Slight = !f.Heat.InLoop() || !isTight(f)
+		} else if f.Alloc != nil && f.Alloc.Kind == finding.Call {
+			_, c.HotCallee = g.profiles.inHeatFile(f.Alloc.Callee)
+		}
+		costs = append(costs, c)
+	}
+	return costs
+}
+
+// isAllocation reports whether f is the note of an allocation that is known to happen on a normal path.
+func isAllocation(f *finding.Finding) bool {
+	a := f.Alloc
+	switch {
+	case a == nil, a.Certainty == finding.Unsure:
+		return false
+	case a.Kind == finding.SliceMove:
+		return false // it is the growth that has a note of its own
+	}
+	return a.Kind != finding.Call || a.Sites > 0
+}
+
+// isDormant reports whether f is cold whoever calls its function.
+func isDormant(f *finding.Finding) bool {
+	return f.Heat.Level == finding.Cold && !f.Heat.YieldsToEvidence()
+}
+
+// evidence says why the guard watches f, or is empty.
+func (g *Gate) evidence(f *finding.Finding) string {
+	if isDormant(f) || f.Rule.IsBreach() {
+		return ""
+	}
+	if f.Heat.Level == finding.Hot {
+		return cmp.Or(f.Heat.Evidence, f.Measure.Text)
+	}
+	evidence, _ := g.profiles.hot(f.Func, f.Span.File)
+	return evidence
+}
+
+// Guard changes the verdicts on hot code: it shows each of today's costs that an earlier version did
+// not have, whatever its rule, and hides the rest.
+func (g *Gate) Guard(pkgPath string, before, now []guard.Cost, verdicts []Verdict) []guard.Diff {
+	byCause := map[finding.Span][]*Verdict{}
+	for i := range verdicts {
+		v := &verdicts[i]
+		if v.Hidden != Disabled {
+			byCause[v.Cause] = append(byCause[v.Cause], v)
+		}
+		if v.Hidden == Shown && g.evidence(&v.Finding) != "" {
+			v.Hidden = NotNew
+		}
+	}
+	diffs := guard.Compare(pkgPath, before, now)
+	for i := range diffs {
+		diffs[i].Added = slices.DeleteFunc(diffs[i].Added, func(a guard.Addition) bool {
+			cost := &verdicts[a.Index]
+			v := bestAccount(cost, byCause[cost.Cause])
+			if cost.Ignored || v.Ignored || v.Hidden == Disabled || g.excludes(&v.Finding) {
+				return true
+			}
+			evidence := g.evidence(&v.Finding)
+			if caller := &verdicts[a.Source].Finding; evidence == "" {
+				evidence = fmt.Sprintf("called from %s, %s", caller.Func.Name, g.evidence(caller))
+			}
+			v.Hidden, v.Change, v.Heat.Level, v.Heat.Evidence = Shown, a.How, finding.Hot, evidence
+			return false
+		})
+	}
+	return slices.DeleteFunc(diffs, func(d guard.Diff) bool { return len(d.Added)+len(d.Removed) == 0 })
+}
+
+// bestAccount returns the finding that knows most of a cost, among those with its cause.
+func bestAccount(cost *Verdict, sameCause []*Verdict) *Verdict {
+	best := cost
+	for _, v := range sameCause {
+		if cost.Rule.IsNote() && standsFor(&v.Finding, &cost.Finding) && insightOf(v.Rule) > insightOf(best.Rule) {
+			best = v
+		}
+	}
+	return best
+}
+
+// hotEntries returns a baseline's entries for the costs of the functions that the guard watches.
+func (g *Gate) hotEntries(verdicts []Verdict) (entries []baseline.Entry) {
+	costs, watched := g.Costs(verdicts), map[string]bool{}
+	for _, c := range costs {
+		watched[c.Func] = watched[c.Func] || c.Hot
+	}
+	for _, c := range costs {
+		// An interface call outside loops needs no entry: the guard reports it once it is in one.
+		if f := &verdicts[c.Index]; watched[c.Func] && (!f.Rule.Matches("dispatch") || f.Heat.InLoop()) {
+			entries = append(entries, c.Entry(f.Func.Package))
+		}
+	}
+	return entries
+}

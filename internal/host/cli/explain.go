@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/perflint/perflint/internal/findings/gate"
+	"github.com/perflint/perflint/internal/host/driver"
+	"github.com/perflint/perflint/internal/host/explain"
+	"github.com/perflint/perflint/internal/host/output"
+)
+
+// openTargets reads the arguments of explain. Their files become the run's patterns.
+func (c *command) openTargets(ctx context.Context) error {
+	args := c.patterns
+	c.patterns = nil
+	for _, arg := range args {
+		t, err := explain.Resolve(ctx, arg, c.tags)
+		if err != nil {
+			return err
+		}
+		c.targets, c.patterns = append(c.targets, t), append(c.patterns, t.File)
+	}
+	return nil
+}
+
+// explain prints every cost of the targets.
+func (c *command) explain(ctx context.Context) error {
+	request := c.request()
+	request.Extras = explain.Extras(request.Patterns)
+	packages, err := c.analyse(ctx, request)
+	if err != nil {
+		return err
+	}
+	if c.printErrors(packages) {
+		return errReported // silence would claim that nothing allocates
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	report := &output.Report{Dir: dir}
+	for i, t := range c.targets {
+		owner := slices.IndexFunc(packages, func(pkg driver.Package) bool {
+			return slices.ContainsFunc(pkg.Files, func(f driver.File) bool { return f.Name == t.File })
+		})
+		if owner < 0 {
+			return fmt.Errorf("%s is not part of this build; set -tags, GOOS or GOARCH to include it", report.Relative(t.File))
+		}
+		g, err := c.gateFor(&packages[owner])
+		if err != nil {
+			return err
+		}
+		verdicts := slices.DeleteFunc(g.Explain(packages[owner].Findings), func(v gate.Verdict) bool { return !t.Covers(&v.Finding) })
+		if c.format == output.JSON {
+			for _, v := range verdicts {
+				report.Entries = append(report.Entries, output.Entry{Package: packages[owner].ID, Finding: v.Finding})
+			}
+			continue
+		}
+		if i > 0 {
+			fmt.Fprintln(c.stdout)
+		}
+		if err := t.Write(c.stdout, verdicts, report.Relative); err != nil {
+			return err
+		}
+	}
+	if c.format == output.JSON {
+		return c.write(report)
+	}
+	return nil
+}
