@@ -11,6 +11,7 @@ import (
 
 	"github.com/perflint/perflint/internal/findings/gate"
 	"github.com/perflint/perflint/internal/host/driver"
+	"github.com/perflint/perflint/internal/host/explain"
 	"github.com/perflint/perflint/internal/host/fix"
 )
 
@@ -34,9 +35,15 @@ func (w *worker) newAnalysis(j job) *analysis {
 // nothing else in the editor points to it.
 type settingsError struct{ error }
 
-// shown analyses files, which share a folder, with edited replacing their open text. The packages
-// hold only the findings that the gate admits. Dependencies, which the user only reads, are skipped.
-func (a *analysis) shown(ctx context.Context, files []string, edited map[string][]byte) ([]driver.Package, error) {
+// A verdict is a package with only the findings that the gate admits, and all its costs for hints.
+type verdict struct {
+	driver.Package
+	costs []gate.Verdict
+}
+
+// judge analyses files, which share a folder, with edited replacing their open text. Dependencies,
+// which the user only reads, are skipped.
+func (a *analysis) judge(ctx context.Context, files []string, edited map[string][]byte) ([]verdict, error) {
 	if editable, err := a.editable(); err != nil || !editable(files[0]) {
 		return nil, err
 	}
@@ -54,9 +61,25 @@ func (a *analysis) shown(ctx context.Context, files []string, edited map[string]
 	if err != nil {
 		return nil, settingsError{err}
 	}
+	if s.Hints {
+		request.Extras = explain.Extras(files)
+	}
 	packages, err := a.driver.Run(ctx, request)
-	for i := range packages {
-		packages[i].Findings = g.Select(packages[i].Findings)
+	verdicts := make([]verdict, len(packages))
+	for i, pkg := range packages {
+		if verdicts[i].Package = pkg; s.Hints {
+			verdicts[i].costs = g.Explain(pkg.Findings)
+		}
+		verdicts[i].Findings = g.Select(pkg.Findings)
+	}
+	return verdicts, err
+}
+
+// shown is like judge, without the hints.
+func (a *analysis) shown(ctx context.Context, files []string, edited map[string][]byte) (packages []driver.Package, err error) {
+	verdicts, err := a.judge(ctx, files, edited)
+	for _, v := range verdicts {
+		packages = append(packages, v.Package)
 	}
 	return packages, err
 }
@@ -71,7 +94,7 @@ func (a *analysis) folder(ctx context.Context, dir string) result {
 			paths = append(paths, file.Path)
 		}
 	}
-	packages, err := a.shown(ctx, paths, nil)
+	packages, err := a.judge(ctx, paths, nil)
 	if _, ok := errors.AsType[settingsError](err); ok {
 		r.Notice = notice{err.Error(), true}
 		return r
@@ -88,10 +111,10 @@ func (a *analysis) folder(ctx context.Context, dir string) result {
 			r.Notice = notice{Text: notRefreshed + pkg.Errors[0].Error()}
 		}
 		for _, file := range a.job.Files {
-			if a.covers(pkg, file) {
+			if a.covers(pkg.Package, file) {
 				marks := m.marks(file.Path, pkg.Findings)
 				// If only one check failed, the others still have something to say.
-				r.Files[file.URI] = fileResult{pkg.Incomplete && len(marks) == 0, marks}
+				r.Files[file.URI] = fileResult{pkg.Incomplete && len(marks) == 0, marks, m.hints(file.Path, pkg.costs)}
 			}
 		}
 	}
@@ -103,7 +126,7 @@ func (a *analysis) folder(ctx context.Context, dir string) result {
 
 func isTest(path string) bool { return strings.HasSuffix(path, "_test.go") }
 
-func hasBrokenTests(pkg driver.Package) bool {
+func hasBrokenTests(pkg verdict) bool {
 	return pkg.Errors != nil && !slices.ContainsFunc(pkg.Errors, func(e driver.Error) bool { return !isTest(e.Span.File) })
 }
 

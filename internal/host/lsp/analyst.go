@@ -47,6 +47,7 @@ type result struct {
 type fileResult struct {
 	Broken bool // the package cannot be analysed, so the old marks stay
 	Marks  []mark
+	Hints  []hint
 }
 
 type fixAllResult struct {

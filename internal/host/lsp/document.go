@@ -18,6 +18,9 @@ type document struct {
 	marks    []mark // at their places in text, whichever version they were found in
 	analysed int    // the generation in which they were
 
+	hints    []hint // like marks
+	answered int    // the generation of the worker's last result, even if that was an error
+
 	fixers []chan<- []textEdit // requests that wait for the edits of fix-all
 }
 
@@ -68,6 +71,10 @@ func (d *document) follow(edited *document, m move) (changed bool) {
 		count := len(d.marks)
 		d.marks = slices.DeleteFunc(d.marks, func(k mark) bool { return m.alters(k.Diagnostic.Range) })
 		changed = len(d.marks) != count
+		d.hints = slices.DeleteFunc(d.hints, func(h hint) bool { return m.alters(h.Range) })
+		for i := range d.hints {
+			d.hints[i].Range = m.shift(d.hints[i].Range)
+		}
 	}
 	for i := range d.marks {
 		own := &d.marks[i].Diagnostic

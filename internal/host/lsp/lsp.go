@@ -88,6 +88,8 @@ func (s *standalone) call(m message) error {
 	case s.answer(m):
 	case m.method == "textDocument/codeAction":
 		return s.offer(m)
+	case m.method == "textDocument/inlayHint", m.method == "textDocument/hover":
+		return s.answerHints(m)
 	case m.method == "codeAction/resolve":
 		return jsonrpc2.NewError(jsonrpc2.InvalidParams, "not an action of perflint's")
 	default:
@@ -114,6 +116,8 @@ func (s *standalone) initialize(m message) error {
 		"capabilities": fields{
 			"positionEncoding":   chosen,
 			"textDocumentSync":   fields{"openClose": true, "change": syncIncremental, "save": true},
+			"inlayHintProvider":  true,
+			"hoverProvider":      true,
 			"codeActionProvider": fields{"codeActionKinds": []actionKind{quickFix, fixAll}, "resolveProvider": true},
 		},
 	})

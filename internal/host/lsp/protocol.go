@@ -127,6 +127,7 @@ type clientCapabilities struct {
 		WorkspaceEdit         struct{ DocumentChanges bool }
 		DidChangeWatchedFiles struct{ DynamicRegistration bool }
 		Diagnostics           struct{ RefreshSupport bool }
+		InlayHint             struct{ RefreshSupport bool }
 	}
 }
 

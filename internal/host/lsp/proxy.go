@@ -80,6 +80,12 @@ func (p *proxy) amendment(m message) amendment {
 		case len(actions) > 0:
 			return amendment{change: appending(actions)}
 		}
+	case "textDocument/inlayHint":
+		params, _ := decode[hintParams](m.params)
+		return p.addInlayHints(params)
+	case "textDocument/hover":
+		params, _ := decode[hintParams](m.params)
+		return p.addExplanation(params)
 	case "textDocument/diagnostic":
 		params, _ := decode[documentParams](m.params)
 		return amendment{change: func(result []byte) []byte {

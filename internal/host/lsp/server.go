@@ -26,6 +26,7 @@ type server struct {
 
 	// generation counts the events that may change findings. Results of an earlier one are dropped.
 	generation int
+	news       chan struct{}        // is closed and replaced at each result
 	docs       map[string]*document // by path
 	gopls      map[string]foreign   // by path, for closed files too
 }
@@ -34,6 +35,7 @@ func newServer(editor stream) *server {
 	s := &server{
 		editor:   newOutbox(editor),
 		encoding: utf16Units,
+		news:     make(chan struct{}),
 		docs:     map[string]*document{},
 		gopls:    map[string]foreign{},
 	}
@@ -162,9 +164,18 @@ func (s *server) accept(r result) {
 	if r.FixAll != nil {
 		s.docs[r.FixAll.URI.path()].release(r.FixAll)
 	}
-	published := false
+	published, newHints := false, false
 	for uri, file := range r.Files {
-		published = s.update(s.docs[uri.path()], file) || published
+		d := s.docs[uri.path()]
+		if d.answered = s.generation; !file.Broken && !slices.Equal(d.hints, file.Hints) {
+			d.hints, newHints = file.Hints, true
+		}
+		published = s.update(d, file) || published
+	}
+	close(s.news)
+	s.news = make(chan struct{})
+	if newHints && s.client.Workspace.InlayHint.RefreshSupport {
+		s.editor.call("workspace/inlayHint/refresh", nil)
 	}
 	if published && s.pulls && s.client.Workspace.Diagnostics.RefreshSupport {
 		s.editor.call("workspace/diagnostic/refresh", nil)

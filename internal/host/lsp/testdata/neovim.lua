@@ -49,6 +49,12 @@ vim.api.nvim_win_set_cursor(0, { d.lnum + 1, d.col + #'fmt.' })
 local hover = vim.lsp.buf_request_sync(0, 'textDocument/hover', vim.lsp.util.make_position_params(0, 'utf-16'), 120000)
 assert(vim.inspect(hover):find('Sprintf formats'), vim.inspect(hover))
 
+assert(vim.inspect(hover):find('format/sprintf'), vim.inspect(hover))
+vim.lsp.inlay_hint.enable(true)
+await('an inlay hint', function()
+  return vim.iter(vim.lsp.inlay_hint.get({ bufnr = 0 })):any(function(h) return tostring(h.inlay_hint.label):find('alloc') end)
+end)
+
 act(function(a) return a.isPreferred and a.data and a.data.perflint ~= nil end)
 await('one finding less', function()
   local left = from('perflint')
