@@ -150,14 +150,15 @@ func (f *Finding) Evidence() string {
 func (f *Finding) Written() Span { return cmp.Or(f.Origin, f.Span) }
 
 func (f *Finding) frequency() string {
+	sometimes := f.Heat.Branch || f.Alloc != nil && f.Alloc.Certainty != Sure
 	switch {
-	case f.Rule.IsBreach():
+	case f.Rule.IsBreach(), f.Rule == NotInlined:
 		return ""
-	case f.Heat.InLoop() && f.Heat.Branch:
+	case f.Heat.InLoop() && sometimes:
 		return "in a loop"
 	case f.Heat.InLoop():
 		return "on every iteration"
-	case f.Heat.Level == Cold || f.Heat.Branch:
+	case f.Heat.Level == Cold || sometimes:
 		return ""
 	}
 	return "on every call"

@@ -15,10 +15,10 @@ import (
 type Report struct {
 	Entries  []Entry // in the order to show them, each once
 	Errors   []Error
-	MoreWarm int      // findings that -hot=warm would add
-	Dir      string   // the working directory
-	Notes    []string // for the HTML page, such as how much of a profile matched
-	Account  *Account // under -bench or -profile
+	MoreWarm int          // findings that -hot=warm would add
+	Dir      string       // the working directory
+	Notes    []string     // for the HTML page, such as how much of a profile matched
+	Account  *Account     // under -bench or -profile
 	Diffs    []guard.Diff // of hot functions, for Markdown
 
 	// For SARIF:
