@@ -36,7 +36,7 @@ func (n *noter) call(a model.Allocation) check.Cost {
 	}
 	if receiver, _ := typed.Method(a.Node); receiver != nil && isBuilder(n.TypesInfo.TypeOf(receiver)) {
 		alloc.Reserved = n.isReserved(receiver)
-	} else if call, ok := a.Node.(*ast.CallExpr); ok && a.Kind == flow.Growth && len(call.Args) > 0 {
+	} else if call, ok := a.Node.(*ast.CallExpr); ok && (a.Kind == flow.Growth || a.Kind == flow.Insertion) && len(call.Args) > 0 {
 		alloc.Reserved = n.isReserved(call.Args[0]) // as in strconv.AppendInt(buf, ...)
 	}
 	cost.Subject = cmp.Or(alloc.Type, alloc.Callee.Package+"."+alloc.Callee.Name)

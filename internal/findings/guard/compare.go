@@ -188,7 +188,7 @@ func (c *comparison) diffs(names []string, ledgers map[string]*ledger) (diffs []
 		l, diff := ledgers[fn], Diff{Package: c.pkgPath, Func: fn, Added: added[fn]}
 		reported := map[int]bool{}
 		for _, it := range l.now {
-			if !it.Hot || it.Slight {
+			if !it.Hot || it.Slight || c.beganInHotHelper(it) {
 				continue
 			}
 			a := Addition{it.Cost, l.explain(it), cmp.Or(it.via, it).Index}
@@ -209,6 +209,13 @@ func (c *comparison) diffs(names []string, ledgers map[string]*ledger) (diffs []
 		}
 	}
 	return diffs
+}
+
+// beganInHotHelper reports whether it calls a function that allocated nothing before, and that
+// reports the very site itself.
+func (c *comparison) beganInHotHelper(it *item) bool {
+	helper, ok := it.helper()
+	return ok && c.now.isHot(helper) && !slices.ContainsFunc(c.before.costs[helper], func(before Cost) bool { return before.Sites > 0 })
 }
 
 // hasGrown reports whether a call that both versions make is to be reported for its callee's new sites.
