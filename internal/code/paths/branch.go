@@ -16,7 +16,7 @@ import (
 
 // condition returns what b branches on, or nil. For a case of a switch with a tag, that is the
 // comparison with the tag.
-func (b *block) condition() ast.Expr {
+func (b *block) condition(tags map[ast.Stmt]ast.Expr) ast.Expr {
 	if len(b.Succs) != 2 || len(b.Nodes) == 0 {
 		return nil
 	}
@@ -25,7 +25,7 @@ func (b *block) condition() ast.Expr {
 	case *ast.IfStmt, *ast.ForStmt:
 		return last
 	case *ast.CaseClause:
-		if tag, ok := b.graph.tags[s]; !ok {
+		if tag, ok := tags[s]; !ok {
 			return nil // a type switch
 		} else if tag != nil {
 			return &ast.BinaryExpr{X: tag, Op: token.EQL, Y: last}
@@ -60,13 +60,18 @@ func visitImplied(cond ast.Expr, outcome bool, yield func(ast.Expr, bool) bool) 
 func (p *Paths) nilTest(cond ast.Expr, outcome bool) (operand ast.Expr, isNil bool) {
 	if test, ok := cond.(*ast.BinaryExpr); ok {
 		switch isNil = outcome == (test.Op == token.EQL); {
-		case p.info.Types[test.Y].IsNil():
+		case p.isNil(test.Y):
 			return test.X, isNil
-		case p.info.Types[test.X].IsNil():
+		case p.isNil(test.X):
 			return test.Y, isNil
 		}
 	}
 	return nil, false
+}
+
+func (p *Paths) isNil(e ast.Expr) bool {
+	id, ok := ast.Unparen(e).(*ast.Ident)
+	return ok && id.Name == "nil" && p.info.Types[e].IsNil()
 }
 
 // findRareEdges marks the edges into code that handles a failure, runs once or never runs.
@@ -76,16 +81,23 @@ func (g *graph) findRareEdges() {
 			continue
 		}
 		for i, next := range b.succs {
+			if next.ends != normally {
+				continue // it is cold as it is
+			}
 			// What follows "if err == nil { return }" may be a fallback that does real work.
 			isBranch := next.Kind != cfg.KindIfDone && next.Kind != cfg.KindForDone && next.Kind != cfg.KindRangeDone
 			isBody := next.Kind == cfg.KindForBody || next.Kind == cfg.KindRangeBody
-			handles := g.showsError(b.condition(), i == 0) || g.isCancelled(next) || slices.ContainsFunc(next.Nodes, g.reportsFailure)
-			b.rare[i] = isBranch && !isBody && handles
-			for test, holds := range implied(b.condition(), i == 0) {
+			b.rare[i] = isBranch && !isBody && g.handlesFailure(b, i)
+			for test, holds := range implied(b.cond, i == 0) {
 				b.rare[i] = b.rare[i] || g.isUnusual(test, holds) || g.initialises(b, next, test, holds)
 			}
 		}
 	}
+}
+
+func (g *graph) handlesFailure(b *block, succ int) bool {
+	next := b.succs[succ]
+	return g.showsError(b.cond, succ == 0) || g.isCancelled(next) || slices.ContainsFunc(next.Nodes, g.reportsFailure)
 }
 
 // showsError reports whether the outcome of cond shows that an error has occurred.
@@ -144,7 +156,7 @@ func (g *graph) isUnusual(test ast.Expr, holds bool) bool {
 		return constant.BoolVal(value) != holds
 	}
 	if operand, isNil := g.nilTest(test, holds); operand != nil {
-		return !isNil && (g.callsBuiltin(operand, "recover") || g.recovered[g.object(operand)])
+		return !isNil && (g.callsBuiltin(operand, "recover") || len(g.recovered) > 0 && slices.Contains(g.recovered, g.object(operand)))
 	}
 	return holds && known(typed.Callee(g.info, test)) == asksLogLevel
 }

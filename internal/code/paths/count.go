@@ -112,7 +112,7 @@ func (p *Paths) isCounter(v *types.Var, loop *ast.ForStmt) bool {
 			return false
 		}
 	}
-	return is.Basic(typed.Core(v.Type()), types.IsInteger) && !p.layoutAt(loop.Pos()).writes.within(v, loop.Body)
+	return is.Basic(typed.Core(v.Type()), types.IsInteger) && !p.changes(v, loop.Body)
 }
 
 // step returns the constant that post adds to index, or 0.

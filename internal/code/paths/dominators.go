@@ -112,3 +112,9 @@ func (t *tree) findLast(g *graph, taken func(*block, int) bool) {
 func (b *block) awaitsSelect() bool {
 	return b.Kind == cfg.KindSelectAfterCase && len(b.Nodes)+len(b.Succs) == 0
 }
+
+// all returns the dominators over all edges.
+func (g *graph) all() *tree {
+	g.once.Do(func() { g.tree = g.dominators(func(*block, int) bool { return true }) })
+	return g.tree
+}

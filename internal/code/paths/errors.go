@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
 	"slices"
 
 	"github.com/perflint/perflint/internal/code/is"
@@ -20,7 +21,20 @@ func isError(t types.Type) bool {
 	if t == nil || t == errorType {
 		return t != nil
 	}
-	return (is.Interface(t) || is.A[*types.Pointer](t)) && types.Implements(t, errorInterface)
+	var methods iter.Seq[*types.Func]
+	if name := typed.Name(t); name != nil && is.A[*types.Pointer](t) {
+		methods = name.Type().(*types.Named).Methods()
+	} else if is.Interface(t) {
+		methods = t.Underlying().(*types.Interface).Methods()
+	} else {
+		return false
+	}
+	for method := range methods {
+		if method.Name() == "Error" {
+			return types.Implements(t, errorInterface)
+		}
+	}
+	return false
 }
 
 // errorResult returns the last result of a function if it is an error.
@@ -46,8 +60,11 @@ var signals = map[string][]string{"io": {"EOF"}, "io/fs": {"SkipDir", "SkipAll"}
 
 // isFailure reports whether e, as a value of the error type to, is sure to be neither nil nor a signal.
 func (p *Paths) isFailure(e ast.Expr, to types.Type) bool {
+	if p.isNil(e) {
+		return false
+	}
 	t := p.info.TypeOf(e)
-	if t == nil || p.info.Types[e].IsNil() {
+	if t == nil {
 		return false
 	}
 	if is.Interface(to) && !types.IsInterface(t) && !is.A[*types.Tuple](t) {
@@ -74,20 +91,26 @@ func (p *Paths) makesFailure(e ast.Expr) bool {
 // An errorSet is a set of local error variables.
 type errorSet uint64
 
-// errorFlow finds the local error variables that are not nil at each point of a graph.
+// errorFlow finds which of the error variables that a function returns are not nil at each point.
 type errorFlow struct {
 	*graph
-	bits map[types.Object]errorSet
+	variables []types.Object // at most 64
 }
 
-// bit returns the set of v alone. It is empty unless v is among the first 64 that are tracked.
-func (f errorFlow) bit(v types.Object) errorSet {
-	bit, seen := f.bits[v]
-	if !seen && f.isTracked(v) {
-		bit = 1 << len(f.bits)
-		f.bits[v] = bit
+// bit returns the set of the variable e alone, or else the empty set.
+func (f errorFlow) bit(e ast.Expr) errorSet {
+	id, ok := ast.Unparen(e).(*ast.Ident)
+	if !ok || !slices.ContainsFunc(f.variables, func(v types.Object) bool { return v.Name() == id.Name }) {
+		return 0
 	}
-	return bit
+	return f.bitOf(f.info.ObjectOf(id))
+}
+
+func (f errorFlow) bitOf(v types.Object) errorSet {
+	if i := slices.Index(f.variables, v); i >= 0 {
+		return 1 << i
+	}
+	return 0
 }
 
 // isTracked reports whether obj is an error variable that only this function's assignments change.
@@ -96,74 +119,103 @@ func (g *graph) isTracked(obj types.Object) bool {
 	if !ok || v.IsField() || is.Global(v) {
 		return false
 	}
-	return v.Pos() > g.start && !g.writes.hidden[v] && isError(v.Type())
+	return v.Pos() > g.start && !g.outline.hidden[v] && isError(v.Type())
 }
 
 // isCertain reports whether the caller takes a value returned in result for an error. A deferred
 // call may clear the result, and a pointer may be meant as more than an error.
 func (g *graph) isCertain(result *types.Var) bool {
-	return result != nil && !g.writes.hidden[result] && is.Interface(result.Type())
+	return result != nil && !g.outline.hidden[result] && is.Interface(result.Type())
 }
 
 func (g *graph) findErrors() errorFlow {
-	f := errorFlow{g, map[types.Object]errorSet{}}
-	if errorResult(g.signature) == nil {
+	f := errorFlow{g, g.returnedErrors()}
+	if len(f.variables) == 0 {
 		return f
 	}
-	for _, b := range g.order[1:] {
-		b.nonNil = ^errorSet(0)
+	for _, b := range g.order {
+		if f.summarize(b); b.rank > 0 {
+			b.nonNil = ^errorSet(0)
+		}
 	}
 	for changed := true; changed; {
 		changed = false
 		for _, b := range g.order {
-			out := f.after(b)
 			for i, next := range b.succs {
-				known := next.nonNil & (out | f.learned(b.condition(), i == 0))
+				known := next.nonNil & (b.after() | b.learned[i])
 				changed = changed || known != next.nonNil && next.rank <= b.rank
 				next.nonNil = known
 			}
 		}
 	}
-	for _, b := range g.order {
-		b.nonNil = f.after(b)
-	}
 	return f
 }
 
-func (f errorFlow) after(b *block) errorSet {
-	known := b.nonNil
+func (b *block) after() errorSet { return b.nonNil&^b.cleared | b.set }
+
+// returnedErrors returns the tracked variables that the function returns, as they are or wrapped.
+func (g *graph) returnedErrors() (variables []types.Object) {
+	result := errorResult(g.signature)
+	add := func(v types.Object) {
+		if len(variables) < 64 && g.isTracked(v) && !slices.Contains(variables, v) {
+			variables = append(variables, v)
+		}
+	}
+	for _, b := range g.order {
+		switch ret := b.Return(); {
+		case ret == nil || result == nil:
+		case len(ret.Results) == 0:
+			add(result)
+		default:
+			last := ret.Results[len(ret.Results)-1:]
+			if call, ok := last[0].(*ast.CallExpr); ok {
+				last = call.Args
+			}
+			for _, e := range last {
+				add(g.object(e))
+			}
+		}
+	}
+	return variables
+}
+
+// summarize notes what the nodes of b and its condition do to the variables.
+func (f errorFlow) summarize(b *block) {
+	assign := func(name, value ast.Expr) {
+		if bit := f.bit(name); bit != 0 {
+			b.cleared, b.set = b.cleared|bit, b.set&^bit
+			if value != nil && f.isFailure(value, f.info.TypeOf(name)) {
+				b.set |= bit
+			}
+		}
+	}
 	for _, n := range b.Nodes {
 		switch n := n.(type) {
 		case *ast.AssignStmt:
-			before := known
-			for i, e := range n.Lhs {
-				v := f.object(e)
-				bit := f.bit(v)
-				if known &^= bit; bit != 0 && len(n.Lhs) == len(n.Rhs) && f.holdsFailure(n.Rhs[i], v.Type(), before) {
-					known |= bit
+			for i, name := range n.Lhs {
+				if len(n.Lhs) == len(n.Rhs) {
+					assign(name, n.Rhs[i])
+				} else {
+					assign(name, nil)
 				}
 			}
 		case *ast.ValueSpec:
 			for _, name := range n.Names {
-				known &^= f.bit(f.object(name))
+				assign(name, nil)
 			}
 		}
 	}
-	return known
+	for i := range b.succs {
+		for test, holds := range implied(b.cond, i == 0) {
+			if operand, isNil := f.nilTest(test, holds); operand != nil && !isNil {
+				b.learned[i] |= f.bit(operand)
+			}
+		}
+	}
 }
 
 func (f errorFlow) holdsFailure(e ast.Expr, to types.Type, known errorSet) bool {
-	return f.bit(f.object(e))&known != 0 || f.isFailure(e, to)
-}
-
-// learned returns the variables that are not nil if cond has the given outcome.
-func (f errorFlow) learned(cond ast.Expr, outcome bool) (known errorSet) {
-	for test, holds := range implied(cond, outcome) {
-		if operand, isNil := f.nilTest(test, holds); operand != nil && !isNil {
-			known |= f.bit(f.object(operand))
-		}
-	}
-	return known
+	return f.bit(e)&known != 0 || f.isFailure(e, to)
 }
 
 // ending tells how ret ends the function.
@@ -178,7 +230,7 @@ func (f errorFlow) ending(ret *ast.ReturnStmt, known errorSet) ending {
 	case call != nil && f.NeverReturns(call):
 		return byExit
 	case result == nil:
-	case last == nil && f.bit(result)&known != 0, last != nil && f.holdsFailure(last, result.Type(), known):
+	case last == nil && f.bitOf(result)&known != 0, last != nil && f.holdsFailure(last, result.Type(), known):
 		if !f.isCertain(result) {
 			return byLikelyError
 		}

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/cfg"
 
@@ -17,17 +18,18 @@ type graph struct {
 	start     token.Pos
 	body      *ast.BlockStmt
 	signature *types.Signature
-	writes    *writes
+	outline   *outline
 
-	tags      map[*ast.CaseClause]ast.Expr // of expression switches; nil if there is none
-	recovered map[types.Object]bool        // variables that hold the result of recover
-	recovers  bool                         // a deferred call may stop a panic
+	recovered []types.Object // variables that hold the result of recover
+	recovers  bool           // a deferred call may stop a panic
 
 	blocks []*block // by cfg index
 	order  []*block // the live ones, in reverse postorder
 	loops  map[ast.Node]*loop
-	whole  loop  // stands for the function, as the outermost loop
-	all    *tree // the dominators, once it is laid out
+	whole  loop // stands for the function, as the outermost loop
+
+	once sync.Once
+	tree *tree // see all
 }
 
 type block struct {
@@ -37,9 +39,12 @@ type block struct {
 	rank         int   // in graph.order
 	loop         *loop // the innermost that repeats it
 
-	nonNil errorSet // on entry; after findErrors, on exit
-	rare   [2]bool  // by successor: the edge is seldom taken
-	ends   ending   // the best that can follow
+	cond         ast.Expr    // see condition
+	nonNil       errorSet    // on entry
+	cleared, set errorSet    // by its nodes
+	learned      [2]errorSet // by successor
+	rare         [2]bool     // by successor: the edge is seldom taken
+	ends         ending      // the best that can follow
 }
 
 // A loop is a cycle of the graph.
@@ -58,14 +63,18 @@ const (
 	normally
 )
 
-func (p *Paths) newGraph(start token.Pos, body *ast.BlockStmt, signature *types.Signature, w *writes) *graph {
-	g := &graph{Paths: p, start: start, body: body, signature: signature, writes: w, loops: map[ast.Node]*loop{}}
+func (p *Paths) newGraph(start token.Pos, body *ast.BlockStmt, signature *types.Signature, o *outline) *graph {
+	g := &graph{Paths: p, start: start, body: body, signature: signature, outline: o, loops: map[ast.Node]*loop{}}
 	blocks := cfg.New(body, func(call *ast.CallExpr) bool { return !p.NeverReturns(call) }).Blocks
 	storage := make([]block, len(blocks))
 	g.blocks = make([]*block, len(blocks))
 	for i, b := range blocks {
 		storage[i] = block{Block: b, graph: g, loop: &g.whole}
 		g.blocks[i] = &storage[i]
+	}
+	edges := make([]*block, 4*len(blocks)) // room for two each way, which few blocks exceed
+	for i, b := range g.blocks {
+		b.succs, b.preds = edges[4*i:4*i:4*i+2], edges[4*i+2:4*i+2:4*i+4]
 	}
 	for _, b := range g.blocks {
 		for _, succ := range b.Succs {
@@ -85,18 +94,21 @@ func (p *Paths) newGraph(start token.Pos, body *ast.BlockStmt, signature *types.
 
 // scan notes what the blocks alone do not say.
 func (g *graph) scan() {
-	g.tags, g.recovered = map[*ast.CaseClause]ast.Expr{}, map[types.Object]bool{}
+	tags := map[ast.Stmt]ast.Expr{} // by clause of an expression switch; nil if it has none
 	for _, b := range g.blocks {
 		if s, ok := b.Stmt.(*ast.SwitchStmt); ok {
 			for _, clause := range s.Body.List {
-				g.tags[clause.(*ast.CaseClause)] = s.Tag
+				tags[clause] = s.Tag
 			}
 		}
+	}
+	for _, b := range g.blocks {
+		b.cond = b.condition(tags)
 		for _, n := range b.Nodes {
 			switch n := n.(type) {
 			case *ast.AssignStmt:
 				if g.callsBuiltin(n.Rhs[0], "recover") {
-					g.recovered[g.object(n.Lhs[0])] = true
+					g.recovered = append(g.recovered, g.object(n.Lhs[0]))
 				}
 			case *ast.DeferStmt:
 				g.recovers = g.recovers || g.mayRecover(n.Call)
@@ -107,6 +119,7 @@ func (g *graph) scan() {
 
 func (g *graph) sort() {
 	seen := make([]bool, len(g.blocks))
+	g.order = make([]*block, 0, len(g.blocks))
 	var visit func(*block)
 	visit = func(b *block) {
 		if !seen[b.Index] {
@@ -127,10 +140,10 @@ func (g *graph) sort() {
 // findLoops gives each block the innermost loop whose next iteration it can reach.
 func (g *graph) findLoops() {
 	for _, head := range slices.Backward(g.order) {
-		work := slices.DeleteFunc(slices.Clone(head.preds), func(b *block) bool { return b.rank < head.rank })
-		if len(work) == 0 {
+		if !slices.ContainsFunc(head.preds, func(b *block) bool { return b.rank >= head.rank }) {
 			continue
 		}
+		work := slices.Clone(head.preds)
 		l := &loop{head: head, outer: &g.whole}
 		g.loops[head.Stmt], head.loop = l, l
 		for len(work) > 0 {
@@ -168,7 +181,7 @@ func (g *graph) findEndings() {
 	for _, b := range g.order {
 		switch ret := b.Return(); {
 		case ret != nil:
-			b.canEnd(errors.ending(ret, b.nonNil))
+			b.canEnd(errors.ending(ret, b.after()))
 		case b.isEndless():
 			b.canEnd(normally) // a server's loop ends only in an error
 		}

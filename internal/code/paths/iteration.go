@@ -47,7 +47,7 @@ func (p *Paths) Skips(loop ast.Node, pos token.Pos) bool {
 	}
 	g := r.block.graph
 	l := g.loops[loop]
-	return l == nil || !l.holds(r.block) || !g.all.dominates(r.block, g.all.last[l])
+	return l == nil || !l.holds(r.block) || !g.all().dominates(r.block, g.all().last[l])
 }
 
 // Least returns the smallest sum of weights, which are not negative, that the simple statements of

@@ -15,7 +15,7 @@ import (
 // A layout divides a unit into regions.
 type layout struct {
 	*Paths
-	writes  *writes
+	outline *outline
 	regions []region   // in order of position; of those with one start, the last counts
 	jumps   []ast.Stmt // in order of position
 	hasGoto bool
@@ -23,28 +23,34 @@ type layout struct {
 	copiesLoopVariables bool // each iteration declares the variables of a for clause anew
 }
 
-// A region is part of one block. It extends to the start of the next.
+// A region of the text extends to the start of the next.
 type region struct {
+	*part
+	start token.Pos
+	index int // in the order of marking
+}
+
+// A part is a block, or an optional operand in one.
+type part struct {
 	Place
-	start    token.Pos
 	block    *block
 	optional bool // the right operand of && or ||
 }
 
 func (p *Paths) lay(u *unit) *layout {
-	l := &layout{Paths: p, writes: p.localWrites(u.decl), copiesLoopVariables: is.AtLeast(p.info.FileVersions[u.file], "go1.22")}
-	l.mark(u.pos, region{Place: Place{unconditional: true}})
+	l := &layout{Paths: p, outline: u.outline, copiesLoopVariables: is.AtLeast(p.info.FileVersions[u.file], "go1.22")}
+	l.mark(u.pos, &part{Place: Place{unconditional: true}})
 	switch decl := u.decl.(type) {
 	case *ast.GenDecl:
-		l.node(decl, l.regions[0])
+		l.node(decl, l.regions[0].part)
 	case *ast.FuncDecl:
 		if fn, ok := p.info.Defs[decl.Name].(*types.Func); ok && decl.Body != nil {
-			g := p.newGraph(decl.Pos(), decl.Body, fn.Signature(), l.writes)
+			g := p.newGraph(decl.Pos(), decl.Body, fn.Signature(), l.outline)
 			isMain := fn.Name() == "main" && fn.Pkg().Name() == "main"
 			l.function(g, u.pos, Place{Cold: isErrorMethod(fn), Always: true}, isMain || g.doesWork())
 		}
 	}
-	slices.SortStableFunc(l.regions, func(a, b region) int { return cmp.Compare(a.start, b.start) })
+	slices.SortFunc(l.regions, func(a, b region) int { return cmp.Or(int(a.start-b.start), a.index-b.index) })
 	slices.SortFunc(l.jumps, func(a, b ast.Stmt) int { return cmp.Compare(a.Pos(), b.Pos()) })
 	return l
 }
@@ -54,9 +60,8 @@ func isErrorMethod(fn *types.Func) bool {
 		types.Identical(fn.Signature(), errorInterface.Method(0).Type())
 }
 
-func (l *layout) mark(pos token.Pos, r region) {
-	r.start = pos
-	l.regions = append(l.regions, r)
+func (l *layout) mark(pos token.Pos, r *part) {
+	l.regions = append(l.regions, region{r, pos, len(l.regions)})
 }
 
 // function lays out g, from start on. If it works and yet can only fail, its last statement counts
@@ -67,23 +72,23 @@ func (l *layout) function(g *graph, start token.Pos, outer Place, works bool) {
 		last.canEnd(normally)
 	}
 	g.findRareEdges()
-	g.all = g.dominators(func(*block, int) bool { return true })
 	warm := g.dominators(func(b *block, i int) bool { return !b.rare[i] && b.succs[i].ends == normally })
-	regions := make([]region, len(g.blocks))
+	parts, marks := make([]part, len(g.blocks)), 1
 	for i, b := range g.blocks {
-		regions[i] = region{Place: b.place(outer, warm), block: b}
+		parts[i], marks = part{Place: b.place(outer, warm), block: b}, marks+1+len(b.Nodes)
 	}
-	l.mark(start, regions[0])
+	l.regions = slices.Grow(l.regions, marks)
+	l.mark(start, &parts[0])
 	for i, b := range g.blocks {
 		for _, n := range b.Nodes {
 			// A block repeats the target of a receive, which is part of an earlier node.
 			if b.Kind != cfg.KindSelectCaseBody || n.Pos() > b.Stmt.(*ast.CommClause).Colon {
-				l.mark(n.Pos(), regions[i])
-				l.node(n, regions[i])
+				l.mark(n.Pos(), &parts[i])
+				l.node(n, &parts[i])
 			}
 		}
 	}
-	l.starts(g, regions)
+	l.starts(g, parts)
 }
 
 func (b *block) lastPos() token.Pos {
@@ -107,17 +112,22 @@ func (b *block) place(outer Place, warm *tree) Place {
 }
 
 // starts marks where each block begins, which places the keywords and jumps that are in no node.
-func (l *layout) starts(g *graph, regions []region) {
-	before := func(b *block) region { return regions[cmp.Or(g.all.idom[b.Index], b).Index] }
-	untaken := map[ast.Stmt]region{} // after the tests of a clause
+func (l *layout) starts(g *graph, parts []part) {
+	before := func(b *block) *part { // the way into a loop or label
+		if len(b.preds) == 0 {
+			return &parts[b.Index]
+		}
+		return &parts[slices.MinFunc(b.preds, func(x, y *block) int { return x.rank - y.rank }).Index]
+	}
+	untaken := map[ast.Stmt]*part{} // after the tests of a clause
 	for i, b := range g.blocks {
 		if b.Kind == cfg.KindSwitchNextCase || b.Kind == cfg.KindSelectAfterCase {
-			untaken[b.Stmt] = regions[i]
+			untaken[b.Stmt] = &parts[i]
 		}
 	}
 	// Of statements that end together, the outermost has the first block.
 	for i, b := range slices.Backward(g.blocks) {
-		r := regions[i]
+		r := &parts[i]
 		switch b.Kind {
 		case cfg.KindIfThen:
 			l.mark(b.Stmt.(*ast.IfStmt).Body.Pos(), r)
@@ -163,7 +173,7 @@ func (l *layout) starts(g *graph, regions []region) {
 }
 
 // markDefault places the default clause of a type switch or select, which has no block of its own.
-func (l *layout) markDefault(s ast.Stmt, untaken map[ast.Stmt]region) {
+func (l *layout) markDefault(s ast.Stmt, untaken map[ast.Stmt]*part) {
 	var clauses []ast.Stmt
 	switch s := s.(type) {
 	case *ast.TypeSwitchStmt:
@@ -172,7 +182,7 @@ func (l *layout) markDefault(s ast.Stmt, untaken map[ast.Stmt]region) {
 		clauses = s.Body.List
 	}
 	var fallback ast.Stmt
-	var last region
+	var last *part
 	for _, clause := range clauses {
 		if r, ok := untaken[clause]; ok {
 			last = r
@@ -180,7 +190,7 @@ func (l *layout) markDefault(s ast.Stmt, untaken map[ast.Stmt]region) {
 			fallback = clause
 		}
 	}
-	if fallback != nil && last.block != nil {
+	if fallback != nil && last != nil {
 		l.mark(fallback.Pos(), last)
 	}
 }
@@ -193,7 +203,10 @@ func colon(clause ast.Stmt) token.Pos {
 }
 
 // node lays out the func literals and the optional operands in a node of a block.
-func (l *layout) node(root ast.Node, r region) {
+func (l *layout) node(root ast.Node, r *part) {
+	if !l.outline.branches(root) {
+		return
+	}
 	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.FuncLit:
@@ -202,7 +215,7 @@ func (l *layout) node(root ast.Node, r region) {
 			return false
 		case *ast.BinaryExpr:
 			if n.Op == token.LAND || n.Op == token.LOR {
-				right := r
+				right := new(*r)
 				right.Always, right.unconditional, right.optional = false, false, true
 				l.node(n.X, r)
 				l.mark(n.Y.Pos(), right)
@@ -229,6 +242,6 @@ func (l *layout) literal(literal *ast.FuncLit, stack []ast.Node, outer Place) {
 		}
 	}
 	outer.Always, outer.Within = outer.Always && awaited, literal
-	g := l.newGraph(literal.Pos(), literal.Body, signature, l.writes)
+	g := l.newGraph(literal.Pos(), literal.Body, signature, l.outline)
 	l.function(g, literal.Pos()+1, outer, len(literal.Body.List) > 1 || g.doesWork())
 }

@@ -22,7 +22,7 @@ func (p *Paths) Dominates(a, b token.Pos) bool {
 	case from.block == to.block:
 		return a <= b
 	}
-	return from.block.graph.all.dominates(from.block, to.block)
+	return from.block.graph.all().dominates(from.block, to.block)
 }
 
 // Reaches reports whether b may run after a, as it may if they are in different functions or literals.
@@ -74,7 +74,7 @@ func (p *Paths) Propagates(call *ast.CallExpr) bool {
 		return false
 	}
 	for i, next := range b.succs {
-		if operand, isNil := p.nilTest(b.condition(), i == 0); !isNil && p.object(operand) == err {
+		if operand, isNil := p.nilTest(b.cond, i == 0); !isNil && p.object(operand) == err {
 			return next.ends <= byError
 		}
 	}

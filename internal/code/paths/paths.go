@@ -19,6 +19,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/internal/code/survey"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // Analyzer provides *Paths. It runs on dependencies too, so it does most of its work on demand.
@@ -48,6 +49,7 @@ type unit struct {
 	decl     ast.Decl
 	file     *ast.File
 	pos, end token.Pos
+	outline  *outline
 
 	once   sync.Once
 	layout *layout
@@ -80,13 +82,13 @@ func (p Place) Unconditional() bool { return p.unconditional }
 func run(pass *analysis.Pass) (any, error) {
 	p := &Paths{pass: pass, info: pass.TypesInfo, pending: map[types.Object]func() Traits{}, traits: map[types.Object]Traits{}}
 	p.survey = pass.ResultOf[survey.Analyzer].(*survey.Survey)
-	p.written = p.survey.Table("paths.written", p.noteGlobalWrites)
+	p.written = p.survey.Table("paths.written", p.noteWrittenErrors)
 	var declared []types.Object
 	for _, file := range pass.Files {
 		for _, decl := range file.Decls {
 			if group, ok := decl.(*ast.GenDecl); !ok || group.Tok == token.VAR {
-				p.units = append(p.units, &unit{decl: decl, file: file, pos: decl.Pos(), end: decl.End()})
-				declared = p.declare(declared, decl)
+				u := &unit{decl: decl, file: file, pos: decl.Pos(), end: decl.End(), outline: p.outline(decl)}
+				p.units, declared = append(p.units, u), p.declare(declared, u)
 			}
 		}
 	}
@@ -123,7 +125,7 @@ func (p *Paths) unitAt(pos token.Pos) *unit {
 func (p *Paths) layoutAt(pos token.Pos) *layout {
 	u := p.unitAt(pos)
 	if u == nil {
-		return &layout{regions: []region{{}}}
+		return &layout{regions: []region{{part: new(part)}}}
 	}
 	u.once.Do(func() { u.layout = p.lay(u) })
 	return u.layout
@@ -133,3 +135,5 @@ func (p *Paths) regionAt(pos token.Pos) region {
 	regions := p.layoutAt(pos).regions
 	return regions[sort.Search(len(regions), func(i int) bool { return regions[i].start > pos })-1]
 }
+
+func (p *Paths) object(e ast.Expr) types.Object { return typed.Object(p.info, e) }

@@ -68,14 +68,14 @@ func (p *Paths) passesReceiver(call *ast.CallExpr) bool {
 }
 
 // declare appends the function or the error variables of decl, and says how to find their traits.
-func (p *Paths) declare(declared []types.Object, decl ast.Decl) []types.Object {
-	if decl, ok := decl.(*ast.FuncDecl); ok {
+func (p *Paths) declare(declared []types.Object, u *unit) []types.Object {
+	if decl, ok := u.decl.(*ast.FuncDecl); ok {
 		if fn, ok := p.info.Defs[decl.Name].(*types.Func); ok && decl.Body != nil {
-			declared, p.pending[fn] = append(declared, fn), func() Traits { return p.derive(fn, decl) }
+			declared, p.pending[fn] = append(declared, fn), func() Traits { return p.derive(fn, decl, u.outline) }
 		}
 		return declared
 	}
-	for _, spec := range decl.(*ast.GenDecl).Specs {
+	for _, spec := range u.decl.(*ast.GenDecl).Specs {
 		spec := spec.(*ast.ValueSpec)
 		for i, value := range spec.Values {
 			if v := p.info.Defs[spec.Names[min(i, len(spec.Names)-1)]]; v != nil && isError(v.Type()) && len(spec.Values) == len(spec.Names) {
@@ -109,15 +109,15 @@ func (p *Paths) traitsOf(obj types.Object) (traits Traits) {
 
 // derive works out the traits of a function of this package. Most functions have none, and a look
 // at their top-level statements shows it without a graph.
-func (p *Paths) derive(fn *types.Func, decl *ast.FuncDecl) Traits {
+func (p *Paths) derive(fn *types.Func, decl *ast.FuncDecl, o *outline) Traits {
 	signature, list := fn.Signature(), decl.Body.List
 	traits := p.deriveCallbacks(fn, decl)
 	if signature.Results().Len() == 0 {
 		traits.Reports = p.onlyReports(list)
 	}
-	traits.Recovers = p.callsRecover(decl.Body)
+	traits.Recovers = slices.Contains(o.recovering, decl.Pos())
 	if p.mayAlwaysFail(list, errorResult(signature)) {
-		ends := p.newGraph(decl.Pos(), decl.Body, signature, p.localWrites(decl)).blocks[0].ends
+		ends := p.newGraph(decl.Pos(), decl.Body, signature, o).blocks[0].ends
 		traits.Exits, traits.Fails = ends == byExit, ends == byError
 	}
 	return traits
@@ -162,25 +162,14 @@ func (p *Paths) onlyReports(list []ast.Stmt) bool {
 	return p.reportsFailure(list[len(list)-1])
 }
 
-// callsRecover reports whether body itself calls recover.
-func (p *Paths) callsRecover(body *ast.BlockStmt) (calls bool) {
-	ast.Inspect(body, func(n ast.Node) bool {
-		if call, ok := n.(*ast.CallExpr); ok && len(call.Args) == 0 {
-			calls = calls || p.callsBuiltin(call, "recover")
-		}
-		return !calls && !is.A[*ast.FuncLit](n)
-	})
-	return calls
-}
-
-func (p *Paths) mayRecover(deferred *ast.CallExpr) bool {
+func (g *graph) mayRecover(deferred *ast.CallExpr) bool {
 	if literal, ok := ast.Unparen(deferred.Fun).(*ast.FuncLit); ok {
-		return p.callsRecover(literal.Body)
+		return slices.Contains(g.outline.recovering, literal.Pos())
 	}
-	if fn := typeutil.StaticCallee(p.info, deferred); fn != nil {
-		return p.Of(fn).Recovers
+	if fn := typeutil.StaticCallee(g.info, deferred); fn != nil {
+		return g.Of(fn).Recovers
 	}
-	return !p.info.Types[deferred.Fun].IsBuiltin()
+	return !g.info.Types[deferred.Fun].IsBuiltin()
 }
 
 // deriveCallbacks finds out how fn uses its func parameters.
