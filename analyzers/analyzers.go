@@ -14,6 +14,7 @@ import (
 	"github.com/perflint/perflint/passes/copies"
 	"github.com/perflint/perflint/passes/directive"
 	"github.com/perflint/perflint/passes/dispatch"
+	"github.com/perflint/perflint/passes/eager"
 	"github.com/perflint/perflint/passes/escape"
 	"github.com/perflint/perflint/passes/format"
 	"github.com/perflint/perflint/passes/hoist"
@@ -37,6 +38,7 @@ var costs = []*analysis.Analyzer{
 	prealloc.Analyzer,
 	convert.Analyzer,
 	hoist.Analyzer,
+	eager.Analyzer,
 	calls.Analyzer,
 	layout.Analyzer,
 	noalloc.Analyzer,

@@ -26,6 +26,7 @@ const largeBuffer = 1024
 var compressors = map[member]int64{
 	{"compress/flate", "NewWriter"}: 800 << 10, {"compress/gzip", "NewWriter"}: 800 << 10, {"compress/gzip", "NewWriterLevel"}: 800 << 10,
 	{"compress/zlib", "NewWriter"}: 800 << 10, {"compress/zlib", "NewWriterLevel"}: 800 << 10, {"compress/gzip", "NewReader"}: 40 << 10,
+	{"compress/zlib", "NewReader"}: 40 << 10, {"compress/flate", "NewReader"}: 40 << 10,
 }
 
 // compressor reports a compressor that its iteration or call does not keep.
@@ -45,6 +46,20 @@ func (c *checker) compressor(at inspector.Cursor, fn *types.Func) {
 		Remedy: finding.Proven("keep one for each level, in a sync.Pool if need be, and call its Reset method", finding.Obscure),
 		Price:  check.Allocating(4, bytes),
 	})
+}
+
+// buffered reports a reader or writer of package bufio that its iteration or call does not keep.
+func (c *checker) buffered(at inspector.Cursor, fn *types.Func) {
+	if !is.From("bufio", fn) || fn.Name() != "NewReader" && fn.Name() != "NewWriter" {
+		return
+	}
+	call := at.Node().(*ast.CallExpr)
+	if b, ok := c.bind(at); ok && b.variable != nil && !b.captured && all(b.uses, isReceiverOrArgument) && c.GarbageOf(call).Objects > 0 {
+		c.Record(check.Cost{
+			Rule: ruleBuffer, Node: call, What: types.ExprString(call.Fun) + " allocates a new buffer", Price: check.Allocating(1, 4<<10),
+			Remedy: finding.Conditional("if nothing keeps it or a slice of its buffer, reuse one, from a sync.Pool if need be, by its Reset method"),
+		})
+	}
 }
 
 func isReceiverOrArgument(use inspector.Cursor) bool {
@@ -112,23 +127,10 @@ func (c *checker) lends(use inspector.Cursor) bool {
 
 // transfers reports whether the contracts of package io forbid call to keep its buffer.
 func (c *checker) transfers(call *ast.CallExpr) bool {
-	return slices.Contains([]string{"ReadFull", "ReadAtLeast", "CopyBuffer"}, typed.CalleeIn(c.TypesInfo, call, "io")) ||
-		slices.Contains([]string{"Read", "ReadAt", "Write", "WriteAt"}, c.ioMethod(call))
-}
-
-// ioMethod returns the name of the method that call invokes, if it takes bytes and returns a count and an error.
-func (c *checker) ioMethod(call *ast.CallExpr) string {
-	selector, isMethod := typed.MethodOf(c.TypesInfo, call)
-	if !isMethod {
-		return ""
+	if fn := typed.Callee(c.TypesInfo, call); fn != nil && fn.Signature().Recv() != nil {
+		return is.IOMethod(fn)
 	}
-	signature := c.TypesInfo.TypeOf(selector).(*types.Signature)
-	if params, results := signature.Params(), signature.Results(); params.Len() == 0 || results.Len() != 2 {
-		return ""
-	} else if !is.Bytes(params.At(0).Type()) || !is.Kind(results.At(0).Type(), types.Int) {
-		return ""
-	}
-	return selector.Sel.Name
+	return slices.Contains([]string{"ReadFull", "ReadAtLeast", "CopyBuffer"}, typed.CalleeIn(c.TypesInfo, call, "io"))
 }
 
 // sharedBuffer lets all iterations share a buffer, which each finds cleared:

@@ -3,6 +3,7 @@ package hoist
 import (
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 	"regexp/syntax"
 	"slices"
@@ -10,10 +11,10 @@ import (
 	texttemplate "text/template"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -30,7 +31,7 @@ type product struct {
 var (
 	pattern  = product{ruleRegexp, "compiles the same pattern", "RE", finding.Price{Nanos: 3000, Allocs: 30}}
 	replacer = product{ruleReplacer, "builds the same tables", "Replacer", finding.Price{Nanos: 800, Allocs: 5}}
-	template = product{ruleTemplate, "parses the same template", "", finding.Price{Nanos: 5000, Allocs: 40}}
+	template = product{ruleTemplate, "parses the same template", "Template", finding.Price{Nanos: 5000, Allocs: 40}}
 )
 
 type member struct{ path, name string }
@@ -124,31 +125,70 @@ func (c *checker) builds(made product, fn *types.Func, call *ast.CallExpr) bool 
 	return err == nil
 }
 
-// compiledOnce returns a fix, unless the call has an error to return.
+// compiledOnce returns a fix for a call that is known to succeed.
 func (c *checker) compiledOnce(at inspector.Cursor, fn *types.Func, b binding, made product) *analysis.SuggestedFix {
-	switch name := fn.Name(); {
-	case made == replacer, strings.HasPrefix(name, "Must"):
+	switch {
+	case !is.A[*types.Tuple](c.TypesInfo.TypeOf(at.Node().(ast.Expr))):
 		return c.toPackageLevel(at, b, made.suffix)
-	case strings.HasPrefix(name, "Match"):
-		return c.matchOnce(at, name)
+	case made == pattern:
+		return c.withoutError(at, fn.Name())
 	}
 	return nil
 }
 
-// matchOnce rewrites ok, _ := regexp.MatchString(pattern, s) to ok := re.MatchString(s).
-func (c *checker) matchOnce(at inspector.Cursor, method string) *analysis.SuggestedFix {
+// withoutError compiles a valid pattern at package level, and drops the error that cannot occur:
+//
+//	ok, err := regexp.MatchString(`^\d+$`, s)      ok := digitsRE.MatchString(s)
+//	if err != nil {                            =>
+//		return err
+//	}
+func (c *checker) withoutError(at inspector.Cursor, function string) *analysis.SuggestedFix {
 	call := at.Node().(*ast.CallExpr)
-	if at.ParentEdgeKind() != edge.AssignStmt_Rhs {
+	assign, ok := at.Parent().Node().(*ast.AssignStmt)
+	if !ok || is.Blank(assign.Lhs[0]) {
 		return nil
 	}
-	assign := at.Parent().Node().(*ast.AssignStmt)
-	if !is.Blank(assign.Lhs[1]) {
-		return nil
+	if id, ok := assign.Lhs[0].(*ast.Ident); assign.Tok == token.DEFINE && ok && c.TypesInfo.Defs[id] == nil {
+		return nil // only the error is new
 	}
 	fix := c.src.Fix(at, "Compile the pattern once")
-	value := fix.Qualified("regexp", "MustCompile") + "(" + c.src.Text(call.Args[0]) + ")"
-	name := c.declareGlobal(fix, call.Args[0], value, "", pattern.suffix)
+	if !is.Blank(assign.Lhs[1]) {
+		test, ok := c.onlyTest(at.Parent(), assign.Lhs[1])
+		if !ok {
+			return nil
+		}
+		fix.DeleteStmt(test)
+	}
+	compile, matches := "Must"+function, strings.HasPrefix(function, "Match")
+	if matches {
+		compile = "MustCompile"
+	}
+	name := c.declareGlobal(fix, call.Args[0], fix.Qualified("regexp", compile)+"("+c.src.Text(call.Args[0])+")", "", pattern.suffix)
 	fix.ReplaceRange(assign.Lhs[0].End(), assign.Lhs[1].End(), "")
-	fix.ReplaceRange(call.Pos(), call.Args[1].Pos(), name+"."+method+"(")
+	if matches {
+		fix.ReplaceRange(call.Pos(), call.Args[1].Pos(), name+"."+function+"(")
+	} else {
+		fix.Replace(call, name)
+	}
 	return fix.Build()
+}
+
+// onlyTest returns the "if err != nil" after stmt, if stmt declares err and nothing else uses it.
+func (c *checker) onlyTest(stmt inspector.Cursor, err ast.Expr) (inspector.Cursor, bool) {
+	id, _ := err.(*ast.Ident)
+	next, _ := stmt.NextSibling()
+	v := c.TypesInfo.Defs[id]
+	if v == nil || !rewrite.InList(stmt) || !next.Valid() {
+		return next, false
+	}
+	test, ok := next.Node().(*ast.IfStmt)
+	if !ok || test.Init != nil || test.Else != nil {
+		return next, false
+	}
+	cond, ok := test.Cond.(*ast.BinaryExpr)
+	isTest := ok && cond.Op == token.NEQ && typed.Object(c.TypesInfo, cond.X) == v && c.TypesInfo.Types[cond.Y].IsNil()
+	for jump := range next.Preorder((*ast.BranchStmt)(nil)) {
+		isTest = isTest && jump.Node().(*ast.BranchStmt).Label == nil // the label might be left unused
+	}
+	return next, isTest && len(c.Effects.UsesIn(v, test)) == len(c.Effects.Uses(v))
 }

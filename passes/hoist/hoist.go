@@ -4,6 +4,7 @@ package hoist
 import (
 	_ "embed"
 	"go/ast"
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ast/inspector"
@@ -27,6 +28,12 @@ var (
 	ruleTemplate = finding.Declare("hoist/template", "the same template is parsed again and again")
 	ruleTable    = finding.Declare("hoist/table", "a map, slice or array of constants is built again and again")
 	ruleBuffer   = finding.Declare("hoist/buffer", "a large temporary buffer is allocated again and again")
+
+	ruleConstant  = finding.Declare("hoist/constant", "a value is computed again and again from operands that never change")
+	ruleBytes     = finding.Declare("hoist/bytes", "constant bytes are copied to the heap to be written")
+	ruleError     = finding.Declare("hoist/error", "an error with a constant text is allocated again and again")
+	ruleInvariant = finding.Declare("hoist/invariant", "a loop computes the same value on every iteration")
+	ruleRepeated  = finding.Declare("hoist/repeated", "a function computes a value that it has computed already")
 )
 
 type checker struct {
@@ -41,13 +48,26 @@ func run(p *check.Pass) {
 	c := &checker{Pass: p, src: rewrite.New(p.Pass), claimed: map[claim]bool{}}
 	c.users = p.Survey.Table("hoist.users", c.noteUsers)
 	for function := range p.Nodes((*ast.FuncDecl)(nil)) {
-		for e := range function.Preorder((*ast.CallExpr)(nil), (*ast.CompositeLit)(nil)) {
-			c.expression(e)
+		var computations []inspector.Cursor
+		reported := token.NoPos // the end of a computation, which stands for those inside it
+		for at := range function.Preorder(kinds...) {
+			c.built(at)
+			switch {
+			case at.Node().Pos() < reported, c.constantBytes(at), !c.isComputation(at):
+			case c.unchanged(at):
+				reported = at.Node().End()
+			default:
+				computations = append(computations, at)
+			}
 		}
+		c.repeated(computations)
 	}
 }
 
-func (c *checker) expression(at inspector.Cursor) {
+var kinds = []ast.Node{(*ast.CallExpr)(nil), (*ast.CompositeLit)(nil), (*ast.BinaryExpr)(nil)}
+
+// built reports the literals and the calls that are known to be costly.
+func (c *checker) built(at inspector.Cursor) {
 	switch e := at.Node().(type) {
 	case *ast.CompositeLit:
 		c.table(at)
@@ -55,6 +75,9 @@ func (c *checker) expression(at inspector.Cursor) {
 		if fn := typed.Callee(c.TypesInfo, e); fn != nil && fn.Pkg() != nil {
 			c.compiled(at, fn)
 			c.compressor(at, fn)
+			c.buffered(at, fn)
+			c.constructed(at, fn)
+			c.constantError(e, fn)
 		} else if c.Effects.Builtin(e) == "make" {
 			c.buffer(at)
 		}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
 )
 
 // invariant reports whether a loop of the same function repeats at, with the same inputs each time.
@@ -21,6 +22,9 @@ func (c *checker) loopToLeave(at inspector.Cursor, moved ast.Expr) (inspector.Cu
 	pos := at.Node().Pos()
 	for loop := range effects.Loops(at) {
 		if loop.Node() == c.Paths.At(pos).Loop {
+			if is.RangeOverFunc(c.TypesInfo, loop.Node()) {
+				return loop, false // its body is a closure, which might take the variable to the heap
+			}
 			// A goto may not jump over a declaration.
 			return loop, c.Effects.KnownAt(moved, loop.Node().Pos()) && !c.Paths.HasGoto(pos)
 		}

@@ -45,6 +45,7 @@ type Pass struct {
 	visiting token.Pos // names the function if the check panics
 	record   Record
 	seen     map[identity]bool
+	garbage  garbageIndex
 }
 
 // An identity tells findings apart. It holds positions, because //line directives can make spans equal.

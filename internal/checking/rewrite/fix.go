@@ -185,6 +185,15 @@ func (f *Fix) lines(c inspector.Cursor, stmts []string) string {
 	return b.String() + strings.ReplaceAll(text[done:], "\n", margin)
 }
 
+// AtMargin returns the text of n without the indentation of its line, as InsertBefore takes it.
+func (f *Fix) AtMargin(n ast.Node) string {
+	text := f.src.Text(n)
+	if strings.Contains(text, "\n") && strings.Contains(text, "`") {
+		f.Refuse() // the lines may be those of a raw string
+	}
+	return strings.ReplaceAll(text, "\n"+f.src.Indent(n.Pos()), "\n")
+}
+
 // Continuation returns the line break within an expression that starts on the line of the fix.
 func (f *Fix) Continuation() string { return "\n" + f.src.Indent(f.at.Node().Pos()) + "\t" }
 

@@ -61,10 +61,12 @@ var standard = map[string]map[behaviour]string{
 		Float64frombits Floor Hypot Inf IsInf IsNaN Log Log10 Log1p Log2 Max Min Mod Modf NaN Pow Pow10 Round Signbit Sin Sqrt Tan Tanh Trunc`},
 	"math/bits": {onlyReads: `Add64 LeadingZeros LeadingZeros32 LeadingZeros64 Len Len32 Len64 Mul64 OnesCount OnesCount32 OnesCount64
 		Reverse32 Reverse64 RotateLeft32 RotateLeft64 TrailingZeros TrailingZeros32 TrailingZeros64`},
-	"net/url":       {onlyReads: "PathEscape PathUnescape QueryEscape QueryUnescape"},
-	"path":          {onlyReads: "Base Clean Dir Ext IsAbs Join Match Split"},
-	"path/filepath": {onlyReads: "Base Clean Dir Ext FromSlash IsAbs Join Split ToSlash"},
-	"regexp":        {onlyReads: "Compile MatchString MustCompile QuoteMeta"},
+	"net/url":        {onlyReads: "PathEscape PathUnescape QueryEscape QueryUnescape"},
+	"net/url.URL":    {onlyReads: "EscapedPath Hostname Port Query RequestURI String"},
+	"net/url.Values": {onlyReads: "Get Has"},
+	"path":           {onlyReads: "Base Clean Dir Ext IsAbs Join Match Split"},
+	"path/filepath":  {onlyReads: "Base Clean Dir Ext FromSlash IsAbs Join Split ToSlash"},
+	"regexp":         {onlyReads: "Compile MatchString MustCompile QuoteMeta"},
 	"regexp.Regexp": {onlyReads: `Find FindAll FindAllIndex FindAllString FindAllStringIndex FindAllStringSubmatch FindIndex FindString
 		FindStringIndex FindStringSubmatch FindStringSubmatchIndex FindSubmatch FindSubmatchIndex Match MatchString ReplaceAll
 		ReplaceAllLiteralString ReplaceAllString Split String`},

@@ -26,7 +26,7 @@ const (
 // variables, and the parameters and results of unexported functions. Tests do not count.
 func (v *Values) OnlyType(e ast.Expr) string {
 	work := []source{v.sourceOf(e)}
-	if e = ast.Unparen(e); v.isAssignedLocally(e) {
+	if e = ast.Unparen(e); v.isAssignedLocally(e) && !v.effects.Fixed(v.effects.Var(e)) {
 		// Only some of the assignments may reach e.
 		f := v.functionAt(e.Pos())
 		if reaching := v.sourcesOf(f, f.values[e], map[ssa.Value]bool{}); !slices.Contains(reaching, unknown) {

@@ -46,19 +46,3 @@ func (v *Values) follow(e ast.Expr, steps int, test func(ast.Expr) bool) bool {
 		return origin == ast.Unparen(input) || !v.follow(origin, steps-1, test)
 	})
 }
-
-// Change grades the risk that running the nodes changes the value of e. It is Seen if e is no pure
-// computation. If e occurs again after them and the risk is Safe, it was computed already.
-func (v *Values) Change(e ast.Expr, nodes ...ast.Node) effects.Risk {
-	inputs, pure := v.Inputs(e)
-	if !pure {
-		return effects.Seen
-	}
-	risk, region := effects.Safe, v.memory(inputs)
-	for _, n := range nodes {
-		for _, writer := range v.effects.Writers(n, region) {
-			risk = max(risk, writer.Risk)
-		}
-	}
-	return risk
-}

@@ -22,7 +22,6 @@ var workOf = map[string]work{
 	"format/concat":  concatenating,
 	"prealloc":       growing | mapping,
 	"convert":        converting,
-	"hoist":          allocating | mapping | converting | inInlined | inLibrary,
 	"hoist/table":    allocating | mapping | copying | executing,
 	"calls":          allocating | boxing | inLibrary,
 	"layout":         allocating | growing,

@@ -40,7 +40,7 @@ var (
 	input      = regexp.MustCompile(`\$|\b(in|s|name|b|n|i|ints|words|counts|records)\b`)
 	goroutine  = regexp.MustCompile(`\bgo |\.Go\(`)
 
-	importPaths = strings.Fields(`bufio bytes cmp crypto/md5 crypto/sha256 encoding/base64 encoding/binary encoding/hex
+	importPaths = strings.Fields(`text/template net/url bufio bytes cmp crypto/md5 crypto/sha256 encoding/base64 encoding/binary encoding/hex
 		errors fmt io maps math net net/textproto regexp slices sort strconv strings sync time unicode/utf8 programs/world`)
 
 	// neededNames are those that a fix may want to use or to declare.

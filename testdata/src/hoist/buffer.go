@@ -1,6 +1,7 @@
 package hoist
 
 import (
+	"bufio"
 	"compress/gzip"
 	"io"
 )
@@ -44,4 +45,9 @@ func needed(r io.Reader, out chan []byte) (n int) {
 func wrap(w io.Writer) io.WriteCloser {
 	z := gzip.NewWriter(w)
 	return z
+}
+
+func firstLine(r io.Reader) (string, error) {
+	lines := bufio.NewReader(r) // want `bufio.NewReader allocates a new buffer`
+	return lines.ReadString('\n')
 }

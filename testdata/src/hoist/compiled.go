@@ -28,6 +28,11 @@ func taken(s string) bool {
 	return regexp.MustCompile("a").MatchString(s) || regexp.MustCompile("b").MatchString(s) // want `hoist/regexp` `hoist/regexp`
 }
 
+func greet(w io.Writer, name string) error {
+	t := template.Must(template.New("greeting").Parse("Hello, {{.}}")) // want `hoist/template`
+	return t.Execute(w, name)
+}
+
 // These are reported without a fix.
 
 func invalid(s string) bool {
@@ -46,11 +51,6 @@ func invariant(pattern string, lines []string) (n int) {
 		}
 	}
 	return n
-}
-
-func greet(w io.Writer, name string) error {
-	t := template.Must(template.New("greeting").Parse("Hello, {{.}}")) // want `hoist/template`
-	return t.Execute(w, name)
 }
 
 type checker struct{}

@@ -23,7 +23,7 @@ func otherBuild(s string) bool {
 
 func throughVariables(lines []string, prefix string) (n int) {
 	for _, line := range lines {
-		anchored := "^" + regexp.QuoteMeta(prefix)
+		anchored := "^" + regexp.QuoteMeta(prefix)          // want `hoist/invariant`
 		if regexp.MustCompile(anchored).MatchString(line) { // want `build it once for the loop`
 			n++
 		}
@@ -36,4 +36,17 @@ func onFailure(err error) bool {
 		return regexp.MustCompile("timeout").MatchString(err.Error()) // want `same pattern[^;]*$`
 	}
 	return false
+}
+
+func checked(s string) (string, error) {
+	re, err := regexp.Compile(`\d+`) // want `hoist/regexp`
+	if err != nil {
+		return "", err
+	}
+	return re.FindString(s), nil
+}
+
+func errorReturned(s string) (bool, error) {
+	ok, err := regexp.MatchString(`\d+`, s) // want `hoist/regexp`
+	return ok, err
 }

@@ -1,0 +1,195 @@
+package hoist
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// isComputation reports whether the expression at is a call or a whole concatenation, whose result
+// is a string, a slice or a map.
+func (c *checker) isComputation(at inspector.Cursor) bool {
+	e := at.Node().(ast.Expr)
+	if is.A[*ast.CompositeLit](e) {
+		return false
+	}
+	if binary, ok := e.(*ast.BinaryExpr); ok {
+		parent := at.Parent()
+		for is.A[*ast.ParenExpr](parent.Node()) {
+			parent = parent.Parent()
+		}
+		if outer, ok := parent.Node().(*ast.BinaryExpr); binary.Op != token.ADD || ok && outer.Op == token.ADD {
+			return false
+		}
+	}
+	if operand, ok := typed.Converted(c.TypesInfo, e); ok && c.isConstant(operand) {
+		return false // see constantBytes
+	}
+	tv := c.TypesInfo.Types[e]
+	if tv.Value != nil || tv.Type == nil || at.ParentEdgeKind() == edge.ExprStmt_X || is.Postponed(at) {
+		return false
+	}
+	switch t := tv.Type.Underlying().(type) {
+	case *types.Basic:
+		return t.Info()&types.IsString != 0
+	case *types.Slice, *types.Map:
+		return c.Effects.Builtin(e) == ""
+	}
+	return false
+}
+
+// shareable returns where the value at goes, if one value can serve for all evaluations.
+func (c *checker) shareable(at inspector.Cursor) (binding, bool) {
+	b, ok := c.bind(at)
+	if is.Basic(c.TypesInfo.TypeOf(at.Node().(ast.Expr)), types.IsString) {
+		if !ok {
+			b = binding{uses: []inspector.Cursor{at}}
+		}
+		return b, true
+	}
+	return b, ok && all(b.uses, c.onlyReads)
+}
+
+// onlyReads reports whether a use of a slice or map keeps nothing that could change it.
+func (c *checker) onlyReads(use inspector.Cursor) bool {
+	t := c.TypesInfo.TypeOf(use.Node().(ast.Expr))
+	if is.Named(t, "net/url", "Values") {
+		return methodCalled(use) == "Get" || methodCalled(use) == "Has"
+	}
+	slice, ok := t.Underlying().(*types.Slice)
+	return ok && is.A[*types.Basic](slice.Elem().Underlying()) && (c.isWritten(use) || c.Effects.Borrowed(use))
+}
+
+// isWritten reports whether use is given to an io.Writer, which may neither change nor keep it.
+func (c *checker) isWritten(use inspector.Cursor) bool {
+	if use.ParentEdgeKind() != edge.CallExpr_Args {
+		return false
+	}
+	fn := typed.Callee(c.TypesInfo, use.Parent().Node())
+	if fn == nil || fn.Name() != "Write" || fn.Signature().Recv() == nil || !is.IOMethod(fn) {
+		return false
+	}
+	// A concrete method of the program need not be meant as that of the interface.
+	isStandard := is.Standard(fn.Pkg().Path()) && !c.Model.Editable(fn)
+	return isStandard || types.IsInterface(fn.Signature().Recv().Type())
+}
+
+// unchanged reports a computation that allocates, and has the same result on every call or iteration.
+func (c *checker) unchanged(at inspector.Cursor) (reported bool) {
+	e := at.Node().(ast.Expr)
+	if c.Paths.At(e.Pos()).Loop == nil && c.mentionsParameter(e) {
+		return false
+	}
+	if _, pure := c.Values.Inputs(e); !pure {
+		return false
+	}
+	garbage := c.GarbageOf(e)
+	b, ok := c.shareable(at)
+	if garbage.Objects == 0 || !ok {
+		return false
+	}
+	cost := check.Cost{Node: e, What: model.Text(e) + " is computed", Price: garbage.Price()}
+	switch {
+	case c.Values.Unchanging(e):
+		cost.Rule, cost.Why = ruleConstant, "it is inside the function, though its operands never change"
+		cost.Remedy, cost.Fix = c.computedOnce(at, b)
+	case c.Paths.At(e.Pos()).Cold, isKept(at) && c.isInBranch(at):
+		return false
+	case c.invariant(at, e):
+		cost.Rule, cost.Why = ruleInvariant, "it is inside the loop, which does not change its operands"
+		cost.Remedy = finding.Proven("compute it once for the loop", finding.Longer)
+		if c.isInBranch(at) {
+			cost.Remedy.Clarity = finding.Obscure // the branch may be taken only once
+		}
+		if fix := c.oncePerLoop(at, b, garbage); fix != nil {
+			cost.Fix = fix.Build()
+		}
+	default:
+		return false
+	}
+	c.Record(cost)
+	return true
+}
+
+// isKept reports whether at is part of an assignment to what was declared before, as a cached value is.
+func isKept(at inspector.Cursor) bool {
+	assign, ok := rewrite.StatementAround(at).Node().(*ast.AssignStmt)
+	return ok && assign.Tok == token.ASSIGN
+}
+
+// isInBranch reports whether it takes more than getting past a continue or break for an iteration to run at.
+func (c *checker) isInBranch(at inspector.Cursor) bool {
+	place := c.Paths.At(at.Node().Pos())
+	stmt, leads := statementOf(at)
+	return !place.Unconditional() && (!leads || stmt.Parent().Parent().Node() != place.Loop)
+}
+
+func (c *checker) mentionsParameter(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		id, _ := n.(*ast.Ident)
+		if v, ok := c.TypesInfo.Uses[id].(*types.Var); ok && (v.Kind() == types.ParamVar || v.Kind() == types.RecvVar) {
+			return true
+		}
+	}
+	return false
+}
+
+// oncePerLoop lets the first iteration compute a value for all, so that a loop that does not run
+// pays nothing. A result that is empty is computed again, which does no harm.
+//
+//	                                var dir string
+//	for _, name := range names {    for _, name := range names {
+//		dir := path.Join(a, b)  =>      if dir == "" {
+//		...                                 dir = path.Join(a, b)
+//	}                                   }
+func (c *checker) oncePerLoop(at inspector.Cursor, b binding, garbage check.Garbage) *rewrite.Fix {
+	e := at.Node().(ast.Expr)
+	loop, canLeave := c.loopToLeave(at, e)
+	stmt, canLead := c.statementLedBy(at)
+	if !canLeave || !canLead || !is.Within(stmt.Node(), loop.Node()) || stmt == loop {
+		return nil
+	}
+	isCertain := c.startsLoop(stmt, loop) && !c.Values.CanPanic(e)
+	if garbage.OnStack && !isCertain {
+		return nil // a variable that outlives the iteration would move it to the heap
+	}
+	fix := c.src.Fix(stmt, "Compute it once for the loop")
+	keepsName := b.alone() && !b.captured && b.decl == stmt && c.claim(b.variable, loop)
+	var name string
+	if keepsName {
+		name = b.variable.Name()
+		fix.Redeclare(name)
+	} else {
+		name = fix.Fresh(c.nameFor(e)...)
+		fix.Replace(e, name)
+	}
+	if isCertain {
+		if fix.InsertBefore(loop, name+" := "+fix.AtMargin(e)); keepsName {
+			fix.DeleteStmt(stmt)
+		}
+		return fix
+	}
+	zero := `""`
+	if !is.Basic(c.TypesInfo.TypeOf(e), types.IsString) {
+		zero = fix.Builtin("nil")
+	}
+	first := "if " + name + " == " + zero + " {\n\t" + name + " = " + strings.ReplaceAll(fix.AtMargin(e), "\n", "\n\t") + "\n}"
+	if keepsName {
+		fix.ReplaceStmt(stmt, first)
+	} else {
+		fix.InsertBefore(stmt, first)
+	}
+	fix.InsertBefore(loop, "var "+name+" "+fix.At(loop).Type(c.TypesInfo.TypeOf(e)))
+	return fix
+}

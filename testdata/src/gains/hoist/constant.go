@@ -1,0 +1,5 @@
+package hoist
+
+import "strings"
+
+func Underline() string { return strings.Repeat("~", 80) }
