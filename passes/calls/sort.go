@@ -96,6 +96,11 @@ func (k checker) readLess(s *sorting, less inspector.Cursor, signature *types.Si
 // readMethods is readLess for a sort.Interface. Its Len and Swap must be the plain ones.
 func (k checker) readMethods(s *sorting) bool {
 	t := k.TypesInfo.TypeOf(s.slice)
+	for method := range types.NewMethodSet(t).Methods() {
+		if slices.Contains([]string{"Len", "Less", "Swap"}, method.Obj().Name()) {
+			k.Survey.Depend(s.slice.Pos(), method.Obj().(*types.Func))
+		}
+	}
 	if !k.hasBody(t, "Len", "return len(%[1]s)") || !k.hasBody(t, "Swap", "%[1]s[%[2]s], %[1]s[%[3]s] = %[1]s[%[3]s], %[1]s[%[2]s]") {
 		return false
 	}

@@ -73,6 +73,7 @@ func (k *checker) checkCopiedToWriter(call fmtCall, outer inspector.Cursor, w wr
 	if isAlike := w.kind == builder || w.kind == buffer || is.Named(t, "os", "File"); method == "WriteString" && !isAlike {
 		d.unless("Write and WriteString of %s do different things", w)
 	}
+	k.Survey.Depend(w.Expr.Pos(), write.(*types.Func))
 	// The standard writers, and any that is used as an io.Writer, do not keep the pooled bytes of fmt.
 	if fn := write.(*types.Func); !is.Interface(t) && !is.Standard(fn.Pkg().Path()) && k.Model.Retains(fn, 1) != model.No {
 		d.unless("Write keeps its argument")

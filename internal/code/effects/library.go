@@ -2,6 +2,7 @@ package effects
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 
 	"github.com/perflint/perflint/internal/code/is"
@@ -31,7 +32,7 @@ func (x *Index) libraryWrites(fn *types.Func, call *ast.CallExpr) summary {
 	for i, arg := range call.Args {
 		// It can reach the program only through an interface or a func value.
 		if parameter := typed.Parameter(x.info, call, i); parameter == nil || canCallBack(parameter) {
-			s.add(x.callbackWrites(x.info.TypeOf(arg)))
+			s.add(x.callbackWrites(arg))
 		}
 	}
 	return s
@@ -44,15 +45,16 @@ func canCallBack(parameter types.Type) bool {
 	return types.IsInterface(parameter) || is.A[*types.Signature](core(parameter))
 }
 
-// callbackWrites returns what a standard function can write by calling a value of type t, or its methods.
-func (x *Index) callbackWrites(t types.Type) summary {
+// callbackWrites returns what a standard function can write by calling arg, or its methods.
+func (x *Index) callbackWrites(arg ast.Expr) summary {
+	t := x.info.TypeOf(arg)
 	if list, ok := types.Unalias(t).(*types.Slice); ok {
 		t = list.Elem()
 	}
 	if is.A[*types.Basic](types.Unalias(t)) {
 		return summary{}
 	}
-	s, visible := x.methodWrites(t)
+	s, visible := x.methodWrites(t, arg.Pos())
 	if !visible || !is.A[*types.Basic](t.Underlying()) {
 		s.add(sinkWrites(t))
 	}
@@ -61,7 +63,7 @@ func (x *Index) callbackWrites(t types.Type) summary {
 
 // methodWrites returns what another package can write by calling the methods of a value of type t.
 // It fails unless all of them can be seen.
-func (x *Index) methodWrites(t types.Type) (s summary, visible bool) {
+func (x *Index) methodWrites(t types.Type, passed token.Pos) (s summary, visible bool) {
 	t, indirect := typed.Pointee(t)
 	named, ok := types.Unalias(t).(*types.Named)
 	if !ok || named.Obj().Pkg() != x.pkg || x.MethodsVary(t) {
@@ -69,6 +71,7 @@ func (x *Index) methodWrites(t types.Type) (s summary, visible bool) {
 	}
 	for method := range named.Origin().Methods() {
 		if method.Exported() && (indirect || !hasPointerReceiver(method)) {
+			x.survey.Depend(passed, method)
 			s.add(x.summarize(method))
 		}
 		if len(s.places) > maxPlaces {

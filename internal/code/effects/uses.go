@@ -54,7 +54,7 @@ type object struct {
 // Uses returns the mentions of obj in the package by position, without its declaration. For a
 // field or method of a generic type, obj is the origin. The caller must not change the result.
 func (x *Index) Uses(obj types.Object) []Use {
-	if obj.Parent() == nil || is.Global(obj) {
+	if v, isVar := obj.(*types.Var); is.Global(obj) || is.A[*types.Func](obj) || isVar && v.IsField() {
 		x.survey.Everything()
 	}
 	return x.object(obj).uses

@@ -147,7 +147,7 @@ func (x *Index) callWrites(call *ast.CallExpr) summary {
 func (x *Index) unknownWrites(call *ast.CallExpr) summary {
 	s := summary{others: Unseen}
 	for _, arg := range call.Args {
-		methods, _ := x.methodWrites(x.info.TypeOf(arg))
+		methods, _ := x.methodWrites(x.info.TypeOf(arg), arg.Pos())
 		s.add(methods)
 		s.places = append(s.places, x.referent(arg)...)
 	}

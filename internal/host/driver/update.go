@@ -105,7 +105,7 @@ func (u *unit) endRound(r *run, findings []finding.Finding) (final bool) {
 		}
 	}
 	return ok && u.round.End(incremental.Outcome{
-		Pkg: u.base.Pkg, Info: u.base.TypesInfo, Survey: u.survey, Descriptions: descriptions, Findings: findings, Extras: u.extras,
+		Pkg: u.base.Pkg, Info: u.base.TypesInfo, Survey: u.survey, Descriptions: descriptions, Findings: findings,
 		Facts: u.encodeFacts(func(key factKey, _ string) bool { return key.obj == nil || u.survey.Covers(key.obj.Pos()) }),
 	})
 }

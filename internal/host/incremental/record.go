@@ -66,7 +66,8 @@ type Decl struct {
 // A Result is what an analysis learned of a Decl.
 type Result struct {
 	Defines []string // its functions and variables, named as in Refs
-	Refs    []string // see Round.refer
+	Refs    []string // see Round.reference
+	Depends []string // the Refs that only the survey told of
 	Imports []string // the names of those that it uses
 
 	Digest string // of all that the facts about its functions tell their callers
