@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"slices"
 	"sort"
 	"strings"
 
@@ -75,6 +76,7 @@ func (p *Pass) Record(c Cost) {
 	for _, n := range c.Also {
 		f.Also = append(f.Also, p.span(n.Pos(), n.End()))
 	}
+	c.Related = slices.DeleteFunc(slices.Clone(c.Related), func(r analysis.RelatedInformation) bool { return p.cgoOnly(r.Pos) })
 	for i, r := range c.Related {
 		c.Related[i].Message = asWritten(r.Message)
 		f.Related = append(f.Related, finding.Step{Span: p.span(r.Pos, cmp.Or(r.End, r.Pos)), Message: c.Related[i].Message})
