@@ -31,7 +31,9 @@ func (f *finder) batch(site *flow.Site) {
 		return
 	}
 	reason := f.Explain(site.Cell)
-	if text := f.batching(site); text != "" && reason.Move != flow.TooLarge {
+	// A callee that is given a slice or a string often lets it escape only into an error.
+	isKept := reason.Move.Keeps() || site.Source.Pointer && reason.Move != flow.TooLarge
+	if text := f.batching(site); text != "" && isKept {
 		f.Record(check.Cost{
 			Rule: batchRule, Node: node, What: f.Model.Label(site) + " is allocated", Why: reason.Text, Related: reason.Path,
 			Remedy: joined(text), Price: check.Allocating(1, f.Size(site)),

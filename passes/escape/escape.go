@@ -18,14 +18,15 @@ var doc string
 var Analyzer = check.New("escape", doc, run)
 
 var (
-	closureRule  = finding.Declare("escape/closure", "a func literal or a method value is allocated on the heap")
-	variableRule = finding.Declare("escape/variable", "a local variable or a parameter is moved to the heap")
-	literalRule  = finding.Declare("escape/literal", "a temporary is allocated on the heap because of how it is passed")
-	batchRule    = finding.Declare("escape/batch", "a loop allocates one by one what could be cut from one slice or string")
-	partRule     = finding.Declare("escape/part", "a new object and one of its fields are allocated separately")
-	resultRule   = finding.Declare("escape/result", "a function allocates a result that its caller could supply")
-	callRule     = finding.Declare("escape/call", "a function of another package allocates on every normal call")
-	limitRule    = finding.Declare("escape/limit", "a function is too complex for the model, which is silent about it")
+	closureRule   = finding.Declare("escape/closure", "a func literal or a method value is allocated on the heap")
+	variableRule  = finding.Declare("escape/variable", "a local variable or a parameter is moved to the heap")
+	literalRule   = finding.Declare("escape/literal", "a temporary is allocated on the heap because of how it is passed")
+	batchRule     = finding.Declare("escape/batch", "a loop allocates one by one what could be cut from one slice or string")
+	partRule      = finding.Declare("escape/part", "a new object and one of its fields are allocated separately")
+	resultRule    = finding.Declare("escape/result", "a function allocates a result that its caller could supply")
+	temporaryRule = finding.Declare("escape/temporary", "a slice or a map that does not escape is too large for the stack")
+	callRule      = finding.Declare("escape/call", "a function of another package allocates on every normal call")
+	limitRule     = finding.Declare("escape/limit", "a function is too complex for the model, which is silent about it")
 )
 
 // A finder checks one function.
@@ -51,6 +52,7 @@ func run(p *check.Pass) {
 				f.batch(site)
 			}
 		}
+		f.temporaries()
 		f.calls()
 		if f.Graph.Exhausted() && f.Object != nil {
 			p.Record(check.Cost{

@@ -23,33 +23,40 @@ func (f *finder) onlyPassed(site *flow.Site) bool {
 	return f.Graph.Cause(site.Cell) == flow.PassedIndirect && f.WithoutUnknownCallees().Escapes(site.Cell) == model.No
 }
 
-// reuse says where a site that runs at pos, and is only passed to callees, could live instead.
+// reuse advises on a site that runs at pos and is only passed to callees.
 func (f *finder) reuse(site *flow.Site, pos token.Pos, reason model.Reason) finding.Remedy {
-	switch owner := f.receiver(); {
-	case !f.mayBeScratch(site.Source.Type, reason):
+	if !f.mayBeScratch(site.Source.Type, reason) {
+		return finding.Remedy{}
+	}
+	return f.longerLived(site, pos, unlessKept)
+}
+
+// longerLived says where a site that runs at pos could live instead, under a condition.
+func (f *finder) longerLived(site *flow.Site, pos token.Pos, condition string) finding.Remedy {
+	switch owner, size := f.receiver(), f.Size(site); {
 	case f.loopAt(pos) != nil:
-		return finding.Conditional("declare one before the loop and set it anew on each iteration" + unlessKept)
+		return finding.Conditional("declare one before the loop and set it anew on each iteration" + condition)
+	case size >= poolPays, size == 0:
+		return finding.Conditional("reuse one from a sync.Pool" + condition)
 	case owner != nil:
-		return finding.Conditional("reuse a field of " + typed.Name(owner.Type()).Name() + unlessKept + " and calls never overlap")
-	case f.Size(site) >= poolPays, f.Size(site) == 0:
-		return finding.Conditional("reuse one from a sync.Pool" + unlessKept)
+		return finding.Conditional("reuse a field of " + typed.Name(owner.Type()).Name() + condition + " and calls never overlap")
 	}
 	return finding.Remedy{}
 }
 
 // mayBeScratch reports whether anything suggests that a callee is done with storage of type t when
-// it returns. A known callee may hide a store behind its unknown call, as heap.Push does, and
-// what holds pointers is mostly a node of something larger.
+// it returns. A known callee may hide a store behind its unknown call, as heap.Push does, and an
+// object that holds pointers is mostly a node of something larger.
 func (f *finder) mayBeScratch(t types.Type, reason model.Reason) bool {
-	if is.Named(t, "bytes", "Buffer") || is.A[*types.Map](t.Underlying()) {
-		return true
-	}
-	if slice, ok := t.Underlying().(*types.Slice); ok {
-		t = slice.Elem()
-	}
 	call, ok := reason.Node.(*ast.CallExpr)
 	direct := ok && typeutil.StaticCallee(f.TypesInfo, call) == nil
-	return !f.Model.Layout.Shape(t).Pointers || direct && f.loopAt(call.Pos()) != nil
+	switch container := t.Underlying().(type) {
+	case *types.Map:
+		return true
+	case *types.Slice:
+		return direct || !f.Model.Layout.Shape(container.Elem()).Pointers
+	}
+	return is.Named(t, "bytes", "Buffer") || !f.Model.Layout.Shape(t).Pointers || direct && f.loopAt(call.Pos()) != nil
 }
 
 // loopAt returns the loop that repeats pos, unless a func literal lies between them.

@@ -167,7 +167,7 @@ func (s scratch) acquire(size int64, then ...string) advice {
 // last use of the storage. What was deferred earlier runs later, and might still refer to it.
 func (s scratch) canDeferRelease() bool {
 	function, _ := effects.Func(s.decl)
-	if function.Node() != s.Syntax || s.Paths.At(s.v.Pos()).Loop != nil {
+	if function.Node() != s.Syntax || len(slices.Collect(effects.Loops(s.decl))) > 0 {
 		return false
 	}
 	for c := range function.Preorder((*ast.DeferStmt)(nil)) {

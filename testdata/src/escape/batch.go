@@ -56,3 +56,17 @@ func Results(n int) (*key, []int, index) {
 }
 
 func InlinedResult(n int) *key { return &key{a: n} }
+
+func Temporaries(ids []int) int {
+	seen := make(map[int]bool, len(ids)) // want `^make\(map\[int\]bool, len\(ids\)\) \(unless it fits 8 entries\) is allocated on the heap .*; reuse one from a sync.Pool, if it is usually larger \(escape/temporary\)$`
+	small := make([]int, 4)
+	for _, id := range ids {
+		marks := make([]int, id) // want `unless it fits 32 B.*; declare one before the loop`
+		seen[id] = marks[0] == small[0]
+	}
+	return len(seen)
+}
+
+func Variadic(call func(...string), name string) {
+	call(name, name) // want `^the argument slice of call .*; reuse one from a sync.Pool, if no callee keeps it`
+}

@@ -118,8 +118,8 @@ func Kept(n int) {
 }
 
 func (k *key) Methods(x index, all []key) {
-	hook(k.sum)   // want `; keep it in a field of key, if`
-	x.Get(&key{}) // want `; reuse a field of key, if no callee keeps it and calls never overlap`
+	hook(k.sum)       // want `; keep it in a field of key, if`
+	x.Put([]int{k.a}) // want `; reuse a field of key, if no callee keeps it and calls never overlap`
 	for range all {
 		hook(all[k.a].sum) // want `passed to hook \(escape/closure\)$`
 	}
