@@ -105,6 +105,28 @@ func (at location) modules() []string {
 	return modules
 }
 
+// replacements returns the folders that stand for dependencies of the modules.
+func (at location) replacements() (dirs []string) {
+	add := func(dir string, replacements []*modfile.Replace) {
+		for _, r := range replacements {
+			if r.New.Version == "" {
+				dirs = append(dirs, join(dir, r.New.Path))
+			}
+		}
+	}
+	content, _ := os.ReadFile(at.workspace)
+	if work, err := modfile.ParseWork(at.workspace, content, nil); err == nil {
+		add(at.top(), work.Replace)
+	}
+	for _, dir := range at.modules() {
+		content, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
+		if mod, err := modfile.Parse("go.mod", content, nil); err == nil {
+			add(dir, mod.Replace)
+		}
+	}
+	return dirs
+}
+
 // moduleFiles is what a module's go.mod and settings file say.
 type moduleFiles struct {
 	root, modulePath string

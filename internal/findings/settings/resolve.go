@@ -79,12 +79,14 @@ func (r *Resolver) Files(dir string) []string {
 	return slices.DeleteFunc(files, func(name string) bool { return name == "" })
 }
 
-// Digest hashes the Files of every module in the workspace around dir, for hosts whose own cache
-// knows nothing of them.
+// Digest hashes the Files of every module in the workspace around dir, and of those that replace
+// their dependencies, for hosts whose own cache knows nothing of them.
 func (r *Resolver) Digest(dir string) string {
 	at := r.disk.locate(dir)
 	var files []string
-	for _, module := range at.modules() {
+	modules := slices.Concat(at.modules(), at.replacements())
+	slices.Sort(modules)
+	for _, module := range slices.Compact(modules) {
 		files = slices.Concat(files, r.Files(module), pgoFilesBelow(module))
 	}
 	slices.Sort(files)

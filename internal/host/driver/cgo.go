@@ -23,7 +23,8 @@ func (r *run) runCgo(n *node) ([]string, error) {
 	if n.path() == "command-line-arguments" {
 		patterns = n.goFiles()
 	}
-	out, _, err := r.tool.list(r.ctx, []string{"-find", "-compiled", "-json=GoFiles,CompiledGoFiles"}, patterns)
+	// With -trimpath, the cache could answer with files that lead back to another checkout.
+	out, _, err := r.tool.list(r.ctx, []string{"-find", "-trimpath=false", "-compiled", "-json=GoFiles,CompiledGoFiles"}, patterns)
 	if err != nil {
 		return nil, fmt.Errorf("running cgo on %s: %w", n.path(), err)
 	}

@@ -12,14 +12,12 @@ import (
 )
 
 // foreignRequest tells apart the calls of go vet that ask for different packages outside the
-// workspace. The go command does not pass its arguments on, so we ask the system for them. Without
-// them, no two calls are taken to be alike.
+// workspace. Without their arguments, no two calls are taken to be alike.
 func foreignRequest(dir string, modules []settings.Module) []string {
-	args, err := commandLine(os.Getppid())
-	if err != nil || len(args) == 0 {
+	args, ok := goArguments()
+	if !ok {
 		return []string{rand.Text()}
 	}
-	args = args[1:]
 	if inGOROOT(dir) || !owned(dir, modules) {
 		return append(args, dir)
 	}

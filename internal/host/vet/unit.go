@@ -30,34 +30,47 @@ func readUnit(file string) (*unit, error) {
 // factsName is the file inside a VetxOutput that guardCache made a folder.
 const factsName = "facts"
 
+// prepare makes up for what the go command's cache keys lack, and leaves the outcome in u.file.
+func (u *unit) prepare(flagsNameFiles bool) error {
+	redirected, err := u.redirectCgo()
+	if err != nil {
+		return err
+	}
+	uncached, err := u.guardCache(flagsNameFiles)
+	if err != nil || !redirected && !uncached {
+		return err
+	}
+	data, err := json.Marshal(u.Config)
+	if err != nil {
+		return err
+	}
+	u.file = filepath.Join(filepath.Dir(u.file), "perflint.cfg")
+	return os.WriteFile(u.file, data, 0o666)
+}
+
 // guardCache keeps the unit out of the go command's cache if its key would not tell it from a run
 // with other findings.
 //
 // The go command stores a unit's results only if it can read VetxOutput, and passes that name on to
 // importers whether or not it can. So we make it a folder, with the real file inside. An importer's
 // key then lacks these facts, so importers stay out of the cache as well.
-func (u *unit) guardCache(flagsNameFiles bool) error {
-	uncached := flagsNameFiles && !u.VetxOnly || u.wouldHideFindings()
+func (u *unit) guardCache(flagsNameFiles bool) (uncached bool, err error) {
+	// Findings and fixes name files, which facts do not.
+	uncached = !u.VetxOnly && (flagsNameFiles || mayTrimPaths()) || u.wouldHideFindings()
 	for path, name := range u.PackageVetx {
 		if info, err := os.Stat(name); err == nil && info.IsDir() {
 			u.PackageVetx[path], uncached = filepath.Join(name, factsName), true
 		}
 	}
 	if !uncached {
-		return nil
+		return false, nil
 	}
-	if err := os.Mkdir(u.VetxOutput, 0o777); err != nil {
-		return err
-	}
-	u.file, u.VetxOutput = filepath.Join(u.VetxOutput, "vet.cfg"), filepath.Join(u.VetxOutput, factsName)
+	folder := u.VetxOutput
+	u.VetxOutput = filepath.Join(folder, factsName)
 	if u.VetxOnly {
 		u.Stdout = "" // is cached apart, and could replace that of a concurrent go vet
 	}
-	data, err := json.Marshal(u.Config)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(u.file, data, 0o666)
+	return true, os.Mkdir(folder, 0o777)
 }
 
 // foreign reports whether the package belongs to the toolchain or to a required module.

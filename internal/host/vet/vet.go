@@ -49,10 +49,10 @@ func Main(args []string) error {
 		return printVersion()
 	}
 	if err := o.flags.Parse(args); err != nil {
-		return err
+		fail(args[len(args)-1], err)
 	}
 	u, err := readUnit(o.flags.Arg(0))
-	if err != nil {
+	if err != nil || u.followsFailure() {
 		return err
 	}
 	return o.run(u)
@@ -100,12 +100,12 @@ func (o *options) run(u *unit) error {
 		roots = []*analysis.Analyzer{fixer(u, o.diff)}
 	}
 	for _, a := range withPrerequisites(roots) {
-		exitOnError(a)
+		exitOnError(u, a)
 	}
 	if u.VetxOnly && inGOROOT(u.Dir) && u.ImportMap["runtime/cgo"] != "" {
 		hideC(withPrerequisites(roots))
 	}
-	if err := u.guardCache(o.namesFiles()); err != nil {
+	if err := u.prepare(o.namesFiles()); err != nil {
 		return err
 	}
 	driver.DeferCollection(192 << 20)
@@ -149,12 +149,12 @@ var firstError sync.Once
 
 // exitOnError makes a's errors fatal. Unitchecker would show only "failed prerequisites" for them,
 // or nothing in a dependency, and the go command would cache that outcome.
-func exitOnError(a *analysis.Analyzer) {
+func exitOnError(u *unit, a *analysis.Analyzer) {
 	run := a.Run
 	a.Run = func(pass *analysis.Pass) (any, error) {
 		result, err := run(pass)
 		if err != nil {
-			firstError.Do(func() { log.Fatal(err) })
+			firstError.Do(func() { fail(u.file, err) })
 		}
 		return result, err
 	}
