@@ -1,6 +1,7 @@
 package golangci
 
 import (
+	"go/build"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -9,7 +10,10 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/tools/go/analysis"
 
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/paths"
 	"github.com/perflint/perflint/internal/testing/testenv"
 )
 
@@ -102,6 +106,28 @@ func TestBadSettings(t *testing.T) {
 	} {
 		if _, err := newPlugin(configuration); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v gives %v, want %s", configuration, err, want)
+		}
+	}
+}
+
+// golangci-lint takes sizes from build.Default, and keys its cache by the names of analyzers.
+func TestCacheKeysFollowTheArchitecture(t *testing.T) {
+	defer func(arch string) { build.Default.GOARCH = arch }(build.Default.GOARCH)
+	keys := func(arch string) []string {
+		build.Default.GOARCH = arch
+		all, err := plugin{}.BuildAnalyzers()
+		if err == nil {
+			err = analysis.Validate(all)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		return []string{all[1].Name, model.Analyzer.Name, paths.Analyzer.Name}
+	}
+	narrow, wide := keys("386"), keys("amd64")
+	for i := range narrow {
+		if narrow[i] == wide[i] {
+			t.Errorf("both architectures are cached under %s", wide[i])
 		}
 	}
 }

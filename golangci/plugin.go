@@ -4,6 +4,8 @@ package golangci
 
 import (
 	"fmt"
+	"go/build"
+	"strings"
 
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
@@ -31,15 +33,30 @@ func newPlugin(configuration any) (register.LinterPlugin, error) {
 func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }
 
 func (plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
-	return []*analysis.Analyzer{reporter, cacheKey()}, nil
+	nameFactsAfter(build.Default.GOARCH, reporter)
+	return []*analysis.Analyzer{reporter, cacheKey(build.Default.GOARCH)}, nil
 }
 
-// cacheKey returns an analyzer that is there for its name. golangci-lint caches issues under the
-// names of the analyzers, and knows nothing of our settings file, baseline and profiles.
-func cacheKey() *analysis.Analyzer {
+// golangci-lint caches a package's issues under its files and the names of the analyzers, and its
+// facts under its files and the name of theirs. It knows nothing of our settings file, baseline and
+// profiles, nor that sizes depend on the architecture.
+
+// cacheKey returns an analyzer that is there for its name.
+func cacheKey(arch string) *analysis.Analyzer {
 	return &analysis.Analyzer{
-		Name: "perflint_" + settings.Hosted.Digest("."),
+		Name: "perflint_" + arch + "_" + settings.Hosted.Digest("."),
 		Doc:  "tie cached issues to perflint's settings",
 		Run:  func(*analysis.Pass) (any, error) { return nil, nil },
+	}
+}
+
+// nameFactsAfter puts the architecture into the names of the analyzers with facts that a needs.
+func nameFactsAfter(arch string, a *analysis.Analyzer) {
+	if len(a.FactTypes) > 0 {
+		name, _, _ := strings.Cut(a.Name, "_")
+		a.Name = name + "_" + arch
+	}
+	for _, required := range a.Requires {
+		nameFactsAfter(arch, required)
 	}
 }
