@@ -35,8 +35,8 @@ func report(pass *analysis.Pass) (any, error) {
 	for file, indexes := range shown {
 		var fixes []*finding.Fix
 		for _, i := range indexes {
-			if f := selection.Verdicts[i].Fix; f != nil && len(fixes) < maxFixes {
-				fixes = append(fixes, f)
+			if selection.Diagnostics[i].SuggestedFixes != nil && len(fixes) < maxFixes {
+				fixes = append(fixes, selection.Verdicts[i].Fix)
 			}
 		}
 		edits := offeredEdits(file.Name(), fixes)

@@ -34,7 +34,8 @@ func checkUse(p *check.Pass, ignores []*directive.Directive) {
 	var sites []site
 	for _, f := range p.Others() {
 		if f.Ignored {
-			sites = append(sites, site{string(f.Rule), f.Span.File, f.Span.Start.Line}, site{f.Rule.Check(), f.Span.File, f.Span.Start.Line})
+			at := f.Written()
+			sites = append(sites, site{string(f.Rule), at.File, at.Start.Line}, site{f.Rule.Check(), at.File, at.Start.Line})
 		}
 	}
 	slices.SortFunc(sites, compareSites)
@@ -44,10 +45,10 @@ func checkUse(p *check.Pass, ignores []*directive.Directive) {
 		if d.Node != nil && p.Model.Dead(d.Node) {
 			continue
 		}
-		from, to := p.Fset.Position(d.From), p.Fset.Position(d.To-1)
+		covered := p.Written(d.From, max(d.From, d.To-1))
 		for _, name := range d.Names {
-			i, _ := slices.BinarySearchFunc(sites, site{name, from.Filename, from.Line}, compareSites)
-			used := i < len(sites) && compareSites(sites[i], site{name, to.Filename, to.Line}) <= 0
+			i, _ := slices.BinarySearchFunc(sites, site{name, covered.File, covered.Start.Line}, compareSites)
+			used := i < len(sites) && compareSites(sites[i], site{name, covered.File, covered.End.Line}) <= 0
 			if !used && exists(name) && hasRun(p, finding.Rule(name).Check()) && !partial() {
 				record(p, d, unused, fmt.Sprintf("%s %s suppresses nothing", d.Verb, name), "remove it")
 			}

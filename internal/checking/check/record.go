@@ -67,11 +67,9 @@ func (p *Pass) Record(c Cost) {
 		Heat:    p.Heat.At(cmp.Or(c.Runs, pos)),
 		Ignored: p.Directives.Ignores(c.Rule, pos),
 	}
-	if f.Cause = p.written(c.Node); f.Cause != f.Span {
-		f.Origin = f.Cause
-	}
-	if c.Cause != nil {
-		f.Cause = p.written(c.Cause)
+	f.Origin = p.origin(pos, c.Node.End())
+	if f.Cause = f.Written(); c.Cause != nil {
+		f.Cause = p.Written(c.Cause.Pos(), c.Cause.End())
 	}
 	for _, n := range c.Also {
 		f.Also = append(f.Also, p.span(n.Pos(), n.End()))
@@ -79,11 +77,14 @@ func (p *Pass) Record(c Cost) {
 	c.Related = slices.DeleteFunc(slices.Clone(c.Related), func(r analysis.RelatedInformation) bool { return p.cgoOnly(r.Pos) })
 	for i, r := range c.Related {
 		c.Related[i].Message = asWritten(r.Message)
-		f.Related = append(f.Related, finding.Step{Span: p.span(r.Pos, cmp.Or(r.End, r.Pos)), Message: c.Related[i].Message})
+		end := cmp.Or(r.End, r.Pos)
+		f.Related = append(f.Related, finding.Step{Span: p.span(r.Pos, end), Origin: p.origin(r.Pos, end), Message: c.Related[i].Message})
 	}
 	d := analysis.Diagnostic{Pos: pos, End: c.Node.End(), Category: c.Rule.Name(), URL: p.Analyzer.URL, Related: c.Related}
 	if c.Fix != nil {
 		f.Fix = p.fix(c.Fix)
+	}
+	if c.Fix != nil && !p.isMisplaced(pos, c.Fix) {
 		d.SuggestedFixes = []analysis.SuggestedFix{*c.Fix}
 	}
 	p.record.Findings, p.record.diagnostics = append(p.record.Findings, f), append(p.record.diagnostics, d)
@@ -97,16 +98,6 @@ func (p *Pass) cgoOnly(pos token.Pos) bool {
 }
 
 func (p *Pass) span(pos, end token.Pos) finding.Span { return finding.SpanOf(p.Fset, pos, end) }
-
-// written returns where a person wrote the text of r. Only cgo's //line directives lead there.
-func (p *Pass) written(r analysis.Range) finding.Span {
-	span := p.span(r.Pos(), r.End())
-	actual := finding.Between(p.Fset.PositionFor(r.Pos(), false), p.Fset.PositionFor(r.End(), false))
-	if actual == span || typed.CopiedByCgo(typed.FileAt(p.Files, r.Pos())) {
-		return span
-	}
-	return actual
-}
 
 // editable reports whether fix touches only files that a person maintains. The files that cgo
 // leaves in the build cache count as generated.

@@ -101,8 +101,12 @@ type Func struct {
 // A Step is one position on the path that explains a finding.
 type Step struct {
 	Span    Span
+	Origin  Span // as in a Finding
 	Message string
 }
+
+// Written is as for a Finding.
+func (s Step) Written() Span { return cmp.Or(s.Origin, s.Span) }
 
 // A Fix is a set of edits that keeps behaviour and compiles when applied alone.
 type Fix struct {

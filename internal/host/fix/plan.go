@@ -62,7 +62,7 @@ type Site struct {
 	File, Function, Subject string
 }
 
-func SiteOf(f *finding.Finding) Site { return Site{f.Rule, f.Span.File, f.Func.Name, f.Subject} }
+func SiteOf(f *finding.Finding) Site { return Site{f.Rule, f.Written().File, f.Func.Name, f.Subject} }
 
 // Prepare applies fixes round after round, until none is left. It writes nothing. Every package that
 // type-checked before does so with the plan's changes, and only editable files are changed.

@@ -41,16 +41,16 @@ func (m *marker) file(path string) (documentURI, *text) {
 	return file.URI, m.texts[path]
 }
 
-// marks converts the findings that lie in the open file at path.
+// marks converts the findings that are written in the open file at path.
 func (m *marker) marks(path string, findings []finding.Finding) (marks []mark) {
 	var continued map[int]int
 	for i := range findings {
 		f := &findings[i]
-		if f.Span.File != path {
+		if f.Written().File != path {
 			continue
 		}
 		_, t := m.file(path)
-		at, ok := t.locate(f.Span)
+		at, ok := t.locate(f.Written())
 		if !ok {
 			continue
 		}
@@ -71,7 +71,7 @@ func (m *marker) marks(path string, findings []finding.Finding) (marks []mark) {
 
 // inFile reports whether f has a fix that edits nothing but its own file.
 func inFile(f *finding.Finding) bool {
-	return f.Fix != nil && !slices.ContainsFunc(f.Fix.Edits, func(e finding.Edit) bool { return e.File != f.Span.File })
+	return f.Fix != nil && !slices.ContainsFunc(f.Fix.Edits, func(e finding.Edit) bool { return e.File != f.Written().File })
 }
 
 func (m *marker) diagnostic(f *finding.Finding, at span) diagnostic {
@@ -85,8 +85,8 @@ func (m *marker) diagnostic(f *finding.Finding, at span) diagnostic {
 		}
 	}
 	for _, step := range f.Related {
-		uri, t := m.file(step.Span.File)
-		if at, ok := t.locate(step.Span); ok {
+		uri, t := m.file(step.Written().File)
+		if at, ok := t.locate(step.Written()); ok {
 			d.Related = append(d.Related, relatedInfo{location{uri, at}, step.Message})
 		}
 	}

@@ -109,6 +109,7 @@ func TestStandalone(t *testing.T) {
 		"closed callee":        testClosedCallee,
 		"benchmarks":           testBenchmarks,
 		"kinds of file":        testKindsOfFile,
+		"line directive":       testLineDirective,
 		"symbolic link":        testSymbolicLink,
 		"Neovim":               testNeovimBesideGopls,
 	})
@@ -383,6 +384,14 @@ func testKindsOfFile(t *testing.T, perflint string) {
 	for name := range files {
 		e.marks(name, first)
 	}
+}
+
+func testLineDirective(t *testing.T, perflint string) {
+	e := start(t, project(t, strings.Replace(keys, "func Key", "//line parser.y:3\nfunc Key", 1)), perflint, "lsp")
+	e.open("keys.go")
+	e.marks("keys.go", first, second)
+	e.apply("keys.go", e.action("keys.go", second, fixAllTitle))
+	e.marks("keys.go")
 }
 
 func testSymbolicLink(t *testing.T, perflint string) {

@@ -88,7 +88,7 @@ func (t *text) position(offset int) position {
 
 func (t *text) span(start, end int) span { return span{t.position(start), t.position(end)} }
 
-// locate converts a finding's span. It fails for one that a //line directive put outside the text.
+// locate converts a finding's span. It fails for one that lies outside the text.
 func (t *text) locate(s finding.Span) (span, bool) {
 	if s.Start.Line < 1 || s.End.Line < s.Start.Line || s.End.Line > len(t.starts) {
 		return span{}, false

@@ -18,14 +18,14 @@ var (
 func (r *Report) writeGitHub(w io.Writer) error {
 	out, repo := bufio.NewWriter(w), r.repository()
 	for _, e := range ranked(r.Entries) {
-		file, _ := repo.path(e.Span.File)
-		at := repo.region(e.Span)
+		file, _ := repo.path(e.Written().File)
+		at := repo.region(e.Written())
 		fmt.Fprintf(out, "::warning file=%s,line=%d,endLine=%d", escapeCommandProperty(file), at.StartLine, at.EndLine)
 		if at.StartLine == at.EndLine && at.StartColumn > 0 { // GitHub takes columns only within a line
 			fmt.Fprintf(out, ",col=%d,endColumn=%d", at.StartColumn, at.EndColumn)
 		}
 		message := fmt.Sprintf("%s:%d: %s", file, at.StartLine, e.Message())
-		for _, step := range e.Related {
+		for _, step := range writtenSteps(&e.Finding) {
 			file, _ := repo.path(step.Span.File)
 			message += fmt.Sprintf("\n%s:%d: %s", file, step.Span.Start.Line, step.Message)
 		}

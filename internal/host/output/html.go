@@ -108,12 +108,12 @@ func (p *page) add(f *finding.Finding) {
 		Rule: f.Rule, Package: f.Func.Package, Func: f.Func.Name, What: f.What, Why: f.Why, Remedy: f.Remedy.Text,
 		Heat: f.Heat.Level.String(), Reason: f.Evidence(),
 		Estimate: f.Estimate(), Measure: f.Measure.Text, Share: f.Measure.Own(), Objects: f.Measure.Objects, CPU: f.Measure.CPU,
-		At: p.mark(f.Span, ""),
+		At: p.mark(f.Written(), ""),
 	}
 	if f.Heat.Level == finding.Warm && (f.Heat.InLoop() || f.Heat.FromLoop()) {
 		shown.Heat = "loop"
 	}
-	for _, step := range f.Related {
+	for _, step := range writtenSteps(f) {
 		shown.Steps = append(shown.Steps, p.mark(step.Span, step.Message))
 	}
 	if f.Fix != nil {

@@ -2,6 +2,7 @@
 package output
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -50,6 +51,19 @@ func ranked(entries []Entry) []Entry {
 	entries = slices.Clone(entries)
 	slices.SortFunc(entries, func(a, b Entry) int { return finding.ByImportance(&a.Finding, &b.Finding) })
 	return entries
+}
+
+// writtenSteps returns the related positions of f for a format that shows it where it is written.
+// The first then tells the place that a //line directive gives it, if that is another.
+func writtenSteps(f *finding.Finding) (steps []finding.Step) {
+	if f.Written() != f.Span {
+		at := fmt.Sprintf("%s:%d", filepath.Base(f.Span.File), f.Span.Start.Line)
+		steps = append(steps, finding.Step{Span: f.Written(), Message: "a //line directive calls this " + at})
+	}
+	for _, step := range f.Related {
+		steps = append(steps, finding.Step{Span: step.Written(), Message: step.Message})
+	}
+	return steps
 }
 
 // Relative returns file relative to the working directory if it lies below it, else unchanged.

@@ -172,10 +172,10 @@ func (s sarifWriter) result(f *finding.Finding, ruleIndex int) sarifResult {
 	s.seen[id]++
 	result := sarifResult{
 		RuleID: f.Rule, RuleIndex: ruleIndex, Level: "warning", Message: sarifMessage(f.Message()),
-		Locations:    []sarifLocation{{Physical: s.physical(f.Span)}},
+		Locations:    []sarifLocation{{Physical: s.physical(f.Written())}},
 		Fingerprints: map[string]string{"perflint/v1": fmt.Sprintf("%s:%d", id.Hash(), s.seen[id])},
 	}
-	for i, step := range f.Related {
+	for i, step := range writtenSteps(f) {
 		result.Related = append(result.Related, sarifLocation{i + 1, s.physical(step.Span), sarifMessage(step.Message)})
 	}
 	if f.Fix != nil && len(f.Fix.Edits) > 0 {

@@ -18,8 +18,7 @@ type source struct {
 // sources reads each file once.
 type sources map[string]*source
 
-// get returns the file's source. It is empty if the file cannot be read, as when a //line
-// directive names one that does not exist, or names a device.
+// get returns the file's source. It is empty if the file cannot be read, or is a device.
 func (s sources) get(file string) *source {
 	if s[file] == nil {
 		var data []byte

@@ -61,7 +61,10 @@ func (t *terminal) finding(f *finding.Finding) {
 	message := Printable(strings.TrimSuffix(f.Message(), rule))
 	message = strings.Replace(message, f.Measure.Text, t.paint(yellow, f.Measure.Text), 1)
 	fmt.Fprintf(t, "%s %s%s\n", t.paint(bold, t.position(f.Span)), message, t.paint(cyan, rule))
-	t.excerpt(f.Span)
+	if f.Written() != f.Span {
+		fmt.Fprintf(t, "%7s%s %s\n", "", t.paint(faint, t.position(f.Written())), "the Go code is here, under a //line directive")
+	}
+	t.excerpt(f.Written())
 	for _, step := range f.Related {
 		fmt.Fprintf(t, "%7s%s %s\n", "", t.paint(faint, t.position(step.Span)), Printable(step.Message))
 	}

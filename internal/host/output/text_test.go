@@ -128,3 +128,13 @@ func TestTop(t *testing.T) {
 		t.Errorf("%s: got %q, want %q", r.headline(), got, want)
 	}
 }
+
+func TestTerminalShowsTheWrittenText(t *testing.T) {
+	r := example(t)
+	f := &r.Entries[0]
+	f.Origin, f.Span = f.Span, finding.Span{File: f.Span.File, Start: finding.Position{Line: 3}, End: finding.Position{Line: 3}}
+	got := written(t, r, Text, Style{Terminal: true, Context: -1})
+	if !strings.HasPrefix(got, "p.go:3:0: ") || !strings.Contains(got, "p.go:4:12: ") || !strings.Contains(got, "世界 := f(") || strings.Contains(got, "func F") {
+		t.Errorf("got\n%s", got)
+	}
+}
