@@ -27,7 +27,7 @@ func loadProfiles(s *settings.Settings) (p profiles, err error) {
 	if len(s.Profiles)+len(s.PGO) == 0 {
 		return p, nil
 	}
-	modules := s.Modules()
+	modules := s.ProfiledModules()
 	if len(s.Profiles) > 0 {
 		if p.explicit, err = profile.Load(modules, s.Profiles...); err == nil && !s.HostChecksProfiles {
 			err = p.explicit.Check()

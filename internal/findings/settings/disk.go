@@ -56,6 +56,7 @@ func exists(name string) bool {
 type location struct {
 	module    string // the folder of the nearest go.mod, or else of go.work, or else the folder itself
 	workspace string // the file that $GOWORK names, or else the nearest go.work, if any
+	outermost string // the last folder above the module in which settings for it may be
 }
 
 func (d *disk) locate(dir string) location {
@@ -76,8 +77,21 @@ func (d *disk) locate(dir string) location {
 			at.workspace = named
 		}
 		at.module = cmp.Or(at.module, at.top(), dir)
+		at.outermost = d.outermost(at.module)
 		return at
 	})
+}
+
+// outermost returns the root of the repository around a module. Test data does not belong to it, and
+// the folder for temporary files is anybody's.
+func (d *disk) outermost(module string) (last string) {
+	for last = range upwards(module) {
+		isTemporary := filepath.Dir(last) == filepath.Clean(os.TempDir())
+		if d.exists(filepath.Join(last, ".git")) || filepath.Base(last) == "testdata" || isTemporary {
+			break
+		}
+	}
+	return last
 }
 
 // top returns the folder of the workspace, or else of the module.
@@ -90,7 +104,16 @@ func (at location) top() string {
 
 // candidates returns the places of the settings file. The first that exists is the only one read.
 func (at location) candidates() []string {
-	return slices.Compact([]string{filepath.Join(at.module, FileName), filepath.Join(at.top(), FileName)})
+	names := slices.Compact([]string{filepath.Join(at.module, FileName), filepath.Join(at.top(), FileName)})
+	for dir := range upwards(at.module) {
+		if dir != at.module && dir != at.top() {
+			names = append(names, filepath.Join(dir, FileName))
+		}
+		if dir == at.outermost {
+			break
+		}
+	}
+	return names
 }
 
 // modules returns the folders of this module and of the others in its workspace.

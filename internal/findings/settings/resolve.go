@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 // A Resolver gives each package its settings. The zero value applies the settings files alone.
@@ -59,6 +61,7 @@ func (r *Resolver) For(dir string) (*Settings, error) {
 			c(&s)
 		}
 	}
+	s.below = sync.OnceValue(func() []modtree.Module { return modtree.Below(s.Root) })
 	if err := r.overrides.apply(&s); err != nil {
 		return nil, err
 	}

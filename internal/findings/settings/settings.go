@@ -13,6 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 // FileName is the name of the settings file.
@@ -55,6 +56,8 @@ type Settings struct {
 	location   location
 	modulePath string
 	moduleDir  string // as a pattern relative to Root: "." or "./server"
+
+	below func() []modtree.Module // the modules below Root
 }
 
 var defaults = Settings{Hot: Auto, CopySize: 256, ProfileMin: 0.005, Hints: true}
@@ -69,6 +72,22 @@ func (s *Settings) Modules() []Module {
 		path, _ := modulePaths.Load(filepath.Join(dir, "go.mod"))
 		if m := (Module{path, dir}); !slices.Contains(modules, m) {
 			modules = append(modules, m)
+		}
+	}
+	return modules
+}
+
+// ProfiledModules returns the modules whose code the profiles may show. One that a settings file
+// names may be of any module that shares the file.
+func (s *Settings) ProfiledModules() []Module {
+	modules := s.Modules()
+	if len(s.Profiles) == 0 || s.HostChecksProfiles || s.below == nil {
+		return modules
+	}
+	rootPath, _ := modulePaths.Load(filepath.Join(s.Root, "go.mod"))
+	for _, m := range append([]modtree.Module{{Path: rootPath, Dir: s.Root}}, s.below()...) {
+		if m.Path != "" && !slices.Contains(modules, Module(m)) {
+			modules = append(modules, Module(m))
 		}
 	}
 	return modules

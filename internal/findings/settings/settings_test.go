@@ -154,7 +154,7 @@ func TestEditsTakeEffect(t *testing.T) {
 		}
 	}
 	write(t, root, FileName, "hot = ")
-	if files := Hosted.Files(root); !slices.Equal(files, []string{filepath.Join(root, FileName)}) {
+	if files := Hosted.Files(root); !slices.Contains(files, filepath.Join(root, FileName)) {
 		t.Errorf("with a broken file, Files = %q", files)
 	}
 }
@@ -186,6 +186,16 @@ func TestWorkspace(t *testing.T) {
 	digest := Hosted.Digest(root)
 	if write(t, root, "b/accepted", "x"); Hosted.Digest(filepath.Join(root, "a")) == digest {
 		t.Error("the digest misses another module's baseline")
+	}
+}
+
+func TestNestedModules(t *testing.T) {
+	root := tree(t, FileName, "hot = 'all'", "repo/.git", "", "repo/go.mod", "module r\n",
+		"repo/a/"+FileName, "hot = 'warm'", "repo/a/b/c/go.mod", "module c\n", "repo/a/testdata/d/go.mod", "module d\n")
+	for dir, want := range map[string]Mode{"repo": Auto, "repo/a": Auto, "repo/a/b/c": Warm, "repo/a/testdata/d": Auto} {
+		if got := mustFor(t, root, dir).Hot; got != want {
+			t.Errorf("%s has hot = %s, want %s", dir, got, want)
+		}
 	}
 }
 

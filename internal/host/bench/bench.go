@@ -32,7 +32,10 @@ type Request struct {
 }
 
 // A Package is one whose tests may have benchmarks.
-type Package struct{ Path, Dir string }
+type Package struct {
+	Path, Dir  string
+	Standalone bool // go.work leaves its module out
+}
 
 // A Suite is the benchmarks that a request found.
 type Suite struct {

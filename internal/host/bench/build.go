@@ -72,6 +72,9 @@ func (s *Suite) build(ctx context.Context, pkg Package, overlay map[string][]byt
 	}
 	cmd := goCommand(ctx, pkg.Dir, args...)
 	cmd.Env = append(cmd.Environ(), "GOTMPDIR="+s.Scratch) // which goes even if the command is killed
+	if pkg.Standalone {
+		cmd.Env = append(cmd.Env, "GOWORK=off")
+	}
 	if out, err := cmd.CombinedOutput(); err != nil {
 		lines := strings.Split(strings.TrimSpace(string(out)), "\n")
 		return "", Failure{pkg, "", "do not build", strings.Join(lines[:min(len(lines), shownLines)], "\n")}

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/perflint/perflint/internal/findings/baseline"
+	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/gate"
 	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/driver"
@@ -28,7 +30,9 @@ func (c *command) writeBaseline(ctx context.Context) error {
 	if _, err := load(); err != nil {
 		return err
 	}
-	packages, err := c.analyse(ctx, c.request())
+	request := c.request()
+	request.Extras = request.Extras.Or(finding.Extras{Tests: true, Generated: true}) // an entry may be of any code
+	packages, err := c.analyse(ctx, request)
 	if err != nil {
 		return err
 	}
@@ -52,7 +56,24 @@ func (c *command) writeBaseline(ctx context.Context) error {
 		return err
 	}
 	c.note(fmt.Sprintf("wrote %s to %s (%d added, %d removed)", entries(updated.Len()), name, len(added), len(stale)))
+	c.noteOtherBaselines(name, all, added)
 	return nil
+}
+
+// noteOtherBaselines says where entries will have no effect, in a run whose modules differ in their
+// baselines.
+func (c *command) noteOtherBaselines(written string, packages []configured, added []baseline.Entry) {
+	written, _ = filepath.Abs(written)
+	if !slices.ContainsFunc(packages, func(pkg configured) bool { return pkg.settings.Baseline == written }) {
+		return
+	}
+	gained, told := baseline.Baseline{}.Update(added, nil), map[string]bool{}
+	for _, pkg := range packages {
+		if s := pkg.settings; s.Baseline != written && gained.Of(pkg.Path) != nil && !told[s.Root] {
+			told[s.Root] = true
+			c.note(fmt.Sprintf("the settings in %s do not name %s, so the entries for its packages have no effect", relative(s.Root), relative(written)))
+		}
+	}
 }
 
 // noteStale says how many entries of each baseline in use no longer match.
@@ -117,6 +138,7 @@ func (c *command) configure(packages []driver.Package) ([]configured, error) {
 // shows to be stale. An entry for code that the run did not look at is never stale.
 func (c *command) audit(accepted baseline.Baseline, packages []configured, run []driver.Package) (added, stale []baseline.Entry, err error) {
 	scope := newScope(c.patterns, run)
+	audits := map[string]*audit{}
 	for _, pkg := range packages {
 		scope.addModules(pkg.settings)
 		without := *pkg.settings
@@ -129,7 +151,11 @@ func (c *command) audit(accepted baseline.Baseline, packages []configured, run [
 		if scope.files[pkg.Dir] != nil { // the guard sees the other files too
 			newEntries = scope.examined(pkg.Package, newEntries)
 		}
-		added, stale = append(added, newEntries...), append(stale, scope.examined(pkg.Package, unmatched)...)
+		key := baseline.PackageKey(pkg.Path)
+		audits[key] = audits[key].join(&audit{newEntries, scope.examined(pkg.Package, unmatched)})
+	}
+	for _, a := range audits {
+		added, stale = append(added, a.added...), append(stale, a.stale...)
 	}
 	for path, entries := range accepted {
 		if scope.deleted(path) {
@@ -137,4 +163,28 @@ func (c *command) audit(accepted baseline.Baseline, packages []configured, run [
 		}
 	}
 	return added, stale, nil
+}
+
+// An audit is what the entries of one import path lack, and what they have to spare.
+type audit struct{ added, stale []baseline.Entry }
+
+// join returns the audit of two packages that share their entries, as do those of two modules of one
+// name. a may be nil.
+func (a *audit) join(b *audit) *audit {
+	if a == nil {
+		return b
+	}
+	return &audit{append(a.added, subtract(b.added, a.added)...), subtract(a.stale, subtract(a.stale, b.stale))}
+}
+
+// subtract returns a without one entry for each of b.
+func subtract(a, b []baseline.Entry) []baseline.Entry {
+	counts := map[baseline.Entry]int{}
+	for _, e := range b {
+		counts[e]++
+	}
+	return slices.DeleteFunc(slices.Clone(a), func(e baseline.Entry) bool {
+		counts[e]--
+		return counts[e] >= 0
+	})
 }

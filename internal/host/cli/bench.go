@@ -29,7 +29,7 @@ func (c *command) runBenchmarks(ctx context.Context, scratch string) error {
 	}
 	for _, pkg := range packages {
 		if len(pkg.Errors) == 0 && !isExternalTest(pkg, packages) {
-			request.Packages = append(request.Packages, bench.Package{Path: pkg.Path, Dir: pkg.Dir})
+			request.Packages = append(request.Packages, bench.Package{Path: pkg.Path, Dir: pkg.Dir, Standalone: pkg.Standalone})
 		}
 	}
 	var files []string

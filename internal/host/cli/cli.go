@@ -95,7 +95,7 @@ func (c *command) run(args []string) error {
 	if err != nil && ctx.Err() != nil {
 		return errors.New("interrupted")
 	}
-	return err
+	return c.noteLeftOut(err)
 }
 
 // check does the work that the flags ask for. Steps that come before the analysis, or replace the

@@ -51,7 +51,7 @@ func setsExitCode(e output.Entry) bool { return e.Change != "" || !e.Rule.IsNote
 
 // request names the code that the command line asks about.
 func (c *command) request() driver.Request {
-	request := driver.Request{Patterns: c.patterns, Tests: c.tests, Tags: c.tags, Settings: c.settings}
+	request := driver.Request{Patterns: c.patterns, Nested: c.modules, Tests: c.tests, Tags: c.tags, Settings: c.settings}
 	if c.adopt.newFromRev+c.adopt.writeBaseline != "" {
 		request.Extras = finding.Extras{Notes: true, OtherFiles: true} // for the guard
 	}

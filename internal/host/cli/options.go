@@ -22,8 +22,9 @@ type options struct {
 	explains bool               // the command is explain
 	settings *settings.Resolver // holds the flags that every host has
 
-	tests bool
-	tags  string
+	tests   bool
+	modules bool
+	tags    string
 
 	format  output.Format
 	json    bool
@@ -48,6 +49,7 @@ func (o *options) register(fs *flag.FlagSet) {
 	o.profiling.register(fs)
 	o.adopt.register(fs)
 
+	fs.BoolVar(&o.modules, "modules", false, "let DIR/... go on into every module below DIR")
 	fs.BoolVar(&o.tests, "test", true, "check test files too")
 	fs.Func("tags", "comma-separated `list` of build tags", func(list string) error {
 		o.tags = cmp.Or(list, ",") // an empty list still replaces that of GOFLAGS

@@ -247,7 +247,7 @@ func (c *command) survey(packages []driver.Package) (*profileScope, error) {
 		}
 		if !seen[own] && len(own.Profiles)+len(own.PGO) > 0 {
 			seen[own] = true
-			s.modules = appendNew(s.modules, own.Modules()...)
+			s.modules = appendNew(s.modules, own.ProfiledModules()...)
 			s.explicit, s.pgo = appendNew(s.explicit, own.Profiles...), appendNew(s.pgo, own.PGO...)
 			s.byFlag, s.min = own.HostChecksProfiles, own.ProfileMin
 		}

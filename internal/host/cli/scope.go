@@ -9,11 +9,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/perflint/perflint/internal/findings/baseline"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/driver"
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 // A scope is the code that a run looked at. Only there does the lack of a finding prove that a
@@ -24,6 +26,7 @@ type scope struct {
 	packages map[string]bool
 	modules  []settings.Module
 	seen     map[*settings.Settings]bool
+	below    func() []settings.Module // those that the trees hold, whether or not the run covers them
 }
 
 func newScope(patterns []string, packages []driver.Package) *scope {
@@ -44,6 +47,16 @@ func newScope(patterns []string, packages []driver.Package) *scope {
 	for _, pkg := range packages {
 		s.packages[baseline.PackageKey(pkg.Path)] = true
 	}
+	s.below = sync.OnceValue(func() (modules []settings.Module) {
+		for _, tree := range s.trees {
+			if dir := filepath.FromSlash(tree); filepath.IsAbs(dir) {
+				for _, m := range modtree.Below(dir) {
+					modules = append(modules, settings.Module(m))
+				}
+			}
+		}
+		return modules
+	})
 	return s
 }
 
@@ -105,7 +118,7 @@ func (s *scope) deleted(pkgPath string) bool {
 // folderOf returns where a package of the run's modules would be.
 func (s *scope) folderOf(pkgPath string) (string, bool) {
 	var owner settings.Module
-	for _, m := range s.modules {
+	for _, m := range slices.Concat(s.modules, s.below()) {
 		if len(m.Path) > len(owner.Path) && (inTree(pkgPath, m.Path) || pkgPath == m.Path+"_test") {
 			owner = m
 		}

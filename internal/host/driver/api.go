@@ -13,8 +13,12 @@ type Request struct {
 
 	// Patterns are package patterns, as for go vet, or names of Go files. Files may lie in several
 	// packages and modules. Their packages are analysed, and only findings in those files returned.
-	// A file that no package builds, because of its constraints or its folder, is skipped.
+	// A file that no package builds, because of its constraints or its folder, is skipped. Folders
+	// may lie in any module too.
 	Patterns []string
+
+	// Nested makes a folder pattern that ends in /... go on into the modules below it.
+	Nested bool
 
 	Tests   bool              // include test files
 	Tags    string            // as for go build -tags
@@ -40,6 +44,9 @@ type Package struct {
 	Name  string
 	Dir   string
 	Files []File // if the request names files, only those
+
+	// Standalone says that the package builds only with GOWORK=off: go.work leaves its module out.
+	Standalone bool
 
 	// Findings holds all that the checks recorded, sorted by finding.Compare. Callers apply the gate.
 	Findings []finding.Finding

@@ -51,19 +51,13 @@ func New(checks []*analysis.Analyzer) *Driver {
 // are in their Errors; the error is for a request that cannot be served at all.
 func (d *Driver) Run(ctx context.Context, req Request) ([]Package, error) {
 	req.Settings = cmp.Or(req.Settings, new(settings.Resolver))
-	queries, err := splitRequest(&req)
+	runs, refused, err := d.planAll(ctx, &req)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(ctx.Err(), err)
 	}
 	progress := &progress{report: req.Progress}
-	var runs []*run
-	for _, q := range queries {
-		r, err := d.plan(ctx, &req, q)
-		if err != nil {
-			return nil, cmp.Or(ctx.Err(), err)
-		}
+	for _, r := range runs {
 		progress.total += len(r.nodes)
-		runs = append(runs, r)
 	}
 	for _, r := range runs {
 		r.execute(progress.advance)
@@ -72,7 +66,7 @@ func (d *Driver) Run(ctx context.Context, req Request) ([]Package, error) {
 		return nil, err
 	}
 	d.store.trim()
-	packages := collect(runs)
+	packages := append(collect(runs), refused...)
 	slices.SortFunc(packages, func(a, b Package) int {
 		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Dir, b.Dir))
 	})

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 	"sync"
@@ -39,27 +38,19 @@ type node struct {
 	analysed bool // every check has run
 }
 
-// plan lists the packages of q and links them.
-func (d *Driver) plan(ctx context.Context, req *Request, q *query) (*run, error) {
-	r, err := d.newRun(ctx, req, q)
-	if err != nil {
-		return nil, err
-	}
-	packages, err := r.list()
-	if err != nil {
-		return nil, err
-	}
+// plan links the packages of the run's query.
+func (r *run) plan(packages []*listed) error {
 	for _, p := range packages {
 		r.byID[p.ImportPath] = &node{listed: p}
 	}
 	for _, p := range packages {
 		if r.wanted(p) {
 			if err := r.addRoot(r.byID[p.ImportPath]); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
-	return r, nil
+	return nil
 }
 
 // wanted reports whether the findings of p are asked for. As for go vet, a package with its test

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -78,7 +79,7 @@ func inputsOf(tool *toolchain, patterns []string, packages []*listed) (in inputs
 		}
 	}
 	for _, p := range packages {
-		if p.Error != nil {
+		if p.Error != nil || !tool.frozen(p.Dir) && !in.addEmbedded(p) {
 			return in, false
 		}
 		in.addPackage(tool, p, modules)
@@ -136,6 +137,42 @@ func (in *inputs) addPackage(tool *toolchain, p *listed, modules []localModule) 
 	}
 }
 
+// addEmbedded adds a file for each thing that the tests of p embed, since go list fails them if a
+// pattern or a folder has none.
+func (in *inputs) addEmbedded(p *listed) (ok bool) {
+	if p.DepOnly || p.ForTest != "" {
+		return true
+	}
+	for _, pattern := range slices.Concat(p.TestEmbedPatterns, p.XTestEmbedPatterns) {
+		files := os.DirFS(p.Dir)
+		matches, _ := fs.Glob(files, strings.TrimPrefix(pattern, "all:"))
+		for _, match := range matches {
+			in.Marks = append(in.Marks, filepath.Join(p.Dir, firstEmbedded(files, match)))
+		}
+		if len(matches) == 0 { // they are in the overlay, or the tests are not wanted
+			return false
+		}
+	}
+	return true
+}
+
+// firstEmbedded returns the first file below root that is not hidden, or else root.
+func firstEmbedded(files fs.FS, root string) string {
+	first := root
+	_ = fs.WalkDir(files, root, func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || name == root:
+		case strings.IndexAny(entry.Name(), "._") != 0 && !entry.IsDir():
+			first = name
+			return fs.SkipAll
+		case strings.IndexAny(entry.Name(), "._") == 0 && entry.IsDir():
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return first
+}
+
 // A localModule is a main module, or a folder that replaces a dependency.
 type localModule struct {
 	path, dir string
@@ -190,11 +227,11 @@ func parseWith[F any](parse func(string, []byte, modfile.VersionFixer) (*F, erro
 	return parse(name, data, nil)
 }
 
-// outsideWorkspace reports whether a go.work is in force that leaves out the module in tool.dir.
-func outsideWorkspace(tool *toolchain) bool {
+// outsideWorkspace reports whether a go.work is in force that leaves out the module at root.
+func outsideWorkspace(tool *toolchain, root string) bool {
 	if !inWorkspace(tool) {
 		return false
 	}
 	modules, err := localModules(tool)
-	return err == nil && !slices.ContainsFunc(modules, func(m localModule) bool { return m.main && m.dir == tool.dir })
+	return err == nil && !slices.ContainsFunc(modules, func(m localModule) bool { return m.main && upperDrive(m.dir) == upperDrive(root) })
 }

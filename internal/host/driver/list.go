@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/support/codec"
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 // A listed is a package as go list describes it.
@@ -31,6 +33,8 @@ type listed struct {
 	GoFiles, CgoFiles, InvalidGoFiles        []string
 	CFiles, CXXFiles, MFiles, HFiles, SFiles []string
 	SwigFiles, SwigCXXFiles                  []string
+
+	TestEmbedPatterns, XTestEmbedPatterns []string
 }
 
 type listedModule struct {
@@ -76,50 +80,92 @@ type listing struct {
 	Fingerprint Hash // of Inputs
 }
 
-// list returns the packages of the query with all their dependencies. It spares the go command if
-// nothing that it would read has changed.
+// list returns the packages of the query with all their dependencies.
 func (r *run) list() ([]*listed, error) {
-	if packages, ok := r.savedListing(); ok {
-		return packages, nil
-	}
-	if err := r.checkModule(); err != nil {
-		return nil, err
-	}
-	packages, err := goList(r.ctx, r.tool, r.tests, r.query.patterns)
+	imported, err := r.importedOf(r.query.ifImported)
 	if err != nil {
 		return nil, err
 	}
-	if in, ok := inputsOf(r.tool, r.query.patterns, packages); ok {
+	return r.listPatterns(slices.Concat(r.query.patterns, imported), r.query.optional)
+}
+
+// importedOf returns the import paths of those folders that the packages of the main modules need.
+func (r *run) importedOf(dirs []string) (paths []string, err error) {
+	if len(dirs) == 0 {
+		return nil, nil
+	}
+	modules, _ := localModules(r.tool) // a module that is at fault builds nothing
+	var trees []string
+	for _, m := range modules {
+		if m.main {
+			trees = append(trees, filepath.Join(m.dir, "..."))
+		}
+	}
+	packages, err := r.listPatterns(trees, trees)
+	for _, p := range packages {
+		if slices.Contains(dirs, p.Dir) && !slices.Contains(paths, p.path()) {
+			paths = append(paths, p.path())
+		}
+	}
+	return paths, err
+}
+
+// listPatterns spares the go command if nothing that it would read has changed.
+func (r *run) listPatterns(patterns, optional []string) ([]*listed, error) {
+	if len(patterns) == 0 {
+		return nil, nil
+	}
+	key := r.listingKey(patterns, optional)
+	if packages, ok := r.savedListing(key); ok {
+		return packages, nil
+	}
+	if err := r.checkModule(patterns); err != nil {
+		return nil, err
+	}
+	packages, err := goList(r.ctx, r.tool, r.tests, patterns, optional)
+	if err != nil {
+		return nil, err
+	}
+	if in, ok := inputsOf(r.tool, patterns, packages); ok {
 		fresh := &listing{packages, in, in.fingerprint(r.sources)}
 		if r.sources.settled() {
-			r.store.put(r.listingKey(), codec.Encode(fresh), true)
+			r.store.put(key, codec.Encode(fresh), true)
 		}
 	}
 	return packages, nil
 }
 
-func (r *run) listingKey() Hash {
-	return keyOf("listing", r.suite.salt, r.tool.dir, r.tool.vars, r.tool.tags, r.tests, r.query.patterns)
+func (r *run) listingKey(patterns, optional []string) Hash {
+	return keyOf("listing", r.suite.salt, r.tool.dir, r.tool.vars, r.tool.tags, r.tests, patterns, optional)
 }
 
-func (r *run) savedListing() ([]*listed, bool) {
+func (r *run) savedListing(key Hash) ([]*listed, bool) {
 	var saved listing
-	ok := r.store.load(r.listingKey(), &saved) && saved.Inputs.fingerprint(r.sources) == saved.Fingerprint
+	ok := r.store.load(key, &saved) && saved.Inputs.fingerprint(r.sources) == saved.Fingerprint
 	return saved.Packages, ok
 }
 
+// A NoPackagesError says that a pattern leads to no package.
+type NoPackagesError struct{ Fault, advice string }
+
+func (e NoPackagesError) Error() string { return e.Fault + e.advice }
+
 // checkModule words what go list reports in several ways: that there is no module.
-func (r *run) checkModule() error {
-	if r.tool.vars["GOMOD"] == os.DevNull && !inWorkspace(r.tool) && r.query.files == nil &&
-		slices.ContainsFunc(r.query.patterns, isLocal) {
-		return fmt.Errorf("no go.mod in %s or any folder above it; run perflint in a module, or make one with \"go mod init\"", r.tool.dir)
+func (r *run) checkModule(patterns []string) error {
+	if r.tool.vars["GOMOD"] != os.DevNull || r.query.files != nil {
+		return nil
+	}
+	for _, pattern := range patterns {
+		if dir, _ := splitWildcard(absolute(r.tool.dir, pattern)); isLocal(pattern) && modtree.Root(dir) == "" {
+			return NoPackagesError{"no go.mod in " + dir + " or any folder above it", `; run perflint in a module, or make one with "go mod init"`}
+		}
 	}
 	return nil
 }
 
-var unmatched = regexp.MustCompile(`(?m)^go: warning: (".*" matched no packages)`)
+var unmatched = regexp.MustCompile(`(?m)^go: warning: (".*") matched no packages`)
 
-func goList(ctx context.Context, tool *toolchain, tests bool, patterns []string) ([]*listed, error) {
+func goList(ctx context.Context, tool *toolchain, tests bool, patterns, optional []string) ([]*listed, error) {
 	var fields []string // go list computes only those that it is asked for
 	for field := range reflect.TypeFor[listed]().Fields() {
 		fields = append(fields, field.Name)
@@ -129,8 +175,10 @@ func goList(ctx context.Context, tool *toolchain, tests bool, patterns []string)
 	if err != nil {
 		return nil, err
 	}
-	if match := unmatched.FindStringSubmatch(warnings); match != nil {
-		return nil, fmt.Errorf("pattern %s", match[1])
+	for _, match := range unmatched.FindAllStringSubmatch(warnings, -1) {
+		if pattern, _ := strconv.Unquote(match[1]); !slices.Contains(optional, pattern) {
+			return nil, NoPackagesError{Fault: "pattern " + match[1] + " matched no packages"}
+		}
 	}
 	var packages []*listed
 	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {

@@ -1,8 +1,12 @@
 package driver
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/perflint/perflint/internal/findings/settings"
 )
 
 func (w *world) listingHolds(req Request) bool {
@@ -12,7 +16,7 @@ func (w *world) listingHolds(req Request) bool {
 	w.must(err)
 	r, err := w.driver.newRun(w.Context(), &req, queries[0])
 	w.must(err)
-	_, ok := r.savedListing()
+	_, ok := r.savedListing(r.listingKey(r.query.patterns, nil))
 	return ok
 }
 
@@ -120,5 +124,32 @@ func TestListingOfChangingFilesIsNotSaved(t *testing.T) {
 	w.edit("low/low.go", "F", "G")
 	if src.settled() {
 		t.Error("a change during the run went unnoticed")
+	}
+}
+
+func TestSavedListingKnowsWhatTestsEmbed(t *testing.T) {
+	const test = "-- low/low_test.go --\npackage low\nimport \"embed\"\n//go:embed %s\nvar _ embed.FS\n"
+	for _, c := range []struct{ pattern, change string }{
+		{"data/a.txt", "-- low/data/a.txt --\n"},
+		{"data/*.txt", "-- low/data/a.txt --\n"},
+		{"data", "-- low/data/a.txt --\n"},
+		{"data", fmt.Sprintf(test, "missing")},
+	} {
+		w := newWorld(t, chain+fmt.Sprintf(test, c.pattern)+"-- low/data/.keep --\nx\n-- low/data/a.txt --\nx\n")
+		w.age()
+		req := w.complete(Request{Tests: true})
+		faulty := func() bool {
+			all, _, err := w.driver.planAll(t.Context(), &req)
+			w.must(err)
+			return slices.ContainsFunc(all[0].roots, func(n *node) bool { return n.Error != nil })
+		}
+		req.Settings = new(settings.Resolver)
+		if faulty() || !w.listingHolds(req) {
+			t.Fatalf("%s: the listing was not saved", c.pattern)
+		}
+		w.extract(c.change)
+		if w.age(); !faulty() {
+			t.Errorf("%s: no error after %q", c.pattern, c.change)
+		}
 	}
 }

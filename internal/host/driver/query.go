@@ -4,125 +4,209 @@ import (
 	"cmp"
 	"fmt"
 	"go/build"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 // A query is what one call of go list can answer.
 type query struct {
 	dir      string
+	root     string // of the module whose folders the patterns name; empty if they name none
 	patterns []string
-	files    map[string]bool // if set, only these files are wanted
+	optional []string // the patterns that need not match
+
+	files      map[string]bool // if set, only these files are wanted
+	ifImported []string        // folders of such files that a wildcard passes over
 }
 
-// splitRequest makes one query of the package patterns, and one of the files in each module.
-func splitRequest(req *Request) ([]*query, error) {
+// A splitter sorts the patterns of a request by the module that holds them.
+type splitter struct {
+	cwd, root string // the working directory and its module
+	names     spellings
+	packages  []*query // the first is that of the working directory
+	files     []*query
+}
+
+func newSplitter(req *Request) (*splitter, error) {
 	dir, err := filepath.Abs(req.Dir)
+	s := &splitter{names: spellings{}}
+	s.cwd, s.root = s.names.locate(dir)
+	s.packages = []*query{{dir: s.cwd}}
+	return s, err
+}
+
+// splitRequest makes one query of the package patterns in each module, and one of its files.
+func splitRequest(req *Request) ([]*query, error) {
+	s, err := newSplitter(req)
 	if err != nil {
 		return nil, err
 	}
-	packages := new(query)
-	packages.dir, _ = locate(dir)
 	if len(req.Patterns) == 0 {
-		packages.patterns = []string{"."}
+		s.addFolders(".", false)
 	}
-	var files []string
+	dir, _ := filepath.Abs(req.Dir)
+	var files, links []string
 	for _, pattern := range req.Patterns {
 		name := absolute(dir, pattern)
 		_, unsaved := req.Overlay[name]
-		switch {
-		case !strings.HasSuffix(pattern, ".go"):
-		case unsaved || isFile(name):
+		switch isGo := strings.HasSuffix(pattern, ".go"); {
+		case isGo && isFile(name) && isLink(name):
+			links = append(links, name)
+		case isGo && (unsaved || isFile(name)):
 			files = append(files, name)
-			continue
-		case !exists(name) && !looksRemote(pattern):
+		case isGo && !exists(name) && !looksRemote(pattern):
 			return nil, fmt.Errorf("%s: no such file", pattern)
+		case isLocal(pattern):
+			s.addFolders(pattern, req.Nested)
+		default:
+			s.packages[0].patterns = append(s.packages[0].patterns, pattern)
 		}
-		packages.patterns = append(packages.patterns, pattern)
 	}
-	queries := fileQueries(dir, files)
-	if len(packages.patterns) > 0 {
-		queries = slices.Insert(queries, 0, packages)
-	}
-	return queries, nil
+	s.addFiles(slices.Concat(files, links)) // so that a link gives way to its target
+	return slices.DeleteFunc(slices.Concat(s.packages, s.files), func(q *query) bool {
+		return len(q.patterns)+len(q.ifImported) == 0
+	}), nil
 }
 
-// fileQueries asks for the packages of files. Those outside any module make one package for each
-// folder, as they do for go vet.
-func fileQueries(cwd string, files []string) []*query {
-	var queries []*query
-	byDir := map[string]*query{}
+// startOf returns the folder at which a local pattern starts, its module, and the pattern's rest.
+func (s *splitter) startOf(pattern string) (dir, root, wildcard string) {
+	dir, wildcard = splitWildcard(absolute(s.cwd, pattern))
+	dir, root = s.names.locate(dir)
+	return dir, root, wildcard
+}
+
+// splitWildcard cuts an absolute pattern before its first element that has a wildcard.
+func splitWildcard(pattern string) (dir, wildcard string) {
+	before, _, wild := strings.Cut(pattern, "...")
+	if !wild {
+		return pattern, ""
+	}
+	parent, _ := filepath.Split(before)
+	return filepath.Clean(parent), pattern[len(parent):]
+}
+
+// addFolders adds a local pattern. If nested, one that ends in /... goes on into other modules.
+func (s *splitter) addFolders(pattern string, nested bool) {
+	dir, root, wildcard := s.startOf(pattern)
+	if full := filepath.Join(dir, wildcard); root != s.root || full != absolute(s.cwd, pattern) {
+		pattern = full
+	}
+	var below []modtree.Module
+	if nested && wildcard == "..." {
+		below = modtree.Below(dir)
+	}
+	if root != "" || len(below) == 0 {
+		s.addPattern(root, pattern, len(below) > 0)
+	}
+	for _, m := range below {
+		root := s.names.of(m.Dir)
+		s.addPattern(root, filepath.Join(root, "..."), true)
+	}
+}
+
+func (s *splitter) addPattern(root, pattern string, optional bool) {
+	q := s.packages[0] // which may know of a folder outside modules
+	if root == s.root {
+		q.root = root
+	} else if root != "" {
+		q = queryIn(&s.packages, root, root)
+	}
+	q.patterns = append(q.patterns, pattern)
+	if optional {
+		q.optional = append(q.optional, pattern)
+	}
+}
+
+func queryIn(queries *[]*query, dir, root string) *query {
+	i := slices.IndexFunc(*queries, func(q *query) bool { return q.dir == dir })
+	if i < 0 {
+		i, *queries = len(*queries), append(*queries, &query{dir: dir, root: root})
+	}
+	return (*queries)[i]
+}
+
+// addFiles asks for the packages of files.
+func (s *splitter) addFiles(files []string) {
+	type folder struct {
+		name  string
+		query *query
+	}
+	folders := map[string]folder{}
 	for _, name := range files {
-		dir, root := locate(filepath.Dir(name))
-		name = filepath.Join(dir, filepath.Base(name))
-		if hiddenBelow(cwd, dir) || root != "" && hiddenBelow(root, dir) {
+		f, known := folders[filepath.Dir(name)]
+		if !known {
+			f.name, f.query = s.addFolderOfFiles(filepath.Dir(name))
+			folders[filepath.Dir(name)] = f
+		}
+		if name = filepath.Join(f.name, filepath.Base(name)); f.query == nil || s.names.of(name) != name {
 			continue
 		}
-		base, pattern := dir, name
-		if root != "" {
-			base, pattern = root, dir
+		if f.query.files == nil {
+			f.query.files = map[string]bool{}
 		}
-		q := byDir[base]
-		if q == nil {
-			q = &query{dir: base, files: map[string]bool{}}
-			byDir[base] = q
-			queries = append(queries, q)
+		if f.query.files[name] = true; f.query.root == "" { // they make a package, as for go vet
+			f.query.patterns = append(f.query.patterns, name)
 		}
-		q.files[name] = true
-		q.patterns = append(q.patterns, pattern)
 	}
-	for _, q := range queries {
+	for _, q := range s.files {
 		slices.Sort(q.patterns)
-		q.patterns = slices.Compact(q.patterns)
-	}
-	return queries
-}
-
-// FileName returns the name that results and the overlay use for a file that is named absolutely.
-func FileName(file string) string {
-	dir, _ := locate(filepath.Dir(file))
-	return filepath.Join(dir, filepath.Base(file))
-}
-
-// locate returns the root of a folder's module, if any, and the folder's name within that root.
-// The name keeps its spelling, unless a symlink leads to it from outside the module.
-func locate(dir string) (name, root string) {
-	if root = moduleRoot(dir); root != "" {
-		return dir, root
-	}
-	if target, err := filepath.EvalSymlinks(dir); err == nil {
-		if root = moduleRoot(target); root != "" {
-			return target, root
+		if q.patterns = slices.Compact(q.patterns); q.files == nil {
+			q.patterns, q.ifImported = nil, nil
 		}
 	}
-	return dir, ""
 }
 
-func moduleRoot(dir string) string {
-	for !isFile(filepath.Join(dir, "go.mod")) {
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
+// addFolderOfFiles returns the name of a folder, and the query for its files unless they are skipped.
+func (s *splitter) addFolderOfFiles(dir string) (string, *query) {
+	dir, root := s.names.locateFiles(dir)
+	top := cmp.Or(root, dir)
+	if within(s.cwd, top) {
+		top = s.cwd
+	}
+	passedOver := modtree.PassedOver(top, dir)
+	if passedOver == "" {
+		q := queryIn(&s.files, cmp.Or(root, dir), root)
+		if root != "" {
+			q.patterns = append(q.patterns, dir)
 		}
-		dir = parent
+		return dir, q
 	}
-	return dir
+	// Such a folder may hold anything, unless the module around it imports it.
+	around := modtree.Root(filepath.Dir(passedOver))
+	steps := strings.Split(dir[len(top):], string(filepath.Separator))
+	if around == "" || slices.Contains(steps, "testdata") || slices.Contains(steps, "vendor") {
+		return dir, nil
+	}
+	q := queryIn(&s.files, around, around)
+	q.ifImported = append(q.ifImported, dir)
+	return dir, q
 }
 
-// hiddenBelow reports whether dir lies in root, but where root/... does not reach.
-func hiddenBelow(root, dir string) bool {
-	if !within(root, dir) {
-		return false
+// LeftOut returns the modules that lie below the request's patterns that end in /..., but that it
+// does not cover.
+func LeftOut(req Request) (modules []modtree.Module) {
+	s, err := newSplitter(&req)
+	if err != nil || req.Nested {
+		return nil
 	}
-	steps := strings.Split(strings.TrimPrefix(dir, root), string(filepath.Separator))
-	return slices.ContainsFunc(steps, hidden) || slices.Contains(steps[:len(steps)-1], "vendor")
-}
-
-// hidden reports whether the go command passes over a file or folder of this name.
-func hidden(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") || name == "testdata"
+	known := map[string]bool{}
+	for _, pattern := range req.Patterns {
+		if !isLocal(pattern) {
+			continue
+		}
+		if dir, root, wildcard := s.startOf(pattern); wildcard == "..." {
+			modules = append(modules, modtree.Below(dir)...)
+			known[root] = known[root] || dir == root
+		}
+	}
+	return slices.DeleteFunc(modules, func(m modtree.Module) bool {
+		covered := known[m.Dir]
+		known[m.Dir] = true
+		return covered
+	})
 }
 
 // isLocal reports whether a pattern names folders, not import paths.
@@ -134,28 +218,4 @@ func isLocal(pattern string) bool {
 func looksRemote(pattern string) bool {
 	host, _, nested := strings.Cut(pattern, "/")
 	return nested && strings.Contains(host, ".") && !isLocal(pattern)
-}
-
-// within reports whether name is root or lies below it. Both must be clean.
-func within(root, name string) bool {
-	const separator = string(filepath.Separator)
-	rest, ok := strings.CutPrefix(name, strings.TrimSuffix(root, separator))
-	return ok && root != "" && strings.HasPrefix(cmp.Or(rest, separator), separator)
-}
-
-func absolute(dir, name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(dir, name)
-}
-
-func exists(name string) bool {
-	_, err := os.Stat(name)
-	return err == nil
-}
-
-func isFile(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && !info.IsDir()
 }

@@ -154,10 +154,10 @@ func TestRealFactsOutlastHarmlessEdits(t *testing.T) {
 	w.driver = New(analyzers.Suite.Recorders)
 	digests := func() (all []Hash) {
 		req := w.complete(Request{})
-		r, err := w.driver.plan(t.Context(), &req, &query{dir: w.dir, patterns: req.Patterns})
+		runs, _, err := w.driver.planAll(t.Context(), &req)
 		w.must(err)
-		r.execute(func() {})
-		for _, n := range r.nodes {
+		runs[0].execute(func() {})
+		for _, n := range runs[0].nodes {
 			all = append(all, n.digest)
 		}
 		return all

@@ -53,7 +53,7 @@ func (d *Driver) newRun(ctx context.Context, req *Request, q *query) (*run, erro
 	if err != nil {
 		return nil, err
 	}
-	if q.files != nil && outsideWorkspace(tool) {
+	if q.root != "" && outsideWorkspace(tool, q.root) {
 		if err := tool.leaveWorkspace(ctx); err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"go/parser"
 	"go/token"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/perflint/perflint/internal/findings/directive"
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 // sources is what one run has seen of the file system, through its overlay.
@@ -82,7 +84,7 @@ func header(name string, content []byte) []byte {
 		return content
 	}
 	file, err := parser.ParseFile(token.NewFileSet(), name, content, parser.ImportsOnly|parser.SkipObjectResolution)
-	if err != nil {
+	if err != nil || isTest(name) && bytes.Contains(content, []byte("//go:embed")) { // which go list resolves
 		return content
 	}
 	return content[:file.End()-file.FileStart]
@@ -113,7 +115,7 @@ func (s *sources) folder(dir string) folderState {
 func (s *sources) entries(dir string) (files, subfolders []string) {
 	add := func(name string, isDir bool) {
 		switch {
-		case hidden(name):
+		case modtree.Hidden(name):
 		case isDir:
 			subfolders = append(subfolders, name)
 		case slices.Contains(sourceExtensions, filepath.Ext(name)):

@@ -33,6 +33,8 @@ type toolchain struct {
 	vars    map[string]string
 	overlay map[string][]byte
 	removed []string // by an overlay in GOFLAGS
+
+	standalone bool // it has left a workspace
 }
 
 func newToolchain(ctx context.Context, req *Request, dir string) (*toolchain, error) {
@@ -67,7 +69,7 @@ func (t *toolchain) readVars(ctx context.Context) error {
 
 // leaveWorkspace makes the go command see the module in t.dir on its own.
 func (t *toolchain) leaveWorkspace(ctx context.Context) error {
-	t.environ = append(t.environ, "GOWORK=off")
+	t.environ, t.standalone = append(t.environ, "GOWORK=off"), true
 	return t.readVars(ctx)
 }
 
@@ -94,6 +96,11 @@ func (t *toolchain) frozen(dir string) bool {
 		return !strings.Contains(t.vars["GOVERSION"], "devel") && !within(t.library(), t.vars["GOMOD"])
 	}
 	return within(t.vars["GOMODCACHE"], dir)
+}
+
+// installed reports whether a folder is in the library or the module cache, even if one works there.
+func (t *toolchain) installed(dir string) bool {
+	return within(t.library(), dir) || within(t.vars["GOMODCACHE"], dir)
 }
 
 func (t *toolchain) library() string { return filepath.Join(t.vars["GOROOT"], "src") }

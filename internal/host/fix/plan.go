@@ -54,6 +54,7 @@ type planner struct {
 	originals map[string][]byte
 	stale     map[string]error // files that are not as they were analysed
 	rejected  map[Site]error
+	names     map[string]string // of the files, by what links lead to
 }
 
 // A Site identifies a finding from one round to the next, while its position moves.
@@ -72,7 +73,7 @@ func Prepare(analyse Analyser, editable func(file string) bool) (*Plan, error) {
 
 // PrepareUnsaved is Prepare for an editor, whose text of some files is not the one on disk.
 func PrepareUnsaved(unsaved map[string][]byte, analyse Analyser, editable func(file string) bool) (*Plan, error) {
-	p := planner{analyse, editable, maps.Clone(unsaved), map[string]error{}, map[Site]error{}}
+	p := planner{analyse, editable, maps.Clone(unsaved), map[string]error{}, map[Site]error{}, map[string]string{}}
 	packages, err := analyse(unsaved)
 	if err != nil {
 		return nil, err
@@ -133,6 +134,11 @@ func (r *round) load(pkg *driver.Package, name string) bool {
 	}
 	i := slices.IndexFunc(pkg.Files, func(f driver.File) bool { return f.Name == name })
 	if i < 0 || r.stale[name] != nil || !r.editable(name) {
+		return false
+	}
+	// A file that links put into several packages is fixed as part of the first.
+	target := resolve(name)
+	if r.names[target] = cmp.Or(r.names[target], name); r.names[target] != name {
 		return false
 	}
 	text, err := os.ReadFile(name)

@@ -61,8 +61,8 @@ func (s *snapshot) blame(f *finding.Finding, before, now *texts) string {
 		return ""
 	}
 	for _, step := range f.Related {
-		if isNew(step.Span) {
-			return fmt.Sprintf(", by the change at %s:%d", filepath.Base(step.Span.File), step.Span.Start.Line)
+		if isNew(step.Written()) {
+			return fmt.Sprintf(", by the change at %s:%d", filepath.Base(step.Written().File), step.Written().Start.Line)
 		}
 	}
 	switch _, changed := s.overlay[f.Written().File]; {
