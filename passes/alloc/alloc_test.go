@@ -3,6 +3,7 @@ package alloc_test
 import (
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"golang.org/x/tools/go/analysis"
@@ -51,6 +52,9 @@ func TestData(t *testing.T) {
 		}
 	}
 	for name, data := range want {
+		if data.Grows = got[name].Grows; (data.Grows != "") != strings.Contains(data.Condition, "no room") {
+			t.Errorf("%s grows %q", name, data.Grows)
+		}
 		if got[name] != data {
 			t.Errorf("%s:\n got %+v\nwant %+v", name, got[name], data)
 		}

@@ -34,10 +34,8 @@ func (n *noter) call(a model.Allocation) check.Cost {
 	} else {
 		alloc.Type = n.Model.TypeName(withoutNames(n.funcType(a.Node)))
 	}
-	if receiver, _ := typed.Method(a.Node); receiver != nil && isBuilder(n.TypesInfo.TypeOf(receiver)) {
-		alloc.Reserved = n.isReserved(receiver)
-	} else if call, ok := a.Node.(*ast.CallExpr); ok && (a.Kind == flow.Growth || a.Kind == flow.Insertion) && len(call.Args) > 0 {
-		alloc.Reserved = n.isReserved(call.Args[0]) // as in strconv.AppendInt(buf, ...)
+	if grown := n.grownBy(a); grown != nil {
+		n.grows(alloc, grown)
 	}
 	cost.Subject = cmp.Or(alloc.Type, alloc.Callee.Package+"."+alloc.Callee.Name)
 	n.word(&cost, a)

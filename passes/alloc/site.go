@@ -63,9 +63,9 @@ func (n *noter) describe(site *flow.Site, certainty finding.Certainty) check.Cos
 			cost.Node, cost.Runs = model.Span{From: owner, To: cost.Node.End()}, node.Pos()
 		}
 	case flow.Growth:
-		alloc.Reserved = n.isReserved(node.(*ast.CallExpr).Args[0])
+		n.grows(alloc, node.(*ast.CallExpr).Args[0])
 	case flow.Insertion:
-		alloc.Reserved = n.isReserved(node.(*ast.IndexExpr).X)
+		n.grows(alloc, node.(*ast.IndexExpr).X)
 	}
 	cost.Subject = alloc.Kind.String() + " " + alloc.Type
 	verb := " may be allocated"

@@ -1,11 +1,12 @@
 package finding
 
-// An Alloc describes the allocation that a note is about. It holds no names of variables and no
-// positions, so it stays the same when code is renamed or moved.
+// An Alloc describes the allocation that a note is about. But for Grows it holds no names of
+// variables and no positions, so it stays the same when code is renamed or moved.
 type Alloc struct {
 	Kind      AllocKind
 	Certainty Certainty
 	Condition string // "when the slice has no room"; empty if it is Sure
+	Grows     string // names what grows, but only within one version of the code
 	Reserved  bool   // what grows was given a capacity by make or Grow, or is a buffer that is reused
 	Type      string // of the object, the boxed value or what grows; of the callee, if that is a func value
 

@@ -32,6 +32,7 @@ func (g *Gate) Costs(verdicts []Verdict) (costs []guard.Cost) {
 		if f.Rule.Matches("dispatch") {
 			c.Slight = !f.Heat.InLoop() || !isTight(f)
 		} else if f.Alloc != nil && f.Alloc.Kind == finding.Call {
+			_, c.Measured = g.profiles.hot(f.Func, f.Span.File)
 			_, c.HotCallee = g.profiles.inHeatFile(f.Alloc.Callee)
 		}
 		costs = append(costs, c)

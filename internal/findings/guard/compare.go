@@ -176,7 +176,11 @@ func (c *comparison) isStandard(callee string) bool {
 func (c *comparison) diffs(names []string, ledgers map[string]*ledger) (diffs []Diff) {
 	added := map[string][]Addition{}
 	partlyKnown := map[*item]bool{} // calls of helpers that hold costs of the earlier version
+	growing := map[[2]string]int{}  // by function and what it grew before too, the deepest loop in which it does, plus one
 	for _, it := range c.items {
+		if key := [2]string{it.Func, it.Grows}; it.partner != nil && it.Grows != "" {
+			growing[key] = max(growing[key], it.Loops+1)
+		}
 		if it.partner != nil && it.via != nil {
 			partlyKnown[it.via] = true
 		}
@@ -188,7 +192,8 @@ func (c *comparison) diffs(names []string, ledgers map[string]*ledger) (diffs []
 		l, diff := ledgers[fn], Diff{Package: c.pkgPath, Func: fn, Added: added[fn]}
 		reported := map[int]bool{}
 		for _, it := range l.now {
-			if !it.Hot || it.Slight || c.beganInHotHelper(it) {
+			// Growth is amortised: one more append to a slice that grew already adds next to nothing.
+			if amortised := it.Loops < growing[[2]string{it.Func, it.Grows}]; !it.Hot || it.Slight || amortised || c.beganInHotHelper(it) {
 				continue
 			}
 			a := Addition{it.Cost, l.explain(it), cmp.Or(it.via, it).Index}
@@ -226,7 +231,7 @@ func (c *comparison) hasGrown(it *item) bool {
 		return false
 	case it.HotCallee, isHelper && c.now.isHot(helper):
 		return false // it reports the very site
-	case isHelper && it.Branch:
+	case it.Branch && (isHelper || it.Measured && c.isNear(it.Target)):
 		return false // it allocated before, so it would be hot itself if this branch ran often
 	}
 	return !c.isStandard(it.Target) // which changes with the toolchain, and with no edit

@@ -30,9 +30,11 @@ type Cost struct {
 	Subject, Context string
 
 	// These describe a cost of today.
-	Index     int  // of its finding
-	Slight    bool // it is not worth a report, even if it is new
-	HotCallee bool // the callee is guarded itself
+	Index     int    // of its finding
+	Slight    bool   // it is not worth a report, even if it is new
+	Grows     string // what it makes room in
+	Measured  bool   // a measurement makes it hot, and has seen its callees too
+	HotCallee bool   // the callee is guarded itself
 }
 
 // A Class is a kind of allocation, or the rule of another cost.
@@ -52,7 +54,7 @@ func CostOf(f *finding.Finding) Cost {
 		return c
 	}
 	c.Class, c.Target = Class(strings.ReplaceAll(a.Kind.String(), " ", "-")), a.Type
-	c.Reserved, c.Slight, c.Sites = a.Reserved, a.Reserved, 1
+	c.Reserved, c.Slight, c.Grows, c.Sites = a.Reserved, a.Reserved, a.Grows, 1
 	if a.Kind == finding.Call {
 		c.Sites = a.Sites
 	}

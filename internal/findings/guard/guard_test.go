@@ -24,6 +24,7 @@ type node struct{ next *node }
 
 var (
 	head  *node
+	seen  []int
 	shape interface{ Area() int }
 )
 
@@ -37,6 +38,7 @@ func Hot(names []string, n int) ([]string, error) {
 		out = append(out, name)
 		head = &node{first}
 	}
+	seen = append(seen, 0)
 	count := n
 	lib.Read(&count)
 	tally(n)
@@ -93,6 +95,9 @@ var edits = []struct {
 	{"large copy", []string{"count := n", "count := n; for _, b := range lib.Bigs { tally(int(b[n])) }"}, `^new cost: .*copies/`},
 	{"indirect call in a tight loop", []string{"count := n", "count := n; for range n { total += shape.Area() }"}, `^new cost: .*dispatch/`},
 
+	{"another slice grows", []string{"count := n", "count := n; all = append(all, \"\")", "var total int", "var total int; var all []string"}, `^new allocation: `},
+
+	{"one more append", []string{"tally(n)\n\treturn", "tally(n); seen = append(seen, n)\n\treturn"}, ""},
 	{"nothing", nil, ""},
 	{"failure path", []string{"lib.ErrNegative\n", "lib.Fail(n)\n"}, ""},
 	{"code that is not hot", []string{"total -= n", "head = &node{}"}, ""},

@@ -41,7 +41,7 @@ func Abstractions(n int, s string) {
 }
 
 func Growth(list []int, set map[string]int, s string, b []byte) int {
-	list = append(list, 1) // want `room to append to list \(\[\]int\) may be allocated on every call because the slice may be full`
+	list = append(list, 1) // want `room to append to list \(\[\]int\) may be allocated because the slice may be full`
 	set[s+"."]++           // want `room in the map set` `s \+ "." \(string\) is allocated`
 	text := string(b)      // want `may be over the 32 bytes`
 	return len(list) + len(text) + lib.Sum(nil) + set[string(b)] + int([]byte(s)[0])
@@ -79,9 +79,9 @@ func Calls(n int, s string, b *strings.Builder) {
 }
 
 func Unknown(w io.Writer, f func(n int), list []string) {
-	w.Write(nil)  // want `^io.Writer.Write may allocate on every call because it is called through an interface \(alloc/unknown\)$`
-	f(1)          // want `f may allocate on every call because the compiler does not know which function it is`
-	time.Sleep(1) // want `time.Sleep may allocate on every call because it has no Go source`
+	w.Write(nil)  // want `^io.Writer.Write may allocate because it is called through an interface \(alloc/unknown\)$`
+	f(1)          // want `f may allocate because the compiler does not know which function it is`
+	time.Sleep(1) // want `time.Sleep may allocate because it has no Go source`
 	slices.BinarySearchFunc(list, "", strings.Compare)
 	slices.BinarySearchFunc(list, "", func(a, b string) int { return len(a) - len(b) })
 	slices.BinarySearchFunc(list, "", compare) // want `slices.BinarySearchFunc may allocate new\(int\) in compare`
