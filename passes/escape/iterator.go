@@ -8,6 +8,7 @@ import (
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/inline"
+	"github.com/perflint/perflint/internal/code/model/target"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -51,6 +52,8 @@ func (f *finder) returnedIterator(fn *types.Func) advice {
 	f.Survey.Depend(f.Syntax.Pos(), method)
 	const literalCost = 15 // to the inliner
 	switch {
+	case types.IsInterface(fn.Signature().Results().At(0).Type()):
+		return advice{} // no loop can see through that either
 	case f.Model.InliningCost(fn)+literalCost > inline.Budget:
 		return advice{} // callers would not see the literal either
 	case f.Model.Retains(method, 1) != model.No:
@@ -75,6 +78,8 @@ func (f *finder) iteratorMethod(value *ast.SelectorExpr) (method *types.Func, yi
 		return nil, nil
 	case byPointer != isPointer, types.IsInterface(selection.Recv()):
 		return nil, nil
+	case !isPointer && !f.capturedByValue(operand):
+		return nil, nil // the literal would move it to the heap
 	}
 	signature := selection.Type().(*types.Signature)
 	if signature.Params().Len() != 1 || signature.Results().Len() != 0 {
@@ -85,4 +90,9 @@ func (f *finder) iteratorMethod(value *ast.SelectorExpr) (method *types.Func, yi
 		return nil, nil
 	}
 	return method, yield
+}
+
+func (f *finder) capturedByValue(v *types.Var) bool {
+	size, known := f.Model.Sizeof(v.Type())
+	return known && size <= target.MaxCaptureCopy
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
-// A target is a variable that escapes only because errors.As is given its address.
-type target struct {
+// An asTarget is a variable that escapes only because errors.As is given its address.
+type asTarget struct {
 	*finder
 	v    *types.Var
 	call inspector.Cursor
@@ -31,7 +31,7 @@ func (f *finder) errorTarget(v *types.Var) advice {
 	if len(exposing) != 1 || !exposing[0].Whole() {
 		return advice{}
 	}
-	t := target{f, v, exposing[0].Part.Parent().Parent()}
+	t := asTarget{f, v, exposing[0].Part.Parent().Parent()}
 	switch {
 	case typed.CalleeIn(f.TypesInfo, t.call.Node(), "errors") != "As", is.Postponed(t.call):
 		return advice{}
@@ -51,7 +51,7 @@ func (f *finder) errorTarget(v *types.Var) advice {
 //
 //	var e *Error
 //	if errors.As(err, &e) {      =>  if e, ok := errors.AsType[*Error](err); ok {
-func (t target) asType() *analysis.SuggestedFix {
+func (t asTarget) asType() *analysis.SuggestedFix {
 	def, _ := t.Effects.Def(t.v)
 	decl, typ, ok := zeroDeclaration(def)
 	if !ok || t.source.Commented(decl) || t.call.ParentEdgeKind() != edge.IfStmt_Cond {
@@ -78,7 +78,7 @@ func (t target) asType() *analysis.SuggestedFix {
 }
 
 // helper replaces errors.As by a function that takes the same steps, and hands on only a copy.
-func (t target) helper() *analysis.SuggestedFix {
+func (t asTarget) helper() *analysis.SuggestedFix {
 	def, _ := t.Effects.Def(t.v)
 	spec, ok := def.Parent().Node().(*ast.ValueSpec)
 	if !ok || spec.Type == nil {

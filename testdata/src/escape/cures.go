@@ -65,3 +65,12 @@ func seed() {
 	b := make([]byte, 64) // want `Put \(escape/variable`
 	slices.Put(&b)
 }
+
+type wheel struct{ slots [32]int }
+
+func (w wheel) each(yield func(int) bool) { yield(w.slots[0]) }
+
+// A literal would capture so large a receiver by reference.
+func (w wheel) values() iter.Seq[int] { return w.each } // want `does not keep it \(`
+
+func (r *ring) opaque() any { return r.each } // want `does not keep it \(`
