@@ -2,13 +2,13 @@ package model_test
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"go/token"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -26,30 +26,39 @@ type line struct {
 	number int
 }
 
-// An oracle holds what the installed compiler made of some packages.
+// An oracle holds what the installed compiler made of some packages. Inlined code has its own line,
+// as in a profile, and not that of the call.
 type oracle struct {
 	moved     map[line][]string // variables on the heap
+	closures  map[line]bool     // func literals that escape
 	inlinable map[line]bool
 	compiled  map[line]bool
-	boxes     map[line]bool // calls of runtime.convT*
-	allocates map[line]bool
 	indirect  map[line]bool
+	allocator map[line]bool // calls of any function of the runtime that allocates
+	boxes     map[line]bool // of runtime.convT*
+	allocates map[line]bool // of runtime.newobject
 }
 
 var (
 	instruction = regexp.MustCompile(`^\t0x\w+ \d+ \((.+?):(\d+)\)\t(\w+)\t?(\S*)`)
-	diagnostic  = regexp.MustCompile(`^(.+\.go):(\d+):\d+: (can inline|moved to heap:) (\S+)`)
+	diagnostic  = regexp.MustCompile(`^(.+\.go):(\d+):\d+: (can inline|moved to heap:|func literal escapes to) (\S+)`)
+	allocator   = regexp.MustCompile(`^runtime\.(newobject|mallocgc|convT|growslice|make(slice|map|chan)|mapassign|concat|newproc|` +
+		`slice(byte|rune)tostring|stringtoslice)`)
 )
 
 func compile(t *testing.T, dir string, patterns ...string) *oracle {
 	t.Helper()
-	cmd := exec.Command("go", append([]string{"build", "-o", os.DevNull, "-gcflags=-m -S=2"}, patterns...)...)
+	cmd := exec.Command("go", append([]string{"build", "-o", os.DevNull, "-pgo=off", "-gcflags=-m -S"}, patterns...)...)
 	cmd.Dir = dir
-	output, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("go build: %v\n%.2000s", err, output)
+	output, err := cmd.StderrPipe()
+	if err == nil {
+		err = cmd.Start()
 	}
-	o := &oracle{map[line][]string{}, map[line]bool{}, map[line]bool{}, map[line]bool{}, map[line]bool{}, map[line]bool{}}
+	if err != nil {
+		t.Fatal(err)
+	}
+	set := func() map[line]bool { return map[line]bool{} }
+	o := &oracle{map[line][]string{}, set(), set(), set(), set(), set(), set(), set()}
 	at := func(match []string) line {
 		number, _ := strconv.Atoi(match[2])
 		if !filepath.IsAbs(match[1]) {
@@ -57,22 +66,44 @@ func compile(t *testing.T, dir string, patterns ...string) *oracle {
 		}
 		return line{filepath.Clean(match[1]), number}
 	}
-	lines := bufio.NewScanner(bytes.NewReader(output))
-	lines.Buffer(nil, 1<<20)
+	lines := bufio.NewScanner(output)
+	lines.Buffer(nil, 1<<24)
+	var last string
 	for lines.Scan() {
-		if match := instruction.FindStringSubmatch(lines.Text()); match != nil {
-			o.noteInstruction(at(match), match[3], match[4])
-		} else if match := diagnostic.FindStringSubmatch(lines.Text()); match != nil && match[3] == "can inline" {
-			o.inlinable[at(match)] = o.inlinable[at(match)] || !strings.Contains(match[4], ".func")
-		} else if match != nil {
-			o.moved[at(match)] = append(o.moved[at(match)], match[4])
+		last = lines.Text()
+		if !strings.Contains(last, ".go:") {
+			continue
 		}
+		if match := instruction.FindStringSubmatch(last); match != nil {
+			o.noteInstruction(at(match), match[3], match[4])
+		} else if match := diagnostic.FindStringSubmatch(last); match != nil {
+			o.noteDiagnostic(at(match), match[3], match[4])
+		}
+	}
+	if err := cmp.Or(lines.Err(), cmd.Wait()); err != nil {
+		t.Fatalf("go build: %v\n%s", err, last)
 	}
 	return o
 }
 
+func (o *oracle) noteDiagnostic(at line, message, name string) {
+	switch message {
+	case "can inline":
+		o.inlinable[at] = o.inlinable[at] || !strings.Contains(name, ".func")
+	case "moved to heap:":
+		if token.IsIdentifier(name) { // and not one that the compiler has made up
+			o.moved[at] = append(o.moved[at], name)
+		}
+	default:
+		o.closures[at] = true
+	}
+}
+
 func (o *oracle) noteInstruction(at line, op, operand string) {
 	o.compiled[at] = true
+	if op == "CALL" && allocator.MatchString(operand) {
+		o.allocator[at] = true
+	}
 	switch {
 	case op != "CALL":
 	case strings.HasPrefix(operand, "runtime.convT"):
@@ -95,14 +126,23 @@ func (s subject) line(pos token.Pos) line {
 	return line{position.Filename, position.Line}
 }
 
-// within reports whether set holds a line from pos to end.
-func (s subject) within(set map[line]bool, pos, end token.Pos) bool {
-	for at, last := s.line(pos), s.line(end); at.number <= last.number; at.number++ {
-		if set[at] {
-			return true
-		}
+func (s subject) lines(r analysis.Range) (lines []line) {
+	for at, last := s.line(r.Pos()), s.line(r.End()); at.number <= last.number; at.number++ {
+		lines = append(lines, at)
 	}
-	return false
+	return lines
+}
+
+// within reports whether set holds a line of r.
+func (s subject) within(set map[line]bool, r analysis.Range) bool {
+	return slices.ContainsFunc(s.lines(r), func(at line) bool { return set[at] })
+}
+
+// mark adds the lines of r to set.
+func (s subject) mark(set map[line]bool, r analysis.Range) {
+	for _, at := range s.lines(r) {
+		set[at] = true
+	}
 }
 
 func analyze(t testing.TB, dir string, patterns ...string) []subject {
