@@ -82,6 +82,7 @@ func (f *Function) lowered() *flow.Body {
 		switch syntax := f.Syntax.(type) {
 		case *ast.FuncDecl:
 			f.body = f.model.lowerer.Function(syntax, f.file)
+			f.summary.Holds = f.body.Holds
 		case *ast.ValueSpec:
 			f.body = f.model.lowerer.Initializer(syntax, f.file)
 		}

@@ -70,8 +70,14 @@ func (f *Function) visit(pick func(*flow.Func) *flow.Alloc) iter.Seq[Allocation]
 			}
 		}
 		for i := range g.Calls {
-			made := !g.Calls[i].Unmade && g.Calls[i].Outcome != flow.Inlined
-			if made && f.owns(g.Calls[i].Scope) && !f.visitCall(&g.Calls[i], pick, yield) {
+			call := &g.Calls[i]
+			if call.Unmade || !f.owns(call.Scope) {
+				continue
+			}
+			if f.hasLargeTypeArgument(call) && !yield(f.largeInstance(call)) {
+				return
+			}
+			if call.Outcome != flow.Inlined && !f.visitCall(call, pick, yield) {
 				return
 			}
 		}
@@ -124,9 +130,6 @@ func (f *Function) visitCall(call *flow.Call, pick func(*flow.Func) *flow.Alloc,
 		if a := f.inCallee(f.atCall(call), call, call.Target, inner); f.instantiate(&a) && !yield(a) {
 			return false
 		}
-	}
-	if f.hasLargeTypeArgument(call) && !yield(f.largeInstance(call)) {
-		return false
 	}
 	for callback := range f.Graph.Callbacks(call) {
 		if a, ok := f.inCallback(call, callback, pick); ok && !yield(a) {
@@ -210,18 +213,8 @@ func (f *Function) instantiate(a *Allocation) bool {
 }
 
 // hasLargeTypeArgument reports whether the summary of a generic callee may not hold for an own call.
-// It takes values of type parameters to fit the stack.
 func (f *Function) hasLargeTypeArgument(call *flow.Call) bool {
-	fn := call.Target.Object
-	if fn == nil || fn.Signature().TypeParams() == nil && fn.Signature().RecvTypeParams() == nil {
-		return false
-	}
-	for t := range f.model.typeArguments(call.Node).Types() {
-		if f.model.Layout.Shape(t).Size > target.MaxStackBox {
-			return true
-		}
-	}
-	return false
+	return call.Target != nil && call.Target.Holds && f.model.Layout.AnyLarge(f.model.typeArguments(call.Node))
 }
 
 func (f *Function) largeInstance(call *flow.Call) Allocation {

@@ -205,3 +205,12 @@ func Maybe() bool {
 	}
 	return true
 }
+
+//go:noinline
+func Use[T any](*T) int { return 0 }
+
+func Local[T any]() int    { var v T; return Use(&v) }
+func Table16K[T any]() int { var v [1 << 14]T; return Use(&v) }
+
+//go:noinline
+func Get0(f func() int) int { return f() }

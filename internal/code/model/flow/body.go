@@ -189,6 +189,7 @@ type Body struct {
 	Sites  []Site
 
 	Generic bool // it gets its dictionary at run time; importers are not told
+	Holds   bool // it may hold values whose size depends on type arguments
 }
 
 // NewBody returns a Body that has only the outside cells.

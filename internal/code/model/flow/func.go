@@ -30,6 +30,8 @@ type Func struct {
 	Sites int64
 	// Callbacks has a bit for each parameter that it calls. The caller knows best what that allocates.
 	Callbacks uint64
+	// Holds is as in Body. Then First is right only for type arguments that fit the stack.
+	Holds bool
 
 	// Prepare, if set, fills in Cost, Body and LastResult on first use.
 	Prepare func()

@@ -145,18 +145,14 @@ func (g *Graph) Dispatches(call *Call) bool {
 	if call.Method == "" || call.Outcome != Indirect || call.Unmade {
 		return false
 	}
-	return !g.directLate(call.Callee.Value) && !g.directLate(call.Args[0].Value) && !g.Blurred(call.Scope)
+	_, stored := g.concrete(call.Callee.Value)
+	late := stored != No || g.instantiated(call.Callee.Value) || g.instantiated(call.Args[0].Value)
+	return !late && !g.Blurred(call.Scope)
 }
 
-// directLate reports whether the optimizer may find the method table of an interface value to be
-// constant. It is so if generic code that made the value has been inlined into plain code.
-func (g *Graph) directLate(v Value) bool {
-	if g.static(v).Kind == Instance {
-		return !g.Generic
-	}
-	_, known := g.concrete(v)
-	return known != No
-}
+// instantiated reports whether generic code that is inlined into plain code has made an interface
+// value. The optimizer then finds its method table in the constant dictionary.
+func (g *Graph) instantiated(v Value) bool { return !g.Generic && g.static(v).Kind == Instance }
 
 // Blurred reports whether a scope lies in a literal that is inlined at several calls. The answers
 // for one copy may differ from those for another, and the graph has only one.

@@ -2,6 +2,7 @@ package inline
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -43,6 +44,9 @@ func (c *counter) call(e *ast.CallExpr) {
 	} else if generic {
 		c.total += dictionaryAddress
 	}
+	if static == nil && c.callsOrReceives(e.Fun) {
+		c.total += temporaryCost
+	}
 	switch {
 	case c.nodesOnly:
 	case static != nil:
@@ -50,6 +54,21 @@ func (c *counter) call(e *ast.CallExpr) {
 	default:
 		c.total += c.surcharge(e.Fun)
 	}
+}
+
+// callsOrReceives reports whether evaluating a callee has effects, so that it is put in a temporary first.
+func (c *counter) callsOrReceives(fun ast.Expr) (found bool) {
+	ast.Inspect(fun, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.CallExpr:
+			computed := c.Info.Types[n].Value == nil && !c.Info.Types[n.Fun].IsType()
+			found = found || computed && typed.Object(c.Info, n.Fun) != types.Universe.Lookup("new")
+		case *ast.UnaryExpr:
+			found = found || n.Op == token.ARROW
+		}
+		return !found && !is.A[*ast.FuncLit](n)
+	})
+	return found
 }
 
 // What it takes to pass generic code its dictionary, from plain and from generic code.
@@ -134,6 +153,8 @@ func Intrinsic(fn *types.Func) bool {
 		switch strings.TrimRight(name, "0123456789") {
 		case "Rem", "LeadingZeros", "Reverse":
 			return false
+		case "TrailingZeros", "ReverseBytes":
+			return strings.ContainsAny(name, "0123456789")
 		case "Add", "Sub", "Mul", "Div":
 			return !strings.HasSuffix(name, "32")
 		}

@@ -41,6 +41,7 @@ const (
 	callCost          = 57
 	parameterCallCost = 17 // inlining may reveal the callee
 	literalCost       = 16
+	temporaryCost     = 5 // to declare, assign and read one
 	declarationCost   = 2
 )
 

@@ -69,9 +69,20 @@ func (c *counter) stmt(s ast.Stmt) {
 		c.total++
 		for _, clause := range s.Body.List {
 			c.total++
-			c.stmt(clause.(*ast.CommClause).Comm)
+			c.comm(clause.(*ast.CommClause).Comm)
 			c.block(clause.(*ast.CommClause).Body)
 		}
+	}
+}
+
+// comm counts the operation of a select case, where a receive always assigns two values.
+func (c *counter) comm(s ast.Stmt) {
+	c.stmt(s)
+	switch s := s.(type) {
+	case *ast.ExprStmt:
+		c.total += 3
+	case *ast.AssignStmt:
+		c.total += 2 - len(s.Lhs)
 	}
 }
 

@@ -44,6 +44,7 @@ func (l *lowerer) call(e *ast.CallExpr, use resultUse) []flow.Operand {
 			call.Callee = l.funcValue(selection.Obj().(*types.Func))
 		}
 	} else {
+		l.callee = typed.Uninstantiated(l.Info, e.Fun)
 		call.Callee = l.expr(e.Fun)
 	}
 	if l.compilerCall(e, call.Callee.Value.Func) {
@@ -204,6 +205,8 @@ func (l *lowerer) make(e *ast.CallExpr) flow.Operand {
 
 // limitLength applies what the length of a slice's array decides.
 func (l *lowerer) limitLength(site *flow.Site, elem target.Shape, length int64) {
-	elem.Size *= min(length, target.MaxStackObject+1)
+	length = min(length, target.MaxStackObject+1)
+	elem.Size, elem.Bound = elem.Size*length, elem.Bound*length
+	l.Holds = l.Holds || elem.Generic
 	l.limitSize(site, elem, target.MaxStackObject)
 }

@@ -33,6 +33,9 @@ func (l *lowerer) convert(value flow.Operand, e ast.Expr, from, to types.Type, o
 		site.OnHeap = flow.No
 	case boxing == target.ByTypeArgument:
 		site.OnHeap, site.Condition, site.Generic = flow.Unknown, flow.TypeArgument, l.typeParameter(from)
+		if l.Layout.Shape(from).Bound > target.MaxStackBox {
+			site.OnStack = flow.Unknown
+		}
 	case boxing == target.UnlessSmall:
 		site.Condition = flow.NotSmall
 	case l.Layout.Shape(from).Size > target.MaxStackBox:
@@ -133,6 +136,8 @@ func (l *lowerer) conversion(e *ast.CallExpr) flow.Operand {
 		return value.Deref(1)
 	case is.Basic(typed.Core(to), types.IsNumeric) && !types.Identical(typed.Core(from), typed.Core(to)):
 		return l.integer(e) // the compiler computes it, even from a variable that holds a constant
+	case value.Value.Kind == flow.Alias && (is.Struct(to) || is.Array(to)):
+		return value.Deref(0) // only the variable itself is read-only data
 	}
 	return l.convert(value, x, from, to, e)
 }

@@ -78,6 +78,10 @@ func (l *lowerer) name(e *ast.Ident) flow.Operand {
 	case *types.Nil:
 		return flow.Operand{Value: flow.Value{Kind: flow.Nil}}
 	case *types.Func:
+		called := l.callee != nil && is.Within(e, l.callee)
+		if obj.Signature().TypeParams() != nil && !called && l.Layout.AnyLarge(l.Info.Instances[e].TypeArgs) {
+			return flow.Operand{Value: flow.Value{Kind: flow.Hidden}} // its summary may not hold
+		}
 		return l.funcValue(obj)
 	case *types.Var:
 		if v := l.vars[obj]; v != nil {
@@ -96,6 +100,7 @@ func (l *lowerer) name(e *ast.Ident) flow.Operand {
 }
 
 func (l *lowerer) funcValue(fn *types.Func) flow.Operand {
+	l.Holds = l.Holds || l.Generic && (fn.Signature().TypeParams() != nil || fn != fn.Origin()) // it may pass them on
 	return flow.Operand{Value: flow.Value{Kind: flow.Function, Func: l.Func(fn)}}
 }
 
@@ -162,6 +167,11 @@ func (l *lowerer) binary(e *ast.BinaryExpr) flow.Operand {
 		}
 		return flow.Operand{}
 	}
+	if is.Interface(l.Info.TypeOf(e.X)) || is.Interface(l.Info.TypeOf(e.Y)) {
+		l.compared(e.X, l.Info.TypeOf(e.Y), e)
+		l.compared(e.Y, l.Info.TypeOf(e.X), e)
+		return flow.Operand{}
+	}
 	if e.Op != token.ADD || !mayBe(t, isString) {
 		l.operandOnly(e.X)
 		l.operandOnly(e.Y)
@@ -169,6 +179,16 @@ func (l *lowerer) binary(e *ast.BinaryExpr) flow.Operand {
 	}
 	l.terms(e)
 	return l.concatenation(e, t)
+}
+
+// compared evaluates e for comparison with a value of type other. If that is an interface it is
+// boxed, which matters only if it is too large for the stack.
+func (l *lowerer) compared(e ast.Expr, other types.Type, owner ast.Node) {
+	if other != nil && l.Layout.Shape(l.Info.TypeOf(e)).Size > target.MaxStackBox {
+		l.valueAs(e, other, owner)
+	} else {
+		l.expr(e)
+	}
 }
 
 func (l *lowerer) index(e *ast.IndexExpr) flow.Operand {

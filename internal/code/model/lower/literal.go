@@ -75,7 +75,6 @@ func (l *lowerer) length(e *ast.CompositeLit) int64 {
 // aggregate evaluates the elements of a struct, array or slice literal into one value.
 func (l *lowerer) aggregate(e *ast.CompositeLit, typeOf func(i int, key ast.Expr) types.Type) flow.Operand {
 	var parts []flow.Operand
-	static := true
 	t, _ := typed.Pointee(l.Info.TypeOf(e))
 	fields, _ := typed.Core(t).(*types.Struct)
 	for i, element := range e.Elts {
@@ -83,7 +82,6 @@ func (l *lowerer) aggregate(e *ast.CompositeLit, typeOf func(i int, key ast.Expr
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
 			key, element = pair.Key, pair.Value
 		}
-		static = static && l.isStatic(element)
 		part := l.valueAs(element, typeOf(i, key), e)
 		if fields != nil {
 			l.rememberField(fields, i, key, part.Value)
@@ -93,7 +91,7 @@ func (l *lowerer) aggregate(e *ast.CompositeLit, typeOf func(i int, key ast.Expr
 		}
 	}
 	value := l.join(e, parts...)
-	if static {
+	if l.isStatic(e) {
 		value.Value.Kind = flow.Constant
 	}
 	return value
@@ -107,6 +105,9 @@ func (l *lowerer) isStatic(e ast.Expr) bool {
 		return tv.Value != nil || tv.IsNil()
 	}
 	if _, ok := typed.Core(tv.Type).(*types.Struct); !ok && !is.Array(typed.Core(tv.Type)) {
+		return false
+	}
+	if len(lit.Elts) > 0 && typed.Holds(tv.Type, is.Interface) {
 		return false
 	}
 	for _, element := range lit.Elts {

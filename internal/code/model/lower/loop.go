@@ -56,11 +56,15 @@ func (l *lowerer) loopVariables(loop ast.Stmt, names ...ast.Expr) []*variable {
 func (l *lowerer) rangeStmt(s *ast.RangeStmt) {
 	over := l.Info.TypeOf(s.X)
 	operand := l.value(s.X)
-	var key, elem types.Type
+	var key, elem types.Type = types.Typ[types.Int], types.Typ[types.Rune]
 	switch t := typed.Core(over).(type) {
 	case *types.Signature:
 		l.rangeFunc(s, operand, t)
 		return
+	case *types.Basic:
+		if isInteger(t) {
+			key = types.Default(over)
+		}
 	case *types.Pointer:
 		elem = typed.Core(t.Elem()).(*types.Array).Elem()
 	case *types.Map:
@@ -74,7 +78,7 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt) {
 		operand = operand.Deref(1)
 	}
 	var index flow.Operand
-	if key == nil && s.Tok == token.DEFINE && l.countsSmall(s) {
+	if s.Tok == token.DEFINE && l.countsSmall(s) {
 		index.Value.Kind = flow.Small
 	}
 	l.rangeAssign(s, s.Key, index, key)
@@ -92,13 +96,9 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt) {
 	l.depth--
 }
 
-// rangeAssign assigns an iteration value of type t, or of a basic type if t is nil.
+// rangeAssign assigns an iteration value of type t to e, if there is one.
 func (l *lowerer) rangeAssign(s *ast.RangeStmt, e ast.Expr, value flow.Operand, t types.Type) {
-	switch {
-	case e == nil:
-	case t == nil:
-		l.store(e, flow.Operand{Value: value.Value}, s)
-	default:
+	if e != nil {
 		l.store(e, l.convert(l.pointersOf(value, t), e, t, l.Info.TypeOf(e), e), s)
 	}
 }

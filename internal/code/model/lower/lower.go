@@ -52,6 +52,7 @@ type lowerer struct {
 	gotos   map[types.Object]token.Pos // the last goto of each label
 	latest  map[types.Object]store
 	removed []ast.Node // by the optimizer
+	callee  ast.Expr   // of the call being lowered
 	looped  []loopedCall
 	stored  []types.Object // the keys of latest, oldest first
 }
@@ -180,11 +181,17 @@ func (l *lowerer) join(node ast.Node, parts ...flow.Operand) flow.Operand {
 
 // site notes a possible allocation at node and returns it for the caller to refine.
 func (l *lowerer) site(kind flow.Kind, cell flow.ID, node ast.Node, t types.Type) *flow.Site {
+	l.noteHeld(t)
 	l.Sites = append(l.Sites, flow.Site{
 		Kind: kind, Cell: cell, Scope: l.scope, OnHeap: flow.Yes, When: l.when(node.Pos()),
 		Source: &flow.Source{Node: node, Type: t},
 	})
 	return &l.Sites[len(l.Sites)-1]
+}
+
+// noteHeld notes storage of type t, which may be nil.
+func (l *lowerer) noteHeld(t types.Type) {
+	l.Holds = l.Holds || l.Generic && t != nil && l.Layout.Shape(t).Generic
 }
 
 // object creates storage that holds parts, and returns a pointer to it.
@@ -206,6 +213,8 @@ func (l *lowerer) mayAllocate(kind flow.Kind, node ast.Node, t types.Type, condi
 // limitSize applies what the size of a site's storage decides.
 func (l *lowerer) limitSize(site *flow.Site, shape target.Shape, limit int64) {
 	switch {
+	case shape.Bound > limit:
+		site.OnStack, site.Condition = flow.Unknown, flow.TypeArgument
 	case shape.Generic:
 	case shape.Size == 0:
 		site.OnHeap = flow.No

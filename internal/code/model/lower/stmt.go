@@ -171,7 +171,7 @@ func (l *lowerer) switchStmt(s *ast.SwitchStmt) {
 			continue
 		}
 		for _, e := range clause.(*ast.CaseClause).List {
-			l.expr(e)
+			l.compared(e, l.Info.TypeOf(s.Tag), e)
 		}
 		l.block(clause.(*ast.CaseClause).Body)
 	}

@@ -144,12 +144,10 @@ func (l *lowerer) settle(v *variable) {
 		c.Depth--
 	}
 	shape := l.Layout.Shape(v.obj.Type())
-	limit := int64(target.MaxStackVariable)
-	if c.Role != flow.Storage {
-		limit = shape.Size
-	}
-	mayMove := v.addressed || v.captured || shape.Size > limit
-	if unnamed := v.obj.Name() == "" || v.obj.Name() == "_"; unnamed || !mayMove {
+	l.noteHeld(v.obj.Type())
+	large := max(shape.Size, shape.Bound) > target.MaxStackVariable
+	named := v.obj.Name() != "" && v.obj.Name() != "_"
+	if referenced := named && (v.addressed || v.captured); !referenced && !large {
 		return
 	}
 	var declaration ast.Node = &ast.Ident{NamePos: v.obj.Pos(), Name: v.obj.Name()}
@@ -164,7 +162,12 @@ func (l *lowerer) settle(v *variable) {
 	} else if c.Role != flow.Storage && v.frame.scope == 0 {
 		site.When = flow.When{Always: true}
 	}
-	l.limitSize(site, shape, limit)
+	if large && c.Role != flow.Storage {
+		// A parameter is on the stack whatever its size, but inlining makes it a local variable.
+		site.OnStack, site.Condition = flow.Unknown, flow.MayEscape
+	} else {
+		l.limitSize(site, shape, target.MaxStackVariable)
+	}
 }
 
 // LoopBody returns a position that runs at the start of each iteration of a for statement.

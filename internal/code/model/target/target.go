@@ -19,6 +19,9 @@ const (
 	MaxCaptureCopy   = 128       // a closure holds a larger variable by reference
 )
 
+// MaxTypeArgument is the size up to which what the model says of generic code holds.
+const MaxTypeArgument = MaxStackBox
+
 // A Layout describes types on one architecture. It is safe for concurrent use.
 type Layout struct {
 	sizes types.Sizes
@@ -31,8 +34,9 @@ type Layout struct {
 // A Shape is what the compiler needs to know of a type.
 type Shape struct {
 	Size     int64
-	Generic  bool // Size is unknown, because it depends on a type parameter
-	Pointers bool // it may hold a pointer
+	Bound    int64 // on a Generic size, if no type argument is over MaxTypeArgument
+	Generic  bool  // Size is unknown, because it depends on a type parameter
+	Pointers bool  // it may hold a pointer
 }
 
 // NewLayout returns the layout that sizes describes.
@@ -46,7 +50,7 @@ func (l *Layout) Shape(t types.Type) Shape {
 		if core := typeutil.CoreType(param); core != nil {
 			return l.Shape(core)
 		}
-		return Shape{Generic: true, Pointers: true}
+		return Shape{Bound: MaxTypeArgument, Generic: true, Pointers: true}
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
@@ -75,6 +79,7 @@ func (l *Layout) composite(t types.Type) Shape {
 	}
 	add := func(part types.Type) {
 		s := l.Shape(part)
+		shape.Bound += max(s.Size, s.Bound)
 		_, param := types.Unalias(part).(*types.TypeParam)
 		shape.Generic, shape.Pointers = shape.Generic || s.Generic || param, shape.Pointers || s.Pointers
 	}
@@ -86,14 +91,25 @@ func (l *Layout) composite(t types.Type) Shape {
 	case *types.Array:
 		add(t.Elem())
 		shape.Pointers = shape.Pointers && t.Len() > 0
+		shape.Bound = min(shape.Bound, MaxStackVariable+1) * min(t.Len(), MaxStackVariable+1)
 	}
 	if !shape.Generic {
-		shape.Size = l.sizes.Sizeof(t)
+		shape.Size, shape.Bound = l.sizes.Sizeof(t), 0
 	}
 	l.mu.Lock()
 	l.shapes[t] = shape
 	l.mu.Unlock()
 	return shape
+}
+
+// AnyLarge reports whether a type argument is over MaxTypeArgument.
+func (l *Layout) AnyLarge(arguments *types.TypeList) bool {
+	for t := range arguments.Types() {
+		if l.Shape(t).Size > MaxTypeArgument {
+			return true
+		}
+	}
+	return false
 }
 
 // Direct reports whether an interface holds a value of type t itself, and not a pointer to a copy.
