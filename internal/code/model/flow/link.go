@@ -108,7 +108,7 @@ func (g *Graph) resolve(i int) Value {
 	case !ok:
 		return Value{}
 	case method.Func == nil:
-		call.Outcome = Indirect
+		call.Outcome, call.Callee.Value = Indirect, Value{} // what remains is the call of the embedded interface
 		return Value{}
 	}
 	call.Args[0] = call.Args[0].Deref(method.Derefs)
