@@ -222,9 +222,10 @@ func (r *run) findingsKey(n *node) Hash {
 // otherBuilds covers the Go files that share a folder with n but are neither tests nor part of this
 // build of it. A fix must suit them too.
 func (r *run) otherBuilds(n *node) Hash {
+	own := slices.Sorted(slices.Values(n.GoFiles))
 	return r.beside(n, func(name string) bool {
-		_, own := slices.BinarySearch(n.GoFiles, name)
-		return !own && !isTest(name)
+		_, isOwn := slices.BinarySearch(own, name)
+		return !isOwn && !isTest(name)
 	})
 }
 
