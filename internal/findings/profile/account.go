@@ -41,9 +41,12 @@ type Account struct {
 	Shares [Fix + 1]float64 // by Offer; they add up to 1
 
 	// These parts of the share with nothing have a reason. The rest is on lines that are not hot.
-	Elsewhere float64 // in tests, in other packages or outside the modules
+	Elsewhere float64 // in tests, or outside the modules
+	Unnamed   float64 // in code of the modules that the run did not check
 	Silenced  float64 // by a directive, a baseline or a setting
 	Unknown   float64 // on hot lines whose source shows no cause
+
+	UnnamedPackages []string // those with hot lines, the costliest first
 
 	// Notes are for the hot lines that no finding stands for, by position.
 	Notes []finding.Finding
@@ -74,12 +77,18 @@ func (s *Set) Account(r Report) Account {
 			unwanted[t] = true
 		}
 	}
-	inScope, unknown := map[*trace]bool{}, map[*trace]bool{}
+	inScope, unknown, unnamed := map[*trace]bool{}, map[*trace]bool{}, map[*trace]string{}
 	homeOf := s.homeFinder()
 	for i, o := range s.owners() {
 		for l, traces := range o.lines {
 			h := homeOf(l.fn)
-			if h.presence != present || !r.Covers(h.file) {
+			if h.presence != present {
+				continue
+			}
+			if !r.Covers(h.file) {
+				for _, t := range traces {
+					unnamed[t.trace] = s.importPath(filepath.Dir(h.file))
+				}
 				continue
 			}
 			var rest []ownedTrace
@@ -113,11 +122,31 @@ func (s *Set) Account(r Report) Account {
 		a.Shares[offer] = s.shareOf(a.Metric, func(t *trace) bool { return offers[t] == Offer(offer) })
 	}
 	if a.Metric == Objects {
-		a.Elsewhere = s.shareOf(Objects, func(t *trace) bool { return offers[t] == Nothing && !inScope[t] })
+		a.Elsewhere = s.shareOf(Objects, func(t *trace) bool { return offers[t] == Nothing && !inScope[t] && unnamed[t] == "" })
+		maps.DeleteFunc(unnamed, func(t *trace, _ string) bool { return offers[t] != Nothing })
+		a.Unnamed = s.shareOf(Objects, func(t *trace) bool { return unnamed[t] != "" })
+		a.UnnamedPackages = s.hotPackages(unnamed)
 		a.Silenced = s.shareOf(Objects, func(t *trace) bool { return offers[t] == Nothing && inScope[t] && unwanted[t] })
 		a.Unknown = s.shareOf(Objects, func(t *trace) bool { return unknown[t] })
 	}
 	return a
+}
+
+// hotPackages returns the packages whose samples are hot together, the costliest first.
+func (s *Set) hotPackages(packageOf map[*trace]string) []string {
+	sums, shares := map[string]tally{}, map[string]float64{}
+	for t, pkg := range packageOf {
+		if sums[pkg] == nil {
+			sums[pkg] = tally{}
+		}
+		sums[pkg].add(t.benchmark, t.values)
+	}
+	for pkg, sum := range sums {
+		if m := s.measure(sum, pkg); m.Hot {
+			shares[pkg] = m.Objects
+		}
+	}
+	return slices.SortedFunc(maps.Keys(shares), func(a, b string) int { return cmp.Or(cmp.Compare(shares[b], shares[a]), cmp.Compare(a, b)) })
 }
 
 func (s *Set) shareOf(m Metric, counts func(*trace) bool) float64 {
@@ -209,9 +238,10 @@ func (a Account) Reasons() string {
 			parts = append(parts, Percent(share)+" "+where)
 		}
 	}
-	part(a.Elsewhere, "in tests or other packages")
+	part(a.Unnamed, "in packages that were not named")
+	part(a.Elsewhere, "in tests or outside the module")
 	part(a.Silenced, "silenced")
 	part(a.Unknown, "of unknown cause")
-	part(a.Shares[Nothing]-a.Elsewhere-a.Silenced-a.Unknown, "on lines that are not hot")
+	part(a.Shares[Nothing]-a.Unnamed-a.Elsewhere-a.Silenced-a.Unknown, "on lines that are not hot")
 	return strings.Join(parts, ", ")
 }

@@ -39,7 +39,7 @@ func TestAccount(t *testing.T) {
 		Covers: func(string) bool { return true }, Wants: func(*finding.Finding) bool { return true },
 	})
 	const want = "share of allocated objects with a fix: 10%; with a remedy: 20%; with only a note: 45%; with nothing: 25% " +
-		"(11% in tests or other packages, 6% silenced, 8% of unknown cause)"
+		"(11% in tests or outside the module, 6% silenced, 8% of unknown cause)"
 	if a.String() != want {
 		t.Errorf("got %s", a)
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	pprof "github.com/google/pprof/profile"
@@ -21,7 +22,8 @@ const (
 	longestTime  = time.Second
 
 	// heapSamples is how many objects a run records, at a few microseconds each.
-	heapSamples = 50_000
+	heapSamples      = 50_000
+	fewestIterations = 20
 	// tolerance is how far a short run may be from -benchmem before a full one replaces it.
 	tolerance = 0.03
 )
@@ -91,7 +93,9 @@ func (p *profiler) countAllocations(ctx context.Context, b *Benchmark) (*pprof.P
 		return nil, err
 	}
 	timed := b.Result
-	few := min(max(int(heapSamples/max(timed.Allocs, 1)), 1), timed.Iterations)
+	// What the collector allocates now and then must not pass for the work of a slow benchmark.
+	enough := max(timed.Iterations, int(min(fewestIterations, float64(shortestTime)/timed.Nanos)))
+	few := min(max(int(heapSamples/max(timed.Allocs, 1)), 1), enough)
 	heap, err := p.difference(ctx, b, binary, few)
 	if err == nil && exact && few < timed.Iterations && !agrees(objectsPerOp(heap), timed.Allocs) {
 		heap, err = p.difference(ctx, b, binary, timed.Iterations)
@@ -146,9 +150,16 @@ func (p *profiler) difference(ctx context.Context, b *Benchmark, binary string, 
 	if err != nil {
 		return nil, err
 	}
-	heap.Sample = slices.DeleteFunc(heap.Sample, func(s *pprof.Sample) bool { return s.Value[allocObjects] <= 0 })
+	heap.Sample = slices.DeleteFunc(heap.Sample, func(s *pprof.Sample) bool { return s.Value[allocObjects] <= 0 || isRuntimesOwn(s) })
 	heap.Scale(profile.Operations / float64(n))
 	return heap, nil
+}
+
+// isRuntimesOwn reports whether the runtime allocated for itself, as for a thread or a collection.
+func isRuntimesOwn(s *pprof.Sample) bool {
+	return !slices.ContainsFunc(s.Location, func(l *pprof.Location) bool {
+		return slices.ContainsFunc(l.Line, func(at pprof.Line) bool { return !strings.HasPrefix(at.Function.Name, "runtime.") })
+	})
 }
 
 // allocObjects is the index of that value in the samples of a heap profile.

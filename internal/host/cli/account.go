@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/gate"
@@ -54,6 +55,10 @@ func (c *command) account(report *output.Report, packages []driver.Package) erro
 			return cmp.Or(cmp.Compare(a.Package, b.Package), finding.Compare(a.Finding, b.Finding))
 		})
 		report.Entries = slices.Insert(report.Entries, at, entry)
+	}
+	if len(shares.UnnamedPackages) > 0 {
+		p.notes = append(p.notes, "to see the other hot lines, name these packages too: "+strings.Join(shares.UnnamedPackages, " "))
+		report.Notes = p.notes
 	}
 	report.Account = p.benchmarked()
 	if p.measured.Has(shares.Metric) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/profile"
 	"github.com/perflint/perflint/internal/host/bench"
 	"github.com/perflint/perflint/internal/host/driver"
@@ -18,7 +19,9 @@ import (
 // runBenchmarks profiles the benchmarks, and makes their profiles the run's. It keeps its files in
 // scratch.
 func (c *command) runBenchmarks(ctx context.Context, scratch string) error {
-	packages, err := c.driver.Run(ctx, c.request())
+	first := c.request()
+	first.Extras = finding.AllExtras // as under the profiles, so that the second analysis is cached
+	packages, err := c.driver.Run(ctx, first)
 	if err != nil {
 		return err
 	}

@@ -35,9 +35,17 @@ func (e Entry) check() string { return e.Rule.Check() }
 
 // headline counts the findings.
 func (r *Report) headline() string {
+	notes := 0
+	for i := range r.Entries {
+		if r.Entries[i].Rule.IsNote() {
+			notes++
+		}
+	}
 	switch n := len(r.Entries); {
 	case r.belowTop > 0:
 		return fmt.Sprintf("the top %d of %d findings", n, n+r.belowTop)
+	case notes > 0:
+		return fmt.Sprintf("findings: %d; notes: %d", n-notes, notes)
 	case n == 0:
 		return "no findings"
 	case n == 1:
