@@ -25,6 +25,7 @@ type Request struct {
 	Packages []Package
 	Pattern  string        // as for go test -bench
 	Time     string        // as for go test -benchtime; if empty, the more benchmarks the shorter
+	Samples  int           // of CPU time that each benchmark should get, if a few more runs can give them
 	Tags     string        // as for go build -tags
 	Timeout  time.Duration // for one run of one benchmark, on top of Time
 	Scratch  string        // a folder for binaries and profiles

@@ -20,6 +20,7 @@ const (
 	timeBudget   = 10 * time.Second
 	shortestTime = 100 * time.Millisecond
 	longestTime  = time.Second
+	mostRuns     = 4 // to reach Request.Samples
 
 	// heapSamples is how many objects a run records, at a few microseconds each.
 	heapSamples      = 50_000
@@ -69,10 +70,18 @@ func (s *Suite) Profile(ctx context.Context) (files []string, err error) {
 	return files, nil
 }
 
-func (p *profiler) measure(ctx context.Context, b *Benchmark) (err error) {
-	var cpu *pprof.Profile
-	if b.Result, cpu, err = p.record(ctx, b, p.binaries[b.Package], p.time, "-test.cpuprofile"); err != nil {
-		return err
+func (p *profiler) measure(ctx context.Context, b *Benchmark) error {
+	// On a busy machine a benchmark gets only part of its time as CPU time.
+	var cpu []*pprof.Profile
+	for samples := 0; len(cpu) == 0 || samples < p.Samples && len(cpu) < mostRuns; {
+		result, recorded, err := p.record(ctx, b, p.binaries[b.Package], p.time, "-test.cpuprofile")
+		if err != nil {
+			return err
+		}
+		b.Result, cpu = result, append(cpu, recorded)
+		for _, s := range recorded.Sample {
+			samples += int(s.Value[sampleCount])
+		}
 	}
 	if b.Result.Allocs+b.Result.Bytes > 0 {
 		heap, err := p.countAllocations(ctx, b)
@@ -81,7 +90,7 @@ func (p *profiler) measure(ctx context.Context, b *Benchmark) (err error) {
 		}
 		p.heap = append(p.heap, heap)
 	}
-	p.cpu = append(p.cpu, cpu)
+	p.cpu = append(p.cpu, cpu...)
 	return nil
 }
 
@@ -162,8 +171,8 @@ func isRuntimesOwn(s *pprof.Sample) bool {
 	})
 }
 
-// allocObjects is the index of that value in the samples of a heap profile.
-const allocObjects = 0
+// The first value of a sample, in a heap profile and in a CPU profile.
+const allocObjects, sampleCount = 0, 0
 
 func objectsPerOp(heap *pprof.Profile) (sum float64) {
 	for _, s := range heap.Sample {

@@ -28,7 +28,8 @@ func (c *command) runBenchmarks(ctx context.Context, scratch string) error {
 	p := &c.profiling
 	request := bench.Request{Pattern: p.bench, Time: p.benchTime, Tags: c.tags, Timeout: p.benchTimeout, Scratch: scratch}
 	if request.Time == "" && p.writeHeat != "" {
-		request.Time = time.Second.String() // what is recorded must not depend on which benchmarks ran with it
+		// What is recorded must depend neither on the other benchmarks nor on the load.
+		request.Time, request.Samples = time.Second.String(), 90
 	}
 	for _, pkg := range packages {
 		if len(pkg.Errors) == 0 && !isExternalTest(pkg, packages) {
