@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/perflint/perflint/internal/findings/baseline"
@@ -20,23 +21,21 @@ func Undeclared(dir string, names []string, tests bool) map[string]bool {
 	for _, name := range names {
 		missing[name] = true
 	}
-	var sources [][]byte
 	entries, _ := os.ReadDir(dir) // a folder that is gone declares nothing
-	for _, entry := range entries {
-		if len(missing) == 0 {
-			break
-		}
-		if filepath.Ext(entry.Name()) == ".go" && strings.HasSuffix(entry.Name(), "_test.go") == tests {
-			source, _ := os.ReadFile(filepath.Join(dir, entry.Name()))
-			sources = append(sources, source)
-			skim(source, missing)
-		}
-	}
-	// Every run asks, and parsing would take longer than the rest of an unchanged one. So only the
-	// files that mention what is still missing are parsed.
-	for _, source := range sources {
-		if mentionsAny(source, missing) {
-			parse(source, missing)
+	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool {
+		return filepath.Ext(e.Name()) != ".go" || strings.HasSuffix(e.Name(), "_test.go") != tests
+	})
+	// Every run asks, and parsing would take longer than the rest of an unchanged one. So it is only
+	// for what skimming has not found.
+	var source bytes.Buffer
+	for _, search := range []func([]byte, map[string]bool){skim, parse} {
+		for i := 0; i < len(entries) && len(missing) > 0; i++ {
+			if file, err := os.Open(filepath.Join(dir, entries[i].Name())); err == nil {
+				source.Reset()
+				source.ReadFrom(file)
+				file.Close()
+				search(source.Bytes(), missing)
+			}
 		}
 	}
 	return missing
@@ -69,6 +68,9 @@ func mentionsAny(source []byte, names map[string]bool) bool {
 }
 
 func parse(source []byte, missing map[string]bool) {
+	if !mentionsAny(source, missing) {
+		return
+	}
 	file, _ := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution) // a partial tree will do
 	for _, decl := range file.Decls {
 		if fn, ok := decl.(*ast.FuncDecl); ok {
