@@ -62,6 +62,9 @@ func (r *reservation) findConditions() {
 	if r.length == 0 && r.filledBefore() && !has(r.all, returns, shares) {
 		r.fix.Unless("it usually has only a few elements")
 	}
+	if r.inherited {
+		r.fix.Unless("another slice uses its spare capacity")
+	}
 	if r.exposed(r.life) && r.callsOut() {
 		r.fix.Unless("other code uses " + name + " meanwhile")
 	}

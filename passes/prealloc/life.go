@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/idiom"
@@ -14,18 +15,20 @@ import (
 	"github.com/perflint/perflint/internal/code/is"
 )
 
-// A life of a target starts when it gets a value of known length with no capacity to spare.
+// A life of a target starts when it gets a value of known length with no capacity to spare, or else
+// with its function.
 type life struct {
 	target
-	start    inspector.Cursor // the statement, or for a named result the function's type
-	block    inspector.Cursor // whose later statements run only after start
-	value    ast.Expr         // nil for an implicit zero value
-	isNil    bool
-	length   int       // at least 1 if size is set
-	size     ast.Expr  // the length that value gives to make, if not 0
-	declares bool      // start declares the variable
-	all      []mention // in the whole function
-	after    []mention // from start to the next assignment
+	start     inspector.Cursor // the statement, or for a named result the function's type
+	block     inspector.Cursor // whose later statements run only after start
+	value     ast.Expr         // nil for an implicit zero value
+	isNil     bool
+	length    int       // at least 1 if size is set
+	size      ast.Expr  // the length that value gives to make, if not 0
+	inherited bool      // it has what the caller gave it, of which nothing is known
+	declares  bool      // start declares the variable
+	all       []mention // in the whole function
+	after     []mention // from start to the next assignment
 }
 
 func (c *checker) lives(t target) []*life {
@@ -37,7 +40,7 @@ func (c *checker) lives(t target) []*life {
 	var lives []*life
 	begin := func(l life) {
 		l.target, l.all = t, all
-		if from := slices.IndexFunc(all, func(m mention) bool { return m.pos() >= l.start.Node().End() }); from >= 0 && c.measureStart(&l) {
+		if from := slices.IndexFunc(all, func(m mention) bool { return m.pos() >= l.start.Node().End() }); from >= 0 && (l.inherited || c.measureStart(&l)) {
 			l.after = all[from:]
 			if end := slices.IndexFunc(l.after, func(m mention) bool { return m.role == sets }); end >= 0 {
 				l.after = l.after[:end]
@@ -53,9 +56,10 @@ func (c *checker) lives(t target) []*life {
 		if value, ok := c.fieldValue(value, t.root.Type(), t.path); ok && rewrite.InList(stmt) {
 			begin(life{start: stmt, block: stmt.Parent(), value: value, declares: true})
 		}
-	} else if t.root.Kind() == types.ResultVar && len(t.path) == 0 {
-		fn, _ := effects.Func(def)
+	} else if fn, _ := effects.Func(def); t.root.Kind() == types.ResultVar && len(t.path) == 0 {
 		begin(life{start: def.Parent().Parent().Parent(), block: effects.Body(fn), declares: true})
+	} else if def.ParentEdgeKind() == edge.Field_Names {
+		begin(life{start: def, block: effects.Body(fn), inherited: true, length: 1})
 	}
 	for _, m := range all {
 		if m.role == sets && m.value != nil && rewrite.InList(m.Cursor) {

@@ -47,6 +47,7 @@ const (
 func (c *checker) reserve(l *life) {
 	p, ok := c.planFor(l)
 	if !ok {
+		c.estimate(p)
 		return
 	}
 	cost := check.Cost{Node: p.fill.Node(), Subject: l.String(), Price: finding.Price{Nanos: 5, Allocs: 1}}
@@ -58,6 +59,8 @@ func (c *checker) reserve(l *life) {
 		cost.Rule, cost.What, cost.Why = ruleSlice, "append may reallocate "+l.String(), "it starts with no room for a known number of elements"
 		if l.size != nil {
 			cost.Rule, cost.Why = ruleLength, "make gives it a length and no more room"
+		} else if l.inherited {
+			cost.Rule, cost.Why = ruleEstimate, "nothing makes room for a known number of elements"
 		}
 	case *types.Map:
 		if isSmall := p.isConstant() && p.constant <= smallMap; isSmall || !p.startsEmpty() || p.condition == skipsMany || c.expectsRepeats(p) {
@@ -74,7 +77,7 @@ func (c *checker) reserve(l *life) {
 	}
 	if cost.Fix != nil {
 		c.reserved[l.root] = true
-	} else if l.declares && len(l.path) == 0 && l.length == 0 && len(c.growthsOnStack(l.root)) > 0 {
+	} else if c.isScratch(l) {
 		return // the stack is the better remedy
 	}
 	for _, m := range fillsIn(l, p.first.Node()) {
@@ -83,6 +86,26 @@ func (c *checker) reserve(l *life) {
 		}
 	}
 	c.Record(cost)
+}
+
+func (c *checker) isScratch(l *life) bool {
+	isEmptyLocal := l.declares && l.root.Kind() == types.LocalVar && len(l.path) == 0 && l.length == 0
+	return isEmptyLocal && len(c.growthsOnStack(l.root)) > 0
+}
+
+// estimate reports a new slice that a loop fills by an amount that only its author can foresee.
+func (c *checker) estimate(p plan) {
+	if !p.loop.Valid() || p.inherited || !is.A[*types.Slice](c.Effects.Core(p.expr)) {
+		return
+	}
+	if c.entrySize(p.expr) == 0 || p.dependsOnCapacity() || c.isScratch(p.life) {
+		return
+	}
+	c.Record(check.Cost{
+		Rule: ruleEstimate, Node: p.fill.Node(), Subject: p.life.String(), Price: finding.Price{Nanos: 5, Allocs: 1},
+		What: "append may reallocate " + p.life.String(), Why: "it starts with no room",
+		Remedy: finding.Conditional("reserve its usual length before the first append, if that can be estimated"),
+	})
 }
 
 // meantCapacity reports whether make is given the very count as a length, and nothing sets those elements.

@@ -23,13 +23,14 @@ var doc string
 var Analyzer = check.New("prealloc", doc, run)
 
 var (
-	ruleSlice   = finding.Declare("prealloc/slice", "a slice grows step by step to a length that is known")
-	ruleMap     = finding.Declare("prealloc/map", "a map grows step by step to a size that is known")
-	ruleLiteral = finding.Declare("prealloc/literal", "a run of appends could be one slice literal")
-	ruleLength  = finding.Declare("prealloc/length", "a slice is made with a length and no room, and then appended to")
-	ruleScratch = finding.Declare("prealloc/scratch", "a slice that stays in its function is on the heap for want of a constant size")
-	ruleBuilder = finding.Declare("prealloc/builder", "a builder or buffer grows step by step to a length that can be foreseen")
-	ruleBuffer  = finding.Declare("prealloc/buffer", "a bytes.Buffer is allocated only to be copied to a string")
+	ruleSlice    = finding.Declare("prealloc/slice", "a slice grows step by step to a length that is known")
+	ruleMap      = finding.Declare("prealloc/map", "a map grows step by step to a size that is known")
+	ruleLiteral  = finding.Declare("prealloc/literal", "a run of appends could be one slice literal")
+	ruleLength   = finding.Declare("prealloc/length", "a slice is made with a length and no room, and then appended to")
+	ruleEstimate = finding.Declare("prealloc/estimate", "a loop grows a slice of which the length or the spare room is not known")
+	ruleScratch  = finding.Declare("prealloc/scratch", "a slice that stays in its function is on the heap for want of a constant size")
+	ruleBuilder  = finding.Declare("prealloc/builder", "a builder or buffer grows step by step to a length that can be foreseen")
+	ruleBuffer   = finding.Declare("prealloc/buffer", "a bytes.Buffer is allocated only to be copied to a string")
 )
 
 type checker struct {

@@ -124,8 +124,13 @@ func (c *checker) derivedFrom(n ast.Node) *types.Var {
 // addsUnknownAmount reports whether the extension at is more than a few elements, once in the life of v.
 func (c *checker) addsUnknownAmount(at inspector.Cursor, v *types.Var) bool {
 	call, _ := at.Node().(*ast.CallExpr)
+	return c.inLoopSince(v, at) || call != nil && (call.Ellipsis.IsValid() || c.Effects.Builtin(call) == "")
+}
+
+// inLoopSince reports whether a loop repeats at without declaring v anew.
+func (c *checker) inLoopSince(v *types.Var, at inspector.Cursor) bool {
 	loop := c.Paths.At(at.Node().Pos()).Loop
-	return loop != nil && loop.Pos() > v.Pos() || call != nil && (call.Ellipsis.IsValid() || c.Effects.Builtin(call) == "")
+	return loop != nil && loop.Pos() > v.Pos()
 }
 
 // lendsOnStack reports whether the slice at is used without being kept, even in the eyes of the compiler.

@@ -74,11 +74,11 @@ func key(buf *bytes.Buffer, name string, id int64) string {
 func notScratch(w io.Writer, next func() byte) (bool, int, []byte) {
 	var written, tested, measured, forked, sorted []byte
 	for c := next(); c != 0; c = next() {
-		written = append(written, c)
-		tested = append(tested, c)
+		written = append(written, c) // want `reserve its usual length before the first append, if that can be estim`
+		tested = append(tested, c)   // want `reserve its usual length before the first append, if that can be estim`
 		measured = append(measured, c)
-		forked = append(forked, c)
-		sorted = append(sorted, c)
+		forked = append(forked, c) // want `reserve its usual length before the first append, if that can be estim`
+		sorted = append(sorted, c) // want `reserve its usual length before the first append, if that can be estim`
 	}
 	w.Write(written)
 	sort.Slice(sorted, nil)
@@ -134,7 +134,7 @@ func described(l *list) string {
 
 func unforeseen(s string, next func() string) string {
 	var late strings.Builder
-	late.WriteString(next())
+	late.WriteString(next()) // want `first call late\.Grow\(64\)`
 	late.WriteString(s)
 	var sized strings.Builder
 	sized.Grow(99)
@@ -143,7 +143,7 @@ func unforeseen(s string, next func() string) string {
 	var some strings.Builder
 	for i := range len(s) {
 		if s[i] != ' ' {
-			some.WriteByte(s[i])
+			some.WriteByte(s[i]) // want `first call some\.Grow, if the length can be estimated`
 		}
 	}
 	return late.String() + sized.String() + some.String()

@@ -1,21 +1,22 @@
+// Nothing here gets a fix.
 package prealloc
 
 func filters(xs []int) (a, b, c, d []int) {
 	for _, x := range xs {
 		if x > 0 {
-			a = append(a, x)
+			a = append(a, x) // want `unless the loop often adds nothing`
 		}
 	}
 	for _, x := range xs {
 		if x > 0 {
 			continue
 		}
-		b = append(b, x)
+		b = append(b, x) // want `unless the loop often adds nothing`
 	}
 	for _, x := range xs {
 		switch x {
 		case 1:
-			c = append(c, x)
+			c = append(c, x) // want `unless the loop often adds nothing`
 		case 2:
 			c = append(c, -x)
 		}
@@ -27,7 +28,7 @@ rows:
 				continue rows
 			}
 		}
-		d = append(d, x)
+		d = append(d, x) // want `unless the loop often adds nothing`
 	}
 	return
 }
@@ -37,10 +38,10 @@ func endsEarly(xs []int) (a, b []int) {
 		if x == 0 {
 			break
 		}
-		a = append(a, x)
+		a = append(a, x) // want `reserve its usual length before the first append, if that can be estim`
 	}
 	for _, x := range xs {
-		b = append(b, x)
+		b = append(b, x) // want `reserve its usual length before the first append, if that can be estim`
 		if x == 0 {
 			return a, b
 		}
@@ -50,23 +51,23 @@ func endsEarly(xs []int) (a, b []int) {
 
 func unknownCount(xs []int, rows [][]int, n int) (a, b, c, d, e []int) {
 	for i := 0; i < n; i++ {
-		a = append(a, i)
+		a = append(a, i) // want `reserve its usual length before the first append, if that can be estim`
 		i += i
 	}
 	for i := 1; i < n; i *= 2 {
-		b = append(b, i)
+		b = append(b, i) // want `reserve its usual length before the first append, if that can be estim`
 	}
 	for i := 0; i < n; i++ {
-		c = append(c, i)
+		c = append(c, i) // want `reserve its usual length before the first append, if that can be estim`
 		n /= 2
 	}
 	for _, row := range rows {
 		for _, x := range row {
-			d = append(d, x)
+			d = append(d, x) // want `reserve its usual length before the first append, if that can be estim`
 		}
 	}
 	for _, row := range rows {
-		e = append(e, row...)
+		e = append(e, row...) // want `reserve its usual length before the first append, if that can be estim`
 	}
 	return
 }
@@ -116,7 +117,7 @@ func noGrowth(xs, given []int, l *list) ([]int, []int, []struct{}, []int) {
 	for _, x := range xs {
 		given = append(given, x)
 		reused = append(reused, x)
-		l.items = append(l.items, x)
+		l.items = append(l.items, x) // want `unless another slice uses its spare capacity`
 	}
 	return batch, small, marks, reused
 }

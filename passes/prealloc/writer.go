@@ -1,0 +1,114 @@
+package prealloc
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// A writer is a strings.Builder or bytes.Buffer that a function declares empty.
+type writer struct {
+	*types.Var
+	decl    inspector.Cursor
+	methods []string           // that are called on it
+	writes  []inspector.Cursor // the calls of Write and its like, and those that are given its address
+	shared  bool               // its address goes elsewhere too
+}
+
+// writerOf fails for a writer that is copied, replaced or captured.
+func (c *checker) writerOf(v *types.Var, decl inspector.Cursor) (w writer, ok bool) {
+	w = writer{Var: v, decl: decl}
+	value, _ := c.Effects.Initializer(v)
+	isPointer := is.A[*types.Pointer](v.Type())
+	if !c.isZeroWriter(value, isPointer) || c.Effects.Access(v).Has(effects.Written|effects.Captured) {
+		return w, false
+	}
+	for _, use := range c.Effects.Uses(v) {
+		at := use.Ident
+		if at.ParentEdgeKind() == edge.UnaryExpr_X && !isPointer {
+			at = at.Parent()
+		} else if _, name := typed.Method(at.Parent().Parent().Node()); at.Parent().ParentEdgeKind() == edge.CallExpr_Fun {
+			if w.methods = append(w.methods, name); slices.Contains(writeMethods, name) {
+				w.writes = append(w.writes, at.Parent().Parent())
+			}
+			continue
+		} else if !isPointer {
+			return w, false
+		}
+		if at.ParentEdgeKind() != edge.CallExpr_Args {
+			return w, false
+		}
+		w.shared, w.writes = true, append(w.writes, at.Parent())
+	}
+	return w, len(w.writes) > 0
+}
+
+var writeMethods = []string{"Write", "WriteByte", "WriteRune", "WriteString"}
+
+func (c *checker) isZeroWriter(value ast.Expr, isPointer bool) bool {
+	if address, ok := value.(*ast.UnaryExpr); ok {
+		value = address.X
+	}
+	isNew := c.Effects.Builtin(value) == "new" && c.TypesInfo.Types[value.(*ast.CallExpr).Args[0]].IsType()
+	return value == nil && !isPointer || isNew || is.A[*ast.CompositeLit](value)
+}
+
+// uses reports whether no method is called on w but those that write and the given ones.
+func (w writer) uses(methods ...string) bool {
+	return !slices.ContainsFunc(w.methods, func(name string) bool { return !slices.Contains(writeMethods, name) && !slices.Contains(methods, name) })
+}
+
+func (w writer) nodes() (all []ast.Node) {
+	for _, call := range w.writes {
+		all = append(all, call.Node())
+	}
+	return all
+}
+
+// bufferedString reports a bytes.Buffer whose bytes are only ever copied to a string.
+//
+//	var buf bytes.Buffer                buf := bytes.NewBuffer(make([]byte, 0, 512))
+//
+// A strings.Builder saves the same allocation, but takes more steps to grow to a small or a large size.
+func (c *checker) bufferedString(w writer) (fixed bool) {
+	if !slices.Contains(w.methods, "String") || !w.uses("String", "Len", "Reset", "Grow") {
+		return false
+	}
+	def, _ := c.Effects.Def(w.Var)
+	cost := check.Cost{
+		Rule: ruleBuffer, Node: def.Node(), Runs: w.writes[0].Node().Pos(), Also: w.nodes(), Subject: w.Name(), Price: finding.Price{Nanos: 35, Allocs: 1},
+		What: w.Name() + " allocates bytes that String then copies",
+	}
+	fix := c.src.Fix(w.decl, "Start "+w.Name()+" on the stack")
+	// WriteRune passes the bytes to a function that returns them, which sends them to the heap.
+	if w.shared || slices.Contains(w.methods, "WriteRune") || c.inInlinedFunction(w.decl) {
+		cost.Remedy = finding.Conditional("use a strings.Builder and call its Grow, if the length can be estimated")
+		if w.shared && !c.onlyPrintedTo(w) {
+			return false
+		}
+	} else {
+		made := fmt.Sprintf("%s(%s([]%s, 0, %d))", fix.Qualified("bytes", "NewBuffer"), fix.Builtin("make"), fix.Builtin("byte"), stackRoom)
+		fix.ReplaceStmt(w.decl, w.Name()+" := "+made)
+		cost.Remedy, cost.Fix = offer(fix, "create it with "+made+", which is on the stack", finding.Longer)
+	}
+	c.Record(cost)
+	return cost.Fix != nil
+}
+
+// onlyPrintedTo reports whether the address of w goes only to package fmt, to which any writer will do.
+func (c *checker) onlyPrintedTo(w writer) bool {
+	return !slices.ContainsFunc(w.writes, func(call inspector.Cursor) bool {
+		receiver, _ := typed.Method(call.Node())
+		return typed.CalleeIn(c.TypesInfo, call.Node(), "fmt") == "" && c.Effects.Var(receiver) != w.Var
+	})
+}
