@@ -24,7 +24,7 @@ var (
 	writeRule   = finding.Declare("format/write", "text is formatted or joined only to be written")
 	appendRule  = finding.Declare("format/append", "fmt appends what append and strconv could append")
 	concatRule  = finding.Declare("format/concat", "a loop grows a string by concatenation")
-	joinRule    = finding.Declare("format/join", "a run of += could be one concatenation")
+	joinRule    = finding.Declare("format/join", "strings are built one by one only to be joined")
 	numberRule  = finding.Declare("format/number", "a number gets a string of its own only to be joined to other text")
 )
 
@@ -48,6 +48,7 @@ func run(p *check.Pass) {
 			k.checkJoinedWrite(c)
 			k.checkNumber(c)
 			k.checkHelper(c)
+			k.checkCollected(c)
 		}
 	}
 }

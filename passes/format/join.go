@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
@@ -65,6 +66,9 @@ func (k *checker) checkNumber(c inspector.Cursor) {
 		args = d.fix.Expand(widened, rewrite.Holes{"x": {Expr: call.Args[0]}}) + ", 10"
 	}
 	d.code = []string{fmt.Sprintf("%s(%s(%s, %s))", d.fix.Builtin("string"), d.fix.Qualified("strconv", form.name), d.scratch(form.scratch), args)}
+	if idiom.StopsInlining(k.Pass, call.Pos(), 20) {
+		d.unless("the function must stay small enough to be inlined")
+	}
 	d.reads(finding.Obscure)
 	d.fix.Replace(call, d.code[0])
 	d.record(check.Cost{
@@ -79,6 +83,8 @@ func isSum(n ast.Node) bool {
 	sum, ok := n.(*ast.BinaryExpr)
 	return ok && sum.Op == token.ADD
 }
+
+var anyBytes = effects.Pointees(types.Typ[types.Byte])
 
 // checkRun reports the additions to the local string v that directly follow its
 // concatenation at c. Each copies the whole.
@@ -99,6 +105,10 @@ func (k *checker) checkRun(c inspector.Cursor, v *types.Var) {
 	var additions []ast.Node
 	for next, ok := c.NextSibling(); ok && k.addsTo(next, v) && len(terms) < maxPieces; next, ok = next.NextSibling() {
 		addition := next.Node().(*ast.AssignStmt)
+		// The earlier parts are now copied after this one is evaluated.
+		if slices.ContainsFunc(terms, k.Effects.MayShareBuffer) && len(k.Effects.Writers(addition.Rhs[0], anyBytes)) > 0 {
+			d.unless("a later call reuses the bytes of an earlier part")
+		}
 		d.fix.ReplaceRange(last.End(), addition.Rhs[0].Pos(), " +"+d.fix.Continuation())
 		last, terms, additions = addition, append(terms, k.terms(addition.Rhs[0])...), append(additions, addition)
 	}
@@ -134,4 +144,55 @@ func (k *checker) addsTo(c inspector.Cursor, v *types.Var) bool {
 		return false
 	}
 	return len(k.Effects.UsesIn(v, c.Node())) == 1 && !strings.Contains(k.src.Text(c.Node()), "\n")
+}
+
+// checkCollected reports strings that a loop builds only to collect them for the call of strings.Join at c.
+//
+// It has no fix, because a builder takes more bytes than Join for a few long parts.
+func (k *checker) checkCollected(c inspector.Cursor) {
+	if typed.CalleeIn(k.TypesInfo, c.Node(), "strings") != "Join" {
+		return
+	}
+	v := k.Effects.Var(c.Node().(*ast.CallExpr).Args[0])
+	if v == nil || v.Kind() != types.LocalVar || len(k.Effects.Uses(v)) > maxPieces {
+		return
+	}
+	var parts []ast.Node
+	for _, use := range k.Effects.Uses(v) {
+		part, isFill := k.collectedBy(use.Ident)
+		switch parent := use.Ident.Parent(); {
+		case isFill && part != nil && k.isBuilt(part) && k.Paths.At(part.Pos()).Loop != nil:
+			parts = append(parts, part)
+		case isFill, parent == c, is.A[*ast.CallExpr](parent.Node()) && k.Effects.Builtin(parent.Node().(ast.Expr)) == "len":
+		default:
+			return // something else needs the parts, as sorting does
+		}
+	}
+	if len(parts) > 0 {
+		k.Record(check.Cost{
+			Rule: joinRule, Node: parts[0], Also: parts[1:], Subject: v.Name(), Price: finding.Price{Nanos: 25, Allocs: 1},
+			What:   "a string is built only to be collected in " + v.Name() + " and joined",
+			Remedy: finding.Conditional("write its parts and the separator to a strings.Builder, unless they are few and long"),
+		})
+	}
+}
+
+// collectedBy reports whether the name at c is part of s = append(s, x) or s[i] = x. It returns x
+// for the first s only.
+func (k *checker) collectedBy(c inspector.Cursor) (x ast.Expr, ok bool) {
+	for stmt := range c.Enclosing((*ast.AssignStmt)(nil)) {
+		assign := stmt.Node().(*ast.AssignStmt)
+		if index, ok := assign.Lhs[0].(*ast.IndexExpr); ok && index.X == c.Node() {
+			return assign.Rhs[0], assign.Tok == token.ASSIGN && len(assign.Lhs) == 1
+		}
+		call, _ := assign.Rhs[0].(*ast.CallExpr)
+		if k.Effects.Builtin(assign.Rhs[0]) != "append" || len(call.Args) != 2 || !k.Effects.Same(assign.Lhs[0], call.Args[0]) {
+			break
+		}
+		if assign.Lhs[0] == c.Node() {
+			return call.Args[1], true
+		}
+		return nil, call.Args[0] == c.Node()
+	}
+	return nil, false
 }

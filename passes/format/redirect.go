@@ -168,22 +168,30 @@ func (k *checker) checkHelper(c inspector.Cursor) {
 	}
 }
 
-// buildsString reports whether the last statement of fn returns a string that it joins, formats or copies.
+// buildsString reports whether the last statement of fn returns a string that it builds.
 func (k *checker) buildsString(fn *types.Func) bool {
 	decl := k.Survey.Body(fn)
 	if decl == nil || len(decl.Body.List) == 0 {
 		return false
 	}
 	exit, ok := decl.Body.List[len(decl.Body.List)-1].(*ast.ReturnStmt)
-	if !ok || len(exit.Results) != 1 || k.isConstant(exit.Results[0]) {
+	if !ok || len(exit.Results) != 1 {
 		return false
 	}
-	result := exit.Results[0]
+	return k.isBuilt(exit.Results[0])
+}
+
+// isBuilt reports whether result is a string that is joined, formatted or copied on the spot.
+func (k *checker) isBuilt(result ast.Expr) bool {
+	if k.isConstant(result) {
+		return false
+	}
 	if from, converts := typed.Converted(k.TypesInfo, result); converts {
 		return is.Bytes(k.TypesInfo.TypeOf(from))
 	}
 	if receiver, name := typed.Method(result); name == "String" {
 		return k.writer(receiver).kind != otherWriter
 	}
-	return is.A[*ast.BinaryExpr](result) || strings.HasPrefix(typed.CalleeIn(k.TypesInfo, result, "fmt"), "Sprint")
+	_, isNumber := k.numberText(result)
+	return isNumber || isSum(result) || strings.HasPrefix(typed.CalleeIn(k.TypesInfo, result, "fmt"), "Sprint")
 }

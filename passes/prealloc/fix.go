@@ -33,6 +33,7 @@ type reservation struct {
 func (c *checker) remedy(p plan) (finding.Remedy, *analysis.SuggestedFix) {
 	r := &reservation{checker: c, plan: p, fix: c.src.Fix(p.first, "Reserve room for "+p.life.String())}
 	r.findConditions()
+	c.keepInlining(r.fix, p.first, 15)
 	r.nameOperand()
 	advice := r.makeRoom()
 	if len(r.before) > 0 {

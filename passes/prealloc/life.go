@@ -25,7 +25,7 @@ type life struct {
 	isNil     bool
 	length    int       // at least 1 if size is set
 	size      ast.Expr  // the length that value gives to make, if not 0
-	inherited bool      // it has what the caller gave it, of which nothing is known
+	inherited bool      // it has what other code gave it, of which nothing is known
 	declares  bool      // start declares the variable
 	all       []mention // in the whole function
 	after     []mention // from start to the next assignment
@@ -55,6 +55,8 @@ func (c *checker) lives(t target) []*life {
 		}
 		if value, ok := c.fieldValue(value, t.root.Type(), t.path); ok && rewrite.InList(stmt) {
 			begin(life{start: stmt, block: stmt.Parent(), value: value, declares: true})
+		} else if len(t.path) > 0 && rewrite.InList(stmt) {
+			begin(life{start: stmt, block: stmt.Parent(), inherited: true, length: 1})
 		}
 	} else if fn, _ := effects.Func(def); t.root.Kind() == types.ResultVar && len(t.path) == 0 {
 		begin(life{start: def.Parent().Parent().Parent(), block: effects.Body(fn), declares: true})

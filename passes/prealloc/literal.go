@@ -20,7 +20,7 @@ const stackBuffer = 32
 // literal reports a life that consists of a few appends right after its start.
 func (c *checker) literal(l *life) (reported bool) {
 	slice, ok := c.Effects.Core(l.expr).(*types.Slice)
-	if !ok || l.size != nil || !rewrite.InList(l.start) {
+	if !ok || l.size != nil || l.inherited || !rewrite.InList(l.start) {
 		return false
 	}
 	appends := c.runOfAppends(l)

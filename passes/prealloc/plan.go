@@ -46,14 +46,14 @@ const (
 // reserve reports a life whose final size is known before it starts to grow.
 func (c *checker) reserve(l *life) {
 	p, ok := c.planFor(l)
-	if !ok {
+	if !ok || c.isUnsure(p) {
 		c.estimate(p)
 		return
 	}
 	cost := check.Cost{Node: p.fill.Node(), Subject: l.String(), Price: finding.Price{Nanos: 5, Allocs: 1}}
 	switch size := c.entrySize(l.expr); c.Effects.Core(l.expr).(type) {
 	case *types.Slice:
-		if isSmall := l.size == nil && p.isConstant() && p.constant*size <= smallSlice; size == 0 || isSmall || l.dependsOnCapacity() {
+		if isSmall := l.size == nil && p.isConstant() && p.constant*size <= smallSlice; size == 0 || isSmall {
 			return
 		}
 		cost.Rule, cost.What, cost.Why = ruleSlice, "append may reallocate "+l.String(), "it starts with no room for a known number of elements"
@@ -63,7 +63,7 @@ func (c *checker) reserve(l *life) {
 			cost.Rule, cost.Why = ruleEstimate, "nothing makes room for a known number of elements"
 		}
 	case *types.Map:
-		if isSmall := p.isConstant() && p.constant <= smallMap; isSmall || !p.startsEmpty() || p.condition == skipsMany || c.expectsRepeats(p) {
+		if isSmall := p.isConstant() && p.constant <= smallMap; isSmall {
 			return
 		}
 		cost.Rule, cost.What, cost.Why = ruleMap, "a store may rehash "+l.String(), "it starts with no room for a known number of entries"
@@ -88,24 +88,42 @@ func (c *checker) reserve(l *life) {
 	c.Record(cost)
 }
 
+// isUnsure reports whether the count of p is no guide to the room that may be reserved.
+func (c *checker) isUnsure(p plan) bool {
+	if is.A[*types.Map](c.Effects.Core(p.expr)) {
+		return !p.loop.Valid() || !p.startsEmpty() || p.condition == skipsMany || c.expectsRepeats(p)
+	}
+	return p.dependsOnCapacity()
+}
+
 func (c *checker) isScratch(l *life) bool {
 	isEmptyLocal := l.declares && l.root.Kind() == types.LocalVar && len(l.path) == 0 && l.length == 0
 	return isEmptyLocal && len(c.growthsOnStack(l.root)) > 0
 }
 
-// estimate reports a new slice that a loop fills by an amount that only its author can foresee.
+// estimate reports a slice or map that a loop fills by an amount that only its author can foresee.
 func (c *checker) estimate(p plan) {
-	if !p.loop.Valid() || p.inherited || !is.A[*types.Slice](c.Effects.Core(p.expr)) {
+	// The caller of an append-style function brings the room.
+	if !p.loop.Valid() || p.inherited && len(p.path) == 0 {
 		return
 	}
-	if c.entrySize(p.expr) == 0 || p.dependsOnCapacity() || c.isScratch(p.life) {
-		return
+	name := p.life.String()
+	cost := check.Cost{Rule: ruleEstimate, Node: p.fill.Node(), Subject: name, Why: "nothing makes room in it", Price: finding.Price{Nanos: 5, Allocs: 1}}
+	if is.A[*types.Map](c.Effects.Core(p.expr)) {
+		if p.inherited || p.length > 0 {
+			return
+		}
+		cost.What, cost.Remedy = "a store may rehash "+name, finding.Conditional("give make its usual size, if that can be estimated and is over 8")
+	} else {
+		// Whoever has the object around a field seldom has the slice itself.
+		showsCapacity := has(p.all, probes) || len(p.path) == 0 && p.dependsOnCapacity()
+		if c.entrySize(p.expr) == 0 || showsCapacity || c.isScratch(p.life) {
+			return
+		}
+		cost.What = "append may reallocate " + name
+		cost.Remedy = finding.Conditional("reserve its usual length before the first append, if that can be estimated and no other slice shares its memory")
 	}
-	c.Record(check.Cost{
-		Rule: ruleEstimate, Node: p.fill.Node(), Subject: p.life.String(), Price: finding.Price{Nanos: 5, Allocs: 1},
-		What: "append may reallocate " + p.life.String(), Why: "it starts with no room",
-		Remedy: finding.Conditional("reserve its usual length before the first append, if that can be estimated"),
-	})
+	c.Record(cost)
 }
 
 // meantCapacity reports whether make is given the very count as a length, and nothing sets those elements.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
@@ -27,7 +28,7 @@ var (
 	ruleMap      = finding.Declare("prealloc/map", "a map grows step by step to a size that is known")
 	ruleLiteral  = finding.Declare("prealloc/literal", "a run of appends could be one slice literal")
 	ruleLength   = finding.Declare("prealloc/length", "a slice is made with a length and no room, and then appended to")
-	ruleEstimate = finding.Declare("prealloc/estimate", "a loop grows a slice of which the length or the spare room is not known")
+	ruleEstimate = finding.Declare("prealloc/estimate", "a loop grows a slice or map of which the size or the spare room is not known")
 	ruleScratch  = finding.Declare("prealloc/scratch", "a slice that stays in its function is on the heap for want of a constant size")
 	ruleBuilder  = finding.Declare("prealloc/builder", "a builder or buffer grows step by step to a length that can be foreseen")
 	ruleBuffer   = finding.Declare("prealloc/buffer", "a bytes.Buffer is allocated only to be copied to a string")
@@ -102,4 +103,11 @@ func offer(fix *rewrite.Fix, advice string, clarity finding.Clarity) (finding.Re
 		return finding.Remedy{}, nil
 	}
 	return remedy, built
+}
+
+// keepInlining withholds a fix that adds about so many units of code at stmt, if the compiler's budget has no room.
+func (c *checker) keepInlining(fix *rewrite.Fix, stmt inspector.Cursor, more int) {
+	if idiom.StopsInlining(c.Pass, stmt.Node().Pos(), more) {
+		fix.Unless("the function must stay small enough to be inlined")
+	}
 }

@@ -163,10 +163,16 @@ func (c *checker) sizedScratch(l *life, room int64) {
 	size := args[len(args)-1]
 	width, _ := c.Model.Sizeof(types.Default(c.TypesInfo.TypeOf(size)))
 	hasOwnLength := len(args) == 3 && !c.isZero(args[1])
-	if c.TypesInfo.Types[size].Value != nil || width < 2 || hasOwnLength || c.inInlinedFunction(l.start) {
+	if c.TypesInfo.Types[size].Value != nil || width < 2 || hasOwnLength {
 		return
 	}
 	fix := c.src.Fix(l.start, "Make "+l.String()+" on the stack if it is small")
+	for n := range ast.Preorder(l.value) {
+		if id, ok := n.(*ast.Ident); ok && id.Name == l.root.Name() {
+			fix.Refuse() // the new declaration would capture it
+		}
+	}
+	c.keepInlining(fix, l.start, 40)
 	n, header := c.src.Text(size), ""
 	if !is.A[*ast.Ident](size) {
 		n = fix.Fresh("n", "size")
@@ -179,7 +185,7 @@ func (c *checker) sizedScratch(l *life, room int64) {
 	if len(args) == 3 {
 		length, sizes = "0", "0, "+n
 	}
-	t := c.src.Text(args[0])
+	t := c.typeText(fix, l)
 	onStack := fmt.Sprintf("make(%s, %d)[:%s:%s]", t, room, length, n)
 	fix.ReplaceStmt(l.start, fmt.Sprintf("var %s %s", l, t),
 		fmt.Sprintf("if %s%s <= %d {\n\t%s = %s\n} else {\n\t%[4]s = make(%[6]s, %s)\n}", header, n, room, l, onStack, t, sizes))
@@ -190,10 +196,4 @@ func (c *checker) sizedScratch(l *life, room int64) {
 	advice := fmt.Sprintf("up to %d elements, slice it from make(%s, %[1]d), which is on the stack", room, t)
 	cost.Remedy, cost.Fix = offer(fix, advice, finding.Obscure)
 	c.Record(cost)
-}
-
-// inInlinedFunction reports whether more code at stmt may keep its function from being inlined.
-func (c *checker) inInlinedFunction(stmt inspector.Cursor) bool {
-	decl, ok := c.Paths.Decl(stmt.Node().Pos()).(*ast.FuncDecl)
-	return ok && c.Model.Inlinable(c.TypesInfo.Defs[decl.Name].(*types.Func))
 }

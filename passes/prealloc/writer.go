@@ -91,13 +91,14 @@ func (c *checker) bufferedString(w writer) (fixed bool) {
 	}
 	fix := c.src.Fix(w.decl, "Start "+w.Name()+" on the stack")
 	// WriteRune passes the bytes to a function that returns them, which sends them to the heap.
-	if w.shared || slices.Contains(w.methods, "WriteRune") || c.inInlinedFunction(w.decl) {
+	if w.shared || slices.Contains(w.methods, "WriteRune") {
 		cost.Remedy = finding.Conditional("use a strings.Builder and call its Grow, if the length can be estimated")
 		if w.shared && !c.onlyPrintedTo(w) {
 			return false
 		}
 	} else {
 		made := fmt.Sprintf("%s(%s([]%s, 0, %d))", fix.Qualified("bytes", "NewBuffer"), fix.Builtin("make"), fix.Builtin("byte"), stackRoom)
+		c.keepInlining(fix, w.decl, 15)
 		fix.ReplaceStmt(w.decl, w.Name()+" := "+made)
 		cost.Remedy, cost.Fix = offer(fix, "create it with "+made+", which is on the stack", finding.Longer)
 	}

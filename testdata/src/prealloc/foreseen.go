@@ -166,3 +166,11 @@ func printed(l *list, encode func(*bytes.Buffer)) (string, string) {
 	encode(&handed)
 	return buf.String(), handed.String()
 }
+
+func shadows(room []byte, w io.Writer) {
+	if w != nil {
+		defer fmt.Fprintln(w)
+		room := make([]byte, len(room)) // want `^[^;]*$`
+		fmt.Fprintln(w, len(room))
+	}
+}

@@ -20,10 +20,12 @@ type (
 	toggle bool
 )
 
-func (level) String() string             { return "level" }
-func (masked) String() string            { return "***" }
-func (cents) Format(f fmt.State, _ rune) { f.Write([]byte("money")) }
-func (*lazy) String() string             { return "lazy" }
+func (level) String() string  { return "level" }
+func (masked) String() string { return "***" }
+func (cents) Format(f fmt.State, _ rune) {
+	f.Write([]byte("money"))
+}
+func (*lazy) String() string { return "lazy" }
 
 const keyFormat = "key/%d"
 
@@ -186,4 +188,29 @@ func runs(name, value string) string {
 	t := word + ":"
 	t += strconv.Itoa(next()) // want `unless a later call changes an earlier part`
 	return s + t
+}
+
+func reusing(token func() string) string {
+	s := token() + ":"
+	s += token() // want `unless a later call reuses the bytes of an earlier part`
+	return s
+}
+
+func smallKey(n int) string { return "k" + strconv.Itoa(n) } // want `unless the function must stay small enough to be inlined`
+
+func collected(keys, values []string) string {
+	var pairs []string
+	for i, key := range keys {
+		pairs = append(pairs, key+"="+values[i]) // want `unless they are few and long`
+	}
+	quoted := make([]string, len(keys))
+	for i, key := range keys {
+		quoted[i] = "<" + key + ">" // want `unless they are few and long`
+	}
+	var needed []string
+	for _, key := range keys {
+		needed = append(needed, key+"!")
+	}
+	show(needed)
+	return strings.Join(pairs, ",") + strings.Join(quoted, ",") + strings.Join(needed, ",")
 }

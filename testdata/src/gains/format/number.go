@@ -1,5 +1,10 @@
 package format
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
-func WithUnit() string { return strconv.Itoa(id) + "ms" }
+func WithUnit() string {
+	return strconv.Itoa(id) + " of " + name + strings.TrimSpace(name)
+}

@@ -20,10 +20,18 @@ func Path() string { return fmt.Sprintf("%s/%s", name, name) }
 
 func Float() string { return fmt.Sprint(ratio) }
 
-func Hex() string { return fmt.Sprintf("%x", sum) }
+func Hex() string {
+	return fmt.Sprintf("%x", sum)
+}
 
-func Padded() string { return fmt.Sprintf("%02d:%02d", id/3600, id%60) }
+func Padded() string {
+	return fmt.Sprintf("%02d:%02d", id/3600, id%60)
+}
 
-func Precision() string { return fmt.Sprintf("%.2f%%", ratio) }
+func Precision() string {
+	return fmt.Sprintf("%.2f%%", ratio)
+}
 
-func Stringer() string { return fmt.Sprintf("after %s", time.Duration(id)) }
+func Stringer() string {
+	return fmt.Sprintf("after %s", time.Duration(id))
+}
