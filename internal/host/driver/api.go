@@ -17,6 +17,9 @@ type Request struct {
 	// may lie in any module too.
 	Patterns []string
 
+	// AnyFolder says that no file is to be skipped because of its folder.
+	AnyFolder bool
+
 	// Nested makes a folder pattern that ends in /... go on into the modules below it.
 	Nested bool
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/build"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,6 +26,7 @@ type query struct {
 // A splitter sorts the patterns of a request by the module that holds them.
 type splitter struct {
 	cwd, root string // the working directory and its module
+	anyFolder bool
 	names     spellings
 	packages  []*query // the first is that of the working directory
 	files     []*query
@@ -32,7 +34,7 @@ type splitter struct {
 
 func newSplitter(req *Request) (*splitter, error) {
 	dir, err := filepath.Abs(req.Dir)
-	s := &splitter{names: spellings{}}
+	s := &splitter{anyFolder: req.AnyFolder, names: spellings{}}
 	s.cwd, s.root = s.names.locate(dir)
 	s.packages = []*query{{dir: s.cwd}}
 	return s, err
@@ -167,7 +169,7 @@ func (s *splitter) addFolderOfFiles(dir string) (string, *query) {
 		top = s.cwd
 	}
 	passedOver := modtree.PassedOver(top, dir)
-	if passedOver == "" {
+	if passedOver == "" || s.anyFolder {
 		q := queryIn(&s.files, cmp.Or(root, dir), root)
 		if root != "" {
 			q.patterns = append(q.patterns, dir)
@@ -189,7 +191,7 @@ func (s *splitter) addFolderOfFiles(dir string) (string, *query) {
 // does not cover.
 func LeftOut(req Request) (modules []modtree.Module) {
 	s, err := newSplitter(&req)
-	if err != nil || req.Nested {
+	if err != nil || req.Nested || os.Getenv("GO111MODULE") == "off" {
 		return nil
 	}
 	known := map[string]bool{}
