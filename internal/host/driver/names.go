@@ -12,7 +12,7 @@ import (
 // FileName returns the name that results and the overlay use for a file that an editor names.
 func FileName(file string) string {
 	file = upperDrive(file)
-	dir, _ := locate(filepath.Dir(file))
+	dir, _ := spellings{}.locateFiles(filepath.Dir(file))
 	return filepath.Join(dir, filepath.Base(file))
 }
 

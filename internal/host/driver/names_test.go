@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -30,4 +31,14 @@ func TestDriveLetters(t *testing.T) {
 	if !within(cache, filepath.FromSlash("c:/Go/pkg/mod/a")) || within(cache, filepath.FromSlash("d:/Go/pkg/mod/a")) {
 		t.Error("a drive's case counts, or its letter does not")
 	}
+}
+
+func TestUnsavedFileInLinkedFolder(t *testing.T) {
+	w := newWorld(t, chain)
+	if err := os.Symlink("low", w.path("alias")); err != nil {
+		t.Skip(err)
+	}
+	name := FileName(w.path("alias/low.go"))
+	overlay := map[string][]byte{name: []byte("package low\nvar sized int16\n")}
+	w.want(Request{Patterns: []string{name}, Overlay: overlay}, "low/low.go:2 2B")
 }
