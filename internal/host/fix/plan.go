@@ -54,7 +54,7 @@ type planner struct {
 	originals map[string][]byte
 	stale     map[string]error // files that are not as they were analysed
 	rejected  map[Site]error
-	names     map[string]string // of the files, by what links lead to
+	aliases   map[string]string // see aliasesIn
 }
 
 // A Site identifies a finding from one round to the next, while its position moves.
@@ -73,11 +73,12 @@ func Prepare(analyse Analyser, editable func(file string) bool) (*Plan, error) {
 
 // PrepareUnsaved is Prepare for an editor, whose text of some files is not the one on disk.
 func PrepareUnsaved(unsaved map[string][]byte, analyse Analyser, editable func(file string) bool) (*Plan, error) {
-	p := planner{analyse, editable, maps.Clone(unsaved), map[string]error{}, map[Site]error{}, map[string]string{}}
+	p := planner{analyse, editable, maps.Clone(unsaved), map[string]error{}, map[Site]error{}, nil}
 	packages, err := analyse(unsaved)
 	if err != nil {
 		return nil, err
 	}
+	p.aliases = aliasesIn(packages)
 	now := state{overlay: unsaved, packages: packages}
 	for range maxRounds {
 		r := p.newRound(now)
@@ -92,6 +93,21 @@ func PrepareUnsaved(unsaved map[string][]byte, analyse Analyser, editable func(f
 	plan := p.plan(now)
 	plan.Problems = append(plan.Problems, fmt.Errorf("stopped after %d rounds of fixes; run again for the rest", maxRounds))
 	return plan, nil
+}
+
+// aliasesIn maps each later name of a file that links put into several packages to its first. The
+// file is fixed under that name, and must type-check under all.
+func aliasesIn(packages []driver.Package) map[string]string {
+	aliases, first := map[string]string{}, map[string]string{}
+	for _, pkg := range packages {
+		for _, file := range pkg.Files {
+			target := resolve(file.Name)
+			if first[target] = cmp.Or(first[target], file.Name); first[target] != file.Name {
+				aliases[file.Name] = first[target]
+			}
+		}
+	}
+	return aliases
 }
 
 // A round looks for fixes of one state that type-check together.
@@ -126,6 +142,9 @@ func (p *planner) newRound(start state) *round {
 
 // load adds a file of pkg to the sources, if it may be edited and is as it was analysed.
 func (r *round) load(pkg *driver.Package, name string) bool {
+	if r.aliases[name] != "" {
+		return false
+	}
 	if text := r.start.overlay[name]; text != nil {
 		r.sources[name] = text
 	}
@@ -134,11 +153,6 @@ func (r *round) load(pkg *driver.Package, name string) bool {
 	}
 	i := slices.IndexFunc(pkg.Files, func(f driver.File) bool { return f.Name == name })
 	if i < 0 || r.stale[name] != nil || !r.editable(name) {
-		return false
-	}
-	// A file that links put into several packages is fixed as part of the first.
-	target := resolve(name)
-	if r.names[target] = cmp.Or(r.names[target], name); r.names[target] != name {
 		return false
 	}
 	text, err := os.ReadFile(name)
@@ -194,6 +208,11 @@ func (r *round) try(fixes []*finding.Fix) (state, error) {
 		next.fixed = append(next.fixed, r.sites[fix])
 	}
 	maps.Copy(next.overlay, texts)
+	for alias, name := range r.aliases {
+		if text, changed := texts[name]; changed {
+			next.overlay[alias] = text
+		}
+	}
 	if next.packages, err = r.analyse(next.overlay); err != nil {
 		return state{}, err
 	}
@@ -212,7 +231,7 @@ func (r *round) try(fixes []*finding.Fix) (state, error) {
 func (p *planner) plan(final state) *Plan {
 	plan := &Plan{Fixed: final.fixed, Packages: final.packages, Unwritten: map[string]bool{}, linked: map[string]bool{}}
 	for _, name := range slices.Sorted(maps.Keys(final.overlay)) {
-		if !bytes.Equal(p.originals[name], final.overlay[name]) {
+		if p.aliases[name] == "" && !bytes.Equal(p.originals[name], final.overlay[name]) {
 			plan.Changes = append(plan.Changes, Change{name, p.originals[name], final.overlay[name]})
 		}
 	}
