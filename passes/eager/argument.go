@@ -26,7 +26,7 @@ func (c *checker) arguments(call *ast.CallExpr) {
 			c.Record(check.Cost{
 				Rule: ruleFailure, Node: arg, Price: garbage.Price(),
 				What: model.Text(arg) + " is built", Why: "it is passed to " + callee + ", which uses it only on a rare path",
-				Remedy: finding.Proven("make the test of "+callee+" here, and build it only when that calls for it", finding.Longer),
+				Remedy: finding.Conditional("if that path is rare for this call, test for it here and build the argument only then"),
 			})
 		}
 	}

@@ -16,6 +16,7 @@ type binding struct {
 	variable *types.Var
 	decl     inspector.Cursor // the statement that declares variable
 	captured bool
+	title    string // a name for the value, if it has no variable
 }
 
 // bind fails if e initializes a variable that is assigned again or whose address matters.

@@ -43,7 +43,7 @@ func (c *checker) compressor(at inspector.Cursor, fn *types.Func) {
 	call := at.Node().(*ast.CallExpr)
 	c.Record(check.Cost{
 		Rule: ruleBuffer, Node: call, What: types.ExprString(call.Fun) + " allocates new tables and buffers",
-		Remedy: finding.Proven("keep one for each level, in a sync.Pool if need be, and call its Reset method", finding.Obscure),
+		Remedy: finding.Proven("keep one, in a sync.Pool if need be, and call its Reset method", finding.Obscure),
 		Price:  check.Allocating(4, bytes),
 	})
 }

@@ -1,10 +1,9 @@
 package hoist
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
-	"strings"
-	"unicode"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
@@ -24,13 +23,8 @@ func (c *checker) computedOnce(at inspector.Cursor, b binding) (finding.Remedy, 
 	if c.Values.CanPanic(e) {
 		return finding.Conditional("if it cannot panic, " + computeOnce), nil
 	}
-	return c.atPackageLevel(at, []ast.Expr{e}, b, computeOnce, finding.Longer), c.toPackageLevel(at, b, exported(c.nameFor(e)[0]))
-}
-
-func exported(name string) string {
-	runes := []rune(name)
-	runes[0] = unicode.ToUpper(runes[0])
-	return string(runes)
+	b.title = c.nameFor(e)[0]
+	return c.atPackageLevel(at, []ast.Expr{e}, b, computeOnce, finding.Longer), c.toPackageLevel(at, b, c.kindOf(e))
 }
 
 // A constructor is a standard function that is costly, and gives equal results for equal arguments.
@@ -121,7 +115,7 @@ func (c *checker) constantBytes(at inspector.Cursor) (reported bool) {
 	if c.InTestFile(e.Pos()) || c.Paths.At(e.Pos()).Cold {
 		fix.Refuse()
 	} else {
-		word := wordFor(text)
+		word := cmp.Or(firstWord(text), "literal")
 		name := fix.FreshGlobal(word+"Bytes", globalName(function, "", exported(word)))
 		fix.Declare("var "+name+" = "+c.src.Text(e), e)
 		fix.Replace(e, name)
@@ -149,22 +143,4 @@ func (c *checker) bytesOf(e ast.Expr) (string, bool) {
 		content = append(content, byte(value))
 	}
 	return string(content), is.Bytes(c.TypesInfo.TypeOf(e))
-}
-
-// wordFor names a text after its first word or sign.
-func wordFor(text string) string {
-	isNoLetter := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) }
-	for word := range strings.FieldsFuncSeq(text, isNoLetter) {
-		const longest = 16
-		return strings.ToLower(word[:min(len(word), longest)])
-	}
-	if name, ok := signs[text]; ok {
-		return name
-	}
-	return "literal"
-}
-
-var signs = map[string]string{
-	"\x00": "zero", "\n": "newline", "\r\n": "crlf", "\t": "tab", " ": "space", ",": "comma", ":": "colon", ";": "semicolon",
-	".": "dot", "/": "slash", "-": "dash", "=": "equals", `"`: "quote", "[": "openBracket", "]": "closeBracket", "{": "openBrace", "}": "closeBrace",
 }

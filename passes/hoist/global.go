@@ -44,7 +44,7 @@ func (c *checker) toPackageLevel(at inspector.Cursor, b binding, suffix string) 
 	fix := c.src.Fix(at, "Move it to a package-level variable")
 	value := at.Node().(ast.Expr)
 	if !b.alone() || !rewrite.InList(b.decl) || c.src.Commented(b.decl) {
-		fix.Replace(value, c.declareGlobal(fix, value, c.src.Text(value), "", suffix))
+		fix.Replace(value, c.declareGlobal(fix, value, c.src.Text(value), b.title, suffix))
 		return fix.Build()
 	}
 	fix.DeleteParagraph(b.decl)

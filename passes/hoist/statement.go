@@ -3,8 +3,6 @@ package hoist
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
-	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -71,33 +69,4 @@ func (c *checker) isHarmless(at inspector.Cursor, e ast.Expr) bool {
 		e = selector.X
 	}
 	return c.Effects.Pure(e) && !c.Values.CanPanic(e)
-}
-
-// nameFor returns candidates for the name of a variable that holds e.
-func (c *checker) nameFor(e ast.Expr) []string {
-	call, ok := e.(*ast.CallExpr)
-	if !ok {
-		return []string{"joined", "text"}
-	}
-	fn := typed.Callee(c.TypesInfo, call)
-	switch {
-	case fn == nil && is.Basic(c.TypesInfo.TypeOf(e), types.IsString):
-		return []string{"text", "converted"}
-	case fn == nil:
-		return []string{"data", "converted"}
-	case resultNames[fn.Name()] != "":
-		return strings.Fields(resultNames[fn.Name()])
-	}
-	name := rewrite.Unexported(fn.Name())
-	if token.IsKeyword(name) || types.Universe.Lookup(name) != nil {
-		return []string{name + "Value"}
-	}
-	return []string{name, name + "Value"}
-}
-
-var resultNames = map[string]string{
-	"ToLower": "lower lowered", "ToUpper": "upper uppered", "Join": "joined", "Split": "parts pieces", "Fields": "fields words",
-	"Sprintf": "text formatted", "Sprint": "text formatted", "Format": "text formatted", "String": "text str", "Repeat": "repeated",
-	"Itoa": "digits", "FormatInt": "digits", "FormatUint": "digits", "Quote": "quoted", "EncodeToString": "encoded",
-	"Replace": "replaced", "ReplaceAll": "replaced", "Clean": "cleaned", "Query": "query params",
 }

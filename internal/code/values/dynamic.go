@@ -33,13 +33,14 @@ func (v *Values) OnlyType(e ast.Expr) string {
 			work = reaching
 		}
 	}
+	stored := v.stored.For(e.Pos())
 	only, seen := "", map[source]bool{"": true}
 	for ; len(work) > 0; work = work[1:] {
 		s := work[0]
 		switch key, isVariable := strings.CutPrefix(s, follow); {
 		case seen[s]:
-		case isVariable && v.stored.Has(key) && len(seen) < maxVariables:
-			work = append(work, v.stored.Values(key)...)
+		case isVariable && stored.Has(key) && len(seen) < maxVariables:
+			work = append(work, stored.Values(key)...)
 		case isVariable || s == unknown || only != "":
 			return ""
 		default:
