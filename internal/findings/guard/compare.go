@@ -192,8 +192,7 @@ func (c *comparison) diffs(names []string, ledgers map[string]*ledger) (diffs []
 		l, diff := ledgers[fn], Diff{Package: c.pkgPath, Func: fn, Added: added[fn]}
 		reported := map[int]bool{}
 		for _, it := range l.now {
-			// Growth is amortised: one more append to a slice that grew already adds next to nothing.
-			if amortised := it.Loops < growing[[2]string{it.Func, it.Grows}]; !it.Hot || it.Slight || amortised || c.beganInHotHelper(it) {
+			if !it.Hot || it.Slight || l.isAmortised(it, growing[[2]string{it.Func, it.Grows}]) || c.beganInHotHelper(it) {
 				continue
 			}
 			a := Addition{it.Cost, l.explain(it), cmp.Or(it.via, it).Index}
@@ -214,6 +213,16 @@ func (c *comparison) diffs(names []string, ledgers map[string]*ledger) (diffs []
 		}
 	}
 	return diffs
+}
+
+// isAmortised reports whether it only adds to growth that was there before, and so allocates next to
+// nothing. Its function grew the same thing already in fewer than the given number of loops.
+func (l *ledger) isAmortised(it *item, loops int) bool {
+	if it.Grows == "" {
+		return false
+	}
+	wasSkipped := slices.ContainsFunc(l.before, func(before *item) bool { return sameTarget(before) == sameTarget(it) && before.Loops == it.Loops })
+	return it.Loops < loops || it.HotCallee || wasSkipped
 }
 
 // beganInHotHelper reports whether it calls a function that allocated nothing before, and that
