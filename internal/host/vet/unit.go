@@ -31,12 +31,12 @@ func readUnit(file string) (*unit, error) {
 const factsName = "facts"
 
 // prepare makes up for what the go command's cache keys lack, and leaves the outcome in u.file.
-func (u *unit) prepare(flagsNameFiles bool) error {
+func (u *unit) prepare(keyLacksFiles bool) error {
 	redirected, err := u.redirectCgo()
 	if err != nil {
 		return err
 	}
-	uncached, err := u.guardCache(flagsNameFiles)
+	uncached, err := u.guardCache(keyLacksFiles)
 	if err != nil || !redirected && !uncached {
 		return err
 	}
@@ -54,14 +54,14 @@ func (u *unit) prepare(flagsNameFiles bool) error {
 // The go command stores a unit's results only if it can read VetxOutput, and passes that name on to
 // importers whether or not it can. So we make it a folder, with the real file inside. An importer's
 // key then lacks these facts, so importers stay out of the cache as well.
-func (u *unit) guardCache(flagsNameFiles bool) (uncached bool, err error) {
-	// Findings and fixes name files, which facts do not.
-	uncached = !u.VetxOnly && (flagsNameFiles || mayTrimPaths()) || u.wouldHideFindings()
+func (u *unit) guardCache(keyLacksFiles bool) (uncached bool, err error) {
 	for path, name := range u.PackageVetx {
 		if info, err := os.Stat(name); err == nil && info.IsDir() {
 			u.PackageVetx[path], uncached = filepath.Join(name, factsName), true
 		}
 	}
+	// Findings and fixes name files, which facts do not.
+	uncached = uncached || keyLacksFiles || !u.VetxOnly && mayTrimPaths() || u.wouldHideFindings()
 	if !uncached {
 		return false, nil
 	}

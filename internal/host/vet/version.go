@@ -24,9 +24,9 @@ func printVersion() error {
 	if err != nil {
 		return err
 	}
-	inputs := fmt.Appendf(nil, "%s %s", driver.BinaryID(), settings.Hosted.Digest(dir))
+	modules := s.Modules()
+	inputs := fmt.Appendf(nil, "%s %s%s", driver.BinaryID(), settings.Hosted.Digest(dir), flagFilesDigest(modules))
 	if keyLacksVetxOnly() {
-		modules := s.Modules()
 		inputs = fmt.Appendf(inputs, " %q %q", testedPackages(modules), foreignRequest(dir, modules))
 	}
 	_, err = fmt.Printf("perflint version devel buildID=%x\n", driver.Sum(inputs))

@@ -105,19 +105,20 @@ func (o *options) run(u *unit) error {
 	if u.VetxOnly && inGOROOT(u.Dir) && u.ImportMap["runtime/cgo"] != "" {
 		hideC(withPrerequisites(roots))
 	}
-	if err := u.prepare(o.namesFiles()); err != nil {
+	if err := u.prepare(u.keyLacksFlagFiles(o.given())); err != nil {
 		return err
 	}
 	driver.DeferCollection(192 << 20)
 	os.Args = []string{"perflint", "-json=" + strconv.FormatBool(o.json), "-c=" + strconv.Itoa(o.context), u.file}
-	unitchecker.Main(roots...)
+	unitchecker.Main(append(slices.Clip(roots), u.testMarker())...)
 	return nil
 }
 
-// namesFiles reports whether a flag names a file that decides what is reported.
-func (o *options) namesFiles() (named bool) {
-	o.flags.Visit(func(f *flag.Flag) { named = named || slices.Contains([]string{"profile", "baseline", "heat"}, f.Name) })
-	return named
+// given returns the names of the flags that are set.
+func (o *options) given() map[string]bool {
+	names := map[string]bool{}
+	o.flags.Visit(func(f *flag.Flag) { names[f.Name] = true })
+	return names
 }
 
 func withPrerequisites(roots []*analysis.Analyzer) []*analysis.Analyzer {

@@ -1,6 +1,7 @@
 package vet
 
 import (
+	"bytes"
 	"go/ast"
 	"go/build"
 	"go/build/constraint"
@@ -10,20 +11,25 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/driver"
 )
 
 // Before Go 1.27, a run for a dependency's facts has the cache key of a run for its findings, so
-// a later go vet of that package would replay silence. There are three kinds of dependency:
+// a later go vet of that package would replay silence. There are four kinds of dependency:
 //
 //   - One with tests of its own is vetted together with them, under another key. Its facts may be
 //     cached for as long as it has tests, so our version line lists such packages.
 //   - One outside the workspace must be cached, or every go vet would analyse std again. A request
 //     for its findings gets another version line.
+//   - One that is rebuilt against the test files of an import is never vetted like that. A mark in
+//     the facts of that import makes sure that its key differs.
 //   - Any other stays out of the cache.
 
 // keyLacksVetxOnly reports whether the go command that runs us has that fault.
@@ -31,9 +37,45 @@ func keyLacksVetxOnly() bool {
 	return version.Compare(driver.Language(os.Getenv("GOVERSION")), "go1.27") < 0
 }
 
-// wouldHideFindings reports whether u is a dependency of the third kind.
+// wouldHideFindings reports whether u is a dependency of the last kind.
 func (u *unit) wouldHideFindings() bool {
-	return u.VetxOnly && keyLacksVetxOnly() && !u.foreign() && !isTested(u.Dir)
+	return u.VetxOnly && keyLacksVetxOnly() && !u.foreign() && !isTested(u.Dir) && !u.seesTests()
+}
+
+// builtWithTests marks the facts of a package that has test files in it, or imports one that has.
+type builtWithTests struct{}
+
+func (*builtWithTests) AFact() {}
+
+// seesTests reports whether u is to get that mark.
+func (u *unit) seesTests() bool {
+	if !keyLacksVetxOnly() {
+		return false
+	}
+	if slices.ContainsFunc(u.GoFiles, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
+		return true
+	}
+	for path, name := range u.PackageVetx {
+		if !u.Standard[path] {
+			if facts, _ := os.ReadFile(name); bytes.Contains(facts, []byte(reflect.TypeFor[*builtWithTests]().String())) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// testMarker returns the analyzer that gives u the mark, if it is due.
+func (u *unit) testMarker() *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name: "testmarker", Doc: "mark the facts of a package that is built with tests", FactTypes: []analysis.Fact{new(builtWithTests)},
+		Run: func(pass *analysis.Pass) (any, error) {
+			if !u.foreign() && u.seesTests() {
+				pass.ExportPackageFact(new(builtWithTests))
+			}
+			return nil, nil
+		},
+	}
 }
 
 // isTested reports whether the package in dir has internal tests, whatever the build tags.
