@@ -32,6 +32,7 @@ type Driver struct {
 	store   *store
 	decoded *memo[string, *exports]  // by folder and package ID
 	records *memo[Hash, savedRecord] // of packages with unsaved text
+	huge    sync.Mutex               // is held while all of a huge package is in memory
 	workers chan struct{}            // one token for each package whose syntax is in memory
 }
 

@@ -89,15 +89,15 @@ func difference(got, want []Package) (report string) {
 		}
 		return lines
 	}
-	only := func(label string, these, others []string) {
+	list := func(label string, these, others []string) {
 		for _, line := range these {
 			if !slices.Contains(others, line) {
 				report += "\n" + label + line
 			}
 		}
 	}
-	only("incremental: ", lines(got), lines(want))
-	only("fresh:       ", lines(want), lines(got))
+	list("incremental: ", lines(got), lines(want))
+	list("fresh:       ", lines(want), lines(got))
 	return "the answers differ" + report
 }
 
@@ -105,6 +105,7 @@ func difference(got, want []Package) (report string) {
 func TestRandomEdits(t *testing.T) {
 	const unseen = "//go:build never\n\npackage p\n"
 	w := newWorld(t, "-- app/unseen.go --\n"+unseen+"-- lib/unseen.go --\n"+unseen)
+	DeferCollection(64 << 20)
 	var count census
 	var m *randomModule
 	var saved map[string]string
@@ -156,18 +157,34 @@ func TestRandomEdits(t *testing.T) {
 		if diff := difference(fromCommand, want); diff != "" {
 			t.Fatalf("edit %d (%s), command: %s\n%s", i, kind, diff, changes(saved, source))
 		}
-		if diff := difference(inEditor, answer(t, fresh, open)); saved != nil && diff != "" {
+		isSound := !slices.ContainsFunc(want, func(p Package) bool { return p.Incomplete })
+		if isSound {
+			sound, want = sound+1, only(want, open.Patterns)
+		} else { // which package is told of an error depends on which are asked for
+			want = answer(t, fresh, open)
+		}
+		if diff := difference(inEditor, want); saved != nil && diff != "" {
 			t.Fatalf("edit %d (%s), editor: %s\n%s", i, kind, diff, changes(saved, source))
 		}
-		if saved = source; !slices.ContainsFunc(want, func(p Package) bool { return p.Incomplete }) {
-			sound++
-		}
+		saved = source
 	}
 	share := float64(count.covered.Load()) / float64(count.all.Load())
 	t.Logf("%d of %d versions compiled; an analysis covered %.0f%% of its package on average", sound, *editCount, 100*share)
 	if sound < *editCount*2/3 || share > 0.6 {
 		t.Error("that is too little to test incremental analysis")
 	}
+}
+
+// only returns what packages hold of the named files.
+func only(packages []Package, names []string) (kept []Package) {
+	for _, p := range packages {
+		p.Files = slices.DeleteFunc(p.Files, func(f File) bool { return !slices.Contains(names, f.Name) })
+		p.Findings = slices.DeleteFunc(p.Findings, func(f finding.Finding) bool { return !slices.Contains(names, f.Span.File) })
+		if len(p.Files) > 0 {
+			kept = append(kept, p)
+		}
+	}
+	return kept
 }
 
 func changes(before, after map[string]string) (report string) {

@@ -58,6 +58,7 @@ var statements = []string{
 	"panic(s)", "return errFixed", "mu.Lock()", "p.Shape = square{n}", "p.Shape = circle{n}", "n += p.Shape.area()",
 	"current = square{n}", "current = circle{n}", "n += current.area()", "{\nvar x shape = square{n}\nn += x.area()\n}",
 	"{\nvar t T\nvar x user = user1{}\nx.use(&t)\n}", "{\nvar t T\nnewUser().use(&t)\n}", "sink = interface{ use(*T) }(nil)",
+	"sort.Sort(order(ints))", "for _, v := range bigs {\ns = fmt.Sprint(named(n))\nn += v.A[1]\n}",
 	"box(n)", "box(p)", "sink = &Loose{}", "n += int(unsafe.Sizeof(Loose{}))", "sink = Loose{true, 1, true}",
 	"s = fmt.Sprintf(\"%d\", n)", "s = fmt.Sprintf(\"%s-%v\", s, named(n))", "s += strconv.Itoa(n)", "s = strings.Split(s, \",\")[0]",
 	"{\nsharedReplacer := strings.NewReplacer(\"a\", \"b\")\ns = sharedReplacer.Replace(s)\n}",
@@ -66,7 +67,7 @@ var statements = []string{
 	"{\nvar all []int\nfor i := range bigs {\nall = append(all, i)\n}\ngrow(all)\n}", "sink = n //perflint:ignore boxing why not",
 }
 
-var wrappers = []string{"%s", "%s", "%s", "for range n {\n%s\n}", "for i := 0; i < n; i++ {\n%s\n}", "if n > 3 {\n%s\n}", "if limit < 0 {\n%s\n}"}
+var wrappers = []string{"%s", "%s", "%s", "for range n {\n%s\n}", "for i := 0; i < n; i++ {\n%s\n}", "if n > 3 {\n%s\n}", "if limit == 0 {\n%s\n}"}
 
 // fixtures are the functions that statements name. The first of each is its signature.
 var fixtures = map[string][]string{
@@ -78,6 +79,7 @@ var fixtures = map[string][]string{
 	"each":   {"func each(n int, f func())", "for range n {\nf()\n}", "f()", "sink = f", "once.Do(f)"},
 	"grow":   {"func grow(all []int)", "counter += len(all)", "counter += cap(all)", "sink = all"},
 	"make":   {"func makeBig() Big", "return big", "counter++\nreturn Big{}"},
+	"Less":   {"func (o order) Less(i, j int) bool", "return o[i] < o[j]", "counter++\nreturn i < j", "defer mu.Lock()\nreturn o[i] > o[j]"},
 	"box":    {"func box[V any](v V)", "sink = v", "_ = v", "for range 9 {\nsink = v\n}"},
 }
 
@@ -206,9 +208,13 @@ type (
 	user   interface{ use(*T) }
 	user1  struct{}
 	named  int
+	order  []int
 )
 
 func (c circle) area() int { return 3 * c.radius }
+
+func (o order) Len() int      { return len(o) }
+func (o order) Swap(i, j int) { o[i], o[j] = o[j], o[i] }
 
 const limit = %d
 
@@ -218,6 +224,7 @@ var (
 	counter  int
 	big      Big
 	bigs     []Big
+	ints     []int
 	current  shape
 	mu       sync.Mutex
 	once     sync.Once
@@ -229,7 +236,7 @@ var (
 func (m *randomModule) source() map[string]string {
 	files := map[string]string{}
 	for _, dir := range []string{"lib", "app"} {
-		files[dir+"/types.go"] = fmt.Sprintf(declarations, 2+m.padding*40, m.limit*50_000-1)
+		files[dir+"/types.go"] = fmt.Sprintf(declarations, 2+m.padding*40, m.limit*50_000)
 	}
 	for _, f := range m.funcs {
 		files[f.file] += m.function(f)
@@ -239,6 +246,16 @@ func (m *randomModule) source() map[string]string {
 		files["app/types.go"] += fmt.Sprintf("\nvar cyclic = func(p *T, s string, n int) error { return %s }(nil, \"\", 0)\n", m.funcs[i].call(m.funcs[i], "p"))
 	}
 	for name, text := range files {
+		// A change of imports needs the go command, which would take most of the test's time.
+		if name != "app/c.go" {
+			text = "\nvar _ = func() { _, _, _, _, _ = fmt.Sprint, sort.Sort, strconv.Itoa, strings.Cut, unsafe.Sizeof(0) }\n" + text
+		}
+		if name != "app/c.go" && path.Dir(name) == "app" {
+			text = "\nvar _ lib.T\n" + text
+		}
+		if isTest(name) {
+			text = "\nvar _ testing.TB\n" + text
+		}
 		files[name] = "package " + path.Dir(name) + "\n" + importsOf(text) + text
 	}
 	if text, ok := files["app/gen.go"]; ok && m.generated {
@@ -249,7 +266,7 @@ func (m *randomModule) source() map[string]string {
 }
 
 func importsOf(text string) (imports string) {
-	for _, path := range []string{"errors", "fmt", "m/lib", "strconv", "strings", "sync", "testing", "unsafe"} {
+	for _, path := range []string{"errors", "fmt", "m/lib", "sort", "strconv", "strings", "sync", "testing", "unsafe"} {
 		if strings.Contains(text, strings.TrimPrefix(path, "m/")+".") {
 			imports += fmt.Sprintf("\nimport %q\n", path)
 		}

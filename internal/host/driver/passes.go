@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -61,8 +62,15 @@ func (u *unit) runAll(ctx context.Context, analyzers []*analysis.Analyzer) (resu
 	return results, len(results) == len(analyzers)
 }
 
+// runEach starts all analyzers at once, because they spend much time waiting for the same indexes.
 func (u *unit) runEach(ctx context.Context, analyzers []*analysis.Analyzer) []outcome[any] {
-	return inParallel(analyzers, func(a *analysis.Analyzer) outcome[any] { return u.run(ctx, a) })
+	outcomes := make([]outcome[any], len(analyzers))
+	var wg sync.WaitGroup
+	for i, a := range analyzers {
+		wg.Go(func() { outcomes[i] = u.run(ctx, a) })
+	}
+	wg.Wait()
+	return outcomes
 }
 
 // runChecks returns the sorted findings of all checks.

@@ -64,11 +64,7 @@ func (r *run) saveRecord(in *input, key Hash, record *incremental.Record, last s
 		return
 	}
 	if slices.ContainsFunc(in.names, r.sources.overlaid) {
-		size := 0
-		for _, content := range in.content {
-			size += len(content)
-		}
-		r.records.put(key, savedRecord{record, last.BaseKey, last.base}, size)
+		r.records.put(key, savedRecord{record, last.BaseKey, last.base}, in.size())
 		return
 	}
 	saved := savedRecord{Record: record}

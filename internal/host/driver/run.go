@@ -153,12 +153,18 @@ func (r *run) analyse(n *node) {
 // analyseWhole offers the summary of n and returns its findings, as far as each is wanted.
 // Importers need not wait for the checks.
 func (r *run) analyseWhole(n *node, u *unit) []finding.Finding {
+	checks := n.root && !u.illTyped && (!n.analysed || u.round != nil)
+	var checking sync.WaitGroup
+	defer checking.Wait()
+	if checks {
+		checking.Go(func() { u.runEach(r.ctx, r.suite.checks) })
+	}
 	if n.lacksSummary() {
 		if n.fresh = r.summarise(n, u); n.fresh != nil {
 			n.offer(n.fresh.digest)
 		}
 	}
-	if !n.root || u.illTyped || n.analysed && u.round == nil {
+	if !checks {
 		return n.findings
 	}
 	return u.runChecks(r.ctx)

@@ -13,6 +13,9 @@ import (
 	"github.com/perflint/perflint/internal/support/codec"
 )
 
+// hugeSource is the size of a package whose whole analysis takes hundreds of megabytes.
+const hugeSource = 2 << 20
+
 // A describer is the result of an analyzer whose facts come from the bodies of functions. It tells
 // all that callers learn of each function, exported or not.
 type describer interface {
@@ -28,6 +31,13 @@ func (r *run) keepsRecord(n *node, in *input) bool {
 		return false
 	}
 	return !slices.ContainsFunc(in.sources(), incremental.Source.Redirects)
+}
+
+func (in *input) size() (bytes int) {
+	for _, content := range in.content {
+		bytes += len(content)
+	}
+	return bytes
 }
 
 func (in *input) sources() (sources []incremental.Source) {
@@ -51,6 +61,10 @@ func (r *run) update(n *node, in *input) *unit {
 	}
 	u := r.newUnit(n, in)
 	for final := update.Idle(); !final; {
+		if update.Whole() && in.size() > hugeSource { // the last round
+			r.huge.Lock()
+			defer r.huge.Unlock()
+		}
 		u = r.check(n, in, update)
 		var findings []finding.Finding
 		switch {
