@@ -47,7 +47,8 @@ func (n *noter) word(cost *check.Cost, a model.Allocation) {
 	if len(a.Chain) > 0 {
 		name = n.Model.Local(a.Chain[0])
 	}
-	if a.Kind == flow.Dynamic && len(a.Chain) == 0 || a.Kind == flow.External && len(a.Chain) == 1 {
+	dynamic, external := a.Kind == flow.Dynamic && len(a.Chain) == 0, a.Kind == flow.External && len(a.Chain) == 1
+	if dynamic || external {
 		cost.Rule, cost.Alloc.Kind = unknownRule, finding.UnknownCall
 		cost.What, cost.Why = name+" may allocate", whyUnknown(a)
 		return

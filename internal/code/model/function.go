@@ -70,7 +70,8 @@ func (f *Function) lastResult() live.Result {
 	// Only these keep their meaning wherever a caller assigns them.
 	last := results.At(results.Len() - 1).Type()
 	result := live.LastResult(f.model.pass.TypesInfo, f.Syntax.(*ast.FuncDecl).Body, f.model.lowerer.LastResult)
-	if result == live.Nil && is.Interface(last) || result != live.Nil && is.Basic(last, types.IsBoolean) {
+	switch {
+	case result == live.Nil && is.Interface(last), result != live.Nil && is.Basic(last, types.IsBoolean):
 		return result
 	}
 	return live.Varies

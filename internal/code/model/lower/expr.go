@@ -78,7 +78,7 @@ func (l *lowerer) name(e *ast.Ident) flow.Operand {
 	case *types.Nil:
 		return flow.Operand{Value: flow.Value{Kind: flow.Nil}}
 	case *types.Func:
-		called := l.callee != nil && is.Within(e, l.callee)
+		called := l.callee != nil && l.callee.End() == e.End()
 		if obj.Signature().TypeParams() != nil && !called && l.Layout.AnyLarge(l.Info.Instances[e].TypeArgs) {
 			return flow.Operand{Value: flow.Value{Kind: flow.Hidden}} // its summary may not hold
 		}
@@ -100,7 +100,9 @@ func (l *lowerer) name(e *ast.Ident) flow.Operand {
 }
 
 func (l *lowerer) funcValue(fn *types.Func) flow.Operand {
-	l.Holds = l.Holds || l.Generic && (fn.Signature().TypeParams() != nil || fn != fn.Origin()) // it may pass them on
+	if generic := fn.Signature().TypeParams() != nil || fn != fn.Origin(); generic && l.Generic {
+		l.Holds = true // the callee may
+	}
 	return flow.Operand{Value: flow.Value{Kind: flow.Function, Func: l.Func(fn)}}
 }
 
@@ -175,7 +177,10 @@ func (l *lowerer) binary(e *ast.BinaryExpr) flow.Operand {
 	if e.Op != token.ADD || !mayBe(t, isString) {
 		l.operandOnly(e.X)
 		l.operandOnly(e.Y)
-		return l.integer(e)
+		if e.Op == token.AND || e.Op == token.REM || e.Op == token.SHR {
+			return l.integer(e)
+		}
+		return flow.Operand{}
 	}
 	l.terms(e)
 	return l.concatenation(e, t)

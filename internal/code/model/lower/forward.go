@@ -73,7 +73,8 @@ func (l *lowerer) forwarded(e ast.Expr) flow.Value {
 	inRegisters := v != nil && !v.addressed
 	sameLoop := s.depth == l.depth
 	untouched := sameLoop && s.calls == len(l.Calls)
-	if untouched || inRegisters && (field || sameLoop) {
+	kept := inRegisters && (field || sameLoop)
+	if untouched || kept {
 		return s.value
 	}
 	return flow.Value{}

@@ -30,9 +30,8 @@ func (l *lowerer) forStmt(s *ast.ForStmt) {
 		l.expr(s.Cond)
 	}
 	l.stmt(s.Post)
-	// Only the post statement changes the index, and the body sees it within its bounds.
-	if count, _ := l.Paths.Iterations(s); l.vars[count.Index] != nil && l.countsSmall(s) {
-		l.vars[count.Index].smallIn = s.Body
+	if index := l.smallIndex(s); index != nil {
+		index.smallIn = s.Body
 	}
 	l.block(s.Body.List)
 	l.depth--
@@ -78,7 +77,7 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt) {
 		operand = operand.Deref(1)
 	}
 	var index flow.Operand
-	if s.Tok == token.DEFINE && l.countsSmall(s) {
+	if s.Tok == token.DEFINE && l.hasSmallKeys(s.X) {
 		index.Value.Kind = flow.Small
 	}
 	l.rangeAssign(s, s.Key, index, key)

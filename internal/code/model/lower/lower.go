@@ -51,10 +51,10 @@ type lowerer struct {
 	frames  []*frame
 	gotos   map[types.Object]token.Pos // the last goto of each label
 	latest  map[types.Object]store
+	stored  []types.Object // the keys of latest, oldest first
+	looped  []loopedCall
 	removed []ast.Node // by the optimizer
 	callee  ast.Expr   // of the call being lowered
-	looped  []loopedCall
-	stored  []types.Object // the keys of latest, oldest first
 }
 
 // A frame is the function or literal being lowered.
@@ -191,7 +191,9 @@ func (l *lowerer) site(kind flow.Kind, cell flow.ID, node ast.Node, t types.Type
 
 // noteHeld notes storage of type t, which may be nil.
 func (l *lowerer) noteHeld(t types.Type) {
-	l.Holds = l.Holds || l.Generic && t != nil && l.Layout.Shape(t).Generic
+	if l.Generic && t != nil && l.Layout.Shape(t).Generic {
+		l.Holds = true
+	}
 }
 
 // object creates storage that holds parts, and returns a pointer to it.

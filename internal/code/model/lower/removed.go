@@ -46,7 +46,8 @@ func (l *lowerer) decide(cond ast.Expr, previous ast.Stmt) (outcome, decided boo
 			shortCircuit := e.Op == token.LOR
 			x, knowX := l.decide(e.X, previous)
 			y, knowY := l.decide(e.Y, nil) // the left operand may assign anything
-			if knowX && x == shortCircuit || knowY && y == shortCircuit {
+			switch {
+			case knowX && x == shortCircuit, knowY && y == shortCircuit:
 				return shortCircuit, true
 			}
 			return !shortCircuit, knowX && knowY

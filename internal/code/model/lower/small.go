@@ -68,14 +68,24 @@ func (l *lowerer) notNegative(e ast.Expr) bool {
 	return is.Basic(typed.Core(l.Info.TypeOf(e)), types.IsUnsigned)
 }
 
-// countsSmall reports whether the index of a loop stays in 0..255, unless its body assigns it.
-func (l *lowerer) countsSmall(loop ast.Stmt) bool {
-	count, ok := l.Paths.Iterations(loop)
-	switch {
-	case !ok || !count.Constant:
-		return false
-	case count.Over != nil:
-		return !is.A[*types.Map](typed.Core(l.Info.TypeOf(count.Over))) && count.N <= largestSmall+1
+// smallIndex returns the index of a for clause, if the body of the loop sees it only in 0..255.
+func (l *lowerer) smallIndex(loop *ast.ForStmt) *variable {
+	if test, ok := loop.Cond.(*ast.BinaryExpr); !ok || !l.between(test.Y, 0, largestSmall+1) {
+		return nil
 	}
-	return (count.From == nil || l.between(count.From, 0, largestSmall)) && l.between(count.To, 0, largestSmall)
+	count, ok := l.Paths.Iterations(loop)
+	if !ok || !count.Constant {
+		return nil
+	}
+	starts := count.From == nil || l.between(count.From, 0, largestSmall)
+	if starts && l.between(count.To, 0, largestSmall) {
+		return l.vars[count.Index]
+	}
+	return nil
+}
+
+// hasSmallKeys reports whether a range over e yields keys in 0..255.
+func (l *lowerer) hasSmallKeys(e ast.Expr) bool {
+	array, ok := l.Info.TypeOf(e).Underlying().(*types.Array)
+	return ok && array.Len() <= largestSmall+1 || l.between(e, 0, largestSmall+1)
 }

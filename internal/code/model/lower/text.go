@@ -31,7 +31,10 @@ func isBytes(t types.Type) bool {
 
 // convertsText reports whether a conversion may make a string of something else, or a slice of a string.
 func convertsText(from, to types.Type) bool {
-	if mayBe(to, isString) && (mayBe(from, isSlice) || mayBe(from, isInteger) && !mayBe(to, isInteger)) {
+	switch {
+	case types.Identical(from, to):
+		return false
+	case mayBe(to, isString) && (mayBe(from, isSlice) || mayBe(from, isInteger)):
 		return true
 	}
 	return mayBe(to, isSlice) && mayBe(from, isString)
