@@ -1,10 +1,9 @@
 package calls
 
 import (
-	"fmt"
 	"go/ast"
 	"go/types"
-	"strings"
+	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -12,6 +11,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -36,8 +36,16 @@ func (k checker) checkSplit(c inspector.Cursor, fn *types.Func) {
 	}
 	if len(s.uses) == 1 && s.uses[0].ParentEdgeKind() == edge.RangeStmt_X && s.name != "SplitN" {
 		k.checkRangeSplit(s)
-	} else if k.canCut(s) && !k.checkCut(s) {
-		k.checkFewParts(s)
+		return
+	}
+	if !k.canCut(s) {
+		return
+	}
+	// The plainest remedy comes first.
+	for _, reports := range []func(split) bool{k.checkCut, k.checkLastPart, k.checkFewParts, k.checkSecondPart} {
+		if reports(s) {
+			return
+		}
 	}
 }
 
@@ -80,65 +88,51 @@ func (k checker) spellCut(fix *rewrite.Fix, s split, text string) string {
 	return fix.Qualified(s.pkg, "Cut") + "(" + text + ", " + k.src.Text(s.call.Args[1]) + ")"
 }
 
-// fewParts is the room that checkFewParts makes on the stack.
-const fewParts = 8
-
-// checkFewParts reports a variable of parts that does not outlive its function. The fix gives it
-// the same elements in a slice on the stack, unless there are too many.
-func (k checker) checkFewParts(s split) {
-	if s.pkg != "strings" || !s.isNamed() || k.limit(s) > fewParts || !k.fitsStack(s.Cursor) {
-		return
+// checkLastPart reports a variable of parts that is read only as parts[len(parts)-1]. A longer
+// separator could overlap itself, and be found elsewhere from the end.
+func (k checker) checkLastPart(s split) (reported bool) {
+	sep, _ := typed.String(k.TypesInfo, s.call.Args[1])
+	if s.name != "Split" || len(sep) != 1 || len(s.uses)%2 != 0 {
+		return false
 	}
-	fix := k.src.Fix(s.Cursor, "Collect the parts on the stack")
-	parts := k.src.Text(s.Parent().Node().(*ast.AssignStmt).Lhs[0])
-	for _, name := range []string{"append", "cap", "len", "make", "string", "true"} {
-		fix.Builtin(name)
-	}
-	var lines []string
-	if k.limit(s) > 0 {
-		lines = k.collectLimited(fix, s, parts)
-	} else {
-		lines = k.collectAll(fix, s, parts)
-	}
-	fix.ReplaceStmt(s.Parent(), lines...)
-	k.recordSplit(s, "that is not kept", fix, "collect the parts with strings.Cut in a slice on the stack", finding.Obscure)
-}
-
-// collectLimited returns the lines that declare parts as SplitN does.
-func (k checker) collectLimited(fix *rewrite.Fix, s split, parts string) []string {
-	text, n := k.src.Text(s.call.Args[0]), k.limit(s)
-	before, after, found := fix.Fresh("before", "head"), fix.Fresh("after", "tail"), fix.Fresh("found", "ok")
-	results := before + ", " + after + ", " + found + " := "
-	if n == 2 {
-		return []string{
-			results + k.spellCut(fix, s, text),
-			fmt.Sprintf("%s := []string{%s, %s}", parts, before, after),
-			fmt.Sprintf("if !%s {\n\t%s = %[2]s[:1]\n}", found, parts),
+	var reads []ast.Node
+	for uses := range slices.Chunk(s.uses, 2) {
+		name, element := types.ExprString(uses[0].Node().(ast.Expr)), uses[0].Parent()
+		index, ok := element.Node().(*ast.IndexExpr)
+		if !ok || types.ExprString(index) != name+"[len("+name+") - 1]" || k.Effects.Builtin(uses[1].Parent().Node().(ast.Expr)) != "len" {
+			return false
 		}
+		if _, access := k.Effects.AccessAt(element); access != effects.Read {
+			return false
+		}
+		reads = append(reads, index)
 	}
-	last := "len(" + parts + ")-1"
-	return []string{
-		fmt.Sprintf("%s := append(make([]string, 0, %d), %s)", parts, n, text),
-		fmt.Sprintf("for len(%s) < %d {", parts, n),
-		"\t" + results + k.spellCut(fix, s, parts+"["+last+"]"),
-		fmt.Sprintf("\tif !%s {\n\t\tbreak\n\t}", found),
-		fmt.Sprintf("\t%s = append(%[1]s[:%s], %s, %s)\n}", parts, last, before, after),
+	fix := k.src.Fix(s.Cursor, "Slice after the last separator")
+	text, last := s.call.Args[0], fix.Fresh("last", "tail")
+	slice := func(x rewrite.Hole) string {
+		return fix.Expand(afterLast, rewrite.Holes{"x": x, "sep": {Expr: s.call.Args[1]}})
 	}
+	if k.Effects.CanRepeat(text) {
+		fix.ReplaceStmt(s.Parent(), last+" := "+slice(rewrite.Hole{Expr: text}))
+	} else {
+		fix.ReplaceStmt(s.Parent(), last+" := "+k.src.Text(text), last+" = "+slice(rewrite.Hole{Text: last}))
+	}
+	for _, read := range reads {
+		fix.Replace(read, last)
+	}
+	k.recordSplit(s, "only for its last part", fix, "slice the text after strings.LastIndex", finding.AsClear)
+	return true
 }
 
-// collectAll returns the lines that declare parts as Split does, with one allocation if there are many.
-func (k checker) collectAll(fix *rewrite.Fix, s split, parts string) (lines []string) {
-	text := k.src.Text(s.call.Args[0])
-	if !k.Effects.CanRepeat(s.call.Args[0]) || strings.Contains(text, parts) {
-		whole := fix.Fresh("text", "whole")
-		lines, text = append(lines, whole+" := "+text), whole
+var afterLast = rewrite.MustTemplate("x[strings.LastIndex(x, sep)+1:]")
+
+// checkSecondPart reports strings.SplitN(s, sep, 2)[1].
+func (k checker) checkSecondPart(s split) (reported bool) {
+	if k.limit(s) != 2 || s.pkg != "strings" || k.partRead(s.Cursor) != 1 {
+		return false
 	}
-	n, part, rest, more := fix.Fresh("n", "count"), fix.Fresh("part", "piece"), fix.Fresh("rest"), fix.Fresh("more")
-	count := fix.Qualified("strings", "Count") + "(" + text + ", " + k.src.Text(s.call.Args[1]) + ") + 1"
-	return append(lines,
-		fmt.Sprintf("%s := make([]string, 0, %d)", parts, fewParts),
-		fmt.Sprintf("if %s := %s; %[1]s > cap(%[3]s) {\n\t%[3]s = make([]string, 0, %[1]s)\n}", n, count, parts),
-		fmt.Sprintf(`for %s, %s, %s := "", %s, true; %[3]s; {`, part, rest, more, text),
-		fmt.Sprintf("\t%s, %s, %s = %s", part, rest, more, k.spellCut(fix, s, rest)),
-		fmt.Sprintf("\t%s = append(%[1]s, %s)\n}", parts, part))
+	fix := k.src.Fix(s.Cursor, "Use Cut")
+	fix.Unless("a missing separator must panic")
+	k.recordSplit(s, "only for its second part", fix, "use strings.Cut", finding.AsClear)
+	return true
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -144,8 +145,16 @@ func appendRows(format, appendForm string, scratch int, g growth) []idiom.Row {
 	)
 }
 
-// isOffStack leaves out a destination that would escape through the interface.
-func isOffStack(p *check.Pass, m *idiom.Match) bool { return !idiom.OnStack(p, m.Holes["dst"].Expr) }
+// isOffStack leaves out a destination that would escape through the interface. A local one that starts
+// without an array may get one on the stack, from the compiler or from another fix.
+func isOffStack(p *check.Pass, m *idiom.Match) bool {
+	dst := m.Holes["dst"].Expr
+	if v := p.Effects.Var(dst); v != nil && v.Kind() == types.LocalVar {
+		value, _ := p.Effects.Initializer(v)
+		return value != nil && p.Model.Escapes(value) == model.Yes
+	}
+	return !idiom.OnStack(p, dst)
+}
 
 // isNoPointer leaves out pointers, because String works on a nil buffer.
 func isNoPointer(p *check.Pass, m *idiom.Match) bool {

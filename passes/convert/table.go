@@ -54,6 +54,7 @@ var table = idiom.NewTable(slices.Concat(
 		{Rule: twinRule, From: "buf.WriteString(string(b))", To: "buf.Write(b)", Clarity: finding.AsClear, Unless: ownBytes, Excluded: isForeign},
 		{Rule: twinRule, From: "sw.Write([]byte(s))", To: "sw.WriteString(string(s))", Unless: twinsDiffer},
 		{Rule: twinRule, From: "sw.WriteString(string(b))", To: "sw.Write(b)", When: isOffStack, Unless: twinsDiffer},
+		{Rule: twinRule, From: "w.Write([]byte(s))", To: "io.WriteString(w, string(s))", Unless: "the writer has no WriteString, or treats the two differently"},
 		{Rule: twinRule, From: "io.WriteString(x, string(b))", To: "x.Write(b)", When: isOffStack, Unless: twinsDiffer},
 
 		{Rule: twinRule, From: "bytes.NewReader([]byte(s))", To: "strings.NewReader(string(s))", When: isOnlyRead, Unless: typeMatters, Excluded: isDecoded},
@@ -148,7 +149,7 @@ func each(names string, rows ...idiom.Row) (all []idiom.Row) {
 // content over those before it reads them.
 func isForeign(p *check.Pass, m *idiom.Match) bool {
 	buf, b := m.Holes["buf"].Expr, m.Holes["b"].Expr
-	if idiom.OnStack(p, b) && !is.A[*ast.CallExpr](b) || p.Effects.Unshared(b, m.At.Node()) {
+	if p.Effects.Unshared(b, m.At.Node()) {
 		return true
 	}
 	v := p.Effects.Var(buf)

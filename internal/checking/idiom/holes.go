@@ -37,6 +37,7 @@ var holes = map[string]func(types.TypeAndValue) bool{
 	"enc":  named("encoding/base64", "Encoding"),
 	"h":    func(e types.TypeAndValue) bool { return isHash(e.Type) },
 	"sw":   twinWriter,
+	"w":    anyWriter,
 }
 
 func anything(types.TypeAndValue) bool     { return true }
@@ -69,6 +70,11 @@ func list(e types.TypeAndValue) bool {
 func twinWriter(e types.TypeAndValue) bool {
 	hasBoth := typed.HasMember(e.Type, "Write") && typed.HasMember(e.Type, "WriteString")
 	return hasBoth && (types.IsInterface(e.Type) || is.Named(e.Type, "bufio", "Writer"))
+}
+
+// anyWriter is an interface that often holds a type with WriteString.
+func anyWriter(e types.TypeAndValue) bool {
+	return is.Named(e.Type, "io", "Writer") || is.Named(e.Type, "net/http", "ResponseWriter")
 }
 
 // isHash reports whether t is one of the interfaces of package hash.

@@ -53,6 +53,7 @@ func writers(w *bufio.Writer, s string, b []byte) {
 	read.WriteString(string(read.Next(1))) // want `unless the bytes are the buffer's own`
 	defer os.Stdout.WriteString(string(b))
 	os.Stdout.WriteString(string(b))       // want `os.Stdout.Write\(b\)`
+	io.Writer(w).Write([]byte(s))          // want `use io.WriteString.*unless the writer has no WriteString`
 	w.Write([]byte(s))                     // want `w.WriteString\(s\)`
 	io.Copy(w, bytes.NewReader([]byte(s))) // want `strings.NewReader\(s\)`
 	show(bytes.NewReader([]byte(s)).Len(), w.Flush())

@@ -115,7 +115,11 @@ func pairs(s string, b []byte) string {
 }
 
 func fewParts(s string) []string {
-	version := strings.SplitN(s, ".", 3) // want `that is not kept`
+	path := strings.Split(s, ".")                       // want `only for its last part`
+	trimmed := strings.Split(strings.TrimSpace(s), "=") // want `only for its last part`
+	show(path[len(path)-1], trimmed[len(trimmed)-1])
+	show(strings.SplitN(s+"=", "=", 2)[1]) // want `use strings.Cut, unless a missing separator must panic`
+	version := strings.SplitN(s, ".", 3)   // want `that is not kept`
 	version[0] = "v" + version[0]
 	show(strings.Join(version, "-"))
 	labels := strings.Split(strings.TrimSpace(s), ".") // want `that is not kept`

@@ -45,3 +45,8 @@ func Collected() []string {
 	}
 	return names
 }
+
+func Last() string {
+	parts := strings.Split(line, ",")
+	return parts[len(parts)-1]
+}
