@@ -21,6 +21,8 @@ var (
 	ruleBranch   = finding.Declare("eager/branch", "a value is built before a branch or a return that may leave it unused")
 	ruleReplaced = finding.Declare("eager/replaced", "a value is built and then replaced unread")
 	ruleLength   = finding.Declare("eager/length", "a string is built only for its length")
+	ruleBytes    = finding.Declare("eager/bytes", "a function copies a string to bytes that its caller copies back")
+	ruleTimer    = finding.Declare("eager/timer", "a timer is made for a select that may not have to wait")
 )
 
 type checker struct {
@@ -30,12 +32,18 @@ type checker struct {
 
 func run(p *check.Pass) {
 	c := &checker{p, rewrite.New(p.Pass)}
-	for at := range p.Nodes((*ast.AssignStmt)(nil), (*ast.DeclStmt)(nil), (*ast.CallExpr)(nil)) {
-		if call, ok := at.Node().(*ast.CallExpr); ok {
-			c.length(at, call)
-			c.arguments(call)
-		} else if d, ok := c.declaration(at); ok && !c.replaced(d) {
-			c.sink(d)
+	for at := range p.Nodes((*ast.AssignStmt)(nil), (*ast.DeclStmt)(nil), (*ast.CallExpr)(nil), (*ast.SelectStmt)(nil)) {
+		switch n := at.Node().(type) {
+		case *ast.CallExpr:
+			c.length(at, n)
+			c.arguments(n)
+			c.bytes(n)
+		case *ast.SelectStmt:
+			c.timer(n)
+		default:
+			if d, ok := c.declaration(at); ok && !c.replaced(d) {
+				c.sink(d)
+			}
 		}
 	}
 }

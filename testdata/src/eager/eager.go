@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 )
 
 func save(id int, store func() error) error {
@@ -136,4 +137,43 @@ func assert(ok bool, message string) {
 
 func asserted(n int) {
 	assert(n > 0, fmt.Sprintf("bad size %d", n)) // want `passed to assert, which uses it only on a rare path`
+}
+
+type level int
+
+func (l level) MarshalText() ([]byte, error) {
+	if l > 0 {
+		return []byte("high"), nil
+	}
+	return nil, errors.New("unknown")
+}
+
+func (l level) digits() []byte { return strconv.AppendInt(nil, int64(l), 10) }
+
+func (l level) String() string {
+	if b, err := l.MarshalText(); err == nil {
+		return string(b) // want `l.MarshalText has copied from a string; move the body`
+	}
+	return string(l.digits())
+}
+
+func acquire(tokens chan int, d time.Duration) bool {
+	timer := time.NewTimer(d) // want `eager/timer`
+	select {
+	case <-tokens:
+		return true
+	case <-timer.C:
+		return false
+	}
+}
+
+func sharedTimer(tokens chan int, d time.Duration) {
+	timer := time.NewTimer(d)
+	for {
+		select {
+		case <-tokens:
+		case <-timer.C:
+			return
+		}
+	}
 }
