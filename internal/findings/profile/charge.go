@@ -28,6 +28,7 @@ const (
 	inCallee       // allocation in the body of a callee that was not
 	inLibrary      // anything in the standard library, short of calls back out of it
 	entering       // a callee's first line, where an indirect call lands
+	below          // allocation at any depth of a callee
 	outsideModules // allocation at any depth of a library; only an ownership can tell
 
 	// A heap profile hides the runtime's frames, so it cannot tell these apart.
@@ -228,6 +229,9 @@ func chargeStack(stack []frame, t *trace) {
 		stack[0].charge(cause{work: own}, t)
 	}
 	chargeCallers(stack, own, t)
+	for i := 1; i < len(stack) && own == anyAllocation; i++ {
+		stack[i].charge(cause{work: below, callee: stack[i-1].fn}, t)
+	}
 }
 
 // chargeCallers charges the callers that are near enough to a stack's innermost frame, which did

@@ -30,7 +30,23 @@ var workOf = map[string]work{
 }
 
 // anyCause is the work of a rule that workOf does not list.
-const anyCause = anyAllocation | inInlined | inCallee | inLibrary
+const anyCause = anyAllocation | inInlined | inCallee | inLibrary | below
+
+// through gives, for a rule that names no callee, the library code whose allocations it saves: by
+// package and start of the function's name.
+var through = map[finding.Rule][]symbol{
+	"prealloc/builder": buffers,
+	"prealloc/buffer":  buffers,
+	"calls/header":     {{pkg: "net/textproto", name: "canonicalMIMEHeaderKey"}},
+}
+
+var buffers = []symbol{{pkg: "strings", name: "(*Builder)."}, {pkg: "bytes", name: "(*Buffer)."}}
+
+func (t *trace) passes(through []symbol) bool {
+	return slices.ContainsFunc(t.stack, func(l *line) bool {
+		return slices.ContainsFunc(through, func(s symbol) bool { return l.fn.pkg == s.pkg && strings.HasPrefix(l.fn.name, s.name) })
+	})
+}
 
 // workOfKind says which work a note stands for. A call of the modules' own code has no share,
 // because the lines of the callee have their own notes.
@@ -50,6 +66,8 @@ func workSavedBy(f *finding.Finding) work {
 		return workOfKind[f.Alloc.Kind]
 	case f.Rule.IsNote():
 		return 0
+	case through[f.Rule] != nil:
+		return outsideModules
 	}
 	saves := cmp.Or(workOf[string(f.Rule)], workOf[f.Rule.Check()], anyCause)
 	if saves&inLibrary != 0 {
@@ -83,6 +101,9 @@ func (s *Set) Measure(f *finding.Finding) finding.Measure {
 		}
 		if f.Rule.Matches("layout") { // a smaller struct is allocated just as often
 			v = values{Bytes: v[Bytes] * cmp.Or(ratio(float64(f.Price.Bytes), float64(f.Price.Of)), 1)}
+		}
+		if f.Rule == "escape/part" || f.Rule == "escape/batch" { // fewer objects hold the same bytes
+			v[Bytes] = 0
 		}
 		if sites[site] == nil {
 			sites[site] = tally{}
@@ -125,13 +146,21 @@ func (s *Set) charged(f *finding.Finding) map[*trace]*line {
 		}
 		for _, o := range s.owners() {
 			for _, t := range o.lines[l] {
-				if t.callee != nil && mentions(f, t.callee) {
+				if t.isCausedBy(f) {
 					charged[t.trace] = t.stack[0]
 				}
 			}
 		}
 	}
 	return charged
+}
+
+// isCausedBy reports whether a library allocated for the call that f is about.
+func (t ownedTrace) isCausedBy(f *finding.Finding) bool {
+	if library := through[f.Rule]; library != nil {
+		return t.passes(library)
+	}
+	return t.callee != nil && mentions(f, t.callee)
 }
 
 // instances names the instances of a generic function in which f's lines have samples.
@@ -176,7 +205,11 @@ func regionOf(f *finding.Finding) region {
 	return at
 }
 
-var fixedSize = []finding.AllocKind{finding.Object, finding.Variable, finding.Box}
+// For these rules and notes, Price.Bytes is the size of an object.
+var (
+	sizedRules = []string{"boxing", "escape/variable", "escape/literal", "escape/part", "escape/result"}
+	fixedSize  = []finding.AllocKind{finding.Object, finding.Variable, finding.Box}
+)
 
 // fitsSize reports whether objects of a size can be those that f speaks of, and not others from
 // the same line. It allows for size classes, and for a type that has changed since the profile.
@@ -184,7 +217,7 @@ func fitsSize(f *finding.Finding, size int64) bool {
 	if f.Alloc != nil && f.Alloc.Kind == finding.MapGrowth {
 		return size == 0 || size > 16 // a box that is stored may be so small, but no group of eight entries
 	}
-	oneObject := f.Rule == "escape/variable" || f.Rule.Matches("boxing") || f.Alloc != nil && slices.Contains(fixedSize, f.Alloc.Kind)
+	oneObject := slices.ContainsFunc(sizedRules, f.Rule.Matches) || f.Alloc != nil && slices.Contains(fixedSize, f.Alloc.Kind)
 	if size == 0 || f.Price.Bytes == 0 || !oneObject {
 		return true
 	}

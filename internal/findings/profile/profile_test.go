@@ -107,6 +107,14 @@ func TestCalleeWithSeveralAllocations(t *testing.T) {
 	}
 }
 
+func TestCallThatIsNotNeeded(t *testing.T) {
+	set := setOf(t, "allocs\n30 p.F+1 p.describe p.name p.quote\n70 p.F+1 p.other")
+	f := findingAt("eager/failure", "/p/p.go", 101, "describe(x)")
+	if got := set.Measure(&f).Text; got != "30% of allocated objects" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOtherSites(t *testing.T) {
 	set := setOf(t, "allocs\n1x100 p.F+1\n2x100 p.F+5\n3x100 p.work+1\n4x100 p.F+6")
 	f := findingAt("layout/padding", "/p/p.go", 101, "")

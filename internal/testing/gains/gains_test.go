@@ -18,6 +18,9 @@ import (
 	"golang.org/x/tools/go/analysis/checker"
 
 	"github.com/perflint/perflint/analyzers"
+	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/profile"
+	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/testing/checktest"
 )
 
@@ -29,9 +32,9 @@ const (
 )
 
 type result struct {
-	Rule, Case    string
-	Same          bool
-	Before, After struct{ Nanos, Allocs float64 }
+	Rule, File, Case string
+	Same             bool
+	Before, After    struct{ Nanos, Allocs float64 }
 }
 
 func (r result) speedup() float64  { return r.Before.Nanos / r.After.Nanos }
@@ -42,7 +45,9 @@ func TestGains(t *testing.T) {
 		t.Run(check.Name, func(t *testing.T) {
 			action := analyze(t, check)
 			compareGoldens(t, action)
-			results := run(t, action)
+			heap := filepath.Join(t.TempDir(), "heap.pprof")
+			results := run(t, action, heap)
+			compareProfile(t, action, results, heap)
 			for _, r := range results {
 				switch {
 				case !r.Same:
@@ -89,8 +94,9 @@ func compareGoldens(t *testing.T, action *checker.Action) {
 	}
 }
 
-// run builds both sides of a check's cases into one program and returns what it measures.
-func run(t testing.TB, action *checker.Action) (results []result) {
+// run builds both sides of a check's cases into one program and returns what it measures. It leaves
+// a heap profile of the cases as they were.
+func run(t testing.TB, action *checker.Action, heap string) (results []result) {
 	dir := t.TempDir()
 	var cases strings.Builder
 	for _, file := range action.Package.Syntax {
@@ -103,7 +109,7 @@ func run(t testing.TB, action *checker.Action) (results []result) {
 			rule, _, _ := strings.Cut(strings.TrimSuffix(filepath.Base(name), ".go"), "_")
 			listCases(t, &cases, action, file, rule)
 		}
-		write(t, filepath.Join(dir, "before", filepath.Base(name)), before)
+		write(t, filepath.Join(dir, action.Analyzer.Name, filepath.Base(name)), before)
 		write(t, filepath.Join(dir, "after", filepath.Base(name)), after)
 	}
 	write(t, filepath.Join(dir, "go.mod"), []byte("module gains\n\ngo 1.26\n"))
@@ -111,7 +117,7 @@ func run(t testing.TB, action *checker.Action) (results []result) {
 		t.Fatal(err)
 	}
 	write(t, filepath.Join(dir, "cases.go"), []byte(`package main
-		import (before "gains/before"; after "gains/after")
+		import (before "gains/`+action.Analyzer.Name+`"; after "gains/after")
 		func cases() []result { return []result{`+cases.String()+`} }`))
 
 	rounds := 0
@@ -119,7 +125,7 @@ func run(t testing.TB, action *checker.Action) (results []result) {
 		rounds = timedRounds
 	}
 	var stderr bytes.Buffer
-	cmd := exec.Command("go", "run", "-trimpath", ".", "-rounds", strconv.Itoa(rounds))
+	cmd := exec.Command("go", "run", "-trimpath", ".", "-rounds", strconv.Itoa(rounds), "-heap", heap)
 	cmd.Dir, cmd.Stderr = dir, &stderr
 	out, err := cmd.Output()
 	if err != nil {
@@ -138,9 +144,10 @@ func listCases(t testing.TB, cases *strings.Builder, action *checker.Action, fil
 	}) {
 		t.Errorf("%s/%s reports nothing in %[2]s.go", action.Analyzer.Name, rule)
 	}
+	name := filepath.Base(action.Package.Fset.File(file.Pos()).Name())
 	for _, decl := range file.Decls {
 		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && fn.Name.IsExported() {
-			fmt.Fprintf(cases, "measure(%q, %[2]q, before.%[2]s, after.%[2]s),\n", rule, fn.Name.Name)
+			fmt.Fprintf(cases, "measure(%q, %q, %[3]q, before.%[3]s, after.%[3]s),\n", rule, name, fn.Name.Name)
 		}
 	}
 }
@@ -159,5 +166,40 @@ func write(t testing.TB, name string, text []byte) {
 	}
 	if err := os.WriteFile(name, text, 0o666); err != nil {
 		t.Fatal(err)
+	}
+}
+
+// compareProfile checks that a profile would show each rule that saves allocations. Otherwise -bench
+// would neither report nor fix it.
+func compareProfile(t *testing.T, action *checker.Action, results []result, heap string) {
+	set, err := profile.Load([]settings.Module{{Path: "gains", Dir: filepath.Dir(folder(t, action.Analyzer))}}, heap)
+	if err != nil {
+		t.Fatal(err)
+	}
+	measured := map[string]bool{}
+	for _, f := range action.Result.([]finding.Finding) {
+		if set.Measure(&f).Hot {
+			measured[f.Rule.Name()+" "+filepath.Base(f.Span.File)] = true
+		}
+	}
+	for _, r := range results {
+		if r.savesAllocs() && !measured[r.Rule+" "+r.File] {
+			t.Errorf("a heap profile of %s charges nothing to %s in %s", r.Case, r.Rule, r.File)
+		}
+	}
+}
+
+// noRemedy lists the checks and rules that have no gain to measure.
+var noRemedy = []string{"alloc", "directive", "noalloc", "escape/call", "escape/limit"}
+
+func TestEveryRuleHasACase(t *testing.T) {
+	for _, check := range analyzers.All {
+		rows := rowPattern.FindAllStringSubmatch(check.Doc, -1)
+		for _, rule := range finding.Rules() {
+			needsCase := rule.Check() == check.Name && !slices.ContainsFunc(noRemedy, rule.Matches)
+			if needsCase && !slices.ContainsFunc(rows, func(row []string) bool { return row[1] == rule.Name() }) {
+				t.Errorf("%s has no case", rule)
+			}
+		}
 	}
 }

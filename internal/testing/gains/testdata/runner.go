@@ -3,29 +3,37 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"flag"
 	"os"
 	"reflect"
 	"runtime"
+	"runtime/pprof"
 	"slices"
 	"testing"
 	"time"
 )
 
-var rounds = flag.Int("rounds", 0, "how often to time each side")
+var (
+	rounds = flag.Int("rounds", 0, "how often to time each side")
+	heap   = flag.String("heap", "", "the file for a heap profile")
+)
 
 type side struct{ Nanos, Allocs float64 }
 
 type result struct {
-	Rule, Case    string
-	Same          bool
-	Before, After side
+	Rule, File, Case string
+	Same             bool
+	Before, After    side
 }
 
-func measure[T any](rule, name string, before, after func() T) result {
-	r := result{Rule: rule, Case: name, Same: reflect.DeepEqual(before(), after())}
+func measure[T any](rule, file, name string, before, after func() T) result {
+	r := result{Rule: rule, File: file, Case: name, Same: reflect.DeepEqual(before(), after())}
+	runtime.MemProfileRate = 1
 	r.Before.Allocs = testing.AllocsPerRun(10, func() { before() })
+	runtime.MemProfileRate = 0
 	r.After.Allocs = testing.AllocsPerRun(10, func() { after() })
 	if *rounds == 0 {
 		return r
@@ -60,7 +68,12 @@ func median(values []float64) float64 {
 func main() {
 	flag.Parse()
 	runtime.GOMAXPROCS(1) // idle processors would spend CPU time on collecting garbage
-	if err := json.NewEncoder(os.Stdout).Encode(cases()); err != nil {
+	runtime.MemProfileRate = 0
+	results := cases()
+	runtime.GC() // which publishes the profile
+	var profile bytes.Buffer
+	pprof.Lookup("allocs").WriteTo(&profile, 0)
+	if err := errors.Join(os.WriteFile(*heap, profile.Bytes(), 0o666), json.NewEncoder(os.Stdout).Encode(results)); err != nil {
 		panic(err)
 	}
 }
