@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -24,10 +25,15 @@ const (
 	leafCost        = 50 // an inlined function that costs more calls another
 )
 
+var startsGoroutine = []string{"(*sync.WaitGroup).Go", "(*golang.org/x/sync/errgroup.Group).Go"}
+
 // work estimates one iteration of a loop or one call of a function, with all its branches but the cold.
 func (m *Map) work(n ast.Node) float64 {
 	if known, ok := m.works.Load(n); ok {
 		return known.(float64)
+	}
+	if is.A[*ast.LabeledStmt](n) { // a loop of gotos goes on past its label's statement
+		return m.work(m.paths.Decl(n.Pos()))
 	}
 	total := 0.0
 	ast.Inspect(n, func(inner ast.Node) bool {
@@ -89,6 +95,9 @@ func (m *Map) workOf(n ast.Node) float64 {
 
 func (m *Map) workOfCall(call *ast.CallExpr) float64 {
 	callee := typeutil.StaticCallee(m.pass.TypesInfo, call)
+	if callee != nil && slices.Contains(startsGoroutine, callee.FullName()) {
+		return waitingWork
+	}
 	if callee != nil && m.model.InliningCost(callee) <= leafCost {
 		return nodeWork * float64(m.model.InliningCost(callee))
 	}

@@ -50,6 +50,16 @@ func Nested(names []string, jobs chan int) {
 		os.Remove(name)
 		besideSlow()
 	}
+	var group sync.WaitGroup
+	for range names {
+		is("warm loop slow")
+		group.Go(started)
+	}
+again:
+	is("warm loop slow")
+	if os.Remove("") == nil {
+		goto again
+	}
 	for range jobs {
 		is("warm loop slow")
 	}
@@ -57,6 +67,7 @@ func Nested(names []string, jobs chan int) {
 	slices.SortFunc(names, compare)
 }
 
+func started() {}
 func besideSlow()             { is("warm from loop slow") }
 func compare(a, b string) int { is("warm from loop"); return 0 }
 
