@@ -77,15 +77,6 @@ func (c *command) gateFor(pkg *driver.Package) (*gate.Gate, error) {
 	return gate.For(s)
 }
 
-// selected returns the findings of pkg that the user is to see, or to have fixed.
-func (c *command) selected(pkg *driver.Package) ([]finding.Finding, error) {
-	g, err := c.gateFor(pkg)
-	if err != nil {
-		return nil, err
-	}
-	return g.Select(pkg.Findings), nil
-}
-
 func (c *command) report(packages []driver.Package) (*output.Report, error) {
 	dir, err := os.Getwd()
 	if err != nil {
