@@ -26,10 +26,8 @@ type Cost struct {
 
 	What, Why string
 	Remedy    finding.Remedy
-	Advice    string // for a check that does not give a Remedy yet
 	Subject   string // defaults to Node's text, if it is an expression
 
-	Worth   finding.Worth
 	Price   finding.Price
 	Alloc   *finding.Alloc
 	Related []analysis.RelatedInformation
@@ -52,12 +50,6 @@ func (p *Pass) Record(c Cost) {
 	}
 	if c.Fix != nil && !p.editable(c.Fix) {
 		c.Fix = nil
-	}
-	if c.Advice != "" {
-		c.Remedy = finding.Remedy{Text: c.Advice, Proven: c.Fix != nil || c.Worth == finding.Waste}
-		if c.Worth == finding.Waste {
-			c.Remedy.Clarity = finding.AsClear
-		}
 	}
 	c.Remedy.Text = asWritten(c.Remedy.Text)
 	f := finding.Finding{

@@ -43,17 +43,6 @@ type Finding struct {
 	Change  string  // set by the guard, for a cost of hot code that is new: "moved into a loop"
 }
 
-// Worth says in which code a cost deserves a reader's time.
-type Worth uint8
-
-const (
-	Cost   Worth = iota // in hot code
-	Waste               // in warm code too: it goes away at no price in clarity
-	Modest              // like Cost, but by default only where someone has said that the code matters
-	Minor               // true, but seldom acted on: shown by -hot=all or a profile
-	Breach              // always: it breaks what a directive promises, or is a fault in one
-)
-
 // A Price estimates one execution of a site.
 type Price struct {
 	Nanos  float64 // time that the remedy would save

@@ -9,13 +9,13 @@ import (
 
 // collect turns the roots of finished runs into Packages.
 func collect(runs []*run) []Package {
-	type place struct{ dir, id string }
+	type identity struct{ dir, id string }
 	var packages []Package
 	var roots []*node
-	seen := map[place]bool{}
+	seen := map[identity]bool{}
 	for _, r := range runs {
 		for _, n := range r.roots {
-			if at := (place{n.Dir, n.ImportPath}); !seen[at] {
+			if at := (identity{n.Dir, n.ImportPath}); !seen[at] {
 				seen[at] = true
 				packages, roots = append(packages, r.result(n)), append(roots, n.analysedAs())
 			}

@@ -99,15 +99,15 @@ func (in *inputs) addRoot(file, sums string) {
 }
 
 func (in *inputs) addPattern(tool *toolchain, pattern string, modules []localModule) (ok bool) {
-	prefix, wild := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
+	prefix, isWildcard := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
 	switch {
 	case strings.Contains(prefix, "...") || slices.Contains([]string{"all", "work", "cmd"}, pattern):
 		return false
 	case pattern == "std":
 		return tool.frozen(tool.library())
-	case wild && !isLocal(pattern):
+	case isWildcard && !isLocal(pattern):
 		return false
-	case wild:
+	case isWildcard:
 		tree := absolute(tool.dir, prefix)
 		in.Trees = append(in.Trees, tree)
 		for _, m := range modules {

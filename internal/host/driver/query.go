@@ -82,8 +82,8 @@ func (s *splitter) startOf(pattern string) (dir, root, wildcard string) {
 
 // splitWildcard cuts an absolute pattern before its first element that has a wildcard.
 func splitWildcard(pattern string) (dir, wildcard string) {
-	before, _, wild := strings.Cut(pattern, "...")
-	if !wild {
+	before, _, isWildcard := strings.Cut(pattern, "...")
+	if !isWildcard {
 		return pattern, ""
 	}
 	parent, _ := filepath.Split(before)
