@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -60,6 +61,9 @@ func BenchmarkEdit(b *testing.B) {
 				}
 				edit()
 				for b.Loop() {
+					b.StopTimer()
+					runtime.GC() // as the server does between edits
+					b.StartTimer()
 					edit()
 				}
 			})

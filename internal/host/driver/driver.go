@@ -93,13 +93,16 @@ func (p *progress) advance() {
 // ballast counts as live heap, but is never touched and so occupies no memory.
 var ballast atomic.Value
 
-// DeferCollection lets the process gather so many bytes of garbage on top of half its live heap.
-// A run keeps little and discards much, so this spares it most collections; and where a huge
-// package makes it keep much, the heap does not double. GOGC, if set, replaces the half.
-func DeferCollection(bytes int) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
-		bytes *= 2
+// DeferCollection lets the process gather so many bytes of garbage on top of what GOGC allows.
+// A run keeps little and discards much, so this spares it most collections.
+func DeferCollection(bytes int) { ballast.Store(make([]byte, bytes)) }
+
+// collectEagerly cuts the garbage that the collector allows until restore is called, unless the
+// user has set GOGC. A huge package keeps so much alive that the heap must not double.
+func collectEagerly() (restore func()) {
+	if os.Getenv("GOGC") != "" {
+		return func() {}
 	}
-	ballast.Store(make([]byte, bytes))
+	percent := debug.SetGCPercent(40)
+	return func() { debug.SetGCPercent(percent) }
 }

@@ -59,7 +59,7 @@ var statements = []string{
 	"current = square{n}", "current = circle{n}", "n += current.area()", "{\nvar x shape = square{n}\nn += x.area()\n}",
 	"{\nvar t T\nvar x user = user1{}\nx.use(&t)\n}", "{\nvar t T\nnewUser().use(&t)\n}", "sink = interface{ use(*T) }(nil)",
 	"sort.Sort(order(ints))", "for _, v := range bigs {\ns = fmt.Sprint(named(n))\nn += v.A[1]\n}",
-	"box(n)", "box(p)", "sink = &Loose{}", "n += int(unsafe.Sizeof(Loose{}))", "sink = Loose{true, 1, true}",
+	"table[n](p)", "sink = table", "box(n)", "box(p)", "sink = &Loose{}", "n += int(unsafe.Sizeof(Loose{}))", "sink = Loose{true, 1, true}",
 	"s = fmt.Sprintf(\"%d\", n)", "s = fmt.Sprintf(\"%s-%v\", s, named(n))", "s += strconv.Itoa(n)", "s = strings.Split(s, \",\")[0]",
 	"{\nsharedReplacer := strings.NewReplacer(\"a\", \"b\")\ns = sharedReplacer.Replace(s)\n}",
 	"n += map[string]int{\"a\": 1, \"b\": 2}[s]", "n += len(make([]byte, limit))", "n += len([]byte(s))",
@@ -222,6 +222,7 @@ var (
 	sink     any
 	kept     *T
 	counter  int
+	table    = [...]func(*T){keep, func(p *T) { counter++ }}
 	big      Big
 	bigs     []Big
 	ints     []int

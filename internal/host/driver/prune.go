@@ -6,8 +6,6 @@ import (
 	"go/token"
 	"slices"
 	"strconv"
-
-	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // dropTables empties the long tables of constants that initialize package-level variables, such as
@@ -105,9 +103,4 @@ func inBody(files []*ast.File, pos token.Pos) bool {
 		decl, ok := file.Decls[i].(*ast.FuncDecl)
 		return ok && decl.Body != nil && decl.Body.Pos() <= pos
 	})
-}
-
-func inImport(files []*ast.File, pos token.Pos) bool {
-	file := typed.FileAt(files, pos)
-	return file != nil && slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return spec.Pos() <= pos && pos < spec.End() })
 }

@@ -28,20 +28,13 @@ func (r *run) typeCheck(n *node, u *unit) {
 	if !n.mutable {
 		size -= dropTables(u.base.Files)
 	}
-	var hidden []*ast.FuncDecl
 	if u.round != nil {
-		hidden = u.round.Hidden()
-	}
-	for _, fn := range hidden {
-		size -= int(fn.Body.End() - fn.Body.Pos())
-		fn.Body.List = []ast.Stmt{&ast.ForStmt{For: fn.Body.Lbrace, Body: &ast.BlockStmt{Lbrace: fn.Body.Lbrace, Rbrace: fn.Body.Lbrace}}} // suits any signature
+		size -= emptyHidden(u.base.Files, u.round)
 	}
 	u.base.Pkg, u.base.TypesInfo = types.NewPackage(n.path(), n.Name), newInfo(size, n.root)
 	_ = types.NewChecker(config, u.base.Fset, u.base.Pkg, u.base.TypesInfo).Files(u.base.Files) // Error has them all
-	for _, fn := range hidden {
-		fn.Body = nil
-	}
-	if hidden != nil {
+	if u.round != nil {
+		dropHidden(u.base.Files, u.round)
 		faults = slices.DeleteFunc(faults, func(fault types.Error) bool {
 			return fault.Soft && inImport(u.base.Files, fault.Pos) && !u.round.KnowsImports(fault.Pos) // a hidden body may use it
 		})

@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-func (u *Update) skipsIn(source Source) bool {
-	return u.host.Skips != nil && strings.HasSuffix(source.Name, "_test.go")
-}
+func isTest(source Source) bool { return strings.HasSuffix(source.Name, "_test.go") }
+
+func (u *Update) skipsIn(source Source) bool { return u.host.Skips != nil && isTest(source) }
 
 // markSkipped marks the functions of test files that the host can do without, and that nothing else
 // in those files names.

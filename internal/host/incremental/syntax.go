@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/survey"
 )
 
@@ -77,18 +78,11 @@ func (r *Round) declAt(pos token.Pos) *Decl {
 	return r.files[r.index[file]].at(file.Offset(pos))
 }
 
-// Hidden returns the functions whose bodies are outside the view.
-func (r *Round) Hidden() (hidden []*ast.FuncDecl) {
-	for _, file := range r.syntax {
-		for _, decl := range file.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok {
-				if d := r.declAt(fn.Pos()); d.isFunc() && !r.view[d.ID] {
-					hidden = append(hidden, fn)
-				}
-			}
-		}
-	}
-	return hidden
+// Hides reports whether decl is outside the view. A function that shares a line
+// with another declaration never is.
+func (r *Round) Hides(decl ast.Decl) bool {
+	d := r.declAt(decl.Pos())
+	return !r.view[d.ID] && (d.isFunc() || !is.A[*ast.FuncDecl](decl))
 }
 
 // KnowsImports reports whether the view shows which imports of the file around pos are used.

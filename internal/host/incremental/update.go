@@ -138,6 +138,11 @@ func (u *Update) compare(old *File, source Source) (*File, bool) {
 			u.removed, u.renamed = append(u.removed, was), append(u.renamed, was.Func)
 		}
 	}
+	// One signature can show that all of its file supports tests.
+	isTesting := func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"testing"` }
+	if u.redeclared && !isTest(source) && slices.ContainsFunc(syntax.Imports, isTesting) {
+		return nil, false
+	}
 	return f, true
 }
 

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -22,6 +23,9 @@ import (
 const (
 	debounce     = 50 * time.Millisecond
 	pollInterval = time.Second
+
+	// slowAnalysis is the time from which an analysis leaves enough garbage to delay the next.
+	slowAnalysis = 100 * time.Millisecond
 
 	// stuckAfter is how long a cancelled analysis may run on before the worker gives itself up.
 	stuckAfter = 30 * time.Second
@@ -96,7 +100,11 @@ func (w *worker) follow(ctx context.Context, j job) {
 	for pause := debounce; sleep(ctx, pause); pause = pollInterval {
 		if now := j.inputs(w.base.Settings); now != analysed {
 			analysed = now
+			start := time.Now()
 			w.analyse(ctx, j)
+			if time.Since(start) > slowAnalysis && ctx.Err() == nil {
+				runtime.GC() // now, and not while the user waits for the next
+			}
 		}
 	}
 }

@@ -1,0 +1,66 @@
+package driver
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/host/incremental"
+)
+
+// emptyHidden leaves of the declarations outside the view what the type checker needs to declare
+// them. It returns the bytes of source that it dropped.
+func emptyHidden(files []*ast.File, round *incremental.Round) (dropped int) {
+	empty := func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.BlockStmt:
+			dropped += int(n.End() - n.Pos())
+			n.List = []ast.Stmt{&ast.ForStmt{For: n.Lbrace, Body: &ast.BlockStmt{Lbrace: n.Lbrace, Rbrace: n.Lbrace}}} // suits any signature
+			return false
+		case *ast.CompositeLit:
+			if fixLength(n) {
+				dropped += int(n.End() - n.Pos())
+				n.Elts = nil
+			}
+		}
+		return true
+	}
+	for _, file := range files {
+		for _, decl := range file.Decls {
+			if !round.Hides(decl) {
+				continue
+			}
+			switch decl := decl.(type) {
+			case *ast.FuncDecl:
+				empty(decl.Body)
+			case *ast.GenDecl:
+				if decl.Tok == token.VAR {
+					ast.Inspect(decl, empty)
+				}
+			}
+		}
+	}
+	return dropped
+}
+
+// dropHidden keeps the functions outside the view from the analyzers. In a file that is being
+// analysed their signatures stay.
+func dropHidden(files []*ast.File, round *incremental.Round) {
+	for _, file := range files {
+		analysed := slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool { return round.Covers(decl.Pos()) })
+		file.Decls = slices.DeleteFunc(file.Decls, func(decl ast.Decl) bool {
+			if !is.A[*ast.FuncDecl](decl) || !round.Hides(decl) {
+				return false
+			}
+			decl.(*ast.FuncDecl).Body = nil
+			return !analysed
+		})
+	}
+}
+
+func inImport(files []*ast.File, pos token.Pos) bool {
+	file := typed.FileAt(files, pos)
+	return file != nil && slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return spec.Pos() <= pos && pos < spec.End() })
+}
