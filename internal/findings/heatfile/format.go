@@ -1,74 +1,35 @@
 package heatfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/perflint/perflint/internal/findings/baseline"
 	"github.com/perflint/perflint/internal/findings/profile"
+	"github.com/perflint/perflint/internal/support/linefile"
 )
 
-const (
-	signature = "perflint heat "
-	version   = "v1"
-	legend    = "# Hot functions, one a line: package, function, share with callees, of what, and in which benchmark or profile.\n" +
-		"# To update this file, run perflint -bench=. -write-heat=FILE ./...\n"
-)
+var format = linefile.Format{Name: "heat file", Signature: "perflint heat", Version: "v1"}
+
+const legend = "# Hot functions, one a line: package, function, share with callees, of what, and in which benchmark or profile.\n" +
+	"# To update this file, run perflint -bench=. -write-heat=FILE ./...\n"
 
 var metricNames = []string{profile.CPUTime: "time", profile.Objects: "objects", profile.Bytes: "bytes"}
 
 // Parse reads the content of the named file. Entries may be in any order, and may repeat.
 func Parse(name string, content []byte) (File, error) {
-	if len(content) == 0 { // it would turn the guard off unseen
+	if len(bytes.TrimPrefix(content, []byte("\uFEFF"))) == 0 { // it would turn the guard off unseen
 		return nil, absentError{name, "is empty"}
 	}
-	f, versioned, number := File{}, false, 0
-	for line := range strings.Lines(strings.TrimPrefix(string(content), "\uFEFF")) {
-		number++
-		line = strings.TrimSpace(line)
-		var err error
-		switch {
-		case strings.Contains(line, "\x00") || !utf8.ValidString(line):
-			err = errors.New("not UTF-8 text; save the file as UTF-8")
-		case strings.Contains(line, "\r"):
-			err = errors.New("lines end in CR alone; save the file with LF or CRLF")
-		case line == "" || line[0] == '#':
-		case strings.Contains(line, "\x1b"):
-			err = errors.New("the line holds a terminal's escape code")
-		case isConflictMarker(line):
-			err = errors.New("unresolved merge conflict; delete the markers and keep the entries of both sides")
-		case !versioned || line == signature+version: // as when two files are joined
-			versioned, err = true, checkVersion(line)
-		default:
-			err = f.parseEntry(strings.Fields(line))
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
-		}
-	}
-	if !versioned {
-		return nil, fmt.Errorf("%s:1: %w", name, checkVersion(""))
+	f := File{}
+	if err := format.Parse(name, content, func(line string) error { return f.parseEntry(strings.Fields(line)) }); err != nil {
+		return nil, err
 	}
 	return f, nil
-}
-
-func isConflictMarker(line string) bool {
-	return slices.Contains([]string{"<<<<<<<", "|||||||", "=======", ">>>>>>>"}, line[:min(len(line), 7)])
-}
-
-func checkVersion(line string) error {
-	found, ok := strings.CutPrefix(strings.Join(strings.Fields(line), " "), signature)
-	switch {
-	case !ok:
-		return fmt.Errorf("not a heat file: want %q as the first line", signature+version)
-	case found != version:
-		return fmt.Errorf("heat file format %.20q is unknown; this perflint reads %s, so a newer one may be needed", found, version)
-	}
-	return nil
 }
 
 var errMalformed = errors.New(`malformed entry; want PACKAGE FUNCTION SHARE% time|objects|bytes, then "BENCHMARK", "BENCHMARK in PACKAGE" or "profile NAME"`)
@@ -108,7 +69,7 @@ func (f File) parseEntry(fields []string) error {
 
 // Format returns the content of the file.
 func (f File) Format() []byte {
-	return []byte(signature + version + "\n" + legend + strings.Join(f.lines(), ""))
+	return []byte(format.Header() + legend + strings.Join(f.lines(), ""))
 }
 
 // lines returns the entries as text, sorted.
