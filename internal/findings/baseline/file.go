@@ -2,21 +2,18 @@ package baseline
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/support/filecache"
+	"github.com/perflint/perflint/internal/support/linefile"
 )
 
-const (
-	signature = "perflint baseline "
-	version   = "v1"
-	legend    = "# Accepted findings, one a line: package, function, rule, heat, subject.\n" +
-		"# To update this file, run perflint -write-baseline=FILE ./...\n"
-)
+var format = linefile.Format{Name: "baseline", Signature: "perflint baseline", Version: "v1"}
+
+const legend = "# Accepted findings, one a line: package, function, rule, heat, subject.\n" +
+	"# To update this file, run perflint -write-baseline=FILE ./...\n"
 
 var heats = []string{finding.Cold: "cold", finding.Warm: "warm", finding.Hot: "hot"}
 
@@ -67,45 +64,16 @@ func Load(name string) (Baseline, error) { return files.Load(name) }
 
 // Parse reads the content of the named file. Entries may be in any order.
 func Parse(name string, content []byte) (Baseline, error) {
-	b, versioned, number := Baseline{}, false, 0
-	for line := range strings.Lines(strings.TrimPrefix(string(content), "\uFEFF")) {
-		number++
-		line = strings.TrimSpace(line)
-		var err error
-		switch {
-		case strings.Contains(line, "\x00") || !utf8.ValidString(line):
-			err = errors.New("not UTF-8 text; save the file as UTF-8")
-		case strings.Contains(line, "\r"):
-			err = errors.New("lines end in CR alone; save the file with LF or CRLF")
-		case line == "" || line[0] == '#':
-		case strings.HasPrefix(line, "<<<<<<<"):
-			err = errors.New("unresolved merge conflict; keep the entries of both sides and write the baseline again")
-		case !versioned || strings.HasPrefix(line, signature) && !strings.Contains(line, "/"):
-			versioned, err = true, checkVersion(line)
-		default:
-			var e Entry
-			e, err = parseEntry(line)
-			b.add(e)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
-		}
-	}
-	if !versioned && number > 0 {
-		return nil, fmt.Errorf("%s:1: %w", name, checkVersion(""))
+	b := Baseline{}
+	err := format.Parse(name, content, func(line string) error {
+		e, err := parseEntry(line)
+		b.add(e)
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	return b, nil
-}
-
-func checkVersion(line string) error {
-	found, ok := strings.CutPrefix(strings.Join(strings.Fields(line), " "), signature)
-	switch {
-	case !ok:
-		return fmt.Errorf("not a baseline: want %q as the first line", signature+version)
-	case found != version:
-		return fmt.Errorf("baseline format %.20q is unknown; this perflint reads %s, so a newer one may be needed", found, version)
-	}
-	return nil
 }
 
 func parseEntry(line string) (Entry, error) {
@@ -133,5 +101,5 @@ func (b Baseline) Format() []byte {
 		}
 	}
 	slices.Sort(lines)
-	return []byte(signature + version + "\n" + legend + strings.Join(lines, ""))
+	return []byte(format.Header() + legend + strings.Join(lines, ""))
 }
