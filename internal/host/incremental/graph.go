@@ -13,27 +13,35 @@ func (s set) add(members []string) {
 	}
 }
 
-// A graph finds Decls by what they define and by what they refer to.
+// A graph finds Decls by ID and by what they define.
 type graph struct {
-	decls     map[string]*Decl // by ID
-	definers  map[string]*Decl
-	referrers map[string][]*Decl
+	decls    map[string]*Decl
+	definers map[string]*Decl
 }
 
 func newGraph(files []*File) *graph {
-	g := &graph{map[string]*Decl{}, map[string]*Decl{}, map[string][]*Decl{}}
+	size := (&Record{Files: files}).Size()
+	g := &graph{make(map[string]*Decl, size), make(map[string]*Decl, size)}
 	for _, f := range files {
 		for _, d := range f.Decls {
 			g.decls[d.ID] = d
 			for _, name := range d.Defines {
 				g.definers[name] = d
 			}
-			for _, name := range d.Refs {
-				g.referrers[name] = append(g.referrers[name], d)
-			}
 		}
 	}
 	return g
+}
+
+// referrers indexes decls by what they refer to.
+func referrers(decls []*Decl) map[string][]*Decl {
+	index := make(map[string][]*Decl, len(decls))
+	for _, d := range decls {
+		for _, name := range d.Refs {
+			index[name] = append(index[name], d)
+		}
+	}
+	return index
 }
 
 func lastWord(name string) string { return name[strings.LastIndexByte(name, ' ')+1:] }
@@ -60,17 +68,14 @@ func (g *graph) below(d *Decl, known set) []*Decl {
 
 // cycleOf returns the Decls that d refers to and that refer back to it, however indirectly.
 func (g *graph) cycleOf(d *Decl) (cycle []*Decl) {
-	reached := set{}
-	for _, member := range g.below(d, nil) {
-		reached[member.ID] = true
-	}
+	users, seen := referrers(g.below(d, nil)), set{}
 	var climb func(*Decl)
 	climb = func(d *Decl) {
 		for _, name := range d.Defines {
-			for _, referrer := range g.referrers[name] {
-				if reached[referrer.ID] {
-					reached[referrer.ID], cycle = false, append(cycle, referrer)
-					climb(referrer)
+			for _, user := range users[name] {
+				if !seen[user.ID] {
+					seen[user.ID], cycle = true, append(cycle, user)
+					climb(user)
 				}
 			}
 		}

@@ -84,7 +84,7 @@ func (u *Update) change(d *Decl) {
 }
 
 func (u *Update) changeUsers(name string) {
-	for _, user := range u.before.referrers[name] {
+	for _, user := range u.users[name] {
 		u.change(user)
 	}
 }
@@ -129,6 +129,10 @@ func (u *Update) focusOnRivals() {
 func (u *Update) spread() {
 	for done := (set{}); len(done) < len(u.changed); {
 		for id := range u.changed {
+			if len(u.changed) > max(len(u.now.decls)/4, 100) { // following each would take longer than analysing all
+				u.focusOnAll()
+				return
+			}
 			if !done[id] {
 				done[id] = true
 				u.spreadFrom(u.now.decls[id])
@@ -142,6 +146,14 @@ func (u *Update) spread() {
 		}
 	}
 	u.focusOnRivals()
+}
+
+func (u *Update) focusOnAll() {
+	for id, d := range u.now.decls {
+		if !d.Skipped {
+			u.focus[id] = true
+		}
+	}
 }
 
 func (u *Update) spreadFrom(d *Decl) {
@@ -221,7 +233,7 @@ func (u *Update) guess() {
 			delete(words, lastWord(name))
 		}
 		delete(words, lastWord(d.Func))
-		users = append(users, u.now.referrers[d.Func]...)
+		users = append(users, u.users[d.Func]...)
 	}
 	var named []string
 	for name := range u.now.definers {

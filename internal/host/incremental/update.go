@@ -39,8 +39,9 @@ type Host struct {
 type Update struct {
 	host    Host
 	sources []Source
-	old     *Record // nil if the whole package is in focus
-	before  *graph  // of old
+	old     *Record            // nil if the whole package is in focus
+	before  *graph             // of old
+	users   map[string][]*Decl // of each name, in old
 
 	files      []*File // as they are now, each Decl with its latest result
 	now        *graph
@@ -66,6 +67,11 @@ func Start(old *Record, sources []Source, host Host) *Update {
 		return u
 	}
 	u.before, u.next = newGraph(old.Files), *old
+	var decls []*Decl
+	for _, f := range old.Files {
+		decls = append(decls, f.Decls...)
+	}
+	u.users = referrers(decls)
 	for i, source := range sources {
 		f, ok := u.compare(old.Files[i], source)
 		if !ok {
@@ -161,7 +167,7 @@ func (u *Update) redeclare(d *Decl) bool {
 		return false
 	}
 	// A variable may take its type from the function.
-	return !slices.ContainsFunc(u.before.referrers[d.Func], func(user *Decl) bool { return !user.isFunc() })
+	return !slices.ContainsFunc(u.users[d.Func], func(user *Decl) bool { return !user.isFunc() })
 }
 
 // NeedTypes makes sure that there is a round.
