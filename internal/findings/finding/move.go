@@ -13,8 +13,8 @@ func (f Finding) Moved(lines int, span func(Span) Span, edit func(Edit) Edit) Fi
 		f.Also[i] = span(f.Also[i])
 	}
 	f.Related = slices.Clone(f.Related)
-	for i := range f.Related {
-		f.Related[i].Span = span(f.Related[i].Span)
+	for i, step := range f.Related {
+		f.Related[i].Span, f.Related[i].Origin = span(step.Span), span(step.Origin)
 	}
 	if f.Fix != nil {
 		f.Fix = new(*f.Fix)

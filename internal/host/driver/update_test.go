@@ -1,0 +1,125 @@
+package driver
+
+import (
+	"go/ast"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/perflint/perflint/analyzers"
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/survey"
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// layers has enough code that a few functions are a small part of it.
+var layers = `
+-- low/low.go --
+package low
+
+var Kept *int
+
+//go:noinline
+func Use(p *int) { *p = 1 }
+
+//go:noinline
+func Other() {}
+-- app/app.go --
+package app
+
+import "m/low"
+
+//go:noinline
+func Caller() {
+	var x int
+	low.Use(&x)
+}
+
+//go:noinline
+func Apart() {
+	println("` + strings.Repeat("-", 2000) + `")
+}
+-- app/app_test.go --
+package app
+
+func TestBox() { var x float64; sink = x + x }
+
+var sink any
+`
+
+// watch runs the real checks as a new process. It returns the rules that are found, and the
+// functions of package app that were analysed.
+func (w *world) watch(req Request) (rules []finding.Rule, functions []string) {
+	w.Helper()
+	probe := &analysis.Analyzer{
+		Name: "probe", Requires: []*analysis.Analyzer{survey.Analyzer}, ResultType: reflect.TypeFor[*check.Record](),
+		Run: func(pass *analysis.Pass) (any, error) {
+			for _, file := range pass.Files {
+				for _, decl := range file.Decls {
+					fn, ok := decl.(*ast.FuncDecl)
+					if ok && pass.Pkg.Name() == "app" && pass.ResultOf[survey.Analyzer].(*survey.Survey).Covers(fn.Pos()) {
+						functions = append(functions, fn.Name.Name)
+					}
+				}
+			}
+			return new(check.Record), nil
+		},
+	}
+	req.Tests = true
+	packages, err := New(append(slices.Clip(analyzers.Suite.Recorders), probe)).Run(w.Context(), w.complete(req))
+	w.must(err)
+	for _, p := range packages {
+		if p.Incomplete {
+			w.Fatal(p.Errors)
+		}
+		for _, f := range p.Findings {
+			rules = append(rules, f.Rule)
+		}
+	}
+	return rules, functions
+}
+
+func TestEditCostsItsFunctions(t *testing.T) {
+	w := newWorld(t, layers)
+	w.watch(Request{})
+	for _, step := range []struct {
+		name, file, old, new string
+		analysed             []string
+		escapes              bool
+	}{
+		{"body", "app/app.go", "var x int", "x := 2", []string{"Caller"}, false},
+		{"imported function that is not used", "low/low.go", "Other() {}", "Other() { Kept = new(1) }", nil, false},
+		{"imported function that begins to leak", "low/low.go", "*p = 1", "Kept = p", []string{"Caller"}, true},
+		{"test", "app/app_test.go", "x + x", "x * x", nil, true},
+		{"new function", "app/app.go", "-\")\n}\n", "-\")\n}\n\nfunc added() {}\n", []string{"added"}, true},
+		{"new type", "app/app.go", "func added() {}", "type added int", []string{"Caller", "Apart"}, true},
+	} {
+		w.edit(step.file, step.old, step.new)
+		rules, analysed := w.watch(Request{})
+		if escapes := slices.Contains(rules, "escape/variable"); !slices.Equal(analysed, step.analysed) || escapes != step.escapes {
+			t.Errorf("%s: analysed %q and found %q, want %q", step.name, analysed, rules, step.analysed)
+		}
+	}
+}
+
+func TestExtrasAreMadeOnRequest(t *testing.T) {
+	w := newWorld(t, layers)
+	w.edit("low/low.go", "Other() {}", "Other() { Kept = new(1) }")
+	has := func(req Request, check string) bool {
+		rules, _ := w.watch(req)
+		return slices.ContainsFunc(rules, func(rule finding.Rule) bool { return rule.Matches(check) })
+	}
+	if has(Request{}, "alloc") || has(Request{}, "boxing") {
+		t.Error("a default run has notes, or findings in tests")
+	}
+	if !has(Request{Extras: finding.Extras{Notes: true}}, "alloc") || !has(Request{Extras: finding.Extras{Tests: true}}, "boxing") {
+		t.Error("extras are missing")
+	}
+	w.edit("app/app_test.go", "func TestBox", "//perflint:noalloc\nfunc TestBox")
+	if !has(Request{}, "noalloc") {
+		t.Error("a directive in a test has no effect")
+	}
+}
