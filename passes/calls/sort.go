@@ -57,6 +57,10 @@ func (k checker) checkSort(c inspector.Cursor, fn *types.Func) {
 	if !ok {
 		return
 	}
+	writers := k.Effects.Writers(s.body.Node(), k.Effects.Elements(s.slice))
+	if slices.ContainsFunc(writers, func(w effects.Writer) bool { return w.Risk == effects.Seen }) {
+		return // copies of the elements would not show the change
+	}
 	cost := check.Cost{Rule: sortRule, Node: call, What: "sort." + fn.Name() + " boxes the slice and " + what, Price: sortPrice}
 	fix := k.src.Fix(c, "Sort with package slices")
 	fix.DependsOn(s.body.Node())

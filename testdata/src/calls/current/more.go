@@ -182,6 +182,10 @@ func comparisons(users []user, events []event, a int) {
 		}
 		return users[i].name < users[j].name
 	})
+	sort.Slice(users, func(i, j int) bool {
+		users[0].age++
+		return users[i].age < users[j].age
+	})
 	show(users, events[0].id)
 }
 
