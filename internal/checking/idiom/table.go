@@ -226,7 +226,7 @@ func (r compiledRow) repeats(hole string) bool {
 	return slices.Contains(names[slices.Index(names, hole)+1:], hole)
 }
 
-// isCall reports whether To is a call of a function, which reads its operands in its turn.
+// isCall reports whether To is a call of a function, which reads its operands when it is called.
 func (r compiledRow) isCall() bool {
 	call, ok := r.to.Expr.(*ast.CallExpr)
 	return ok && types.Universe.Lookup(head(call)) == nil

@@ -12,7 +12,7 @@ import (
 )
 
 // OnlyReads reports whether a use leaves the variable unchanged and keeps no pointer to it. It may
-// lend the address, as in bytes.Equal(v.sum[:], sum) or in a call of a getter.
+// pass on the address, as in bytes.Equal(v.sum[:], sum) or in a call of a getter.
 func (x *Index) OnlyReads(use Use) bool { return x.onlyReads(use.Part, use.Access, nil) }
 
 // Borrowed reports whether the pointer, slice or map at c serves only to read what it refers to,

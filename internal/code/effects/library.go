@@ -25,7 +25,7 @@ func (x *Index) libraryWrites(fn *types.Func, call *ast.CallExpr) summary {
 	var s summary
 	switch k {
 	case writesArgument:
-		s.places = x.referent(call.Args[0])
+		s.locations = x.referent(call.Args[0])
 	case writesReceiver:
 		s = sinkWrites(fn.Signature().Recv().Type())
 	}
@@ -74,7 +74,7 @@ func (x *Index) methodWrites(t types.Type, passed token.Pos) (s summary, visible
 			x.survey.Depend(passed, method)
 			s.add(x.summarize(method))
 		}
-		if len(s.places) > maxPlaces {
+		if len(s.locations) > maxLocations {
 			return summary{others: Unseen}, true
 		}
 	}
@@ -86,10 +86,10 @@ func sinkWrites(t types.Type) summary {
 	value, _ := typed.Pointee(t)
 	switch {
 	case is.Named(t, "strings", "Builder"):
-		return summary{places: Pointees(value)}
+		return summary{locations: Pointees(value)}
 	case is.Named(t, "bytes", "Buffer"):
 		octet := types.Typ[types.Byte] // the program may have supplied the buffer's memory
-		return summary{places: append(Pointees(value), place{typ: octet, within: octet, element: true})}
+		return summary{locations: append(Pointees(value), location{typ: octet, within: octet, element: true})}
 	case is.Named(t, "time", "Time"), is.Named(t, "time", "Duration"):
 		return summary{}
 	}

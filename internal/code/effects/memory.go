@@ -9,23 +9,23 @@ import (
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
-// A place is a piece of memory. Two places can overlap only if their types allow it.
-type place struct {
+// A location is a piece of memory. Two locations can overlap only if their types allow it.
+type location struct {
 	typ     types.Type
-	root    *types.Var // the variable whose own storage holds the place, if known
+	root    *types.Var // the variable whose own storage holds the location, if known
 	owner   *types.Var // or the variable that holds the slice, map or pointer that leads to it
-	field   *types.Var // the innermost field that holds the place, if known
-	within  types.Type // the widest type known to surround the place
+	field   *types.Var // the innermost field that holds the location, if known
+	within  types.Type // the widest type known to surround the location
 	element bool       // within is the element type of a slice
-	entries bool       // the place is the contents of a map of type typ
+	entries bool       // the location is the contents of a map of type typ
 }
 
-// placeOf returns the memory that e denotes. It fails if e is a temporary.
-func (x *Index) placeOf(e ast.Expr) (place, bool) {
+// locationOf returns the memory that e denotes. It fails if e is a temporary.
+func (x *Index) locationOf(e ast.Expr) (location, bool) {
 	e = ast.Unparen(e)
 	t := x.info.TypeOf(e)
 	if v := x.Var(e); v != nil {
-		return place{typ: v.Type(), root: v, within: v.Type()}, true
+		return location{typ: v.Type(), root: v, within: v.Type()}, true
 	}
 	switch e := e.(type) {
 	case *ast.StarExpr:
@@ -37,23 +37,23 @@ func (x *Index) placeOf(e ast.Expr) (place, bool) {
 	case *ast.IndexExpr:
 		switch x.Core(e.X).(type) {
 		case *types.Array:
-			p, ok := x.placeOf(e.X)
+			p, ok := x.locationOf(e.X)
 			p.typ = t
 			return p, ok
 		case *types.Slice, *types.Pointer, *types.Map, nil:
 			return x.behind(e.X)
 		}
 	}
-	return place{}, false
+	return location{}, false
 }
 
-func (x *Index) fieldOf(operand ast.Expr, selection *types.Selection) (place, bool) {
+func (x *Index) fieldOf(operand ast.Expr, selection *types.Selection) (location, bool) {
 	t := x.info.TypeOf(operand)
-	p, ok := x.placeOf(operand)
+	p, ok := x.locationOf(operand)
 	for depth, i := range selection.Index() {
 		if pointer, indirect := core(t).(*types.Pointer); indirect {
 			t = pointer.Elem()
-			if p, ok = (place{within: t}), true; depth == 0 {
+			if p, ok = (location{within: t}), true; depth == 0 {
 				p, _ = x.behind(operand)
 			}
 		}
@@ -66,20 +66,20 @@ func (x *Index) fieldOf(operand ast.Expr, selection *types.Selection) (place, bo
 }
 
 // behind returns the memory that a pointer, slice or map refers to.
-func (x *Index) behind(e ast.Expr) (place, bool) {
+func (x *Index) behind(e ast.Expr) (location, bool) {
 	e = ast.Unparen(e)
 	switch e := e.(type) {
 	case *ast.UnaryExpr:
 		if e.Op == token.AND {
-			return x.placeOf(e.X)
+			return x.locationOf(e.X)
 		}
 	case *ast.SliceExpr:
 		if is.A[*types.Array](x.Core(e.X)) {
-			return x.placeOf(e.X)
+			return x.locationOf(e.X)
 		}
 		return x.behind(e.X)
 	}
-	p := place{owner: x.Var(e)}
+	p := location{owner: x.Var(e)}
 	switch t := x.Core(e).(type) {
 	case *types.Pointer:
 		p.typ = t.Elem()
@@ -97,7 +97,7 @@ func (x *Index) behind(e ast.Expr) (place, bool) {
 }
 
 // overlap reports whether a and b can share memory while the code at n runs.
-func (x *Index) overlap(a, b place, n ast.Node) bool {
+func (x *Index) overlap(a, b location, n ast.Node) bool {
 	switch {
 	case a.root != nil && b.root != nil:
 		return a.root == b.root && !siblings(a, b)
@@ -114,7 +114,7 @@ func (x *Index) overlap(a, b place, n ast.Node) bool {
 }
 
 // exposed reports whether code that does not name p's variable can reach p while n runs.
-func (x *Index) exposed(p place, n ast.Node) bool {
+func (x *Index) exposed(p location, n ast.Node) bool {
 	if p.root != nil {
 		return !x.Private(p.root) && !x.Fixed(p.root)
 	}
@@ -127,14 +127,14 @@ func (x *Index) addressed(v *types.Var) bool {
 
 // siblings reports whether a and b lie in fields of different names, neither within the other.
 // Names are compared, because a pointer converts between structs with the same fields.
-func siblings(a, b place) bool {
+func siblings(a, b location) bool {
 	return a.field != nil && b.field != nil && a.field.Name() != b.field.Name() &&
 		!holdsField(a.field.Type(), b.field.Name()) && !holdsField(b.field.Type(), a.field.Name())
 }
 
 // fitsIn reports whether the memory around p can be a part of the memory around outer, such that
-// the two places meet.
-func (p place) fitsIn(outer place) bool {
+// the two locations meet.
+func (p location) fitsIn(outer location) bool {
 	if p.root != nil {
 		return false // a variable is no part of anything
 	}

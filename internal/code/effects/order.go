@@ -19,7 +19,7 @@ func (x *Index) Overtaken(uses []Use, source Region, scope ast.Node) Risk {
 	}
 	byField := map[*types.Var][]Use{}
 	for _, use := range uses {
-		part, _ := x.placeOf(use.Part.Node().(ast.Expr))
+		part, _ := x.locationOf(use.Part.Node().(ast.Expr))
 		byField[part.field] = append(byField[part.field], use)
 	}
 	risk, unordered := Safe, x.paths.HasGoto(uses[0].Ident.Node().Pos())

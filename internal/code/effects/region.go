@@ -9,7 +9,7 @@ import (
 )
 
 // A Region is memory that a rewrite needs unchanged.
-type Region []place
+type Region []location
 
 // Reads returns the memory on which the value of the pure expression e depends. For a slice, map
 // or pointer, that does not include what it refers to.
@@ -71,7 +71,7 @@ func embeddedPointers(selection *types.Selection) Region {
 		}
 		field := core(t).(*types.Struct).Field(i)
 		if is.A[*types.Pointer](core(field.Type())) {
-			region = append(region, place{typ: field.Type(), field: field, within: t})
+			region = append(region, location{typ: field.Type(), field: field, within: t})
 		}
 		t = field.Type()
 	}
@@ -91,7 +91,7 @@ func (x *Index) Elements(e ast.Expr) Region {
 
 // Storage returns the memory that e denotes, without the variables that lead to it.
 func (x *Index) Storage(e ast.Expr) Region {
-	if p, ok := x.placeOf(e); ok {
+	if p, ok := x.locationOf(e); ok {
 		return Region{p}
 	}
 	return nil

@@ -39,14 +39,14 @@ func (x *Index) Writers(n ast.Node, region Region) []Writer {
 		return nil
 	}
 	exposed := x.exposes(region, n)
-	inRegion := func(written place) bool {
-		return slices.ContainsFunc(region, func(p place) bool { return x.overlap(written, p, n) })
+	inRegion := func(written location) bool {
+		return slices.ContainsFunc(region, func(p location) bool { return x.overlap(written, p, n) })
 	}
 	var writers []Writer
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.operations(n, func(op ast.Node, stack []ast.Node, s summary) {
-		if slices.ContainsFunc(s.places, inRegion) {
+		if slices.ContainsFunc(s.locations, inRegion) {
 			writers = append(writers, Writer{op, Seen, deadEnd(stack)})
 		} else if exposed && s.others != Safe {
 			writers = append(writers, Writer{op, s.others, deadEnd(stack)})
@@ -56,12 +56,12 @@ func (x *Index) Writers(n ast.Node, region Region) []Writer {
 }
 
 func (x *Index) exposes(region Region, n ast.Node) bool {
-	return slices.ContainsFunc(region, func(p place) bool { return x.exposed(p, n) })
+	return slices.ContainsFunc(region, func(p location) bool { return x.exposed(p, n) })
 }
 
 // A summary is the memory that an operation or a function can write.
 type summary struct {
-	places    []place
+	locations []location
 	others    Risk // to any memory that is exposed
 	recursive bool
 }
@@ -70,7 +70,7 @@ type summary struct {
 var recursion = summary{others: Unseen, recursive: true}
 
 func (s *summary) add(other summary) {
-	s.places, s.others = append(s.places, other.places...), max(s.others, other.others)
+	s.locations, s.others = append(s.locations, other.locations...), max(s.others, other.others)
 	s.recursive = s.recursive || other.recursive
 }
 
@@ -99,7 +99,7 @@ func (x *Index) operations(n ast.Node, report func(op ast.Node, stack []ast.Node
 		case *ast.CallExpr:
 			s = x.callWrites(n)
 		}
-		if s.others != Safe || len(s.places) > 0 {
+		if s.others != Safe || len(s.locations) > 0 {
 			report(n, stack, s)
 		}
 		return true
@@ -110,7 +110,7 @@ func (x *Index) assigns(targets ...ast.Expr) summary {
 	var s summary
 	for _, e := range targets {
 		if e != nil {
-			s.places = append(s.places, x.Storage(e)...)
+			s.locations = append(s.locations, x.Storage(e)...)
 		}
 	}
 	return s
@@ -120,7 +120,7 @@ func (x *Index) callWrites(call *ast.CallExpr) summary {
 	if tv := x.info.Types[call.Fun]; tv.IsType() || tv.IsBuiltin() {
 		switch x.Builtin(call) {
 		case "append", "copy", "clear", "delete":
-			return summary{places: x.Elements(call.Args[0])}
+			return summary{locations: x.Elements(call.Args[0])}
 		case "close":
 			return summary{others: Unseen}
 		case "len":
@@ -149,11 +149,11 @@ func (x *Index) unknownWrites(call *ast.CallExpr) summary {
 	for _, arg := range call.Args {
 		methods, _ := x.methodWrites(x.info.TypeOf(arg), arg.Pos())
 		s.add(methods)
-		s.places = append(s.places, x.referent(arg)...)
+		s.locations = append(s.locations, x.referent(arg)...)
 	}
 	if fn := typed.Callee(x.info, call); fn != nil && hasPointerReceiver(fn) {
 		receiver, _ := typed.Pointee(fn.Signature().Recv().Type())
-		s.places = append(s.places, Pointees(receiver)...)
+		s.locations = append(s.locations, Pointees(receiver)...)
 	}
 	return s
 }
@@ -168,8 +168,8 @@ func (x *Index) referent(e ast.Expr) Region {
 
 func (x *Index) callee(call *ast.CallExpr) *types.Func { return typeutil.StaticCallee(x.info, call) }
 
-// maxPlaces bounds a summary, and with it the work at each call.
-const maxPlaces = 32
+// maxLocations bounds a summary, and with it the work at each call.
+const maxLocations = 32
 
 // literalIn returns the func literal that the local variable v holds all its life, or nil.
 func (x *Index) literalIn(v *types.Var) *ast.FuncLit {
@@ -202,15 +202,15 @@ func (x *Index) summarizeBody(fn types.Object, frame, body ast.Node) summary {
 			return // it writes what the rest does
 		}
 		result.others, result.recursive = max(result.others, s.others), result.recursive || s.recursive
-		for _, p := range s.places {
+		for _, p := range s.locations {
 			inFrame := p.root != nil && frame.Pos() <= p.root.Pos() && p.root.Pos() < frame.End()
 			if inFrame || p.owner != nil && x.owns(p.owner, op) {
 				continue
 			}
-			if p.owner = nil; len(result.places) == maxPlaces {
+			if p.owner = nil; len(result.locations) == maxLocations {
 				result.others = Unseen
-			} else if !slices.Contains(result.places, p) {
-				result.places = append(result.places, p)
+			} else if !slices.Contains(result.locations, p) {
+				result.locations = append(result.locations, p)
 			}
 		}
 	})
