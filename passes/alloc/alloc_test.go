@@ -26,7 +26,7 @@ func record(t *testing.T, check *analysis.Analyzer, packages ...string) (all []f
 }
 
 func TestData(t *testing.T) {
-	const noRoom, unknown = "when the slice has no room", "if the unknown code does"
+	const noRoom, unknown, cold = "when the slice has no room", "if the unknown code does", "on a cold path of the callee"
 	own := func(name string) finding.Func { return finding.Func{Package: "allocdata", Name: name} }
 	writeByte := finding.Func{Package: "strings", Name: "(*Builder).WriteByte"}
 	want := map[string]finding.Alloc{
@@ -41,7 +41,10 @@ func TestData(t *testing.T) {
 		"Imported":  {Kind: finding.Call, Certainty: finding.Sure, Callee: finding.Func{Package: "example.com/lib", Name: "Grow"}, Sites: 1},
 		"Counted":   {Kind: finding.Call, Certainty: finding.Sure, Callee: own("twice"), Sites: 2},
 		"Recursive": {Kind: finding.Call, Certainty: finding.Sure, Callee: own("even"), Sites: 2},
-		"Dropped":   {Kind: finding.Call, Certainty: finding.Sometimes, Condition: "on a cold path of the callee", Callee: own("check"), Cold: true},
+		"Pooled":    {Kind: finding.Call, Certainty: finding.Sometimes, Condition: cold, Callee: own("(*pool).put"), Cold: true},
+		"Boxed":     {Kind: finding.Call, Certainty: finding.Sure, Callee: own("(*pool).put"), Sites: 1},
+		"Lazy":      {Kind: finding.Call, Certainty: finding.Sometimes, Condition: cold, Callee: finding.Func{Package: "sync", Name: "(*Once).Do"}, Cold: true},
+		"Dropped":   {Kind: finding.Call, Certainty: finding.Sometimes, Condition: cold, Callee: own("check"), Cold: true},
 	}
 	got, notInlined := map[string]finding.Alloc{}, map[string]string{}
 	for _, f := range record(t, alloc.Analyzer, "allocdata") {

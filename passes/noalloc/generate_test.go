@@ -41,7 +41,7 @@ var grammar = map[string][]string{
 		"Total += len($string)", "if $string == s {\nv++\n}", "Total += Table[$string]", "switch $string {\ncase \"a\":\nv++\n}",
 		"switch $string {\ncase Same(s):\nv++\n}", "Total += Count($bytes)", "Fill($bytes)", "copy(Buffer, $string)", "copy(Buffer, $bytes)",
 		"Total += len([]rune($string))", "Total += strings.Index($string, s)", "for _, c := range $bytes {\nTotal += int(c)\n}",
-		"Inspect($value)", "Inspect($value, $value)", "Any = $value", "Store($value)", "StoreOf($value)", "InspectOf($value)", "Kept = $pointer",
+		"Inspect($value)", "Inspect($value, $value)", "Any = $value", "Store($value)", "StoreOf($value)", "PassOn($value)", "PassOnInline($value)", "StoreSecond($value, $value)", "(&Pair[*int]{}).Store()", "(&Pair[int]{A: v}).Store()", "InspectOf($value)", "Kept = $pointer",
 		"k# := $number\nAny = k#", "k# := $number\nAny = int32(k#)", "k# := $number\nAny = float64(k#)", "k# := $number\nk# += v\nAny = k#", "StoreInt($number)",
 		"k# := $number\nRun(func() { Any = k# })", "k# := Fixed{}\nAny = k#", "k# := Fixed{}\nStoreFixed(k#)", "StoreFixed(Fixed{})", "Any = Same($number)",
 		"for v := range 3 {\nAny = v\n$statement\n}", "for v := range 2 {\nv += Long\nAny = v\n}", "for v := 254; v < 256; v++ {\nAny = v\n$statement\n}",

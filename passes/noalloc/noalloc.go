@@ -83,10 +83,9 @@ func (a *audit) follow(v visit, alloc model.Allocation, r route) {
 		head := model.Head(alloc.Node)
 		r.steps = append(slices.Clip(r.steps), analysis.RelatedInformation{Pos: head.Pos(), End: head.End(), Message: "by way of " + v.Object.Name()})
 	}
-	// A summary has one allocation; of a function in this package all can be listed, unless type
-	// arguments decide them.
+	// A summary has one allocation; of a function in this package all can be listed.
 	callee := a.Model.Declared(alloc.Inner)
-	if callee == nil || callee.First() == nil || isGeneric(callee) {
+	if callee == nil || callee.First() == nil {
 		r.names = slices.Concat(r.names, alloc.Chain)
 		a.report(v.Function, alloc, r)
 	} else if next := (visit{callee, v.fails(alloc.OnFailure)}); !a.seen[next] {
@@ -107,14 +106,12 @@ func (a *audit) exempt(v visit, alloc model.Allocation, to route) bool {
 		return true
 	case to.call == nil:
 		return false
-	case alloc.Param != 0:
-		return true // the caller, who gives the func value, answers for it
+	case alloc.Param != 0, alloc.Generic != 0:
+		return true // the caller, who gives the func value or the type argument, answers for it
 	}
 	// A marked callee answers for itself, but not for its errors.
 	return alloc.Ending == flow.Returns && isMarked(a.Pass, v.Function)
 }
-
-func isGeneric(f *model.Function) bool { return f.Object.Signature().TypeParams() != nil }
 
 func (a *audit) report(f *model.Function, alloc model.Allocation, r route) {
 	label, where := f.LabelOf(alloc), ""

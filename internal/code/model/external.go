@@ -53,6 +53,23 @@ func (f *Function) knowAllocator() {
 	f.summary.First, f.summary.Sites = new(alloc), 1
 }
 
+// knowSetUp makes all of a function cold, if the standard library runs it only once, or once for each
+// processor and garbage collection.
+func (f *Function) knowSetUp() {
+	s := &f.summary
+	if f.Object == nil || !slices.Contains(setUp[f.Object.Pkg().Path()], s.Name) {
+		return
+	}
+	if s.Sites, s.WarmCallbacks = 0, 0; s.First != nil {
+		s.First.Cold, s.First.Always, s.First.Sure, s.First.Condition = true, false, false, flow.Branch
+	}
+}
+
+var setUp = map[string][]string{
+	"internal/sync": {"sync.HashTrieMap.initSlow"},
+	"sync":          {"sync.Once.doSlow", "sync.Pool.pinSlow", "sync.poolChain.pushHead"},
+}
+
 var allocators = map[string][]string{
 	"internal/bytealg":     {"MakeNoZero"},
 	"internal/reflectlite": {"unsafe_New"},

@@ -130,5 +130,6 @@ func (m *Model) solveGroup(group []*Function) {
 	m.summarizeGroup(group)
 	for _, f := range group {
 		f.knowAllocator()
+		f.knowSetUp()
 	}
 }

@@ -2,13 +2,10 @@ package model
 
 import (
 	"go/ast"
-	"go/types"
 	"iter"
 
-	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/target"
-	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // An Allocation is one that a function may make, itself or in a callee.
@@ -50,10 +47,12 @@ func (f *Function) Overheads() iter.Seq[Allocation] {
 
 func (f *Function) isOverhead(a Allocation) bool {
 	switch {
-	case a.Cold || a.Later || a.Kind > flow.Box:
+	case a.Cold || a.Later:
 		return false
-	case !a.Sure && a.Generic == 0:
+	case !a.Sure || a.Kind > flow.Box:
 		return false
+	case a.Site == nil && a.Inner == nil:
+		return a.Callee.Workspace // the box of a type argument
 	}
 	return a.Kind != flow.Variable || a.Site == nil || !f.Graph.Cause(a.Site.Cell).Keeps()
 }
@@ -74,7 +73,7 @@ func (f *Function) visit(pick func(*flow.Func) *flow.Alloc) iter.Seq[Allocation]
 			if call.Unmade || !f.owns(call.Scope) {
 				continue
 			}
-			if f.hasLargeTypeArgument(call) && !yield(f.largeInstance(call)) {
+			if large := call.LargeTypeArg && call.Target != nil && call.Target.Holds; large && !yield(f.largeInstance(call)) {
 				return
 			}
 			if call.Outcome != flow.Inlined && !f.visitCall(call, pick, yield) {
@@ -105,17 +104,16 @@ func (f *Function) atSite(site *flow.Site) (Allocation, bool) {
 	g := f.Graph
 	a := f.in(site.Scope, site.When)
 	a.Site, a.Kind, a.Sure, a.Condition = site, site.Kind, g.Allocates(site) == Yes, g.Condition(site)
-	if !site.Cold {
+	if !site.Cold && a.Condition != flow.TypeArgument {
 		a.Sites = 1
-	}
-	if g.Escapes(site.Cell) == Yes {
-		a.Generic = site.Generic
 	}
 	if a.Call == nil {
 		a.Node = site.Source.Node
+	}
+	if site.Generic == 0 || g.Escapes(site.Cell) != Yes {
 		return a, true
 	}
-	return a, f.instantiate(&a)
+	return a, a.instantiate(g.TypeParameter(site.Scope, site.Generic))
 }
 
 // visitCall visits what a call that is not inlined allocates, and reports whether to go on.
@@ -126,8 +124,12 @@ func (f *Function) visitCall(call *flow.Call, pick func(*flow.Func) *flow.Alloc,
 	if call.Target == nil {
 		return true // the code of a literal is in the graph
 	}
-	if inner := pick(call.Target); inner != nil {
-		if a := f.inCallee(f.atCall(call), call, call.Target, inner); f.instantiate(&a) && !yield(a) {
+	if inner := pick(call.Target); inner != nil && !yield(f.inCallee(f.atCall(call), call, call.Target, inner)) {
+		return false
+	}
+	for i, box := range call.Target.Boxes {
+		a := f.inCallee(f.atCall(call), call, call.Target, &call.Target.Boxes[i])
+		if a.Inner, a.Sites = nil, 0; a.instantiate(f.Graph.TypeArgument(call, box.Generic)) && !yield(a) {
 			return false
 		}
 	}
@@ -175,69 +177,42 @@ func (f *Function) inCallback(call *flow.Call, callback flow.Callback, pick func
 		return Allocation{}, false
 	}
 	a := f.atCall(call)
-	a.Chain, a.Always, a.Optional = append(a.Chain, call.Target.Name), false, true
-	if fn := callback.Func; fn != nil && fn.Callbacks == 0 {
+	a.Chain, a.Always, a.Optional, a.Cold = append(a.Chain, call.Target.Name), false, true, a.Cold || callback.Cold
+	if fn := callback.Func; fn != nil && fn.Callbacks == 0 && fn.Boxes == nil {
 		inner := pick(fn)
 		if inner == nil {
 			return a, false
 		}
 		// The callee may not call it, and may drop its error.
-		a = f.inCallee(a, &flow.Call{When: a.When}, fn, inner)
-		a.Generic = 0
-		return a, true
+		return f.inCallee(a, &flow.Call{When: a.When}, fn, inner), true
 	}
 	a.Kind, a.Condition, a.Label, a.Param = flow.Dynamic, flow.UnknownCode, "a func value", callback.Param
 	return a, true
 }
 
-// instantiate decides a box of a callee's type parameter by the call's type argument. It reports
-// whether the allocation remains.
-func (f *Function) instantiate(a *Allocation) bool {
-	index := a.Generic - 1
-	a.Generic = 0
-	if index < 0 || len(a.Chain) != 1 {
+// instantiate decides a box of a type parameter by its type argument. It reports whether the
+// allocation remains.
+func (a *Allocation) instantiate(arg flow.TypeArg) bool {
+	a.Generic = arg.Param
+	switch arg.Boxing {
+	case target.Never:
+		return false
+	case target.ByTypeArgument:
 		return true
-	}
-	args := f.model.typeArguments(a.Node)
-	if index >= args.Len() {
-		return true
-	}
-	boxing := f.model.Layout.Boxing(args.At(index))
-	switch boxing {
 	case target.UnlessSmall:
 		a.Sure, a.Condition = true, flow.NotSmall
-	case target.UnlessEmpty, target.Always:
+	default:
 		a.Sure, a.Condition = true, flow.Unconditional
 	}
-	return boxing != target.Never && !is.Interface(args.At(index))
+	if !a.Cold {
+		a.Sites = 1
+	}
+	return true
 }
 
-// hasLargeTypeArgument reports whether the summary of a generic callee may not hold for an own call.
-func (f *Function) hasLargeTypeArgument(call *flow.Call) bool {
-	return call.Target != nil && call.Target.Holds && f.model.Layout.AnyLarge(f.model.typeArguments(call.Node))
-}
-
+// largeInstance stands for what a generic callee's summary leaves out: it takes values to fit the stack.
 func (f *Function) largeInstance(call *flow.Call) Allocation {
 	a := f.atCall(call)
 	a.Kind, a.Condition, a.Label, a.Chain = flow.Variable, flow.MayEscape, "a value of a large type argument", append(a.Chain, call.Target.Name)
 	return a
-}
-
-func (m *Model) typeArguments(node ast.Node) *types.TypeList {
-	call, ok := node.(*ast.CallExpr)
-	if !ok {
-		return nil
-	}
-	fun := typed.Uninstantiated(m.pass.TypesInfo, call.Fun)
-	name, _ := fun.(*ast.Ident)
-	if selector, ok := fun.(*ast.SelectorExpr); ok {
-		name = selector.Sel
-	}
-	if method, ok := m.pass.TypesInfo.Uses[name].(*types.Func); ok && method.Signature().Recv() != nil {
-		receiver, _ := typed.Pointee(method.Signature().Recv().Type())
-		if receiver, ok := types.Unalias(receiver).(*types.Named); ok && receiver.TypeArgs().Len() > 0 {
-			return receiver.TypeArgs()
-		}
-	}
-	return m.pass.TypesInfo.Instances[name].TypeArgs
 }

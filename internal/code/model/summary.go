@@ -96,33 +96,22 @@ func (f *Function) summarize() (sites int64, changed bool) {
 	s := &f.summary
 	f.Graph.NoteCallbacks()
 	var first Allocation
-	var generic int
 	for a := range f.Inventory() {
 		switch {
 		case a.Later || a.Ending == flow.Exits:
-			continue
 		case a.Param != 0:
-			bit := uint64(1) << (a.Param - 1)
-			changed, s.Callbacks = changed || s.Callbacks&bit == 0, s.Callbacks|bit
-			continue
-		}
-		sites = AddSites(sites, a.Sites)
-		if first.Node == nil {
-			first, generic = a, a.Generic
-		} else if MoreTelling(&a.Alloc, &first.Alloc) {
-			first = a
-		}
-		if a.Generic != generic {
-			generic = 0 // no one type argument makes all of them vanish
+			changed = f.noteCallback(a) || changed
+		case a.Generic != 0:
+			changed = f.noteBox(a) || changed
+		default:
+			if sites = AddSites(sites, a.Sites); first.Node == nil || MoreTelling(&a.Alloc, &first.Alloc) {
+				first = a
+			}
 		}
 	}
-	if first.Generic = generic; first.Node != nil {
-		// A chain that goes round a cycle says no more, unless it is on a more normal path.
-		if news := s.First == nil || rarity(&first.Alloc) < rarity(s.First); news {
-			s.First, f.first, changed = f.export(first), new(first), true
-		} else if s.First.Generic != generic {
-			s.First.Generic, changed = 0, changed || s.First.Generic != 0
-		}
+	// A chain that goes round a cycle says no more, unless it is on a more normal path.
+	if first.Node != nil && (s.First == nil || rarity(&first.Alloc) < rarity(s.First)) {
+		s.First, f.first, changed = f.export(first), new(first), true
 	}
 	if s.Workspace && s.Overhead == nil {
 		for a := range f.Overheads() {
@@ -133,6 +122,30 @@ func (f *Function) summarize() (sites int64, changed bool) {
 		}
 	}
 	return sites, changed
+}
+
+// noteCallback notes the call of a parameter, and reports whether that is news.
+func (f *Function) noteCallback(a Allocation) bool {
+	s, bit := &f.summary, uint64(1)<<(a.Param-1)
+	all, warm := s.Callbacks, s.WarmCallbacks
+	if s.Callbacks |= bit; !a.Cold {
+		s.WarmCallbacks |= bit
+	}
+	return s.Callbacks != all || s.WarmCallbacks != warm
+}
+
+// noteBox notes the box of a type parameter, and reports whether that is news.
+func (f *Function) noteBox(a Allocation) bool {
+	s := &f.summary
+	switch i := slices.IndexFunc(s.Boxes, func(box flow.Alloc) bool { return box.Generic == a.Generic }); {
+	case i < 0:
+		s.Boxes = append(s.Boxes, *f.export(a))
+	case rarity(&a.Alloc) < rarity(&s.Boxes[i]):
+		s.Boxes[i] = *f.export(a)
+	default:
+		return false
+	}
+	return true
 }
 
 // First returns the allocation that stands for all of f in its callers, or nil.

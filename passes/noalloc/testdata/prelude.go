@@ -214,3 +214,10 @@ func Table16K[T any]() int { var v [1 << 14]T; return Use(&v) }
 
 //go:noinline
 func Get0(f func() int) int { return f() }
+
+//go:noinline
+func PassOn[T any](v T) { StoreSecond(1000, v) }
+
+func PassOnInline[T any](v T)        { StoreSecond(&Total, v) }
+func StoreSecond[A, B any](_ A, b B) { Any = b }
+func (p *Pair[T]) Store()            { StoreOf(p.A) }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"sync"
 
 	"example.com/lib"
 )
@@ -26,6 +27,18 @@ func Imported(n int)                    { lib.Grow(n) }
 func Counted()                          { twice() }
 func Recursive(n int)                   { even(n) }
 func Dropped(n int)                     { _ = check(n) }
+
+func Pooled(p *pool[*int])            { p.put(kept) }
+func Boxed(p *pool[string], s string) { p.put(s) }
+func Lazy(o *sync.Once)               { o.Do(once) }
+
+type pool[T any] struct{ sync.Pool }
+
+//go:noinline
+func (p *pool[T]) put(v T) { store(&p.Pool, v) }
+
+//go:noinline
+func store[T any](p *sync.Pool, v T) { p.Put(v) }
 
 func grown(b *strings.Builder) {
 	b.Grow(8)

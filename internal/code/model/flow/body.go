@@ -110,9 +110,11 @@ type Call struct {
 	NoInline bool
 	IO       bool // Method is Read, ReadAt, Write or WriteAt, as package io declares them
 	When
-	OnFailure Ending   // of the caller, if the callee returns an error
-	Unmade    bool     // only escape analysis sees it: it is in a method value's wrapper, or in code that is removed
-	Node      ast.Node // nil in a Body from another package
+	TypeArgs     []TypeArg
+	LargeTypeArg bool     // one is over target.MaxTypeArgument
+	OnFailure    Ending   // of the caller, if the callee returns an error
+	Unmade       bool     // only escape analysis sees it: it is in a method value's wrapper, or in code that is removed
+	Node         ast.Node // nil in a Body from another package
 
 	Outcome Outcome
 	Target  *Func // if Direct or Inlined; nil for a literal

@@ -7,6 +7,7 @@ import (
 
 // A Callback is a func value that is called by the function it is given to.
 type Callback struct {
+	Cold    bool  // the callee calls it only on a cold path
 	Func    *Func // if it is a declared function
 	Literal bool  // if its code is in the graph
 	Param   int   // 1 + the index of the function's own parameter that it is, or 0
@@ -22,7 +23,7 @@ func (g *Graph) Callbacks(call *Call) iter.Seq[Callback] {
 			}
 			// The code of a literal that is bound to one call says nothing of another.
 			literal := v.Kind == Lambda && !g.Scopes[v.Ref].bound
-			if !yield(Callback{Func: v.Func, Literal: literal, Param: g.parameter(v)}) {
+			if !yield(Callback{Cold: set&-set&call.Target.WarmCallbacks == 0, Func: v.Func, Literal: literal, Param: g.parameter(v)}) {
 				return
 			}
 		}

@@ -109,6 +109,7 @@ func (c *codec) function(f *Func, withBody bool) {
 	number(c, &f.LastResult)
 	number(c, &f.Sites)
 	number(c, &f.Callbacks)
+	number(c, &f.WarmCallbacks)
 	list(c, &f.Leaks, func(l *Leak) {
 		number(c, &l.Param)
 		number(c, &l.To)
@@ -117,6 +118,7 @@ func (c *codec) function(f *Func, withBody bool) {
 	})
 	optional(c, &f.Overhead, c.alloc)
 	optional(c, &f.First, c.alloc)
+	list(c, &f.Boxes, c.alloc)
 	c.open = append(c.open, f)
 	optional(c, body, c.body)
 	c.open = c.open[:len(c.open)-1]
@@ -156,7 +158,11 @@ func (c *codec) body(b *Body) {
 	list(c, &b.Calls, func(call *Call) {
 		c.operand(&call.Callee)
 		c.text(&call.Method)
-		c.flags(&call.IO)
+		c.flags(&call.IO, &call.LargeTypeArg)
+		list(c, &call.TypeArgs, func(arg *TypeArg) {
+			number(c, &arg.Boxing)
+			number(c, &arg.Param)
+		})
 		list(c, &call.Args, c.operand)
 		list(c, &call.Results, c.id)
 		number(c, &call.Scope)

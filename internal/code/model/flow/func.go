@@ -24,12 +24,15 @@ type Func struct {
 
 	Overhead *Alloc // a closure, variable or box that every normal call allocates; only in the workspace
 	// First stands for all that a call may allocate: it is the surest allocation on the most normal
-	// path. Nil proves that there is none, except on the way to a panic and in Callbacks.
+	// path. Nil proves that there is none, except on the way to a panic, in Boxes and in Callbacks.
 	First *Alloc
+	// Boxes is like First for each type parameter that it boxes. The caller knows the type arguments.
+	Boxes []Alloc
 	// Sites counts the allocations outside cold paths, once for each chain of calls that leads to one.
 	Sites int64
 	// Callbacks has a bit for each parameter that it calls. The caller knows best what that allocates.
-	Callbacks uint64
+	Callbacks     uint64
+	WarmCallbacks uint64 // those that it calls outside cold paths
 	// Holds is as in Body. Then First is right only for type arguments that fit the stack.
 	Holds bool
 

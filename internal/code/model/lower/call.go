@@ -47,6 +47,9 @@ func (l *lowerer) call(e *ast.CallExpr, use resultUse) []flow.Operand {
 		l.callee = typed.Uninstantiated(l.Info, e.Fun)
 		call.Callee = l.expr(e.Fun)
 	}
+	if call.Callee.Value.Kind == flow.Function {
+		l.instantiate(&call, e)
+	}
 	if l.compilerCall(e, call.Callee.Value.Func) {
 		return nil
 	}
@@ -66,6 +69,36 @@ func (l *lowerer) call(e *ast.CallExpr, use resultUse) []flow.Operand {
 		l.noteLooped(selector.X)
 	}
 	return results
+}
+
+// instantiate notes the type arguments of a call of a generic function, or of a method of a generic type.
+func (l *lowerer) instantiate(call *flow.Call, e *ast.CallExpr) {
+	fun := typed.Uninstantiated(l.Info, e.Fun)
+	name, _ := fun.(*ast.Ident)
+	if selector, ok := fun.(*ast.SelectorExpr); ok {
+		name = selector.Sel
+	}
+	fn, ok := l.Info.Uses[name].(*types.Func)
+	var args *types.TypeList
+	switch {
+	case !ok:
+	case fn.Origin().Signature().RecvTypeParams() != nil:
+		receiver, _ := typed.Pointee(fn.Signature().Recv().Type())
+		args = types.Unalias(receiver).(*types.Named).TypeArgs()
+	case fn.Signature().TypeParams() != nil:
+		args = l.Info.Instances[name].TypeArgs
+	}
+	call.LargeTypeArg = l.Layout.AnyLarge(args)
+	for i := range args.Len() {
+		var arg flow.TypeArg // an interface is not boxed again
+		if t := args.At(i); !is.Interface(t) {
+			arg.Boxing = l.Layout.Boxing(t)
+		}
+		if arg.Boxing == target.ByTypeArgument {
+			arg.Param = l.typeParameter(args.At(i))
+		}
+		call.TypeArgs = append(call.TypeArgs, arg)
+	}
 }
 
 // compilerCall applies the escape rules that the compiler attaches to particular callees. It reports
