@@ -28,7 +28,7 @@ func (k *checker) appendedTo(c inspector.Cursor) (dst ast.Expr, ok bool) {
 //	                                    b = append(b, "id="...)
 //	                                    b = append(b, idText...)
 func (k *checker) appends(c inspector.Cursor, dst ast.Expr, pieces []piece) *draft {
-	d := k.draft(c, "Append the parts directly", "slices.Grow, append and strconv's Append functions for the parts")
+	d := k.draft(appendRule, c, "Append the parts directly", "slices.Grow and an append for each part")
 	slice := k.src.Text(dst)
 	if k.TypesInfo.Types[dst].IsNil() {
 		if !slices.ContainsFunc(pieces, neverEmpty) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -94,44 +95,57 @@ func (k *checker) checkCall(call fmtCall) {
 	case call.pieces == nil:
 	case strings.HasPrefix(call.name, "Fprint"):
 		if w := k.writer(call.target); w.kind != otherWriter {
-			k.writes(call.Cursor, w, call.pieces).recordCall(writeRule, call)
+			k.writes(call.Cursor, w, call.pieces).recordCall(call)
 		}
 	case k.TypesInfo.Types[call.target].IsNil() || is.Bytes(k.TypesInfo.TypeOf(call.target)):
-		k.appends(call.Cursor, call.target, call.pieces).recordCall(appendRule, call)
+		k.appends(call.Cursor, call.target, call.pieces).recordCall(call)
 	}
 }
 
-// checkSprint prefers a rewrite that builds no string, and then one without fmt if it reads well enough.
+// checkSprint chooses among the rewrites of a call of Sprint. It takes the first that needs neither a
+// condition nor evidence of heat, or else the first that needs no condition.
 func (k *checker) checkSprint(call fmtCall) {
-	if call.pieces == nil {
-		k.checkCopied(call)
+	var drafts []*draft
+	if call.pieces != nil {
+		drafts = append(drafts, k.intoDestination(call.Cursor, call.pieces), k.concatenates(call.Cursor, call.pieces))
+	}
+	copied := k.withoutCopy(call)
+	drafts = slices.DeleteFunc(append(drafts, copied), func(d *draft) bool { return d == nil })
+	if len(drafts) == 0 {
 		return
 	}
-	d, rule := k.intoDestination(call.Cursor, call.pieces)
-	if d == nil {
-		d, rule = k.concatenates(call.Cursor, call.pieces), sprintfRule
+	rank := func(d *draft) int {
+		switch {
+		case d.fix.Refused():
+			return 2
+		case d.clarity == finding.Obscure:
+			return 1
+		}
+		return 0
 	}
-	if isGood := !d.fix.Refused() && d.clarity != finding.Obscure; isGood || !k.checkCopied(call) {
-		d.recordCall(rule, call)
+	if best := slices.MinFunc(drafts, func(a, b *draft) int { return rank(a) - rank(b) }); best != copied {
+		best.recordCall(call)
+	} else {
+		best.record(check.Cost{Node: call.Node(), What: "fmt." + call.name + " builds a string only to be copied", Price: finding.Price{Nanos: 25, Allocs: 1}})
 	}
 }
 
 // intoDestination drafts putting pieces straight into the writer or slice that the string at c is
 // copied to. It returns nil if there is none, or if that would need a condition.
-func (k *checker) intoDestination(c inspector.Cursor, pieces []piece) (d *draft, rule finding.Rule) {
+func (k *checker) intoDestination(c inspector.Cursor, pieces []piece) (d *draft) {
 	if outer, w, ok := k.writtenTo(c); ok && w.kind != otherWriter {
-		d, rule = k.writes(outer, w, pieces), writeRule
+		d = k.writes(outer, w, pieces)
 	} else if dst, ok := k.appendedTo(c); ok {
-		d, rule = k.appends(c.Parent(), dst, pieces), appendRule
+		d = k.appends(c.Parent(), dst, pieces)
 	}
 	if d == nil || d.fix.Refused() {
-		return nil, rule
+		return nil
 	}
-	return d, rule
+	return d
 }
 
 // recordCall records what fmt does in call, with the draft as the remedy.
-func (d *draft) recordCall(rule finding.Rule, call fmtCall) {
+func (d *draft) recordCall(call fmtCall) {
 	if call.format != nil {
 		d.inlineFormat(call.format)
 	}
@@ -142,7 +156,7 @@ func (d *draft) recordCall(rule finding.Rule, call fmtCall) {
 		}
 	}
 	d.record(check.Cost{
-		Rule: rule, Node: call.Node(), What: "fmt." + call.name + " " + work(call.format != nil, boxed),
+		Node: call.Node(), What: "fmt." + call.name + " " + work(call.format != nil, boxed),
 		Price: finding.Price{Nanos: 25 + 20*float64(boxed), Allocs: boxed},
 	})
 }

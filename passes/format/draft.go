@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
 
@@ -18,14 +17,15 @@ import (
 // A draft is a rewrite under way. It becomes a fix only if it needs no condition.
 type draft struct {
 	*checker
+	rule    finding.Rule
 	fix     *rewrite.Fix
 	code    []string // the new statements or expression; none if there is no way
 	summary string   // stands for code in a message that it would not fit
 	clarity finding.Clarity
 }
 
-func (k *checker) draft(at inspector.Cursor, title, summary string) *draft {
-	return &draft{checker: k, fix: k.src.Fix(at, title), summary: summary, clarity: finding.AsClear}
+func (k *checker) draft(rule finding.Rule, at inspector.Cursor, title, summary string) *draft {
+	return &draft{checker: k, rule: rule, fix: k.src.Fix(at, title), summary: summary, clarity: finding.AsClear}
 }
 
 // unless notes a case in which the rewrite behaves differently or costs more.
@@ -40,7 +40,12 @@ func (d *draft) reads(clarity finding.Clarity) {
 
 // record notes cost with the draft as its remedy.
 func (d *draft) record(cost check.Cost) {
-	remedy, fix := d.fix.Offer(rewrite.Advice(strings.Join(d.code, "; "), d.summary), d.clarity)
+	cost.Rule = d.rule
+	advice := "use " + d.summary
+	if len(d.code) == 1 {
+		advice = rewrite.Advice(d.code[0], d.summary)
+	}
+	remedy, fix := d.fix.Offer(advice, d.clarity)
 	if isPossible := fix != nil || !remedy.Proven && d.code != nil; isPossible {
 		remedy.Clarity = d.clarity
 		cost.Remedy, cost.Fix = remedy, fix
@@ -89,7 +94,7 @@ func (k *checker) cannotSlice(p piece) bool {
 
 // onStack spells the text of p as a slice that is not on the heap.
 func (d *draft) onStack(p piece) string {
-	d.reads(finding.Longer)
+	d.reads(finding.Obscure)
 	return d.appended(d.scratch(p.scratch), p)
 }
 

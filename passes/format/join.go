@@ -60,7 +60,7 @@ func (k *checker) checkNumber(c inspector.Cursor) {
 	if !slices.ContainsFunc(k.joined(sum.Node().(ast.Expr)), piece.isText) {
 		return
 	}
-	d := k.draft(c, "Build the number on the stack", "strconv."+form.name+" on the stack")
+	d := k.draft(numberRule, c, "Build the number on the stack", "strconv."+form.name+" on the stack")
 	args := k.src.Between(call.Args[0].Pos(), call.Args[len(call.Args)-1].End())
 	if len(call.Args) == 1 {
 		args = d.fix.Expand(widened, rewrite.Holes{"x": {Expr: call.Args[0]}}) + ", 10"
@@ -72,7 +72,7 @@ func (k *checker) checkNumber(c inspector.Cursor) {
 	d.reads(finding.Obscure)
 	d.fix.Replace(call, d.code[0])
 	d.record(check.Cost{
-		Rule: numberRule, Node: call, Price: finding.Price{Nanos: 12, Allocs: 1},
+		Node: call, Price: finding.Price{Nanos: 12, Allocs: 1},
 		What: types.ExprString(call.Fun) + " may allocate a string only to be joined",
 	})
 }
@@ -101,7 +101,7 @@ func (k *checker) checkRun(c inspector.Cursor, v *types.Var) {
 		return // it is part of that one's run
 	}
 	last := c.Node().(*ast.AssignStmt)
-	d, terms := k.draft(c, "Join the parts at once", ""), k.terms(last.Rhs[0])
+	d, terms := k.draft(joinRule, c, "Join the parts at once", ""), k.terms(last.Rhs[0])
 	var additions []ast.Node
 	for next, ok := c.NextSibling(); ok && k.addsTo(next, v) && len(terms) < maxPieces; next, ok = next.NextSibling() {
 		addition := next.Node().(*ast.AssignStmt)
@@ -121,7 +121,7 @@ func (k *checker) checkRun(c inspector.Cursor, v *types.Var) {
 	d.code = []string{"one concatenation"}
 	d.reads(finding.Longer)
 	d.record(check.Cost{
-		Rule: joinRule, Node: additions[0], Also: additions[1:], Subject: v.Name(), What: "each += copies all of " + v.Name() + " to a new string",
+		Node: additions[0], Also: additions[1:], Subject: v.Name(), What: "each += copies all of " + v.Name() + " to a new string",
 		Price: finding.Price{Nanos: 25 * float64(len(additions)), Allocs: len(additions)},
 	})
 }

@@ -19,55 +19,52 @@ import (
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
-// checkCopied reports a call of Sprint, with any verbs, whose string is only copied to a writer or
-// a slice. It returns false if the string goes elsewhere.
+// withoutCopy drafts a rewrite for a call of Sprint, with any verbs, whose string is only copied to a
+// writer or a slice. It returns nil if the string goes elsewhere.
 //
 //	w.Write([]byte(fmt.Sprintf(f, x)))      fmt.Fprintf(w, f, x)
 //	append(b, fmt.Sprintf(f, x)...)         fmt.Appendf(b, f, x)
-func (k *checker) checkCopied(call fmtCall) bool {
+func (k *checker) withoutCopy(call fmtCall) *draft {
 	args := call.Node().(*ast.CallExpr).Args
 	if len(args) == 0 || is.A[*types.Tuple](k.TypesInfo.TypeOf(args[0])) {
-		return false
+		return nil
 	}
-	cost := check.Cost{Rule: appendRule, Node: call.Node(), What: "fmt." + call.name + " builds a string only to be copied", Price: finding.Price{Nanos: 25, Allocs: 1}}
 	if outer, w, ok := k.writtenTo(call.Cursor); ok {
-		cost.Rule = writeRule
-		return k.checkCopiedToWriter(call, outer, w, cost)
+		return k.printsTo(call, outer, w)
 	}
 	dst, appends := k.appendedTo(call.Cursor)
 	var d *draft
 	switch {
 	case appends:
-		d = k.redirect(call, call.Parent(), "Append", k.src.Text(dst))
+		d = k.redirect(appendRule, call, call.Parent(), "Append", k.src.Text(dst))
 		d.keepDestination(call, dst, k.Effects.Reads(dst))
 	case k.convertsToBytes(call.Parent()) && k.Model.SharesBytes(call.Parent().Node().(ast.Expr)) == model.No:
-		d = k.redirect(call, call.Parent(), "Append", "nil")
+		d = k.redirect(appendRule, call, call.Parent(), "Append", "nil")
 		d.fix.Builtin("nil")
 		if !k.printsText(call) {
 			d.unless("empty text must not give nil")
 		}
 	default:
-		return false
+		return nil
 	}
 	d.fix.Require("go1.19")
-	d.record(cost)
-	return true
+	return d
 }
 
-func (k *checker) checkCopiedToWriter(call fmtCall, outer inspector.Cursor, w writer, cost check.Cost) bool {
+func (k *checker) printsTo(call fmtCall, outer inspector.Cursor, w writer) *draft {
 	t := k.TypesInfo.TypeOf(w.Expr)
 	write, _, _ := types.LookupFieldOrMethod(t, true, nil, "Write")
 	if !is.A[*types.Func](write) || !types.Identical(write.Type(), writeSignature) || is.Postponed(outer) {
-		return false
+		return nil
 	}
 	target, reads := k.src.Text(w.Expr), k.Effects.Reads(w.Expr)
 	if !is.Interface(t) && !is.A[*types.Pointer](t.Underlying()) {
 		if !is.Struct(t) || !k.TypesInfo.Types[w.Expr].Addressable() {
-			return false // it would be boxed
+			return nil // it would be boxed
 		}
 		target, reads = "&"+k.src.Operand(w.Expr, token.UnaryPrec), k.Effects.Path(w.Expr)
 	}
-	d := k.redirect(call, outer, "Fprint", target)
+	d := k.redirect(writeRule, call, outer, "Fprint", target)
 	d.keepDestination(call, w.Expr, reads)
 	_, method := typed.Method(outer.Node())
 	if isAlike := w.kind == builder || w.kind == buffer || is.Named(t, "os", "File"); method == "WriteString" && !isAlike {
@@ -80,12 +77,11 @@ func (k *checker) checkCopiedToWriter(call fmtCall, outer inspector.Cursor, w wr
 	}
 	if !is.Interface(t) && !k.isOnHeap(w.Expr, call.Node().Pos()) {
 		if k.Paths.At(call.Node().Pos()).Loop == nil {
-			return false
+			return nil
 		}
 		d.unless("the loop seldom runs, since %s then moves to the heap", w)
 	}
-	d.record(cost)
-	return true
+	return d
 }
 
 var writeSignature = types.NewSignatureType(nil, nil, nil,
@@ -119,9 +115,9 @@ func (k *checker) isOnHeap(e ast.Expr, pos token.Pos) bool {
 
 // redirect drafts the function of the given family in place of call and of outer around it.
 // The operands stay where they are.
-func (k *checker) redirect(call fmtCall, outer inspector.Cursor, family, target string) *draft {
+func (k *checker) redirect(rule finding.Rule, call fmtCall, outer inspector.Cursor, family, target string) *draft {
 	name := family + strings.TrimPrefix(call.name, "Sprint")
-	d, syntax := k.draft(outer, "Use fmt."+name, "fmt."+name), call.Node().(*ast.CallExpr)
+	d, syntax := k.draft(rule, outer, "Use fmt."+name, "fmt."+name), call.Node().(*ast.CallExpr)
 	opening := d.fix.Qualified("fmt", name) + "(" + target + ","
 	d.code = []string{opening + " ...)"}
 	if k.src.Between(syntax.Lparen+1, syntax.Args[0].Pos()) == "" {

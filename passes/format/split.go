@@ -25,7 +25,7 @@ type destination struct {
 func (d *draft) split(stmt inspector.Cursor, pieces []piece, to destination) {
 	var lead, puts []string
 	if len(pieces) > 1 {
-		d.reads(finding.Longer)
+		d.reads(finding.Obscure)
 		pieces = slices.Clone(pieces)
 		lead = slices.Concat(d.evaluateOperands(stmt, pieces), d.makeText(stmt, pieces), []string{to.grow(d.size(pieces))})
 		d.fix.InsertBefore(stmt, lead...)

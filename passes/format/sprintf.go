@@ -18,7 +18,7 @@ import (
 //
 //	fmt.Sprintf("%s:%d", name, id)      name + ":" + strconv.Itoa(id)
 func (k *checker) concatenates(c inspector.Cursor, pieces []piece) *draft {
-	d := k.draft(c, "Build the string without fmt", "concatenation and strconv")
+	d := k.draft(sprintfRule, c, "Build the string without fmt", "concatenation and strconv")
 	d.code = []string{d.concatenation(c, pieces)}
 	d.fix.ReplaceExpr(c, d.code[0])
 	if !slices.ContainsFunc(pieces, k.varies) && !k.takesConstant(c) {
@@ -45,52 +45,58 @@ func (k *checker) varies(p piece) bool {
 
 func neverEmpty(p piece) bool { return p.isText() || p.scratch > 0 || p.conversion == quoted }
 
-// The most that a concatenation holds before it reads worse than a format.
-const (
-	clearOperands = 3
-	clearCalls    = 1
-	longerOnStack = 2
-)
+// clearPieces is the most that a concatenation holds before it reads worse than a format.
+const clearPieces = 3
 
 // concatenation spells pieces as one string, for the place of the expression at c.
-//
-// It allocates no more than fmt did. Itoa allocates from 100 on, but boxing only from 256, so one
-// number gets a string of its own, and only if the box of a string operand is saved.
 func (d *draft) concatenation(c inspector.Cursor, pieces []piece) string {
 	d.keepOrder(c, pieces)
-	calls, onStack := 0, 0
-	hasText := slices.ContainsFunc(pieces, piece.isText)
-	savesBox := slices.ContainsFunc(pieces, func(p piece) bool { return p.conversion == verbatim && d.varies(p) })
-	terms := make([]string, len(pieces))
+	hasText, plain := slices.ContainsFunc(pieces, piece.isText), d.takesPlainNumber(pieces)
+	terms, calls := make([]string, len(pieces)), 0
 	for i, p := range pieces {
-		if d.varies(p) && !is.String(d.TypesInfo.TypeOf(p.operand)) {
+		if !p.isText() && p.conversion != verbatim {
 			calls++
 		}
 		switch {
 		case p.conversion == verbatimBytes && len(pieces) > 1 && !hasText:
 			d.unless("%s is long", p) // only next to a literal does the compiler skip the conversion's copy
 			terms[i] = d.asString(p)
-		case !d.allocatesString(p, len(pieces) == 1, hasText):
-			terms[i] = d.asString(p)
-		case savesBox && p.conversion != character && is.Basic(d.TypesInfo.TypeOf(p.operand), types.IsInteger):
-			savesBox = false
+		case plain || !d.allocatesString(p, len(pieces) == 1, hasText):
 			terms[i] = d.asString(p)
 		default:
-			onStack++
 			terms[i] = d.fix.Builtin("string") + "(" + d.onStack(p) + ")"
 		}
 	}
-	if onStack > longerOnStack {
-		d.reads(finding.Obscure)
-	}
-	if calls > clearCalls || len(operands(pieces)) > clearOperands || slices.ContainsFunc(pieces, d.clutters) {
+	if calls > 1 || len(pieces) > clearPieces || slices.ContainsFunc(pieces, d.clutters) {
 		d.reads(finding.Longer)
 	}
 	return d.joinTerms(pieces, terms)
 }
 
-// clutters reports whether p is hard to read in a concatenation: a float, or quotes next to quotes.
-func (k *checker) clutters(p piece) bool { return k.isFloat(p) || strings.ContainsAny(p.text, "\"'`") }
+// takesPlainNumber reports whether the only piece that needs room is a decimal number, which may
+// then get a string of its own. That costs what boxing did, but for the numbers from 100 to 255. So a
+// byte, which is mostly among those, does not.
+func (k *checker) takesPlainNumber(pieces []piece) bool {
+	built := slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return !k.allocatesString(p, false, false) })
+	isDecimal := len(built) == 1 && slices.Contains([]*conversion{smallDecimal, signedDecimal, unsignedDecimal}, built[0].conversion)
+	return isDecimal && k.allocatesInBox(built[0].operand) && !slices.ContainsFunc(pieces, func(p piece) bool { return !p.isText() && p.repeats })
+}
+
+// clutters reports whether p is hard to read in a concatenation: it is part of a sentence, it has
+// quotes next to the literal's own, or its operand is not of a type that strconv takes as it is.
+func (k *checker) clutters(p piece) bool {
+	if p.isText() || p.conversion == stringer {
+		return strings.ContainsAny(p.text, "\"'`") || len(strings.Fields(p.text)) > 2
+	}
+	basic, _ := types.Default(types.Unalias(k.TypesInfo.TypeOf(p.operand))).(*types.Basic)
+	switch {
+	case basic == nil:
+		return true
+	case basic.Kind() == types.Int:
+		return p.conversion != smallDecimal
+	}
+	return !slices.Contains([]types.BasicKind{types.String, types.Bool, types.Int64, types.Uint64}, basic.Kind())
+}
 
 func (k *checker) isFloat(p piece) bool {
 	return !p.isText() && is.Basic(k.TypesInfo.TypeOf(p.operand), types.IsFloat)

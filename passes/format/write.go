@@ -83,9 +83,14 @@ func (k *checker) checkJoinedWrite(c inspector.Cursor) {
 	if !ok || w.kind == otherWriter {
 		return
 	}
+	for i, p := range pieces {
+		if typed.CalleeIn(k.TypesInfo, p.operand, "strconv") == "Itoa" && !k.isConstant(p.operand.(*ast.CallExpr).Args[0]) {
+			pieces[i] = piece{operand: p.operand.(*ast.CallExpr).Args[0], conversion: smallDecimal}
+		}
+	}
 	d := k.writes(c, w, pieces)
 	if d.code != nil {
-		d.record(check.Cost{Rule: writeRule, Node: call.Args[0], What: "a temporary string is joined only to be written", Price: finding.Price{Nanos: 15}})
+		d.record(check.Cost{Node: call.Args[0], What: "a temporary string is joined only to be written", Price: finding.Price{Nanos: 15}})
 	}
 }
 
@@ -97,7 +102,7 @@ func (k *checker) checkJoinedWrite(c inspector.Cursor) {
 //
 // One write of their concatenation would be no remedy, since it builds what fmt has a pool for.
 func (k *checker) writes(c inspector.Cursor, w writer, pieces []piece) *draft {
-	d := k.draft(c, "Write the parts directly", "Grow, WriteString and strconv's Append functions for the parts")
+	d := k.draft(writeRule, c, "Write the parts directly", "Grow and a write for each part")
 	if w.kind == buffer {
 		d.noteOverlap(c, w.Expr, pieces)
 	}

@@ -39,7 +39,16 @@ func (c *checker) remedy(p plan) (finding.Remedy, *analysis.SuggestedFix) {
 	if len(r.before) > 0 {
 		advice += ", after " + r.before[0]
 	}
-	return offer(r.fix, advice, finding.Longer)
+	return offer(r.fix, advice, r.clarity())
+}
+
+// clarity judges the edits that makeRoom has made.
+func (r *reservation) clarity() finding.Clarity {
+	isPlainLength := len(r.reads) == 1 && r.count.String() == r.lengthOf(r.reads[0]).String()
+	if len(r.path) > 0 || len(r.before) > 0 || r.guard != "" && !isPlainLength {
+		return finding.Obscure
+	}
+	return finding.Longer
 }
 
 func (r *reservation) isMap() bool { return is.A[*types.Map](r.Effects.Core(r.expr)) }

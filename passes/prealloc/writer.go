@@ -100,7 +100,7 @@ func (c *checker) bufferedString(w writer) (fixed bool) {
 		made := fmt.Sprintf("%s(%s([]%s, 0, %d))", fix.Qualified("bytes", "NewBuffer"), fix.Builtin("make"), fix.Builtin("byte"), stackRoom)
 		c.keepInlining(fix, w.decl, 15)
 		fix.ReplaceStmt(w.decl, w.Name()+" := "+made)
-		cost.Remedy, cost.Fix = offer(fix, "create it with "+made+", which is on the stack", finding.Longer)
+		cost.Remedy, cost.Fix = offer(fix, "create it with "+made+", which is on the stack", finding.Obscure)
 	}
 	c.Record(cost)
 	return cost.Fix != nil

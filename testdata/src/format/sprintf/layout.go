@@ -20,7 +20,7 @@ func sentence(name string, number, parts int) string {
 }
 
 func noted(n int) string {
-	text := fmt.Sprintf( // want `use "n=" \+ string\(strconv\.AppendInt\(make\(\[\]byte, 0, 20\), int64\(n\), 10\)`
+	text := fmt.Sprintf( // want `use "n=" \+ strconv\.Itoa\(n\)`
 		"n=%d",
 		n,
 	)
@@ -34,7 +34,7 @@ var (
 
 // Boxing is free below 256, and so is a string of one byte.
 func init() {
-	a, b, n, r := address[0], address[1], int(address[3]), rune(address[2])
+	a, b, n, r := address[0], address[1], address[3], rune(address[2])
 	fmt.Println(testing.AllocsPerRun(1, func() {
 		sink = fmt.Sprintf("%d.%d", a, b) // want `use concatenation and strconv`
 		sink = fmt.Sprintf("id%d", n)     // want `AppendInt`

@@ -20,14 +20,14 @@ func show(values ...any) { fmt.Printf("%#v\n", values) }
 func private(pairs []pair) string {
 	var b strings.Builder
 	for i := range pairs {
-		fmt.Fprintf(&b, "%s=%d;", pairs[i].key, pairs[i].value) // want `use Grow, WriteString and strconv's Append functions for the parts`
-		b.WriteString(fmt.Sprintf("%c%t", 'é', i > 0))          // want `use partText := strconv\.FormatBool\(i > 0\); b\.Grow\(len\(partText\)\+2\); b\.`
+		fmt.Fprintf(&b, "%s=%d;", pairs[i].key, pairs[i].value) // want `use Grow and a write for each part`
+		b.WriteString(fmt.Sprintf("%c%t", 'é', i > 0))          // want `use "é" \+ strconv\.FormatBool\(i > 0\)`
 		b.Write([]byte(fmt.Sprint(pairs[i].key)))               // want `format/write`
 		io.WriteString(&b, fmt.Sprintf("%q", pairs[i].key))     // want `use fmt\.Fprintf\(&b, \.\.\.\)`
 		_, _ = fmt.Fprintln(&b)                                 // want `WriteByte`
-		fmt.Fprintf(&b, "[%d]", b.Len())                        // want `use Grow, WriteString and strconv's Append functions for the parts`
+		fmt.Fprintf(&b, "[%d]", b.Len())                        // want `use Grow and a write for each part`
 		b.WriteString("<" + pairs[i].key + "/>")                // want `a temporary string is joined only to be written`
-		b.WriteString("(" + b.String()[:1])                     // want `use part2 := b\.String\(\)\[:1\]; b\.Grow\(len\(part2\)\+1\); b\.WriteByte\('\('\); b`
+		b.WriteString("(" + b.String()[:1])                     // want `use Grow and a write for each part`
 	}
 	return b.String()
 }
@@ -35,15 +35,15 @@ func private(pairs []pair) string {
 func shared(b *bytes.Buffer, p *pair, n int, data []byte) {
 	defer func() { show(recover() != nil, b.String()) }()
 	note := func() int { b.WriteString("!"); return 1 }
-	fmt.Fprintf(b, "n=%d\n", n)         // want `use Grow, WriteString and strconv's Append functions for the parts`
+	fmt.Fprintf(b, "n=%d\n", n)         // want `use Grow and a write for each part`
 	fmt.Fprintf(b, "%d", note())        // want `make`
-	fmt.Fprintf(b, "a%d", note())       // want `use Grow, WriteString and strconv's Append functions for the parts`
-	fmt.Fprintf(b, "%s%x", data, n)     // want `b.Write\(data\)`
+	fmt.Fprintf(b, "a%d", note())       // want `use Grow and a write for each part`
+	fmt.Fprintf(b, "%s%x", data, n)     // want `unless data shares memory with b`
 	show(fmt.Fprintf(b, "%s", "x"))     // want `WriteString\("x"\)`
 	show(fmt.Fprintf(b, "%d-%d", n, n)) // want `^[^;]*$`
 	defer fmt.Fprintf(b, "%s", data)    // want `format/write`
 	data[0]++
-	fmt.Fprintf(b, "key=%s", p.key) // want `use key := p\.key; b\.Grow\(len\(key\)\+4\); b\.WriteString\("key="\); b\.WriteSt`
+	fmt.Fprintf(b, "key=%s", p.key) // want `use Grow and a write for each part`
 }
 
 func reused() string {
@@ -53,7 +53,7 @@ func reused() string {
 	b.Reset()
 	fmt.Fprintf(&b, "[%s]", old) // want `unless old shares memory with b`
 	b.Reset()
-	b.WriteString("<" + string(old)) // want `use part := string\(old\); b\.Grow\(len\(part\)\+1\); b\.WriteByte\('<'\); b\.Writ`
+	b.WriteString("<" + string(old)) // want `use Grow and a write for each part`
 	return b.String()
 }
 
@@ -76,9 +76,9 @@ func otherWriters(w io.Writer, s string) {
 }
 
 func appends(b []byte, s, empty string, n int) []byte {
-	b = fmt.Appendf(b, "%s:%d", s, n)            // want `use slices\.Grow, append and strconv's Append functions for the parts`
+	b = fmt.Appendf(b, "%s:%d", s, n)            // want `use slices\.Grow and an append for each part`
 	b = append(b, fmt.Sprintf("%x", n)...)       // want `format/append`
-	b = fmt.Appendf(b, "/%d", len(b))            // want `use slices\.Grow, append and strconv's Append functions for the parts`
+	b = fmt.Appendf(b, "/%d", len(b))            // want `use slices\.Grow and an append for each part`
 	b = fmt.Appendf(b[:0], "%x", b[:2])          // want `unless b\[:2\] shares memory with b\[:0\]`
 	show(fmt.Appendf(nil, "%s%s", empty, empty)) // want `unless empty text must leave the result nil`
 	show(fmt.Appendf(nil, "n=%d", n))            // want `\[\]byte\("n="`
@@ -87,7 +87,7 @@ func appends(b []byte, s, empty string, n int) []byte {
 
 func owned(parts []string) (key []byte) {
 	for i, p := range parts {
-		key = fmt.Appendf(key, "%s:%d", p, i) // want `use slices\.Grow, append and strconv's Append functions for the parts`
+		key = fmt.Appendf(key, "%s:%d", p, i) // want `use slices\.Grow and an append for each part`
 		key = fmt.Appendf(key, "%q", p)       // want `unless p is long`
 	}
 	return key
@@ -97,7 +97,7 @@ func owned(parts []string) (key []byte) {
 func spareRoom(n int) []byte {
 	all := []byte("headtail")
 	head := all[:4]
-	head = fmt.Appendf(head, "id=%d", n) // want `use slices\.Grow, append and strconv's Append functions for the parts`
+	head = fmt.Appendf(head, "id=%d", n) // want `use slices\.Grow and an append for each part`
 	return append(head, all...)
 }
 
