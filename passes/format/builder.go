@@ -14,6 +14,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -34,6 +35,9 @@ func (k *checker) builderFix(g growth) *analysis.SuggestedFix {
 	v := k.Effects.Var(g.target)
 	if v == nil || is.Global(v) || k.Effects.Access(v).Has(effects.Addressed|effects.Captured) {
 		return nil
+	}
+	if k.Model.VarEscapes(v) != model.No {
+		return nil // the body of a range over a function has it, and would take the larger builder to the heap
 	}
 	if fix := k.retype(v); fix != nil {
 		return fix

@@ -60,6 +60,8 @@ func (c *checker) grow(w writer) {
 		t.constant, clarity = max((t.constant+guess-1)&^15, guess), finding.Obscure
 	case t.writes > 1 && !isConstant && (isBuilder || t.constant == 0):
 		clarity = finding.Obscure // a lower bound saves only the first steps
+	case !isBuilder && !w.shared && w.isOnlyString():
+		return // the advice for such a buffer includes Grow
 	default:
 		cost.Remedy = finding.Conditional("first call " + w.Name() + ".Grow, if the length can be estimated")
 		c.Record(cost)
@@ -130,7 +132,7 @@ func (c *checker) textOf(stmt inspector.Cursor, calls []inspector.Cursor, w writ
 	}
 	iterations, ok := c.spell(of)
 	isRunes := of.Over != nil && is.Basic(c.Effects.Core(of.Over), types.IsString)
-	if !ok || !iterations.isSize() || isRunes && !slices.Contains(w.methods, "WriteRune") {
+	if !ok || !iterations.isSize() || isRunes && !slices.ContainsFunc(calls, c.writesVaryingRune) {
 		return text{}, false
 	}
 	loop, least, most := text{writes: 2}, map[ast.Stmt]int64{}, int64(0)
@@ -156,6 +158,12 @@ func (c *checker) textOf(stmt inspector.Cursor, calls []inspector.Cursor, w writ
 	}
 	loop.count, loop.mayGrow = iterations.times(each), loop.mayGrow || most > each.constant
 	return loop, each.constant > 0
+}
+
+// writesVaryingRune reports whether call may write a rune as long as the one that its loop has read.
+func (c *checker) writesVaryingRune(call inspector.Cursor) bool {
+	_, method := typed.Method(call.Node())
+	return method == "WriteRune" && c.TypesInfo.Types[call.Node().(*ast.CallExpr).Args[0]].Value == nil
 }
 
 // isOfElement reports whether e is the element of a slice that a range loop visits, or a field in it.

@@ -70,7 +70,7 @@ func (c *checker) grownScratch(l *life, room int64) {
 // growthsOnStack returns the statements that extend the local slice v by an amount that is not
 // constant. It returns none unless the memory of v is only ever reached through v, and could be on the stack.
 func (c *checker) growthsOnStack(v *types.Var) (growths []ast.Node) {
-	if c.Effects.Access(v).Has(effects.Addressed | effects.Captured) {
+	if c.Effects.Access(v).Has(effects.Addressed|effects.Captured) || c.Model.VarEscapes(v) != model.No {
 		return nil
 	}
 	for _, use := range c.Effects.Uses(v) {
@@ -80,6 +80,9 @@ func (c *checker) growthsOnStack(v *types.Var) (growths []ast.Node) {
 				return nil
 			}
 			continue
+		}
+		if c.inOpaqueBody(at, v) {
+			return nil
 		}
 		extended := false
 		for c.derivedFrom(at.Parent().Node()) == v && c.operandOf(at.Parent().Node()) == at.Node() {
@@ -95,6 +98,17 @@ func (c *checker) growthsOnStack(v *types.Var) (growths []ast.Node) {
 		}
 	}
 	return growths
+}
+
+// inOpaqueBody reports whether the use at of v is in the body of a range over a function that does not
+// assign v. That closure takes a copy, so the model of v does not tell whether the copy escapes.
+func (c *checker) inOpaqueBody(at inspector.Cursor, v *types.Var) bool {
+	for loop := range effects.Loops(at) {
+		if loop.Node().Pos() > v.Pos() && is.RangeOverFunc(c.TypesInfo, loop.Node()) && !c.Effects.AccessIn(v, loop.Node()).Has(effects.Written) {
+			return true
+		}
+	}
+	return false
 }
 
 // operandOf returns s for a slicing that stays within the length of s, or a call that extends s.

@@ -12,6 +12,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -68,6 +69,11 @@ func (w writer) uses(methods ...string) bool {
 	return !slices.ContainsFunc(w.methods, func(name string) bool { return !slices.Contains(writeMethods, name) && !slices.Contains(methods, name) })
 }
 
+// isOnlyString reports whether String is the one method that reads the text of w.
+func (w writer) isOnlyString() bool {
+	return slices.Contains(w.methods, "String") && w.uses("String", "Len", "Reset", "Grow")
+}
+
 func (w writer) nodes() (all []ast.Node) {
 	for _, call := range w.writes {
 		all = append(all, call.Node())
@@ -81,7 +87,7 @@ func (w writer) nodes() (all []ast.Node) {
 //
 // A strings.Builder saves the same allocation, but takes more steps to grow to a small or a large size.
 func (c *checker) bufferedString(w writer) (fixed bool) {
-	if !slices.Contains(w.methods, "String") || !w.uses("String", "Len", "Reset", "Grow") {
+	if !w.isOnlyString() {
 		return false
 	}
 	def, _ := c.Effects.Def(w.Var)
@@ -91,7 +97,7 @@ func (c *checker) bufferedString(w writer) (fixed bool) {
 	}
 	fix := c.src.Fix(w.decl, "Start "+w.Name()+" on the stack")
 	// WriteRune passes the bytes to a function that returns them, which sends them to the heap.
-	if w.shared || slices.Contains(w.methods, "WriteRune") {
+	if w.shared || slices.Contains(w.methods, "WriteRune") || !c.staysOnStack(w) {
 		cost.Remedy = finding.Conditional("use a strings.Builder and call its Grow, if the length can be estimated")
 		if w.shared && !c.onlyPrintedTo(w) {
 			return false
@@ -104,6 +110,14 @@ func (c *checker) bufferedString(w writer) (fixed bool) {
 	}
 	c.Record(cost)
 	return cost.Fix != nil
+}
+
+// staysOnStack reports whether w is not on the heap, as it is if a closure that escapes has it.
+func (c *checker) staysOnStack(w writer) bool {
+	if value, _ := c.Effects.Initializer(w.Var); is.A[*types.Pointer](w.Type()) {
+		return c.Model.Escapes(value) == model.No
+	}
+	return c.Model.VarEscapes(w.Var) == model.No
 }
 
 // onlyPrintedTo reports whether the address of w goes only to package fmt, to which any writer will do.

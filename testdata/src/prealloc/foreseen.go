@@ -174,3 +174,25 @@ func shadows(room []byte, w io.Writer) {
 		fmt.Fprintln(w, len(room))
 	}
 }
+
+func opaque(seq func(func(string) bool)) (string, string, string) {
+	var parts []string
+	var buf bytes.Buffer // want `use a strings\.Builder and call its Grow, if the length can be estimate`
+	for part := range seq {
+		parts = append(parts, part) // want `reserve its usual length before the first append, if that can be estim`
+		buf.WriteString(part)
+	}
+	var stars strings.Builder
+	for range buf.String() {
+		stars.WriteRune('*') // want `first call stars\.Grow, if the length can be estimated`
+	}
+	return strings.Join(parts, ","), buf.String(), stars.String()
+}
+
+func inlined(s string) string {
+	var parts []string
+	for part := range strings.SplitSeq(s, ",") {
+		parts = append(parts, part) // want `create it with make\(\[\]string, 0, 32\), which is on the stack`
+	}
+	return strings.Join(parts, ";")
+}

@@ -218,3 +218,11 @@ func main() {
 	fields(&node{next: &node{}}, words)
 	nothingAccumulates(words)
 }
+
+func opaque(seq func(func(string) bool)) string {
+	s := ""
+	for w := range seq {
+		s += w // want `unless the loop seldom adds any or s is needed meanwhile`
+	}
+	return s
+}
