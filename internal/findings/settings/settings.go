@@ -114,6 +114,11 @@ func (s *Settings) Extras() finding.Extras {
 	})
 }
 
+// NamesHotCode reports whether s gives any evidence that code is hot.
+func (s *Settings) NamesHotCode() bool {
+	return s.HeatFile != "" || len(s.Profiles)+len(s.PGO)+len(s.hot) > 0
+}
+
 // With returns settings under which checks also record extras.
 func (s *Settings) With(extras finding.Extras) *Settings {
 	more := *s

@@ -5,7 +5,10 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"path/filepath"
+	"slices"
 
+	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/guard"
 	"github.com/perflint/perflint/internal/host/driver"
 	"github.com/perflint/perflint/internal/host/output"
@@ -56,7 +59,14 @@ func (c *command) openRevision(ctx context.Context) (err error) {
 
 // runDriver runs the driver. With -new-from-rev, it marks the revision's findings as ignored.
 func (c *command) runDriver(ctx context.Context, request driver.Request) ([]driver.Package, error) {
+	// Only the guard needs notes, and they take most of a run. So first see whether there is hot code.
+	tentative := c.adopt.revision != nil && c.format != output.Markdown && !c.namesHotCode(".")
+	request.Extras.Notes = request.Extras.Notes && !tentative
 	packages, err := c.driver.Run(ctx, request)
+	if tentative && slices.ContainsFunc(packages, c.hasHotCode) {
+		request.Extras.Notes = true
+		packages, err = c.driver.Run(ctx, request)
+	}
 	if err == nil {
 		err = c.matchProfiles(packages)
 	}
@@ -73,6 +83,17 @@ func (c *command) runDriver(ctx context.Context, request driver.Request) ([]driv
 	}
 	c.adopt.diffs = result.Diffs
 	return result.Packages, nil
+}
+
+func (c *command) namesHotCode(dir string) bool {
+	dir, _ = filepath.Abs(dir)
+	s, err := c.settings.For(dir)
+	return err == nil && s.NamesHotCode()
+}
+
+// hasHotCode needs no notes to be asked for, since a function with a directive always has them.
+func (c *command) hasHotCode(pkg driver.Package) bool {
+	return c.namesHotCode(pkg.Dir) || slices.ContainsFunc(pkg.Findings, func(f finding.Finding) bool { return f.Heat.Level == finding.Hot })
 }
 
 func (c *command) revisionError(err error) error {

@@ -32,7 +32,9 @@ func (r *run) recordKey(n *node) Hash {
 	}
 	key := keyOf("record", r.config, n.ImportPath, n.moduleKey(), n.allFiles(), others, r.otherBuilds(n))
 	if n.root {
-		key = keyOf(key, r.suite.names, n.settingsKey, n.skipsTests())
+		// Notes on a whole package would slow down the runs that need none.
+		allNotes := n.extras.Notes && (r.query.files == nil || n.extras.OtherFiles)
+		key = keyOf(key, r.suite.names, n.settingsKey, n.skipsTests(), allNotes)
 	}
 	return key
 }

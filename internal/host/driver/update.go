@@ -148,7 +148,7 @@ func (r *run) hostFor(n *node, visible map[string]*exports) incremental.Host {
 		Tracks:    func(path string) bool { return visible[path] != nil && visible[path].tracked },
 		FactsHash: func(path, name string) string { return visible[path].summary.hashOfFacts(name) },
 		Wants:     func(name string) bool { return r.wantsFile(n, name) },
-		Extras:    n.extras,
+		Extras:    finding.Extras{Tests: n.extras.Tests, Generated: n.extras.Generated, Notes: n.extras.Notes}, // Wants heeds OtherFiles
 		Encode:    func(findings []finding.Finding) []byte { return codec.Encode(&findings) },
 		Decode: func(data []byte) (findings []finding.Finding) {
 			mustDecode(data, &findings)

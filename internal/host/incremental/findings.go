@@ -21,7 +21,8 @@ func (r *Round) adoptFindings(findings []finding.Finding) {
 			continue
 		}
 		owner := files[f.Span.File].onLine(f.Span.Start.Line)
-		if !r.focus[owner.ID] {
+		isSpare := f.Rule.IsNote() && !owner.Extras.Notes && !f.Ignored && f.Heat.Level != finding.Hot
+		if !r.focus[owner.ID] || isSpare {
 			continue
 		}
 		point := func(d *Decl) string {

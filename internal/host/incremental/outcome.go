@@ -59,10 +59,12 @@ func (r *Round) End(o Outcome) (final bool) {
 // may not ask again.
 func (r *Round) resetFocus() {
 	for _, f := range r.files {
+		extras := r.host.Extras
+		extras.Notes = extras.Notes && r.host.Wants(f.Name) // they are too many to keep on the off chance
 		for i, d := range f.Decls {
 			if r.focus[d.ID] {
 				f.Decls[i] = new(*d) // the old record keeps its own
-				f.Decls[i].Result = Result{Read: d.Read, Depends: d.Depends, Refs: slices.Clone(d.Depends), Extras: r.host.Extras}
+				f.Decls[i].Result = Result{Read: d.Read, Depends: d.Depends, Refs: slices.Clone(d.Depends), Extras: extras}
 			}
 		}
 	}
