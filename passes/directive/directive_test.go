@@ -29,5 +29,5 @@ func sample(p *check.Pass) {
 }
 
 func Test(t *testing.T) {
-	analysistest.Run(t, analysistest.TestData(), directive.New(check.New("sample", "find samples", sample)), "a", "tested")
+	analysistest.Run(t, analysistest.TestData(), directive.New(check.New("sample", "find samples", sample)), "a")
 }

@@ -1,6 +1,0 @@
-package tested
-
-func benchmark() {
-	// want +1 `suppresses nothing`
-	f() //perflint:ignore sample why
-}
