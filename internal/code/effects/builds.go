@@ -40,8 +40,14 @@ func readOutline(pass *analysis.Pass, withTests bool) outline {
 	}
 	dir := filepath.Dir(sourceName(pass.Fset, pass.Files[0]))
 	entries, _ := os.ReadDir(dir) // the host has just listed it
+	names := map[string]bool{}
 	for _, entry := range entries {
-		name := entry.Name()
+		names[entry.Name()] = true
+	}
+	for _, name := range pass.IgnoredFiles { // which an editor may not have saved yet
+		names[filepath.Base(name)] = true
+	}
+	for name := range names {
 		isTest := strings.HasSuffix(name, "_test.go")
 		if filepath.Ext(name) != ".go" || isTest && !withTests || !isTest && analysed[name] {
 			continue

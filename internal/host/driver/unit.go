@@ -64,6 +64,11 @@ func (r *run) newUnit(n *node, in *input) *unit {
 			return readSource(r.tool.overlay, name)
 		},
 	}
+	for _, name := range r.sources.unsaved[n.Dir] {
+		if isTest(name) || !slices.Contains(in.names, name) {
+			u.base.IgnoredFiles = append(u.base.IgnoredFiles, name)
+		}
+	}
 	return u
 }
 
