@@ -139,6 +139,9 @@ func (f *Finding) Evidence() string {
 	return fmt.Sprintf("called from the loop at %s:%d", filepath.Base(f.Heat.Caller.File), f.Heat.Caller.Start.Line)
 }
 
+// IsNote reports whether f only accounts for a cost. A new allocation in hot code is a finding.
+func (f *Finding) IsNote() bool { return f.Rule.IsNote() && f.Change == "" }
+
 // Written returns where the text of the finding is, whatever //line directives say.
 func (f *Finding) Written() Span { return cmp.Or(f.Origin, f.Span) }
 

@@ -94,6 +94,12 @@ func (g *Gate) Guard(pkgPath string, before, now []guard.Cost, verdicts []Verdic
 			if caller := &verdicts[a.Source].Finding; evidence == "" {
 				evidence = fmt.Sprintf("called from %s, %s", caller.Func.Name, g.evidence(caller))
 			}
+			if a.How == guard.Grown {
+				// The note describes one of the callee's sites, which need not be a new one.
+				v = cost
+				v.What, v.Why, v.Related = "the call of "+v.Alloc.Callee.Name+" reaches more allocations than before", "", nil
+				v.Remedy = finding.Conditional("perflint explain on the callee lists them")
+			}
 			v.Hidden, v.Change, v.Heat.Level, v.Heat.Evidence = Shown, a.How, finding.Hot, evidence
 			return false
 		})

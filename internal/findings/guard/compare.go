@@ -21,6 +21,9 @@ type Addition struct {
 	Source int    // the index of the finding whose heat makes it matter: its own, or that of a call
 }
 
+// Grown is the How of a call that is not new, but whose callee has more sites.
+const Grown = "the callee allocates more"
+
 // maxItems bounds how far the helpers of one function are followed.
 const maxItems = 2000
 
@@ -185,7 +188,7 @@ func (c *comparison) diffs(names []string, ledgers map[string]*ledger) (diffs []
 			partlyKnown[it.via] = true
 		}
 		if it.partner != nil && c.hasGrown(it) {
-			added[it.payer] = append(added[it.payer], Addition{it.Cost, "the callee allocates more", cmp.Or(it.via, it).Index})
+			added[it.payer] = append(added[it.payer], Addition{it.Cost, Grown, cmp.Or(it.via, it).Index})
 		}
 	}
 	for _, fn := range names {

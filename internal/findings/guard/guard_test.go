@@ -41,6 +41,7 @@ func Hot(names []string, n int) ([]string, error) {
 	seen = append(seen, 0)
 	count := n
 	lib.Read(&count)
+	lib.Make()
 	tally(n)
 	return out, nil
 }
@@ -71,6 +72,9 @@ func Read(p *int) { _ = *p }
 //go:noinline
 func Keep(p *int) { kept = p }
 
+//go:noinline
+func Make() { kept = new(int) }
+
 type Big [1024]byte
 
 var Bigs []Big
@@ -92,6 +96,8 @@ var edits = []struct {
 	{"helper allocates", []string{"total += n", "head = &node{}"}, `^new allocation: `},
 	{"new helper allocates more", []string{"head = &node{first}", "push(first)", "var total int", "var total int\n//go:noinline\nfunc push(p *node) { head = &node{p}; lib.Bigs = make([]lib.Big, total) }"},
 		`^new allocation: make.*Hot`},
+	{"callee elsewhere allocates more", []string{"func Make() { kept = new(int) }", "func Make() { kept = new(int); Bigs = make([]Big, 1) }"},
+		`^the callee allocates more: the call of Make reaches more`},
 	{"large copy", []string{"count := n", "count := n; for _, b := range lib.Bigs { tally(int(b[n])) }"}, `^new cost: .*copies/`},
 	{"indirect call in a tight loop", []string{"count := n", "count := n; for range n { total += shape.Area() }"}, `^new cost: .*dispatch/`},
 

@@ -74,6 +74,10 @@ func (m *Map) At(pos token.Pos) finding.Heat {
 	}
 	place, literal := m.paths.At(pos), m.literalAt(pos)
 	heat.Branch = !place.Unconditional()
+	for at := place; at.Within != at.Loop && at.Within != nil && at.Within != literal; { // in a literal that is called on the spot
+		at = m.paths.At(at.Within.Pos())
+		heat.Branch = heat.Branch || !at.Unconditional()
+	}
 	for loop := place.Loop; loop != nil && m.literalAt(loop.Pos()) == literal; loop = m.paths.At(loop.Pos()).Loop {
 		heat.Depth++
 	}

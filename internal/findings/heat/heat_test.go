@@ -30,6 +30,9 @@ func TestAt(t *testing.T) {
 			for _, file := range pass.Files {
 				for n := range ast.Preorder(file) {
 					call, ok := n.(*ast.CallExpr)
+					if ok && fmt.Sprint(call.Fun) == "branch" && !m.At(call.Pos()).Branch {
+						pass.Reportf(call.Pos(), "is not in a branch")
+					}
 					if !ok || fmt.Sprint(call.Fun) != "is" && (!tested || fmt.Sprint(call.Fun) != "withTests") {
 						continue
 					}

@@ -12,6 +12,7 @@ import (
 	"github.com/perflint/perflint/internal/findings/baseline"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/gate"
+	"github.com/perflint/perflint/internal/findings/guard"
 	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/driver"
 	"github.com/perflint/perflint/internal/support/atomicfile"
@@ -97,7 +98,8 @@ func (c *command) noteStale(packages []driver.Package) error {
 		if err != nil {
 			return err
 		}
-		if n := len(stale); n == 1 {
+		// The guard's entries also match under other names, and it reports what is new itself.
+		if n := len(slices.DeleteFunc(stale, guard.Owns)); n == 1 {
 			c.note(fmt.Sprintf("1 entry of baseline %s no longer matches; -write-baseline removes it", name))
 		} else if n > 1 {
 			c.note(fmt.Sprintf("%d entries of baseline %s no longer match; -write-baseline removes them", n, name))

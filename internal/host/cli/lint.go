@@ -47,7 +47,7 @@ func (c *command) lint(ctx context.Context) error {
 }
 
 // setsExitCode reports whether an entry is more than a note, and will be there in the next run too.
-func setsExitCode(e output.Entry) bool { return e.Change != "" || !e.Rule.IsNote() && !e.Measure.Faint }
+func setsExitCode(e output.Entry) bool { return e.Change != "" || !e.IsNote() && !e.Measure.Faint }
 
 // request names the code that the command line asks about.
 func (c *command) request() driver.Request {

@@ -37,7 +37,7 @@ func (e Entry) check() string { return e.Rule.Check() }
 func (r *Report) headline() string {
 	notes := 0
 	for i := range r.Entries {
-		if r.Entries[i].Rule.IsNote() {
+		if r.Entries[i].IsNote() {
 			notes++
 		}
 	}

@@ -38,7 +38,8 @@ func guardHotCode(past *snapshot, before, now []*side) (diffs []guard.Diff) {
 			case v.Hidden == gate.NotNew:
 				recorded.Ignored = true
 			case v.Change != "":
-				recorded.Change, recorded.Heat = v.Change+past.blame(recorded, oldSource, s.source), v.Heat
+				*recorded = v.Finding
+				recorded.Change += past.blame(recorded, oldSource, s.source)
 			}
 		}
 	}

@@ -68,6 +68,14 @@ again:
 }
 
 func started() {}
+func Deferred() {
+	if flag {
+		defer func() { branch() }()
+	}
+}
+
+func branch() {}
+
 func besideSlow()             { is("warm from loop slow") }
 func compare(a, b string) int { is("warm from loop"); return 0 }
 
