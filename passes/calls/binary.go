@@ -65,7 +65,14 @@ func (k checker) isStandardOrder(e ast.Expr) bool {
 // checkBinaryRead reports binary.Read(r, order, &n). There is no fix: a new array would escape too.
 func (k checker) checkBinaryRead(c inspector.Cursor, _ *types.Func) {
 	call := c.Node().(*ast.CallExpr)
-	target, isPointer := typed.Pointee(k.TypesInfo.TypeOf(call.Args[2]))
+	t := k.TypesInfo.TypeOf(call.Args[2])
+	if is.Bytes(t) {
+		k.Record(check.Cost{
+			Rule: binaryRule, Node: call, What: "binary.Read allocates a second slice and copies it", Price: oneAlloc,
+			Remedy: finding.Conditional("use io.ReadFull, unless a failed read must leave the bytes as they were"),
+		})
+	}
+	target, isPointer := typed.Pointee(t)
 	basic, ok := target.Underlying().(*types.Basic)
 	if !isPointer || !ok || widths[basic.Kind()] == 0 {
 		return

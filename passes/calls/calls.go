@@ -32,6 +32,8 @@ var (
 	headerRule  = finding.Declare("calls/header", "a constant header key is not canonical")
 	timerRule   = finding.Declare("calls/timer", "time.After makes a timer that need not be new")
 	readAllRule = finding.Declare("calls/readall", "io.ReadAll grows a buffer whose size is known")
+	lineRule    = finding.Declare("calls/line", "a bufio.Reader copies a line that is not kept")
+	mapCopyRule = finding.Declare("calls/mapcopy", "maps.Copy fills a map that was made without a size")
 	errorRule   = finding.Declare("calls/error", "a parser allocates an error that is only compared with nil")
 	scratchRule = finding.Declare("calls/scratch", "an append function gets an empty slice, and its result is not kept")
 )
@@ -75,13 +77,18 @@ type rule func(checker, inspector.Cursor, *types.Func)
 // rules holds the rewrites that reach beyond one expression, by the full name of the callee.
 var rules = func() map[string]rule {
 	all := map[string]rule{
-		"(hash.Hash).Sum":       checker.checkSum,
-		"encoding/binary.Read":  checker.checkBinaryRead,
-		"encoding/binary.Write": checker.checkBinaryWrite,
-		"io.ReadAll":            checker.checkReadAll,
-		"io/ioutil.ReadAll":     checker.checkReadAll,
-		"strings.SplitSeq":      checker.checkCollected,
-		"time.After":            checker.checkAfter,
+		"(hash.Hash).Sum":            checker.checkSum,
+		"encoding/binary.Read":       checker.checkBinaryRead,
+		"encoding/binary.Write":      checker.checkBinaryWrite,
+		"io.ReadAll":                 checker.checkReadAll,
+		"io/ioutil.ReadAll":          checker.checkReadAll,
+		"strings.SplitSeq":           checker.checkCollected,
+		"(*bufio.Reader).ReadBytes":  checker.checkReadLine,
+		"(*bufio.Reader).ReadString": checker.checkReadLine,
+		"maps.Copy":                  checker.checkMapCopy,
+		"strings.ToLower":            checker.checkCaseSwitch,
+		"strings.ToUpper":            checker.checkCaseSwitch,
+		"time.After":                 checker.checkAfter,
 	}
 	for _, name := range []string{"Slice", "SliceStable", "Sort", "Stable"} {
 		all["sort."+name] = checker.checkSort

@@ -2,11 +2,16 @@ package calls
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
+	"slices"
 
+	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -59,4 +64,24 @@ func (k checker) readKnownSize(source *ast.CallExpr) string {
 
 func readFull(size string) string {
 	return "use io.ReadFull on make([]byte, " + size + "), if that size"
+}
+
+// checkReadLine reports a line that a bufio.Reader copies, though only pieces of it are used.
+func (k checker) checkReadLine(c inspector.Cursor, fn *types.Func) {
+	assign, ok := idiom.Assignment(c)
+	if !ok || assign.Tok != token.DEFINE || is.Blank(assign.Lhs[0]) {
+		return
+	}
+	isKeptWhole := func(use effects.Use) bool {
+		kind := use.Ident.ParentEdgeKind()
+		isPiece := kind == edge.SliceExpr_X || kind == edge.IndexExpr_X
+		return !isPiece && !k.Effects.UsedUp(use.Ident) && !k.Effects.Borrowed(use.Ident)
+	}
+	if slices.ContainsFunc(k.Effects.Uses(k.Effects.Var(assign.Lhs[0])), isKeptWhole) {
+		return
+	}
+	k.Record(check.Cost{
+		Rule: lineRule, Node: c.Node(), What: fn.Name() + " allocates a copy of the line", Price: oneAlloc,
+		Remedy: finding.Conditional("use ReadSlice, if lines fit the reader's buffer and no piece is needed after the next read"),
+	})
 }

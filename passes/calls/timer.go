@@ -14,6 +14,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -68,7 +69,13 @@ func (k checker) shareTimer(c, selection, loop inspector.Cursor) (finding.Remedy
 		fix.InsertBefore(selection, "if "+timer+" == "+fix.Builtin("nil")+" {", "\t"+timer+" = "+create, "} else {", "\t"+reset, "}")
 	}
 	fix.Replace(call, timer+".C")
+	if is.RangeOverFunc(k.TypesInfo, loop.Node()) {
+		fix.Refuse() // the body is a closure, which may move the variable to the heap
+	}
 	for _, operand := range earlierOperands(selection.Node().(*ast.SelectStmt), call.Pos()) {
+		if fn := typed.Callee(k.TypesInfo, operand); !k.Effects.Pure(operand) && (fn == nil || fn.FullName() != "(context.Context).Done") {
+			fix.Unless("an earlier case takes time to evaluate")
+		}
 		changesOperand := !k.Effects.Pure(duration) && (!k.Effects.Pure(operand) || k.Effects.Disturbs(duration, operand))
 		if changesOperand || k.Effects.Disturbs(operand, duration) {
 			fix.Unless("the duration and the other cases affect each other")

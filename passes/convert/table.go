@@ -63,6 +63,10 @@ var table = idiom.NewTable(slices.Concat(
 		{Rule: twinRule, From: "bytes.NewBufferString(string(b))", To: "bytes.NewReader(b)", When: isOnlyRead, Unless: changes},
 	},
 
+	each("Atoi ParseBool", parser("strconv.F(string(b))")),
+	each("ParseInt ParseUint", parser("strconv.F(string(b), x, y)")),
+	each("ParseFloat", parser("strconv.F(string(b), x)")),
+
 	each("ToLower ToUpper TrimSpace",
 		sharing("string(bytes.F([]byte(s)))", "strings.F(string(s))")),
 	each("Trim TrimLeft TrimRight",
@@ -108,6 +112,12 @@ func kept(from, to string) idiom.Row {
 	row := twin(from, to)
 	row.When = isOffStack
 	return row
+}
+
+// parser returns the row of a function that has no twin, but keeps nothing of its string.
+func parser(from string) idiom.Row {
+	to := strings.Replace(from, "string(b)", "unsafe.String(unsafe.SliceData(b), len(b))", 1)
+	return idiom.Row{Rule: twinRule, From: from, To: to, Since: "go1.20", Unless: "package unsafe is ruled out"}
 }
 
 func roundTrip(from, to string) idiom.Row {

@@ -32,7 +32,8 @@ func Assignment(c inspector.Cursor) (*ast.AssignStmt, bool) {
 		(assign.Tok == token.ASSIGN || assign.Tok == token.DEFINE)
 }
 
-// Temporary returns v, if c is the right side of "v := c" and v keeps that value.
+// Temporary returns v, if c is the right side of "v := c" and v keeps that value. No closure sees
+// v, not even the body of a range over a function.
 func Temporary(p *check.Pass, c inspector.Cursor) *types.Var {
 	assign, ok := Assignment(c)
 	if !ok || assign.Tok != token.DEFINE || len(assign.Lhs) != 1 {
@@ -41,6 +42,13 @@ func Temporary(p *check.Pass, c inspector.Cursor) *types.Var {
 	v, ok := p.TypesInfo.Defs[assign.Lhs[0].(*ast.Ident)].(*types.Var)
 	if !ok || p.Effects.Access(v) != effects.Read {
 		return nil
+	}
+	for _, use := range p.Effects.Uses(v) {
+		for loop := range effects.Loops(use.Ident) {
+			if !loop.Contains(c) && is.RangeOverFunc(p.TypesInfo, loop.Node()) {
+				return nil
+			}
+		}
 	}
 	return v
 }

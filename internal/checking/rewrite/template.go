@@ -27,7 +27,7 @@ func MustTemplate(text string) *Template {
 // PackagePath returns the import path of the standard package that a template calls name.
 func PackagePath(name string) (path string, ok bool) {
 	switch name {
-	case "bytes", "cmp", "io", "math", "reflect", "regexp", "slices", "sort", "strconv", "strings", "time":
+	case "bytes", "cmp", "io", "math", "reflect", "regexp", "slices", "sort", "strconv", "strings", "time", "unsafe":
 		return name, true
 	case "binary", "hex":
 		return "encoding/" + name, true

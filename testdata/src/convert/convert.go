@@ -33,6 +33,7 @@ func twins(s string, n name, b, c []byte) {
 	show(digits.FindStringIndex(string(b)))      // want `FindIndex`
 	show(append(c[:0:0], string(b)...))          // want `b...`
 	show(string(b)[1])                           // want `b\[1\]`
+	show(fmt.Sprint(strconv.Atoi(string(b))))    // want `unsafe.String.*unless package unsafe is ruled out`
 	spoil := func() byte { b[0]++; return 'a' }
 	show(strings.IndexByte(string(b), spoil())) // want `bytes.IndexByte`
 }

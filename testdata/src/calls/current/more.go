@@ -2,13 +2,16 @@ package main
 
 import (
 	"archive/tar"
+	"bufio"
 	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/textproto"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -189,7 +192,41 @@ func comparisons(users []user, events []event, a int) {
 	show(users, events[0].id)
 }
 
+func lines(r *bufio.Reader, base map[string]int) string {
+	mode, _ := r.ReadString(' ')       // want `use ReadSlice, if`
+	switch strings.ToLower(mode[:1]) { // want `test each case with strings.EqualFold`
+	case "a":
+		show(binary.Read(r, binary.BigEndian, make([]byte, 1))) // want `use io.ReadFull, unless`
+	}
+	merged := map[string]int{}
+	maps.Copy(merged, base) // want `make it with size len\(base\)`
+	maps.Copy(merged, base)
+	show(merged)
+	kept, _ := r.ReadString(' ')
+	return kept
+}
+
+// The body of a range over a function is a closure.
+func inIterator(s string, out chan int, slow func() int) {
+	parts := strings.Split(s, ",")
+	for i := range slices.Values([]int{0}) {
+		show(parts[i])
+		select {
+		case out <- i:
+		case <-time.After(time.Minute): // want `before the select \(`
+		}
+	}
+	for range 2 {
+		select {
+		case out <- slow():
+		case <-time.After(time.Minute): // want `unless an earlier case takes time`
+		}
+	}
+}
+
 func more() {
+	show(lines(bufio.NewReader(strings.NewReader("A b c")), map[string]int{"a": 1}))
+	inIterator("a,b", make(chan int, 3), func() int { return 1 })
 	headers(textproto.MIMEHeader{})
 	in := make(chan int, 9)
 	in <- 2

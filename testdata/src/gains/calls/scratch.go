@@ -5,4 +5,6 @@ import (
 	"time"
 )
 
-func CountInTime() int { return bytes.Count(noon.AppendFormat(nil, time.RFC3339), data[:1]) }
+func CountInTime() int {
+	return bytes.Count(noon.AppendFormat(nil, time.RFC3339), data[:1])
+}

@@ -13,4 +13,6 @@ func AnyComma() bool { return strings.Count(line, "a,") > 0 }
 
 var authorization = "Bearer 4f6Ac81D2e"
 
-func LowerPrefix() bool { return strings.HasPrefix(strings.ToLower(authorization), "bearer ") }
+func LowerPrefix() bool {
+	return strings.HasPrefix(strings.ToLower(authorization), "bearer ")
+}
