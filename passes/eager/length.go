@@ -99,7 +99,11 @@ func (c *checker) lengthOf(fix *rewrite.Fix, e ast.Expr) (string, finding.Clarit
 			return c.src.Text(receiver) + ".EncodedLen(" + length(call.Args[0]) + ")", finding.AsClear
 		}
 	case "strconv.Itoa":
-		return c.digits(fix, "AppendInt", fix.Builtin("int64")+"("+c.src.Text(call.Args[0])+")"), finding.Obscure
+		number := c.src.Text(call.Args[0])
+		if strings.Contains(number, "<<") || strings.Contains(number, ">>") {
+			number = fix.Builtin("int") + "(" + number + ")" // a shifted constant takes its type from its context
+		}
+		return c.digits(fix, "AppendInt", fix.Builtin("int64")+"("+number+")"), finding.Obscure
 	case "strconv.FormatInt", "strconv.FormatUint":
 		if base, _ := typed.Integer(c.TypesInfo, call.Args[len(call.Args)-1]); base == 10 {
 			return c.digits(fix, strings.Replace(fn.Name(), "Format", "Append", 1), c.src.Text(call.Args[0])), finding.Obscure

@@ -108,18 +108,22 @@ func (c *checker) unchanged(at inspector.Cursor) (reported bool) {
 		return false
 	case c.invariant(at, e):
 		cost.Rule, cost.Why = ruleInvariant, "it is inside the loop, which does not change its operands"
-		cost.Remedy = finding.Proven("compute it once for the loop", finding.Longer)
-		if c.isInBranch(at) {
-			cost.Remedy.Clarity = finding.Obscure // the branch may be taken only once
-		}
-		if fix := c.oncePerLoop(at, b, garbage); fix != nil {
-			cost.Fix = fix.Build()
+		cost.Remedy = finding.Proven("compute it once for the loop", finding.Obscure)
+		if fix, isPlain := c.oncePerLoop(at, b, garbage); fix != nil {
+			if cost.Fix = fix.Build(); isPlain && c.isCostly(e) {
+				cost.Remedy.Clarity = finding.Longer
+			}
 		}
 	default:
 		return false
 	}
 	c.Record(cost)
 	return true
+}
+
+// isCostly reports whether e is sure to allocate, as parsing a query is.
+func (c *checker) isCostly(e ast.Expr) bool {
+	return c.GarbageOf(e).Sure || is.Named(c.TypesInfo.TypeOf(e), "net/url", "Values")
 }
 
 // isKept reports whether at is part of an assignment to what was declared before, as a cached value is.
@@ -146,25 +150,26 @@ func (c *checker) mentionsParameter(e ast.Expr) bool {
 }
 
 // oncePerLoop lets the first iteration compute a value for all, so that a loop that does not run
-// pays nothing. A result that is empty is computed again, which does no harm.
+// pays nothing. A result that is empty is computed again, which does no harm. If an iteration is
+// certain, the fix is plain: it computes the value before the loop.
 //
 //	                                var dir string
 //	for _, name := range names {    for _, name := range names {
 //		dir := path.Join(a, b)  =>      if dir == "" {
 //		...                                 dir = path.Join(a, b)
 //	}                                   }
-func (c *checker) oncePerLoop(at inspector.Cursor, b binding, garbage check.Garbage) *rewrite.Fix {
+func (c *checker) oncePerLoop(at inspector.Cursor, b binding, garbage check.Garbage) (fix *rewrite.Fix, isPlain bool) {
 	e := at.Node().(ast.Expr)
 	loop, canLeave := c.loopToLeave(at, e)
 	stmt, canLead := c.statementLedBy(at)
 	if !canLeave || !canLead || !is.Within(stmt.Node(), loop.Node()) || stmt == loop {
-		return nil
+		return nil, false
 	}
 	isCertain := c.startsLoop(stmt, loop) && !c.Values.CanPanic(e)
 	if garbage.OnStack && !isCertain {
-		return nil // a variable that outlives the iteration would move it to the heap
+		return nil, false // a variable that outlives the iteration would move it to the heap
 	}
-	fix := c.src.Fix(stmt, "Compute it once for the loop")
+	fix = c.src.Fix(stmt, "Compute it once for the loop")
 	keepsName := b.alone() && !b.captured && b.decl == stmt && c.claim(b.variable, loop)
 	var name string
 	if keepsName {
@@ -178,7 +183,7 @@ func (c *checker) oncePerLoop(at inspector.Cursor, b binding, garbage check.Garb
 		if fix.InsertBefore(loop, name+" := "+fix.AtMargin(e)); keepsName {
 			fix.DeleteStmt(stmt)
 		}
-		return fix
+		return fix, true
 	}
 	zero := `""`
 	if !is.Basic(c.TypesInfo.TypeOf(e), types.IsString) {
@@ -191,5 +196,5 @@ func (c *checker) oncePerLoop(at inspector.Cursor, b binding, garbage check.Garb
 		fix.InsertBefore(stmt, first)
 	}
 	fix.InsertBefore(loop, "var "+name+" "+fix.At(loop).Type(c.TypesInfo.TypeOf(e)))
-	return fix
+	return fix, false
 }

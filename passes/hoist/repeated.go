@@ -79,7 +79,10 @@ func (c *checker) repeats(first inspector.Cursor, later []inspector.Cursor) []in
 		cost.What = fmt.Sprintf("%s is computed %d times", model.Text(e), len(again)+1)
 	}
 	if risk == effects.Safe {
-		cost.Remedy, cost.Fix = finding.Proven("keep it in a variable", finding.AsClear), c.reuse(first, b, again)
+		cost.Remedy, cost.Fix = finding.Proven("keep it in a variable", finding.Obscure), c.reuse(first, b, again)
+		if c.isCostly(again[0].Node().(ast.Expr)) {
+			cost.Remedy.Clarity = finding.AsClear
+		}
 	} else {
 		cost.Remedy = finding.Conditional("if the calls in between do not change its operands, keep it in a variable")
 	}

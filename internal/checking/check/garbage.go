@@ -14,6 +14,7 @@ import (
 // Garbage is what a piece of code may allocate outside cold paths, itself or in known callees.
 type Garbage struct {
 	Objects int
+	Sure    bool // one of them is allocated whatever the operands are
 	OnStack bool // one of them stays on the stack if it is small, until a rewrite lets it live longer
 }
 
@@ -53,6 +54,7 @@ func (p *Pass) GarbageOf(n ast.Node) (g Garbage) {
 		}
 		if a.Node.End() <= n.End() && !a.Cold && a.Kind != flow.Dynamic {
 			g.Objects++
+			g.Sure = g.Sure || a.Sure
 			g.OnStack = g.OnStack || a.Site != nil && f.Graph.Escapes(a.Site.Cell) != model.Yes
 		}
 	}

@@ -51,7 +51,20 @@ func (v *Values) Uses(e ast.Expr) ([]inspector.Cursor, bool) {
 	if value == nil || value.Referrers() == nil {
 		return nil, false
 	}
-	uses := slices.Clone(f.mentions[value])
+	var uses []inspector.Cursor
+	var consumers []ssa.Instruction
+	for work := []ssa.Value{value}; len(work) > 0; work = work[1:] {
+		uses = append(uses, f.mentions[work[0]]...)
+		for _, instruction := range *work[0].Referrers() {
+			switch instruction.(type) {
+			case *ssa.DebugRef:
+			case *ssa.MakeInterface, *ssa.ChangeInterface, *ssa.ChangeType: // a variable of another type may hold it
+				work = append(work, instruction.(ssa.Value))
+			default:
+				consumers = append(consumers, instruction)
+			}
+		}
+	}
 	slices.SortFunc(uses, func(a, b inspector.Cursor) int { return int(a.Index() - b.Index()) })
 	hides := func(instruction ssa.Instruction) bool {
 		switch instruction := instruction.(type) {
@@ -62,9 +75,9 @@ func (v *Values) Uses(e ast.Expr) ([]inspector.Cursor, bool) {
 		case *ssa.Return:
 			return !slices.ContainsFunc(uses, is.InReturn)
 		}
-		return false
+		return len(uses) == 0 && !holds(e, instruction.Pos()) // e may fill in what it creates
 	}
-	return uses, !slices.ContainsFunc(*value.Referrers(), hides)
+	return uses, !slices.ContainsFunc(consumers, hides)
 }
 
 // OnlyMeasured returns the calls of len, if they are all that uses the value of the expression at c.

@@ -116,7 +116,7 @@ func (v *Values) isPureCall(call *ast.CallExpr, entered []*types.Func) bool {
 		return false
 	case fn.Pkg() == v.pass.Pkg && !effects.Calculates(fn):
 		return v.isPureFunc(fn.Origin(), entered)
-	case is.From("time", fn) && slices.Contains([]string{"Now", "Since", "Until"}, fn.Name()):
+	case is.From("time", fn) && slices.Contains(readClockOrZone, fn.Name()):
 		return false
 	}
 	for i, arg := range call.Args {
@@ -126,6 +126,9 @@ func (v *Values) isPureCall(call *ast.CallExpr, entered []*types.Func) bool {
 	}
 	return effects.Calculates(fn)
 }
+
+// readClockOrZone holds the functions of package time that read the clock or the variable Local.
+var readClockOrZone = []string{"Now", "Since", "Until", "Local", "Parse", "Unix", "UnixMicro", "UnixMilli"}
 
 // isPlainArgument reports whether a standard function, given a t, runs none of the program's code.
 func (v *Values) isPlainArgument(t, parameter types.Type) bool {

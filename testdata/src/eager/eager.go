@@ -177,3 +177,25 @@ func sharedTimer(tokens chan int, d time.Duration) {
 		}
 	}
 }
+
+func defaultInInterface(other fmt.Stringer) fmt.Stringer {
+	var s fmt.Stringer = new(strings.Builder) // want `build it in an else branch`
+	if other != nil {
+		s = other
+	}
+	return s
+}
+
+type ids []int
+
+func defaultOfNamedType(other ids) ids {
+	var list ids = []int{1, 2} // want `build it in an else branch`
+	if other != nil {
+		list = other
+	}
+	return list
+}
+
+func shifted(n int) int {
+	return len(strconv.Itoa(1 << n)) // want `int64\(int\(1 << n\)\)`
+}

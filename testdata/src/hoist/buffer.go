@@ -51,3 +51,14 @@ func firstLine(r io.Reader) (string, error) {
 	lines := bufio.NewReader(r) // want `bufio.NewReader allocates a new buffer`
 	return lines.ReadString('\n')
 }
+
+func captured(rows []int, seq func(func(int) bool)) (n int) {
+	for range rows {
+		seen := make([]bool, 1<<17) // want `hoist/buffer`
+		for x := range seq {
+			seen[x] = true
+		}
+		n += len(seen)
+	}
+	return n
+}

@@ -119,3 +119,18 @@ func types(other shape, flag bool) {
 }
 
 func callee(s shape) { onlyType(s) } // want `\[square\]`
+
+func converted(flag bool) any {
+	var held any = uses() // want `complete=false`
+	if flag {
+		held = nil
+	}
+	return held
+}
+
+func zones(names []string, seconds int64) {
+	for range names {
+		time.Local = time.UTC
+		invariant(time.Unix(seconds, 0).String()) // want "false"
+	}
+}
