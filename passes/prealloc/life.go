@@ -33,8 +33,8 @@ type life struct {
 
 func (c *checker) lives(t target) []*life {
 	all := c.mentions(t)
-	def, _ := c.Effects.Def(t.root)
-	if len(all) == 0 || c.Paths.HasGoto(all[0].pos()) {
+	def, declared := c.Effects.Def(t.root) // not so the symbol of a type switch
+	if !declared || len(all) == 0 || c.Paths.HasGoto(all[0].pos()) {
 		return nil
 	}
 	var lives []*life

@@ -166,3 +166,19 @@ func capacityMattersElsewhere(xs []int) (int, []int, []int) {
 	b = append(b, 2)
 	return room(asked), a, b
 }
+
+func switched(v any, xs []int) any {
+	switch x := v.(type) {
+	case map[string]any:
+		for k, e := range x {
+			x[k] = switched(e, xs)
+		}
+	case []int:
+		x = nil
+		for _, n := range xs {
+			x = append(x, n)
+		}
+		return x
+	}
+	return v
+}
