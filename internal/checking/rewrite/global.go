@@ -58,7 +58,11 @@ func (f *Fix) Declare(text string, moved ...ast.Expr) {
 	for _, e := range moved {
 		f.DependsOn(e)
 	}
-	f.Insert(f.file.start(decl), string(formatted)+"\n\n")
+	start, gap := f.file.start(decl), ""
+	if !strings.HasSuffix(f.src.Between(max(start-4, f.file.FileStart), start), "\n\n") {
+		gap = "\n" // gofmt parts declarations of different kinds
+	}
+	f.Insert(start, gap+string(formatted)+"\n\n")
 }
 
 func topLevel(c inspector.Cursor) inspector.Cursor {
