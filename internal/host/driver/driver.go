@@ -6,6 +6,9 @@
 // keyed by the package's source and the digests of its imports' summaries, so work stops at the
 // first package whose summary an edit leaves alone.
 //
+// A package that users edit also leaves a record of each declaration, from which package incremental
+// tells how little of it the next edit must analyse.
+//
 // Importers only ever see a package as decoded from its summary, so results cannot depend on what
 // was cached. Imported objects have no positions.
 package driver

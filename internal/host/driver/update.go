@@ -78,7 +78,9 @@ func (r *run) update(n *node, in *input) *unit {
 			final = u.endRound(r, findings)
 		}
 		if u.errors != nil {
-			if update.Whole() || r.ctx.Err() != nil || !n.lacksSummary() && u.hasAllErrors() {
+			// Importers need facts about all the functions that are sound.
+			partSuffices := !update.Whole() && !n.lacksSummary() && u.hasAllErrors()
+			if update.Whole() || r.ctx.Err() != nil || partSuffices {
 				n.findings = findings
 				return u
 			}
@@ -96,7 +98,8 @@ func (r *run) update(n *node, in *input) *unit {
 	if u.api != nil && record.API == nil {
 		record.API = codec.Encode(u.api)
 	}
-	if lasts && !update.Idle() && u.errors == nil && r.settingsHeld(n) {
+	isSound := u.errors == nil && r.settingsHeld(n)
+	if lasts && isSound && !update.Idle() {
 		r.saveRecord(in, key, record, old)
 	}
 	return u

@@ -120,7 +120,11 @@ func (u *Update) compare(old *File, source Source) (*File, bool) {
 		if was != nil && was.Text == d.Text {
 			continue
 		}
-		if was != nil && was.Linked || (was == nil || was.Head != d.Head || !d.isFunc()) && !u.redeclare(d) {
+		if was != nil && was.Linked {
+			return nil, false
+		}
+		sameSignature := was != nil && d.isFunc() && was.Head == d.Head
+		if !sameSignature && !u.redeclare(d) {
 			return nil, false
 		}
 		if was == nil {
@@ -159,7 +163,7 @@ func (u *Update) redeclare(d *Decl) bool {
 	switch {
 	case !d.isFunc():
 		return false
-	case d.Linked:
+	case d.Linked: // it may speak of another function
 		return false
 	case isMethod(d.Func): // it decides which interfaces its type implements
 		return false
