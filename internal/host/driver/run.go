@@ -222,7 +222,8 @@ func (r *run) keyOf(n *node, imports []Hash) Hash {
 func (n *node) moduleKey() listedModule { return *cmp.Or(n.Module, new(listedModule)) }
 
 func (r *run) findingsKey(n *node) Hash {
-	return keyOf("findings", n.key, r.suite.names, n.settingsKey, n.extras, r.testsBeside(n), r.query.files)
+	unwanted := slices.DeleteFunc(n.goFiles(), func(name string) bool { return r.wantsFile(n, name) })
+	return keyOf("findings", n.key, r.suite.names, n.settingsKey, n.extras, r.testsBeside(n), unwanted)
 }
 
 // otherBuilds covers the Go files that share a folder with n but are neither tests nor part of this
