@@ -19,8 +19,8 @@ import (
 // An asTarget is a variable that escapes only because errors.As is given its address.
 type asTarget struct {
 	*finder
-	v    *types.Var
-	call inspector.Cursor
+	v         *types.Var
+	def, call inspector.Cursor
 }
 
 var errorType = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
@@ -28,10 +28,11 @@ var errorType = types.Universe.Lookup("error").Type().Underlying().(*types.Inter
 // errorTarget advises on a variable that errors.As fills.
 func (f *finder) errorTarget(v *types.Var) advice {
 	exposing := slices.DeleteFunc(slices.Clone(f.Effects.Uses(v)), func(use effects.Use) bool { return !f.exposes(use) })
-	if len(exposing) != 1 || !exposing[0].Whole() {
+	def, declared := f.Effects.Def(v)
+	if !declared || len(exposing) != 1 || !exposing[0].Whole() {
 		return advice{}
 	}
-	t := asTarget{f, v, exposing[0].Part.Parent().Parent()}
+	t := asTarget{f, v, def, exposing[0].Part.Parent().Parent()}
 	switch {
 	case typed.CalleeIn(f.TypesInfo, t.call.Node(), "errors") != "As", is.Postponed(t.call):
 		return advice{}
@@ -52,8 +53,7 @@ func (f *finder) errorTarget(v *types.Var) advice {
 //	var e *Error
 //	if errors.As(err, &e) {      =>  if e, ok := errors.AsType[*Error](err); ok {
 func (t asTarget) asType() *analysis.SuggestedFix {
-	def, _ := t.Effects.Def(t.v)
-	decl, typ, ok := zeroDeclaration(def)
+	decl, typ, ok := zeroDeclaration(t.def)
 	if !ok || t.source.Commented(decl) || t.call.ParentEdgeKind() != edge.IfStmt_Cond {
 		return nil
 	}
@@ -79,8 +79,7 @@ func (t asTarget) asType() *analysis.SuggestedFix {
 
 // helper replaces errors.As by a function that takes the same steps, and hands on only a copy.
 func (t asTarget) helper() *analysis.SuggestedFix {
-	def, _ := t.Effects.Def(t.v)
-	spec, ok := def.Parent().Node().(*ast.ValueSpec)
+	spec, ok := t.def.Parent().Node().(*ast.ValueSpec)
 	if !ok || spec.Type == nil {
 		return nil
 	}

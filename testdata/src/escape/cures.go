@@ -74,3 +74,15 @@ func (w wheel) each(yield func(int) bool) { yield(w.slots[0]) }
 func (w wheel) values() iter.Seq[int] { return w.each } // want `does not keep it \(`
 
 func (r *ring) opaque() any { return r.each } // want `does not keep it \(`
+
+// The symbol of a type switch has no declaration of its own.
+func Symbols(x any, err error, r interface{ Read([]byte) (int, error) }) {
+	switch v := x.(type) {
+	case keyError: // want `errors.As \(`
+		errors.As(err, &v)
+	case [32]byte: // want `passed to Read`
+		r.Read(v[:])
+	case []byte: // want `Pool.Put`
+		slices.Put(&v)
+	}
+}
