@@ -110,7 +110,7 @@ func (n *noter) boxCauses() map[ast.Node]model.Span {
 // neverOnStack says why something that does not escape is on the heap.
 func neverOnStack(kind finding.AllocKind) string {
 	switch kind {
-	case finding.Channel, finding.Goroutine:
+	case finding.Channel, finding.Goroutine, finding.Defer:
 		return "the runtime manages it"
 	}
 	return "it is too large for the stack"

@@ -169,3 +169,14 @@ func ThreeLevels(s string) (n int) { // want `allocates the variable n`
 func Assembly() { external() } // want `it calls .*external.*, whose code is unknown`
 
 func external()
+
+//perflint:noalloc
+func DefersInIterator(list []int) error {
+	for n := range slices.Values(list) { // want `allocates the record of a deferred call`
+		if n < 0 {
+			defer inner()
+			return errors.New("negative")
+		}
+	}
+	return nil
+}

@@ -16,7 +16,7 @@ const (
 	Growth           // append
 	Insertion        // a store into a map
 	Goroutine
-	Postponed // the record of a call that is deferred in a loop
+	Postponed // the record of a call that is deferred in a loop, or the list of them
 	Recovery  // a call of recover, which makes a normal path of any panic and of what that allocates
 
 	// The rest are not sites, but calls.

@@ -120,3 +120,20 @@ func (l *lowerer) rangeFunc(s *ast.RangeStmt, iterator flow.Operand, sig *types.
 		Callee: iterator, Args: []flow.Operand{body}, Scope: l.scope, Depth: l.depth, When: l.when(s.X.Pos()), Node: s.X,
 	})
 }
+
+// prepareDefers notes the list that a range-over-func loop allocates when it starts, if its body
+// holds the defer statement being lowered, whether or not that runs.
+func (l *lowerer) prepareDefers() {
+	body := l.frame
+	if body == l.returns {
+		return
+	}
+	for body.parent != l.returns {
+		body = body.parent
+	}
+	if !body.defers {
+		body.defers = true
+		site := l.site(flow.Postponed, flow.None, body.node, nil)
+		site.Scope, site.OnStack = l.returns.scope, flow.Yes
+	}
+}

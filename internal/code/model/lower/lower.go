@@ -66,6 +66,7 @@ type frame struct {
 	sig      *types.Signature
 	results  []*variable
 	created  flow.Ending // of the code that creates the literal
+	defers   bool        // it is a range-over-func body with a defer statement
 	returned bool        // a return statement has been seen
 	inReturn int32       // the depth of the return statement being lowered, else 0
 	node     ast.Node

@@ -65,6 +65,7 @@ func (l *lowerer) stmtAfter(s, previous ast.Stmt) {
 	case *ast.DeferStmt:
 		if l.depth > 0 || l.returns != l.frame {
 			l.mayAllocate(flow.Postponed, s, nil, flow.NoSpareRecord)
+			l.prepareDefers()
 			l.postpone(s, s.Call, flow.Heap, flow.Deferred)
 		} else {
 			l.postpone(s, s.Call, flow.None, flow.Deferred)
