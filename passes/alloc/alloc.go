@@ -60,7 +60,7 @@ func run(p *check.Pass) {
 
 // isCgoGlue reports whether cgo made up f. Its //line directives give such code lines of the user's files.
 func isCgoGlue(p *check.Pass, f *model.Function) bool {
-	return f.Object != nil && strings.HasPrefix(f.Object.Name(), "_cgo") && typed.CopiedByCgo(typed.FileAt(p.Files, f.Syntax.Pos()))
+	return f.Object != nil && strings.HasPrefix(f.Object.Name(), "_cgo") && ast.IsGenerated(typed.FileAt(p.Files, f.Syntax.Pos()))
 }
 
 // notes describes each site by itself, and all that one call leads to together.
