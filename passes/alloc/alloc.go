@@ -60,7 +60,11 @@ func run(p *check.Pass) {
 
 // isCgoGlue reports whether cgo made up f. Its //line directives give such code lines of the user's files.
 func isCgoGlue(p *check.Pass, f *model.Function) bool {
-	return f.Object != nil && strings.HasPrefix(f.Object.Name(), "_cgo") && ast.IsGenerated(typed.FileAt(p.Files, f.Syntax.Pos()))
+	if f.Object == nil {
+		return false
+	}
+	named := strings.HasPrefix(f.Object.Name(), "_cgo") || strings.HasPrefix(f.Object.Name(), "_C")
+	return named && ast.IsGenerated(typed.FileAt(p.Files, f.Syntax.Pos()))
 }
 
 // notes describes each site by itself, and all that one call leads to together.

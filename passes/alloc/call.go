@@ -96,7 +96,7 @@ func (n *noter) steps(a model.Allocation) (steps []analysis.RelatedInformation) 
 	const most = 6
 	for len(steps) < most {
 		callee := n.Model.Declared(a.Inner)
-		if callee == nil || callee.First() == nil {
+		if callee == nil || callee.First() == nil || isCgoGlue(n.Pass, callee) {
 			break
 		}
 		n.Survey.Read(callee.Object)
