@@ -98,13 +98,17 @@ func (n *noter) notInlined() {
 	calls := n.Graph.OwnCalls()
 	for i := range calls {
 		call := &calls[i]
+		why := n.NotInlined(call)
+		if why == "" {
+			continue
+		}
+		name := n.Model.Local(call.Target.Name)
+		note := check.Cost{Rule: inlineRule, Node: n.brief(call.Node), Cause: call.Node, Subject: name, What: name + " is not inlined", Why: why}
+		// Pointing at the callee also has the note made anew when that changes.
 		if callee := n.Model.Declared(call.Target); callee != nil {
-			n.Survey.Read(callee.Object)
+			note.Related = []analysis.RelatedInformation{{Pos: callee.Object.Pos(), Message: name + " is declared here"}}
 		}
-		if why := n.NotInlined(call); why != "" {
-			name := n.Model.Local(call.Target.Name)
-			n.Record(check.Cost{Rule: inlineRule, Node: n.brief(call.Node), Cause: call.Node, Subject: name, What: name + " is not inlined", Why: why})
-		}
+		n.Record(note)
 	}
 }
 

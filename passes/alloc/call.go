@@ -99,7 +99,6 @@ func (n *noter) steps(a model.Allocation) (steps []analysis.RelatedInformation) 
 		if callee == nil || callee.First() == nil || isCgoGlue(n.Pass, callee) {
 			break
 		}
-		n.Survey.Read(callee.Object)
 		add(a.Node, "calls "+n.Model.Local(a.Inner.Name))
 		a = *callee.First()
 	}

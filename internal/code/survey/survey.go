@@ -10,6 +10,8 @@
 //   - what the whole package does with something, from a [Table];
 //   - what the tests and the files of other builds hold, from [Survey.OtherFiles].
 //
+// A finding may also show what it points at in a callee: it is made anew when that changes.
+//
 // Other hosts analyse whole packages, and there a Survey is only an index.
 package survey
 

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/perflint/perflint/analyzers"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 var editedFile = flag.String("edit", "driver.go", "the Go `file` that the benchmarks type in")
@@ -47,6 +48,9 @@ func lintFile(b *testing.B, d *Driver, req Request) {
 	}
 }
 
+// hints are what the editor asks for by default.
+var hints = finding.Extras{Notes: true, Generated: true}
+
 // BenchmarkEdit times what an editor waits for: one file's findings after a change to unsaved text.
 // The change is a statement in one function after another, or a function at the end.
 func BenchmarkEdit(b *testing.B) {
@@ -57,7 +61,7 @@ func BenchmarkEdit(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/tests=%t", kind, tests), func(b *testing.B) {
 				name, next := typist(b, kind)
 				edit := func() {
-					lintFile(b, d, Request{Patterns: []string{name}, Tests: tests, Overlay: map[string][]byte{name: next()}})
+					lintFile(b, d, Request{Patterns: []string{name}, Tests: tests, Extras: hints, Overlay: map[string][]byte{name: next()}})
 				}
 				edit()
 				for b.Loop() {
