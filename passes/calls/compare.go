@@ -129,7 +129,8 @@ func (sp speller) compare(e *ast.BinaryExpr) string {
 		return left // as in bytes.Compare(a, b) < 0
 	}
 	pkg, sign := "cmp", ""
-	if is.String(t) {
+	// strings.Compare lets its operands escape, which would move a string that is built here to the heap.
+	if is.String(t) && !builds(e.X) && !builds(e.Y) {
 		pkg = "strings"
 	}
 	switch {
@@ -140,4 +141,10 @@ func (sp speller) compare(e *ast.BinaryExpr) string {
 		sign = "-" // the calls keep their order
 	}
 	return sign + sp.fix.Qualified(pkg, "Compare") + "(" + left + ", " + right + ")"
+}
+
+// builds reports whether e may make a new string, and not only read one.
+func builds(e ast.Expr) bool {
+	e = ast.Unparen(e)
+	return is.A[*ast.BinaryExpr](e) || is.A[*ast.CallExpr](e)
 }

@@ -38,7 +38,7 @@ func (k checker) checkCut(s split) (reported bool) {
 	}
 	fix, purpose, remedy := k.src.Fix(s.Cursor, "Use Cut"), "for two parts", "use "+s.pkg+".Cut"
 	if s.pkg == "bytes" && !k.onlyBorrowed(slices.Concat(p.reads[:]...)) {
-		fix.Unless("a part is appended to, since Cut leaves it the capacity of the whole")
+		fix.Unless("a part is appended to or extended, since Cut leaves it the capacity of the whole")
 	}
 	clarity := finding.AsClear
 	switch {
@@ -57,7 +57,10 @@ func (k checker) checkCut(s split) (reported bool) {
 }
 
 func (k checker) onlyBorrowed(parts []inspector.Cursor) bool {
-	return !slices.ContainsFunc(parts, func(c inspector.Cursor) bool { return !k.Effects.Borrowed(c) })
+	return !slices.ContainsFunc(parts, func(c inspector.Cursor) bool {
+		slice, isSliced := c.Parent().Node().(*ast.SliceExpr)
+		return !k.Effects.Borrowed(c) || isSliced && slice.High != nil
+	})
 }
 
 // pairOf fails unless each read of the second part follows a test that there are two. Without

@@ -113,12 +113,27 @@ func (k checker) checkCollected(c inspector.Cursor, fn *types.Func) {
 	if slices.ContainsFunc(k.Paths.Jumps(loop), func(j paths.Jump) bool { return j.Leaves }) || k.mayPanic(loop.Body) {
 		fix.Unless("the loop often stops early")
 	}
+	if slices.ContainsFunc(k.Effects.Uses(v), func(use effects.Use) bool { return !is.Within(use.Ident.Node(), grow) && k.showsCapacity(use.Ident) }) {
+		fix.Unless("later code depends on its capacity")
+	}
 	cost := check.Cost{
 		Rule: splitRule, Node: grow.Rhs[0], Subject: v.Name(),
 		What: "append reallocates " + v.Name() + " as the parts are collected", Price: finding.Price{Nanos: 60, Allocs: 2},
 	}
 	cost.Remedy, cost.Fix = fix.Offer("make it with capacity "+count, finding.Longer)
 	k.Record(cost)
+}
+
+// showsCapacity reports whether what the code does with a slice at use can depend on its spare room.
+func (k checker) showsCapacity(use inspector.Cursor) bool {
+	switch parent := use.Parent().Node().(type) {
+	case *ast.SliceExpr:
+		return parent.High != nil
+	case *ast.CallExpr:
+		name := k.Effects.Builtin(parent)
+		return name == "cap" || name == "append" && parent.Args[0] == use.Node()
+	}
+	return is.A[*ast.AssignStmt](use.Parent().Node()) && k.Effects.Var(use.Parent().Node().(*ast.AssignStmt).Lhs[0]) != nil // an alias may do either
 }
 
 // collector returns a slice that gets one element on each iteration of loop, and the append.

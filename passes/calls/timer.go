@@ -72,7 +72,15 @@ func (k checker) shareTimer(c, selection, loop inspector.Cursor) (finding.Remedy
 	if is.RangeOverFunc(k.TypesInfo, loop.Node()) {
 		fix.Refuse() // the body is a closure, which may move the variable to the heap
 	}
-	for _, operand := range earlierOperands(selection.Node().(*ast.SelectStmt), call.Pos()) {
+	var clauses *ast.SelectStmt
+	for inner := range c.Enclosing((*ast.SelectStmt)(nil)) {
+		clauses = inner.Node().(*ast.SelectStmt)
+		break
+	}
+	if isLabeled := selection.Node() != clauses; isLabeled && k.Paths.HasGoto(call.Pos()) {
+		fix.Refuse() // a goto would skip the Reset
+	}
+	for _, operand := range earlierOperands(clauses, call.Pos()) {
 		if fn := typed.Callee(k.TypesInfo, operand); !k.Effects.Pure(operand) && (fn == nil || fn.FullName() != "(context.Context).Done") {
 			fix.Unless("an earlier case takes time to evaluate")
 		}

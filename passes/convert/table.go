@@ -110,7 +110,15 @@ func twin(from, to string) idiom.Row {
 // kept returns the row of a twin that lets b escape.
 func kept(from, to string) idiom.Row {
 	row := twin(from, to)
-	row.When = isOffStack
+	row.When, row.Unless = isOffStack, "callers pass bytes that are on their stack"
+	row.Excluded = func(p *check.Pass, m *idiom.Match) bool {
+		root := ast.Unparen(m.Holes["b"].Expr)
+		if slice, ok := root.(*ast.SliceExpr); ok {
+			root = slice.X
+		}
+		v := p.Effects.Var(root)
+		return v == nil || v.Kind() != types.ParamVar
+	}
 	return row
 }
 

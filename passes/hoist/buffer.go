@@ -128,7 +128,7 @@ func (c *checker) lends(use inspector.Cursor) bool {
 // transfers reports whether the contracts of package io forbid call to keep its buffer.
 func (c *checker) transfers(call *ast.CallExpr) bool {
 	if fn := typed.Callee(c.TypesInfo, call); fn != nil && fn.Signature().Recv() != nil {
-		return is.IOMethod(fn)
+		return c.keepsIOContract(fn)
 	}
 	return slices.Contains([]string{"ReadFull", "ReadAtLeast", "CopyBuffer"}, typed.CalleeIn(c.TypesInfo, call, "io"))
 }

@@ -77,7 +77,12 @@ func (c *checker) isWritten(use inspector.Cursor) bool {
 		return false
 	}
 	fn := typed.Callee(c.TypesInfo, use.Parent().Node())
-	if fn == nil || fn.Name() != "Write" || fn.Signature().Recv() == nil || !is.IOMethod(fn) {
+	return fn != nil && fn.Name() == "Write" && c.keepsIOContract(fn)
+}
+
+// keepsIOContract reports whether fn is a method that package io forbids to keep its buffer.
+func (c *checker) keepsIOContract(fn *types.Func) bool {
+	if fn.Signature().Recv() == nil || !is.IOMethod(fn) {
 		return false
 	}
 	// A concrete method of the program need not be meant as that of the interface.

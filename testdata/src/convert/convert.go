@@ -30,7 +30,7 @@ func twins(s string, n name, b, c []byte) {
 	show(bytes.Contains([]byte(n), []byte("a"))) // want `strings.Contains\(string\(n\), "a"\)`
 	show(utf8.ValidString(string(b)))            // want `utf8.Valid`
 	show(digits.Match([]byte(s)))                // want `allocates a copy .* digits.MatchString\(s\)`
-	show(digits.FindStringIndex(string(b)))      // want `FindIndex`
+	show(digits.FindStringIndex(string(b)))      // want `FindIndex.*unless callers pass`
 	show(append(c[:0:0], string(b)...))          // want `b...`
 	show(string(b)[1])                           // want `b\[1\]`
 	show(fmt.Sprint(strconv.Atoi(string(b))))    // want `unsafe.String.*unless package unsafe is ruled out`

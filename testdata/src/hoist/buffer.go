@@ -62,3 +62,14 @@ func captured(rows []int, seq func(func(int) bool)) (n int) {
 	}
 	return n
 }
+
+type queue struct{ items [][]byte }
+
+func (q *queue) Write(p []byte) (int, error) { q.items = append(q.items, p); return len(p), nil }
+
+func keptByWrite(q *queue, n int) {
+	for range 3 {
+		buf := make([]byte, n)
+		q.Write(buf)
+	}
+}
