@@ -25,6 +25,9 @@ func Global(obj types.Object) bool {
 	return obj != nil && obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope()
 }
 
+// Local reports whether v is a variable of a function: neither a field nor at package level.
+func Local(v *types.Var) bool { return v != nil && !v.IsField() && !Global(v) }
+
 // From reports whether obj belongs to the package with the given path.
 func From(path string, obj types.Object) bool {
 	return obj != nil && obj.Pkg() != nil && obj.Pkg().Path() == path
@@ -40,6 +43,15 @@ func Blank(e ast.Expr) bool {
 func Within(inner, outer ast.Node) bool {
 	return outer.Pos() <= inner.Pos() && inner.End() <= outer.End()
 }
+
+// Inside reports whether pos is in the text of n.
+func Inside(pos token.Pos, n ast.Node) bool { return n.Pos() <= pos && pos < n.End() }
+
+// ShortCircuit reports whether e is && or ||, whose right operand is not always evaluated.
+func ShortCircuit(e *ast.BinaryExpr) bool { return e.Op == token.LAND || e.Op == token.LOR }
+
+// PlainAssignment reports whether s is = or :=, which do not read their left side.
+func PlainAssignment(s *ast.AssignStmt) bool { return s.Tok == token.ASSIGN || s.Tok == token.DEFINE }
 
 // Postponed reports whether a call is that of a go or defer statement.
 func Postponed(call inspector.Cursor) bool {

@@ -56,6 +56,11 @@ func Named(t types.Type, path, name string) bool {
 	return obj != nil && obj.Name() == name && From(path, obj)
 }
 
+// BuilderOrBuffer reports whether t is strings.Builder or bytes.Buffer, or a pointer to either.
+func BuilderOrBuffer(t types.Type) bool {
+	return Named(t, "strings", "Builder") || Named(t, "bytes", "Buffer")
+}
+
 var (
 	byteSlice = types.NewSlice(types.Typ[types.Byte])
 	runeSlice = types.NewSlice(types.Typ[types.Rune])

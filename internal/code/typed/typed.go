@@ -33,6 +33,18 @@ func Callee(info *types.Info, n ast.Node) *types.Func {
 	return fn
 }
 
+// Builtin returns the name of the built-in function that e calls, or "".
+func Builtin(info *types.Info, e ast.Expr) string {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
+		if id, ok := ast.Unparen(call.Fun).(*ast.Ident); ok {
+			if builtin, ok := info.Uses[id].(*types.Builtin); ok {
+				return builtin.Name()
+			}
+		}
+	}
+	return ""
+}
+
 // Integer returns the value of e, if it is a constant that fits an int64.
 func Integer(info *types.Info, e ast.Expr) (int64, bool) {
 	if value := info.Types[e].Value; value != nil {
