@@ -49,7 +49,7 @@ func visitImplied(cond ast.Expr, outcome bool, yield func(ast.Expr, bool) bool) 
 			return visitImplied(e.X, !outcome, yield)
 		}
 	case *ast.BinaryExpr:
-		if e.Op == token.LAND && outcome || e.Op == token.LOR && !outcome {
+		if is.ShortCircuit(e) && outcome == (e.Op == token.LAND) {
 			return visitImplied(e.X, outcome, yield) && visitImplied(e.Y, outcome, yield)
 		}
 	}
@@ -102,22 +102,29 @@ func (g *graph) handlesFailure(b *block, succ int) bool {
 
 // showsError reports whether the outcome of cond shows that an error has occurred.
 func (g *graph) showsError(cond ast.Expr, outcome bool) bool {
-	shows := false
 	for test, holds := range implied(cond, outcome) {
-		operand, isNil := g.nilTest(test, holds)
-		shows = shows || operand != nil && !isNil && g.isErrorValue(operand)
-		switch test := test.(type) {
-		case *ast.BinaryExpr:
-			if test.Op == token.LAND || test.Op == token.LOR {
-				shows = shows || g.showsError(test.X, holds) && g.showsError(test.Y, holds)
-			} else if holds == (test.Op == token.EQL) {
-				shows = shows || g.makesFailure(test.X) || g.makesFailure(test.Y)
-			}
-		case *ast.CallExpr:
-			shows = shows || holds && known(typed.Callee(g.info, test)) == matchesError && !slices.ContainsFunc(test.Args, g.isSignal)
+		if g.testShowsError(test, holds) {
+			return true
 		}
 	}
-	return shows
+	return false
+}
+
+// testShowsError is showsError for a test that implied takes apart no further.
+func (g *graph) testShowsError(test ast.Expr, holds bool) bool {
+	if operand, isNil := g.nilTest(test, holds); operand != nil && !isNil && g.isErrorValue(operand) {
+		return true
+	}
+	switch test := test.(type) {
+	case *ast.BinaryExpr:
+		if is.ShortCircuit(test) { // either operand may have decided it
+			return g.showsError(test.X, holds) && g.showsError(test.Y, holds)
+		}
+		return holds == (test.Op == token.EQL) && (g.makesFailure(test.X) || g.makesFailure(test.Y))
+	case *ast.CallExpr:
+		return holds && known(typed.Callee(g.info, test)) == matchesError && !slices.ContainsFunc(test.Args, g.isSignal)
+	}
+	return false
 }
 
 // isCancelled reports whether b is the body of "case <-ctx.Done():".
@@ -156,9 +163,14 @@ func (g *graph) isUnusual(test ast.Expr, holds bool) bool {
 		return constant.BoolVal(value) != holds
 	}
 	if operand, isNil := g.nilTest(test, holds); operand != nil {
-		return !isNil && (g.callsBuiltin(operand, "recover") || len(g.recovered) > 0 && slices.Contains(g.recovered, g.object(operand)))
+		return !isNil && g.isRecovered(operand)
 	}
 	return holds && known(typed.Callee(g.info, test)) == asksLogLevel
+}
+
+// isRecovered reports whether e is a call of recover, or a variable that holds its result.
+func (g *graph) isRecovered(e ast.Expr) bool {
+	return g.callsBuiltin(e, "recover") || len(g.recovered) > 0 && slices.Contains(g.recovered, g.object(e))
 }
 
 // initialises reports whether the edge from b to next finds lasting state nil, and next sets it.

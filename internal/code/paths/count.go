@@ -11,7 +11,7 @@ import (
 )
 
 // A Count says how often a loop runs if nothing ends it early: once for each element of Over, or
-// else for each Step from From up to To. A loop that counts down is turned round.
+// else for each Step from From up to To. A loop that counts down is reversed.
 type Count struct {
 	Over ast.Expr // an array or a pointer to one, a slice, a map, or a string, whose bytes stand for its runes
 
@@ -37,6 +37,20 @@ func (p *Paths) Iterations(loop ast.Node) (Count, bool) {
 		return p.Elements(loop.X)
 	}
 	return Count{}, false
+}
+
+// StartsLoop reports whether stmt is the first in the body of a loop that runs at least once.
+func (p *Paths) StartsLoop(stmt, loop ast.Node) bool {
+	var body []ast.Stmt
+	count, _ := p.Iterations(loop)
+	runs := count.N > 0
+	switch loop := loop.(type) {
+	case *ast.ForStmt:
+		body, runs = loop.Body.List, runs || loop.Cond == nil
+	case *ast.RangeStmt:
+		body = loop.Body.List
+	}
+	return runs && len(body) > 0 && body[0] == stmt
 }
 
 // Elements counts the elements of e, if it has a length that bounds a range over it.
@@ -70,7 +84,7 @@ func (p *Paths) countSteps(loop *ast.ForStmt) (Count, bool) {
 	if init == nil || test == nil {
 		return Count{}, false
 	}
-	sets := (init.Tok == token.DEFINE || init.Tok == token.ASSIGN) && len(init.Lhs) == len(init.Rhs)
+	sets := is.PlainAssignment(init) && len(init.Lhs) == len(init.Rhs)
 	index, _ := p.object(init.Lhs[0]).(*types.Var)
 	if !sets || !p.isCounter(index, loop) || p.object(test.X) != index {
 		return Count{}, false
@@ -103,7 +117,7 @@ func (p *Paths) countSteps(loop *ast.ForStmt) (Count, bool) {
 
 // isCounter reports whether v is a local integer that the body of loop does not change.
 func (p *Paths) isCounter(v *types.Var, loop *ast.ForStmt) bool {
-	if v == nil || v.IsField() || is.Global(v) {
+	if !is.Local(v) {
 		return false
 	}
 	// A method with a pointer receiver takes an address without an operator.

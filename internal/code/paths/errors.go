@@ -80,7 +80,8 @@ func (p *Paths) isFailure(e ast.Expr, to types.Type) bool {
 		return p.OfCall(e).Fails
 	}
 	obj := p.object(e)
-	return is.A[*types.Var](obj) && is.Global(obj) && !p.isSignal(e) && p.traitsOf(obj).Fails
+	isGlobalVar := is.A[*types.Var](obj) && is.Global(obj)
+	return isGlobalVar && !p.isSignal(e) && p.traitsOf(obj).Fails
 }
 
 // makesFailure reports whether e is an error, and sure not to be nil.
@@ -115,11 +116,11 @@ func (f errorFlow) bitOf(v types.Object) errorSet {
 
 // isTracked reports whether obj is an error variable that only this function's assignments change.
 func (g *graph) isTracked(obj types.Object) bool {
-	v, ok := obj.(*types.Var)
-	if !ok || v.IsField() || is.Global(v) {
+	v, _ := obj.(*types.Var)
+	if !is.Local(v) || v.Pos() <= g.start {
 		return false
 	}
-	return v.Pos() > g.start && !g.outline.hidden[v] && isError(v.Type())
+	return !g.outline.hidden[v] && isError(v.Type())
 }
 
 // isCertain reports whether the caller takes a value returned in result for an error. A deferred

@@ -214,7 +214,7 @@ func (l *layout) node(root ast.Node, r *part) {
 			l.mark(n.End(), r)
 			return false
 		case *ast.BinaryExpr:
-			if n.Op == token.LAND || n.Op == token.LOR {
+			if is.ShortCircuit(n) {
 				right := new(*r)
 				right.Always, right.unconditional, right.optional = false, false, true
 				l.node(n.X, r)

@@ -60,7 +60,7 @@ func (p *Paths) Propagates(call *ast.CallExpr) bool {
 	if b == nil || b.graph.recovers {
 		return false
 	}
-	i := slices.IndexFunc(b.Nodes, func(n ast.Node) bool { return n.Pos() <= call.Pos() && call.Pos() < n.End() })
+	i := slices.IndexFunc(b.Nodes, func(n ast.Node) bool { return is.Inside(call.Pos(), n) })
 	if i < 0 || i < len(b.Nodes)-2 {
 		return false
 	}

@@ -57,7 +57,7 @@ func (p *Paths) walk(o *outline, root ast.Node, start token.Pos) {
 			p.walk(o, n.Body, n.Pos())
 			return false
 		case *ast.BinaryExpr:
-			if n.Op == token.LAND || n.Op == token.LOR {
+			if is.ShortCircuit(n) {
 				o.branching = append(o.branching, n.Pos())
 			}
 		case *ast.CallExpr:

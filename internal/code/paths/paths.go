@@ -79,6 +79,18 @@ type Place struct {
 // of the function if Within is nil.
 func (p Place) Unconditional() bool { return p.unconditional }
 
+// OwnLoop returns Loop, unless a func literal lies between it and the position.
+func (p Place) OwnLoop() ast.Node {
+	if p.Within != p.Loop {
+		return nil
+	}
+	return p.Loop
+}
+
+// RepeatsSince reports whether a loop that starts after pos repeats the position, so that its
+// iterations share a variable that is declared at pos.
+func (p Place) RepeatsSince(pos token.Pos) bool { return p.Loop != nil && p.Loop.Pos() > pos }
+
 func run(pass *analysis.Pass) (any, error) {
 	p := &Paths{pass: pass, info: pass.TypesInfo, pending: map[types.Object]func() Traits{}, traits: map[types.Object]Traits{}}
 	p.survey = pass.ResultOf[survey.Analyzer].(*survey.Survey)

@@ -106,7 +106,8 @@ func (v *Values) isClosed(obj types.Object) bool {
 // concrete names t, if this package can.
 func (v *Values) concrete(t types.Type) source {
 	name := typed.Name(t)
-	if name == nil || is.Generic(t) || name.Pkg() != v.pass.Pkg && !name.Exported() {
+	canName := name != nil && (name.Pkg() == v.pass.Pkg || name.Exported())
+	if !canName || is.Generic(t) {
 		return unknown
 	}
 	return types.TypeString(t, func(pkg *types.Package) string {

@@ -71,11 +71,11 @@ func (v *Values) Uses(e ast.Expr) ([]inspector.Cursor, bool) {
 		case *ssa.Phi:
 			return true
 		case *ssa.Store: // unless a use does it, as in T{field: x}
-			return !slices.ContainsFunc(uses, func(use inspector.Cursor) bool { return holds(use.Parent().Node(), instruction.Pos()) })
+			return !slices.ContainsFunc(uses, func(use inspector.Cursor) bool { return is.Inside(instruction.Pos(), use.Parent().Node()) })
 		case *ssa.Return:
 			return !slices.ContainsFunc(uses, is.InReturn)
 		}
-		return len(uses) == 0 && !holds(e, instruction.Pos()) // e may fill in what it creates
+		return len(uses) == 0 && !is.Inside(instruction.Pos(), e) // e may fill in what it creates
 	}
 	return uses, !slices.ContainsFunc(consumers, hides)
 }
@@ -101,5 +101,6 @@ func (v *Values) OnlyMeasured(c inspector.Cursor) ([]inspector.Cursor, bool) {
 func (v *Values) OnlyOnFailure(e ast.Expr) ([]inspector.Cursor, bool) {
 	uses, complete := v.Uses(e)
 	isWarm := func(use inspector.Cursor) bool { return !v.paths.At(use.Node().Pos()).Cold }
-	return uses, complete && len(uses) > 0 && !v.paths.At(e.Pos()).Cold && !slices.ContainsFunc(uses, isWarm)
+	allCold := complete && len(uses) > 0 && !slices.ContainsFunc(uses, isWarm)
+	return uses, allCold && !v.paths.At(e.Pos()).Cold
 }

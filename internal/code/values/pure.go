@@ -61,15 +61,15 @@ func (v *Values) memory(inputs []ast.Expr) (region effects.Region) {
 			continue
 		}
 		region = append(region, v.effects.Reads(input)...)
-		if !IsFlat(v.info.TypeOf(input)) {
+		if !isFlat(v.info.TypeOf(input)) {
 			region = append(region, v.effects.Elements(input)...)
 		}
 	}
 	return region
 }
 
-// IsFlat reports whether a value of type t refers to nothing that can change.
-func IsFlat(t types.Type) bool {
+// isFlat reports whether a value of type t refers to nothing that can change.
+func isFlat(t types.Type) bool {
 	if isImmutable(t) {
 		return true
 	}
@@ -77,9 +77,9 @@ func IsFlat(t types.Type) bool {
 	case *types.Basic:
 		return t.Kind() != types.UnsafePointer
 	case *types.Array:
-		return IsFlat(t.Elem())
+		return isFlat(t.Elem())
 	case *types.Struct:
-		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return !IsFlat(field.Type()) })
+		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return !isFlat(field.Type()) })
 	}
 	return false
 }
@@ -100,11 +100,11 @@ func isImmutable(t types.Type) bool {
 func isShallow(t types.Type) bool {
 	switch under := t.Underlying().(type) {
 	case *types.Slice:
-		return IsFlat(under.Elem())
+		return isFlat(under.Elem())
 	case *types.Pointer:
 		return is.Struct(under.Elem())
 	}
-	return IsFlat(t) || is.Struct(t)
+	return isFlat(t) || is.Struct(t)
 }
 
 // isPureCall reports whether the result of call depends on its operands alone, and it changes
@@ -137,10 +137,11 @@ func (v *Values) isPlainArgument(t, parameter types.Type) bool {
 		return false
 	case !types.IsInterface(parameter):
 		return true
-	case is.Named(t, "strings", "Builder"), is.Named(t, "bytes", "Buffer"), is.Named(t, "time", "Duration"), is.Bytes(t):
+	case is.BuilderOrBuffer(t), is.Named(t, "time", "Duration"), is.Bytes(t):
 		return true
 	}
-	return IsFlat(t) && is.A[*types.Basic](t.Underlying()) && types.NewMethodSet(t).Len() == 0 && !v.effects.MethodsVary(t)
+	isScalar := isFlat(t) && is.A[*types.Basic](t.Underlying())
+	return isScalar && types.NewMethodSet(t).Len() == 0 && !v.effects.MethodsVary(t)
 }
 
 // isPureFunc reports whether a function of the package reads only its operands, their flat fields
@@ -176,7 +177,7 @@ func (v *Values) keepsPure(n ast.Node, entered []*types.Func) bool {
 		if selection == nil {
 			return true
 		}
-		return len(selection.Index()) == 1 && (selection.Kind() != types.FieldVal || IsFlat(selection.Type()))
+		return len(selection.Index()) == 1 && (selection.Kind() != types.FieldVal || isFlat(selection.Type()))
 	case *ast.Ident:
 		variable, ok := v.info.Uses[n].(*types.Var)
 		return !ok || !is.Global(variable) || v.neverChanges(variable)
@@ -197,7 +198,7 @@ func (v *Values) neverChanges(variable *types.Var) bool {
 	if variable.Pkg() != v.pass.Pkg {
 		return isImmutable(variable.Type()) && is.Standard(variable.Pkg().Path())
 	}
-	return IsFlat(variable.Type()) && v.effects.Fixed(variable)
+	return isFlat(variable.Type()) && v.effects.Fixed(variable)
 }
 
 func (v *Values) isFixedGlobal(e ast.Expr) bool {

@@ -121,17 +121,12 @@ func (v *Values) index(f *function, fn *ssa.Function, reads map[ast.Expr]inspect
 // computes reports whether ref is for an expression that gives the value, not one that receives it.
 func computes(ref *ssa.DebugRef) bool {
 	instruction, ok := ref.X.(ssa.Instruction)
-	return ok && holds(ref.Expr, instruction.Pos())
+	return ok && is.Inside(instruction.Pos(), ref.Expr)
 }
 
-func holds(n ast.Node, pos token.Pos) bool { return n.Pos() <= pos && pos < n.End() }
-
-func (v *Values) isLocal(e ast.Expr) bool {
-	variable := v.effects.Var(e)
-	return variable != nil && !variable.IsField() && !is.Global(variable)
-}
+func (v *Values) isLocal(e ast.Expr) bool { return is.Local(v.effects.Var(e)) }
 
 func isAssigned(c inspector.Cursor) bool {
 	assign, ok := c.Parent().Node().(*ast.AssignStmt)
-	return ok && c.Node().Pos() < assign.TokPos && (assign.Tok == token.ASSIGN || assign.Tok == token.DEFINE)
+	return ok && c.Node().Pos() < assign.TokPos && is.PlainAssignment(assign)
 }

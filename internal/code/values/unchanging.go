@@ -37,7 +37,7 @@ func (v *Values) follow(e ast.Expr, steps int, test func(ast.Expr) bool) bool {
 		switch {
 		case test(input):
 			return false
-		case steps == 0 || !IsFlat(v.info.TypeOf(input)) || !v.isAssignedLocally(input):
+		case steps == 0 || !isFlat(v.info.TypeOf(input)) || !v.isAssignedLocally(input):
 			return true
 		case v.Constant(input) != nil:
 			return false
