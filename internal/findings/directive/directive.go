@@ -86,7 +86,9 @@ func (s *Set) around(pos token.Pos) iter.Seq[*Directive] {
 		for i >= 0 {
 			if !s.all[i].covers(pos) {
 				i = s.wider[i]
-			} else if i--; !yield(s.all[i+1]) {
+			} else if yield(s.all[i]) {
+				i--
+			} else {
 				return
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/support/nearest"
 )
 
@@ -64,7 +65,11 @@ func Parse(comment string) (Text, bool) {
 	// Prose may start with the tool's name too.
 	exact, hasColon, attached := word == string(verb), strings.HasPrefix(rest, ":"), len(body) == len(comment)-len("//")
 	near := exact || strings.HasPrefix(rest, ":"+word) && nearest.Distance(word, string(verb)) <= 2
-	if attached && (hasColon || exact) || hasColon && near {
+	isTypo := hasColon && near
+	if attached { // to its slashes, as prose is not
+		isTypo = hasColon || exact
+	}
+	if isTypo {
 		if written == verb.String() {
 			written = strings.Fields(comment)[0]
 		}
@@ -124,4 +129,10 @@ func coversPerflint(comment string) bool {
 		}
 	}
 	return false
+}
+
+// IgnoreComment returns the comment that suppresses rule. On a line of its own directly above the
+// first line of a finding, it covers that finding.
+func IgnoreComment(rule finding.Rule, reason string) string {
+	return "//perflint:ignore " + string(rule) + " " + reason
 }

@@ -22,20 +22,25 @@ func covered(mode settings.Mode, verdicts iter.Seq[*Verdict]) (result []*Verdict
 		byCause[v.Cause] = append(byCause[v.Cause], v)
 	}
 	for v := range verdicts {
-		covers := func(other *Verdict) bool {
-			// Under -hot=all every cost has its line, but format lists the boxes in its own message.
-			hidesCosts := mode != settings.All || other.Rule.Matches("format")
-			better, worse := &other.Finding, &v.Finding
-			if !v.Rule.IsNote() && (v.Fix == nil) != (other.Fix == nil) { // a fix outweighs insight
-				return hidesCosts && v.Fix == nil && (standsFor(better, worse) || standsFor(worse, better))
-			}
-			return standsFor(better, worse) && (hidesCosts || v.Rule.IsNote())
-		}
-		if v.Change == "" && slices.ContainsFunc(byCause[v.Cause], covers) {
+		coversIt := func(other *Verdict) bool { return covers(mode, &other.Finding, &v.Finding) }
+		if v.Change == "" && slices.ContainsFunc(byCause[v.Cause], coversIt) {
 			result = append(result, v)
 		}
 	}
 	return result
+}
+
+// covers reports whether f hides other, which has the same cause.
+func covers(mode settings.Mode, f, other *finding.Finding) bool {
+	switch {
+	case other.Rule.IsNote():
+		return standsFor(f, other)
+	case mode == settings.All && !f.Rule.Matches("format"):
+		return false // every cost has its line, but format lists the boxes in its own message
+	case (f.Fix == nil) != (other.Fix == nil): // a fix outweighs insight
+		return f.Fix != nil && (standsFor(f, other) || standsFor(other, f))
+	}
+	return standsFor(f, other)
 }
 
 // Explain returns a verdict on each cost of one package, hidden or not, by the finding that knows

@@ -38,8 +38,10 @@ func For(s *settings.Settings) (*Gate, error) {
 }
 
 // IsMeasured reports whether profiles decide what is shown, in place of the source.
-func (g *Gate) IsMeasured() bool {
-	return g.profiles.replacesSource() && g.settings.Hot == settings.Auto
+func (g *Gate) IsMeasured() bool { return g.measures(g.settings.Hot) }
+
+func (g *Gate) measures(mode settings.Mode) bool {
+	return g.profiles.replacesSource() && mode == settings.Auto
 }
 
 // A Verdict is a finding as it would be shown, and the reason if it is not.
@@ -129,7 +131,7 @@ func (g *Gate) admit(mode settings.Mode, f *finding.Finding) Reason {
 		if f.Rule.IsNote() && g.settings.HostChecksProfiles {
 			return Shown
 		}
-	} else if g.profiles.replacesSource() && mode == settings.Auto && !f.Rule.IsBreach() && f.Change == "" {
+	} else if g.measures(mode) && !isAlwaysShown(f) {
 		return Idle
 	}
 	if !isTight(f) {

@@ -21,10 +21,7 @@ func (g *Gate) Costs(verdicts []Verdict) (costs []guard.Cost) {
 	}
 	for i := range verdicts {
 		f := &verdicts[i].Finding
-		// The notes list each allocation once, so the findings that say more of one do not count.
-		isOtherCost := !f.Rule.IsNote() && !f.Rule.IsBreach() && !f.Rule.Matches("layout") &&
-			(!aboutAllocation(f.Rule) || f.Price.Allocs == 0 && insightOf(f.Rule) == knowsIdiom && !allocates[f.Cause])
-		if isDormant(f) || !isAllocation(f) && !isOtherCost {
+		if isDormant(f) || !isAllocation(f) && !isOtherCost(f, allocates[f.Cause]) {
 			continue
 		}
 		c := guard.CostOf(f)
@@ -50,6 +47,18 @@ func isAllocation(f *finding.Finding) bool {
 		return false // it is the growth that has a note of its own
 	}
 	return a.Kind != finding.Call || a.Sites > 0
+}
+
+// isOtherCost reports whether f is a cost that is no allocation. The notes list each allocation
+// once, so a finding that says more of a noted one does not count.
+func isOtherCost(f *finding.Finding, causeIsNoted bool) bool {
+	switch {
+	case f.Rule.IsNote(), f.Rule.IsBreach(), f.Rule.Matches("layout"):
+		return false
+	case !aboutAllocation(f.Rule):
+		return true
+	}
+	return f.Price.Allocs == 0 && insightOf(f.Rule) == knowsIdiom && !causeIsNoted
 }
 
 // isDormant reports whether f is cold whoever calls its function.
@@ -87,7 +96,8 @@ func (g *Gate) Guard(pkgPath string, before, now []guard.Cost, verdicts []Verdic
 		diffs[i].Added = slices.DeleteFunc(diffs[i].Added, func(a guard.Addition) bool {
 			cost := &verdicts[a.Index]
 			v := bestAccount(cost, byCause[cost.Cause])
-			if cost.Ignored || v.Ignored || v.Hidden == Disabled || g.excludes(&v.Finding) {
+			isUnwanted := v.Hidden == Disabled || g.excludes(&v.Finding)
+			if cost.Ignored || v.Ignored || isUnwanted {
 				return true
 			}
 			evidence := g.evidence(&v.Finding)

@@ -59,8 +59,8 @@ func (p *profiles) inHeatFile(fn finding.Func) (evidence string, ok bool) {
 	return "hot in " + source.RelativeTo(fn.Package), true
 }
 
-// hot is inHeatFile for the profiles too. The function, which file declares, is hot in a profile
-// if it takes a share of it, callees included.
+// hot is like inHeatFile, but also asks the profiles, in which the callees of a function count.
+// The function is declared in file.
 func (p *profiles) hot(fn finding.Func, file string) (evidence string, ok bool) {
 	if evidence, ok := p.inHeatFile(fn); ok {
 		return evidence, true

@@ -55,12 +55,15 @@ func isCore(f *finding.Finding) bool {
 	return slices.ContainsFunc([]string{"dispatch", "escape/closure", "escape/variable", "copies", "boxing"}, f.Rule.Matches)
 }
 
+// isAlwaysShown reports whether f needs no heat: it is a breach, or the guard has found it to be new.
+func isAlwaysShown(f *finding.Finding) bool { return f.Rule.IsBreach() || f.Change != "" }
+
 // byHeat is the table in docs/heat.md.
 func byHeat(mode settings.Mode, f *finding.Finding) Reason {
 	switch {
 	case f.Rule == finding.NotInlined:
 		return Note
-	case mode == settings.All, f.Rule.IsBreach(), f.Change != "":
+	case mode == settings.All, isAlwaysShown(f):
 		return Shown
 	case f.Heat.Level == finding.Cold:
 		return whyCold[f.Heat.Cold]

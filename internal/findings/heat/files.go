@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
-	"strings"
 
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -17,17 +16,13 @@ func (m *Map) OfFile(pos token.Pos) finding.Coldness { return m.coldFiles()[m.pa
 func (m *Map) findColdFiles() map[*token.File]finding.Coldness {
 	files := map[*token.File]finding.Coldness{}
 	for _, file := range m.pass.Files {
-		if m.isTestFile(file.FileStart) || m.supportsTests(file) {
+		if is.TestFile(m.pass.Fset, file.FileStart) || m.supportsTests(file) {
 			files[m.pass.Fset.File(file.FileStart)] = finding.TestCode
 		} else if isGenerated(file) {
 			files[m.pass.Fset.File(file.FileStart)] = finding.Generated
 		}
 	}
 	return files
-}
-
-func (m *Map) isTestFile(pos token.Pos) bool {
-	return strings.HasSuffix(m.pass.Fset.File(pos).Name(), "_test.go")
 }
 
 // supportsTests is the one rule for test code outside _test.go files: a function of the file takes

@@ -74,7 +74,8 @@ func (m *Map) At(pos token.Pos) finding.Heat {
 	}
 	place, literal := m.paths.At(pos), m.literalAt(pos)
 	heat.Branch = !place.Unconditional()
-	for at := place; at.Within != at.Loop && at.Within != nil && at.Within != literal; { // in a literal that is called on the spot
+	// A literal that is called on the spot runs only when the code around it does.
+	for at := place; at.Within != at.Loop && at.Within != nil && at.Within != literal; {
 		at = m.paths.At(at.Within.Pos())
 		heat.Branch = heat.Branch || !at.Unconditional()
 	}

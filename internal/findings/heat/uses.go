@@ -59,7 +59,7 @@ func (m *Map) noteUses(note survey.Noter) {
 
 func (m *Map) noteInterface(note survey.Noter, iface *ast.InterfaceType) {
 	for _, method := range iface.Methods.List {
-		if len(method.Names) > 0 && !m.isTestFile(iface.Pos()) {
+		if len(method.Names) > 0 && !is.TestFile(m.pass.Fset, iface.Pos()) {
 			note(iface.Pos(), inInterface+method.Names[0].Name, "")
 		}
 	}
@@ -67,8 +67,8 @@ func (m *Map) noteInterface(note survey.Noter, iface *ast.InterfaceType) {
 
 func (m *Map) noteUse(note survey.Noter, pos token.Pos, target string, manner manner) {
 	place := m.paths.At(pos)
-	everyIteration := manner == called && place.Loop != nil && place.Within == place.Loop && place.Unconditional()
-	if m.isTestFile(pos) {
+	everyIteration := manner == called && place.OwnLoop() != nil && place.Unconditional()
+	if is.TestFile(m.pass.Fset, pos) {
 		if everyIteration && m.isBenchmarkLoop(place.Loop) {
 			note(place.Loop.Pos(), calledInLoop+target, "0")
 		}
