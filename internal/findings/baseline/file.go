@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -28,21 +29,9 @@ func (b Baseline) Of(pkgPath string) []Entry { return b[PackageKey(pkgPath)] }
 
 // Update returns a copy of b with entries added and removed.
 func (b Baseline) Update(added, removed []Entry) Baseline {
-	surplus := map[Entry]int{}
-	for _, e := range removed {
-		surplus[e]++
-	}
+	all := slices.Concat(slices.Collect(maps.Values(b))...)
 	updated := Baseline{}
-	for _, entries := range b {
-		for _, e := range entries {
-			if surplus[e] > 0 {
-				surplus[e]--
-			} else {
-				updated.add(e)
-			}
-		}
-	}
-	for _, e := range added {
+	for _, e := range append(Subtract(all, removed), added...) {
 		updated.add(e)
 	}
 	return updated
@@ -102,4 +91,16 @@ func (b Baseline) Format() []byte {
 	}
 	slices.Sort(lines)
 	return []byte(format.Header() + legend + strings.Join(lines, ""))
+}
+
+// Subtract returns a without one entry for each of b.
+func Subtract(a, b []Entry) []Entry {
+	counts := map[Entry]int{}
+	for _, e := range b {
+		counts[e]++
+	}
+	return slices.DeleteFunc(slices.Clone(a), func(e Entry) bool {
+		counts[e]--
+		return counts[e] >= 0
+	})
 }
