@@ -67,7 +67,8 @@ func (c *Cache[T]) Load(name string) (value T, err error) {
 }
 
 func same(a, b fs.FileInfo) bool {
-	return os.SameFile(a, b) && (!a.Mode().IsRegular() || a.Size() == b.Size() && a.ModTime().Equal(b.ModTime()))
+	untouched := a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
+	return os.SameFile(a, b) && (untouched || !a.Mode().IsRegular())
 }
 
 func (c *Cache[T]) read(name string, size int64) ([]byte, error) {
