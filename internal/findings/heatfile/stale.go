@@ -6,12 +6,12 @@ import (
 	"go/parser"
 	"go/token"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/perflint/perflint/internal/findings/baseline"
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 // Undeclared returns those of some functions, named as in Func, that no Go file of a folder
@@ -21,16 +21,13 @@ func Undeclared(dir string, names []string, tests bool) map[string]bool {
 	for _, name := range names {
 		missing[name] = true
 	}
-	entries, _ := os.ReadDir(dir) // a folder that is gone declares nothing
-	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool {
-		return filepath.Ext(e.Name()) != ".go" || strings.HasSuffix(e.Name(), "_test.go") != tests
-	})
+	paths := slices.DeleteFunc(modtree.GoFiles(dir), func(path string) bool { return strings.HasSuffix(path, "_test.go") != tests })
 	// Every run asks, and parsing would take longer than the rest of an unchanged one. So it is only
 	// for what skimming has not found.
 	var source bytes.Buffer
 	for _, search := range []func([]byte, map[string]bool){skim, parse} {
-		for i := 0; i < len(entries) && len(missing) > 0; i++ {
-			if file, err := os.Open(filepath.Join(dir, entries[i].Name())); err == nil {
+		for i := 0; i < len(paths) && len(missing) > 0; i++ {
+			if file, err := os.Open(paths[i]); err == nil {
 				source.Reset()
 				source.ReadFrom(file)
 				file.Close()

@@ -12,9 +12,6 @@ import (
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
-// measuredRule is that of the notes that come from a profile alone.
-var measuredRule = finding.Declare("alloc/measured", "an allocation on a hot line of a profile that nothing else stands for")
-
 // An Offer is the most that a report has for a cost.
 type Offer uint8
 
@@ -60,76 +57,99 @@ type Report struct {
 	Wants    func(note *finding.Finding) bool
 }
 
+// A ledger holds what a report does for each sample.
+type ledger struct {
+	offers   map[*trace]Offer
+	silenced map[*trace]bool
+	checked  map[*trace]bool   // its line is in a file that the run covers
+	unknown  map[*trace]bool   // its line is hot, and shows no cause
+	unnamed  map[*trace]string // the package of its line, if the run does not cover that
+}
+
 // Account returns the account of a report.
 func (s *Set) Account(r Report) Account {
-	a := Account{Metric: CPUTime}
-	if s.Has(Objects) {
-		a.Metric = Objects
-	}
-	offers, unwanted := map[*trace]Offer{}, map[*trace]bool{}
+	book := ledger{map[*trace]Offer{}, map[*trace]bool{}, map[*trace]bool{}, map[*trace]bool{}, map[*trace]string{}}
 	for _, f := range r.Shown {
 		for t := range s.charged(f) {
-			offers[t] = max(offers[t], offerOf(f))
+			book.offers[t] = max(book.offers[t], offerOf(f))
 		}
 	}
 	for _, f := range r.Silenced {
 		for t := range s.charged(f) {
-			unwanted[t] = true
+			book.silenced[t] = true
 		}
 	}
-	inScope, unknown, unnamed := map[*trace]bool{}, map[*trace]bool{}, map[*trace]string{}
+
+	a := Account{Metric: CPUTime, Notes: s.noteHotLines(r, book)}
+	if s.Has(Objects) {
+		a.Metric = Objects
+		s.explainNothing(&a, book)
+	}
+	for offer := range a.Shares {
+		a.Shares[offer] = s.shareOf(a.Metric, func(t *trace) bool { return book.offers[t] == Offer(offer) })
+	}
+	return a
+}
+
+// noteHotLines enters the samples of the modules' lines in book, and returns a note for each line
+// that is hot by those that no finding stands for.
+func (s *Set) noteHotLines(r Report, book ledger) (notes []finding.Finding) {
 	homeOf := s.homeFinder()
 	for i, o := range s.owners() {
 		for l, traces := range o.lines {
-			h := homeOf(l.fn)
-			if h.presence != present {
-				continue
-			}
-			if !r.Covers(h.file) {
+			switch h := homeOf(l.fn); {
+			case h.presence != present:
+			case !r.Covers(h.file):
 				for _, t := range traces {
-					unnamed[t.trace] = s.importPath(filepath.Dir(h.file))
+					book.unnamed[t.trace] = s.importPath(filepath.Dir(h.file))
 				}
-				continue
-			}
-			var rest []ownedTrace
-			for _, t := range traces {
-				if inScope[t.trace] = true; offers[t.trace] == Nothing && !unwanted[t.trace] {
-					rest = append(rest, t)
-				}
-			}
-			note, ok := s.note(s.files[i], l, h, rest)
-			if !ok {
-				continue
-			}
-			wanted := r.Wants(&note)
-			if wanted {
-				a.Notes = append(a.Notes, note)
-			}
-			for _, t := range rest {
-				switch {
-				case !wanted:
-					unwanted[t.trace] = true
-				case t.callee == nil:
-					unknown[t.trace] = true
-				default:
-					offers[t.trace] = OnlyNote
+			default:
+				rest := book.enterChecked(traces)
+				if note, hot := s.note(s.files[i], l, h, rest); hot {
+					wanted := r.Wants(&note)
+					if book.enterNote(rest, wanted); wanted {
+						notes = append(notes, note)
+					}
 				}
 			}
 		}
 	}
-	slices.SortFunc(a.Notes, finding.Compare)
-	for offer := range a.Shares {
-		a.Shares[offer] = s.shareOf(a.Metric, func(t *trace) bool { return offers[t] == Offer(offer) })
+	slices.SortFunc(notes, finding.Compare)
+	return notes
+}
+
+// enterChecked returns those of traces that no finding stands for.
+func (book ledger) enterChecked(traces []ownedTrace) (rest []ownedTrace) {
+	for _, t := range traces {
+		if book.checked[t.trace] = true; book.offers[t.trace] == Nothing && !book.silenced[t.trace] {
+			rest = append(rest, t)
+		}
 	}
-	if a.Metric == Objects {
-		a.Elsewhere = s.shareOf(Objects, func(t *trace) bool { return offers[t] == Nothing && !inScope[t] && unnamed[t] == "" })
-		maps.DeleteFunc(unnamed, func(t *trace, _ string) bool { return offers[t] != Nothing })
-		a.Unnamed = s.shareOf(Objects, func(t *trace) bool { return unnamed[t] != "" })
-		a.UnnamedPackages = s.hotPackages(unnamed)
-		a.Silenced = s.shareOf(Objects, func(t *trace) bool { return offers[t] == Nothing && inScope[t] && unwanted[t] })
-		a.Unknown = s.shareOf(Objects, func(t *trace) bool { return unknown[t] })
+	return rest
+}
+
+func (book ledger) enterNote(traces []ownedTrace, wanted bool) {
+	for _, t := range traces {
+		switch {
+		case !wanted:
+			book.silenced[t.trace] = true
+		case t.callee == nil:
+			book.unknown[t.trace] = true
+		default:
+			book.offers[t.trace] = OnlyNote
+		}
 	}
-	return a
+}
+
+// explainNothing divides the objects for which the report offers nothing.
+func (s *Set) explainNothing(a *Account, book ledger) {
+	offered := func(t *trace) bool { return book.offers[t] != Nothing }
+	a.Elsewhere = s.shareOf(Objects, func(t *trace) bool { return !offered(t) && !book.checked[t] && book.unnamed[t] == "" })
+	maps.DeleteFunc(book.unnamed, func(t *trace, _ string) bool { return offered(t) })
+	a.Unnamed = s.shareOf(Objects, func(t *trace) bool { return book.unnamed[t] != "" })
+	a.UnnamedPackages = s.hotPackages(book.unnamed)
+	a.Silenced = s.shareOf(Objects, func(t *trace) bool { return !offered(t) && book.checked[t] && book.silenced[t] })
+	a.Unknown = s.shareOf(Objects, func(t *trace) bool { return book.unknown[t] })
 }
 
 // hotPackages returns the packages whose samples are hot together, the costliest first.
@@ -159,52 +179,6 @@ func (s *Set) shareOf(m Metric, counts func(*trace) bool) float64 {
 		}
 	}
 	return sum.share(m, s.total)
-}
-
-// note describes the allocations of a line by what the profile says of them, if they are hot.
-func (s *Set) note(f *file, l *line, h home, traces []ownedTrace) (note finding.Finding, ok bool) {
-	sum := tally{}
-	for _, t := range traces {
-		sum.add(t.benchmark, t.values)
-	}
-	fn := finding.Func{Package: s.importPath(filepath.Dir(h.file)), Name: h.decl.name, Line: h.decl.first, EndLine: h.decl.last}
-	note = finding.Finding{Rule: measuredRule, Func: fn, Heat: finding.Heat{Level: finding.Hot, Branch: true}, Measure: s.measure(sum, fn.Package)}
-	if !note.Measure.Hot {
-		return note, false
-	}
-	fn.Name = cmp.Or(fn.Name, globalName)
-	note.Span = sourceOf(h.file).lineSpan(h.file, l.number+f.shift(l.fn, region{fn: fn, file: h.file}))
-	note.Cause = note.Span
-	if top := commonest(traces); top.callee == nil {
-		note.What, note.Why = "this line allocates", "the profile says so, though the cost model finds no cause here"
-		if top.size > 0 {
-			note.What = fmt.Sprintf("this line allocates objects of %d B", top.size)
-		}
-	} else {
-		note.What = fmt.Sprintf("the call of %s allocates", top.callee.relativeTo(fn.Package))
-		if maker := top.maker(); maker != top.callee {
-			note.Why = fmt.Sprintf("it reaches %s", maker.relativeTo(fn.Package))
-		}
-	}
-	return note, true
-}
-
-// commonest returns a sample of the pair of callee and maker that allocates the most objects.
-func commonest(traces []ownedTrace) ownedTrace {
-	sums, samples := map[string]float64{}, map[string]ownedTrace{}
-	for _, t := range traces {
-		path := fmt.Sprint(t.size)
-		if t.callee != nil {
-			path = fmt.Sprint(t.callee.symbol, t.maker().symbol)
-		}
-		sums[path], samples[path] = sums[path]+t.values[Objects], t
-	}
-	return samples[slices.MaxFunc(slices.Sorted(maps.Keys(sums)), func(a, b string) int { return cmp.Compare(sums[a], sums[b]) })]
-}
-
-// maker returns the function whose code asked the runtime for the object.
-func (t ownedTrace) maker() *function {
-	return t.stack[slices.IndexFunc(t.stack, func(l *line) bool { return !l.fn.runtime })].fn
 }
 
 // Percentages returns the shares as whole numbers that add up to 100.

@@ -10,46 +10,6 @@ import (
 	pprof "github.com/google/pprof/profile"
 )
 
-// work is a set of kinds of work that a line can cause.
-type work uint16
-
-const (
-	executing     work = 1 << iota // the line's own instructions
-	allocating                     // new, make, literals, variables and closures
-	boxing                         // convT and its variants
-	growing                        // growslice
-	mapping                        // map assignment, growth included
-	concatenating                  // + on strings
-	converting                     // between strings, bytes and runes
-	copying                        // memmove and its variants
-
-	// The following kinds happen in a function that the line calls.
-	inInlined      // allocation in a callee that was inlined
-	inCallee       // allocation in the body of a callee that was not
-	inLibrary      // anything in the standard library, short of calls back out of it
-	entering       // a callee's first line, where an indirect call lands
-	below          // allocation at any depth of a callee
-	outsideModules // allocation at any depth of a library; only an ownership can tell
-
-	// A heap profile hides the runtime's frames, so it cannot tell these apart.
-	anyAllocation = allocating | boxing | growing | mapping | concatenating | converting
-)
-
-// runtimeWork classifies the runtime's entry points by prefix. The first match decides.
-var runtimeWork = []struct {
-	work     work
-	prefixes []string
-}{
-	{executing, []string{"asyncPreempt"}}, // a signal's frame, on top of whatever ran
-	{allocating, []string{"newobject", "newarray", "malloc", "makeslice", "makechan"}},
-	{boxing, []string{"convT"}},
-	{growing, []string{"growslice", "moveSlice"}},
-	{mapping, []string{"mapassign", "makemap"}},
-	{concatenating, []string{"concat"}},
-	{converting, []string{"slicebytetostring", "slicerunetostring", "stringtoslice", "intstring"}},
-	{copying, []string{"memmove", "typedmemmove", "duffcopy", "wbMove"}},
-}
-
 // A function holds what one profile charges to the lines of one function.
 type function struct {
 	symbol

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/perflint/perflint/internal/findings/finding"
-	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 // globalName stands for the code outside functions: initialisers, and the literals in them.
@@ -180,12 +180,12 @@ func (s *Set) builtIn(fn *function, dir string) bool {
 	if path.Dir(fn.file) == "." { // go build -trimpath main.go
 		return true
 	}
-	return slices.ContainsFunc(s.modules, func(m settings.Module) bool { return dirOfFile(m, fn.file) == dir })
+	return slices.ContainsFunc(s.modules, func(m modtree.Module) bool { return dirOfFile(m, fn.file) == dir })
 }
 
 // dirOfFile returns the folder of m that holds a file of some build, or "". The build may have had
 // m anywhere, so the longest end of the name that exists in m decides.
-func dirOfFile(m settings.Module, name string) string {
+func dirOfFile(m modtree.Module, name string) string {
 	absolute := path.IsAbs(name) || strings.Contains(name, ":/")
 	for start := 0; ; {
 		root, _, _ := strings.Cut(name[:start], "@")

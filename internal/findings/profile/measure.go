@@ -10,72 +10,6 @@ import (
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
-// workOf says which work a check's remedy saves, or a rule's where that differs. Other work on the
-// same line is not the finding's doing.
-var workOf = map[string]work{
-	"escape":         allocating,
-	"escape/closure": allocating | inInlined, // an inlined callee may create it
-	"escape/call":    inCallee | inInlined,
-	"boxing":         boxing | allocating, // large values are boxed with a plain allocation
-	"format/write":   boxing | allocating | concatenating | converting | inLibrary,
-	"format":         boxing | allocating | converting | inLibrary,
-	"format/concat":  concatenating,
-	"prealloc":       growing | mapping,
-	"convert":        converting,
-	"hoist/table":    allocating | mapping | copying | executing,
-	"calls":          allocating | boxing | inLibrary,
-	"layout":         allocating | growing,
-	"copies":         executing | copying,
-	"dispatch":       executing | entering,
-}
-
-// anyCause is the work of a rule that workOf does not list.
-const anyCause = anyAllocation | inInlined | inCallee | inLibrary | below
-
-// through gives, for a rule that names no callee, the library code whose allocations it saves: by
-// package and start of the function's name.
-var through = map[finding.Rule][]symbol{
-	"prealloc/builder": buffers,
-	"prealloc/buffer":  buffers,
-	"calls/header":     {{pkg: "net/textproto", name: "canonicalMIMEHeaderKey"}},
-}
-
-var buffers = []symbol{{pkg: "strings", name: "(*Builder)."}, {pkg: "bytes", name: "(*Buffer)."}}
-
-func (t *trace) passes(through []symbol) bool {
-	return slices.ContainsFunc(t.stack, func(l *line) bool {
-		return slices.ContainsFunc(through, func(s symbol) bool { return l.fn.pkg == s.pkg && strings.HasPrefix(l.fn.name, s.name) })
-	})
-}
-
-// workOfKind says which work a note stands for. A call of the modules' own code has no share,
-// because the lines of the callee have their own notes.
-var workOfKind = [...]work{
-	finding.Object: allocating, finding.Variable: allocating, finding.Slice: allocating, finding.Channel: allocating,
-	finding.Closure: allocating, finding.Goroutine: allocating, finding.Defer: allocating,
-	finding.Map: allocating | mapping, finding.Box: boxing | allocating, finding.Conversion: converting,
-	finding.Concatenation: concatenating, finding.SliceGrowth: growing, finding.MapGrowth: mapping,
-	finding.Call: outsideModules, finding.UnknownCall: outsideModules,
-}
-
-func workSavedBy(f *finding.Finding) work {
-	switch {
-	case f.Alloc != nil && isRuntime(f.Alloc.Callee.Package):
-		return anyAllocation // its frames are hidden
-	case f.Alloc != nil:
-		return workOfKind[f.Alloc.Kind]
-	case f.Rule.IsNote():
-		return 0
-	case through[f.Rule] != nil:
-		return outsideModules
-	}
-	saves := cmp.Or(workOf[string(f.Rule)], workOf[f.Rule.Check()], anyCause)
-	if saves&inLibrary != 0 {
-		saves |= outsideModules
-	}
-	return saves
-}
-
 const (
 	// fewestSamples is the least that tells CPU time from chance. In a profile of one second, every
 	// line that a sample happens to hit has a share of 1%.
@@ -200,7 +134,8 @@ func (s *Set) paying(f *finding.Finding) map[*line]bool {
 }
 
 func regionOf(f *finding.Finding) region {
-	at := region{f.Func, f.Span.File, f.Span.Start.Line, f.Span.End.Line, f.Rule == "escape/closure" || f.Alloc != nil && f.Alloc.Kind == finding.Closure}
+	isClosure := f.Rule == "escape/closure" || f.Alloc != nil && f.Alloc.Kind == finding.Closure
+	at := region{f.Func, f.Span.File, f.Span.Start.Line, f.Span.End.Line, isClosure}
 	at.fn.Name = cmp.Or(at.fn.Name, globalName)
 	return at
 }

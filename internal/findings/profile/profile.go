@@ -9,7 +9,7 @@ package profile
 import (
 	"sync"
 
-	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 // A Set is the sum of some profiles. It is safe for concurrent use.
@@ -21,7 +21,7 @@ type Set struct {
 	files   []*file
 	total   tally
 	tick    float64 // the largest of the files'
-	modules []settings.Module
+	modules []modtree.Module
 	owners  func() []*ownership // of each file
 	base    func() tally        // what Min is a share of
 }
@@ -41,7 +41,7 @@ type file struct {
 
 // Load reads CPU, heap and allocs profiles, to be matched with the source of modules. A process
 // parses a file again only after it has changed.
-func Load(modules []settings.Module, names ...string) (*Set, error) {
+func Load(modules []modtree.Module, names ...string) (*Set, error) {
 	set := &Set{modules: modules, total: tally{}}
 	for _, name := range names {
 		f, err := load(name)

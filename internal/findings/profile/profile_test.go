@@ -12,7 +12,7 @@ import (
 
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/profile/profiletest"
-	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 func write(t *testing.T, content []byte) string {
@@ -40,7 +40,7 @@ func setOf(t *testing.T, texts ...string) *Set {
 		names = append(names, write(t, encode(t, text)))
 	}
 	dir, _ := filepath.Abs("testdata/app")
-	set, err := Load([]settings.Module{{Path: "example.com/app", Dir: dir}}, names...)
+	set, err := Load([]modtree.Module{{Path: "example.com/app", Dir: dir}}, names...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/perflint/perflint/internal/findings/finding"
-	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/support/modtree"
 	"github.com/perflint/perflint/internal/testing/testenv"
 )
 
@@ -26,7 +26,7 @@ func TestRealProfile(t *testing.T) {
 		for _, gap := range []int{0, 7} {
 			t.Run(flag+"/moved="+strconv.Itoa(gap), func(t *testing.T) {
 				dir, cases := checkout(t, gap)
-				set, err := Load([]settings.Module{{Path: "example.com/app", Dir: dir}}, name)
+				set, err := Load([]modtree.Module{{Path: "example.com/app", Dir: dir}}, name)
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/perflint/perflint/internal/support/filecache"
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 // A disk answers a Resolver's questions about the file system.
@@ -64,7 +64,7 @@ func (d *disk) locate(dir string) location {
 		if abs, err := filepath.Abs(dir); err == nil {
 			dir = abs
 		}
-		for dir := range upwards(dir) {
+		for dir := range modtree.Upwards(dir) {
 			if at.module == "" && d.exists(filepath.Join(dir, "go.mod")) {
 				at.module = dir
 			}
@@ -85,7 +85,7 @@ func (d *disk) locate(dir string) location {
 // outermost returns the root of the repository around a module. Test data does not belong to it, and
 // the folder for temporary files is anybody's.
 func (d *disk) outermost(module string) (last string) {
-	for last = range upwards(module) {
+	for last = range modtree.Upwards(module) {
 		isTemporary := filepath.Dir(last) == filepath.Clean(os.TempDir())
 		if d.exists(filepath.Join(last, ".git")) || filepath.Base(last) == "testdata" || isTemporary {
 			break
@@ -105,7 +105,7 @@ func (at location) top() string {
 // candidates returns the places of the settings file. The first that exists is the only one read.
 func (at location) candidates() []string {
 	names := slices.Compact([]string{filepath.Join(at.module, FileName), filepath.Join(at.top(), FileName)})
-	for dir := range upwards(at.module) {
+	for dir := range modtree.Upwards(at.module) {
 		if dir != at.module && dir != at.top() {
 			names = append(names, filepath.Join(dir, FileName))
 		}
@@ -182,13 +182,4 @@ func join(dir, name string) string {
 		return name
 	}
 	return filepath.Join(dir, name)
-}
-
-// upwards yields dir and the folders above it.
-func upwards(dir string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for yield(dir) && dir != filepath.Dir(dir) {
-			dir = filepath.Dir(dir)
-		}
-	}
 }

@@ -220,11 +220,3 @@ func asGlob(pattern string) (string, error) {
 	// A final /** also matches nothing, so this covers both a file and all that a folder holds.
 	return strings.TrimSuffix(pattern, "/**") + "/**", nil
 }
-
-func asMark(name string) (string, error) {
-	mark := strings.TrimSuffix(withoutPointer.Replace(name), "/")
-	if strings.ContainsAny(mark, "*?[]\\ \t") || strings.Contains(strings.TrimSuffix(mark, "/..."), "...") || strings.HasSuffix(mark, ".go") {
-		return "", fmt.Errorf(`want a package or a function, such as "./codec", "./codec/..." or "./codec.(*Decoder).Next", not %q`, name)
-	}
-	return mark, nil
-}

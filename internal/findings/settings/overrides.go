@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 // overrides are what the host says.
@@ -147,7 +149,7 @@ func (o *overrides) find(flagName, name string, at location) (string, error) {
 	}
 	var found []string
 	top := at.top()
-	for dir := range upwards(start) {
+	for dir := range modtree.Upwards(start) {
 		if path := filepath.Join(dir, name); exists(path) && !slices.Contains(found, path) {
 			found = append(found, path)
 		}

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// PGOName is the name of the profile that go build takes from a main package's folder.
-const PGOName = "default.pgo"
+// pgoName is the name of the profile that go build takes from a main package's folder.
+const pgoName = "default.pgo"
 
 // SetMains names the folders of the main packages in a run, for a host that knows them. Their
 // default.pgo files then apply to every package, wherever they lie.
@@ -30,7 +30,7 @@ func (d *disk) pgoFiles(dir string, at location, mains []string) []string {
 	}
 	var files []string
 	for _, dir := range dirs {
-		files = append(files, filepath.Join(dir, PGOName))
+		files = append(files, filepath.Join(dir, pgoName))
 	}
 	slices.Sort(files)
 	return slices.Compact(files)
@@ -55,7 +55,7 @@ func (d *disk) commandsWithPGO(module string) []string {
 // no profile.
 func (d *disk) hasPGO(dir string) bool {
 	return ask(d, pgoQuestion(dir), func() bool {
-		if info, err := os.Stat(filepath.Join(dir, PGOName)); err != nil || info.Size() == 0 {
+		if info, err := os.Stat(filepath.Join(dir, pgoName)); err != nil || info.Size() == 0 {
 			return false
 		}
 		pkg, _ := build.ImportDir(dir, 0) // faults in the package are for the host to report
@@ -70,7 +70,7 @@ func pgoFilesBelow(dir string) (files []string) {
 	_ = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || name == root:
-		case entry.Name() == PGOName:
+		case entry.Name() == pgoName:
 			files = append(files, name)
 		case entry.IsDir() && holdsNoCommands(entry.Name()):
 			return filepath.SkipDir

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -62,15 +61,12 @@ type Settings struct {
 
 var defaults = Settings{Hot: Auto, CopySize: 256, ProfileMin: 0.005, Hints: true}
 
-// A Module is a module of the workspace. Outside modules, Path is empty.
-type Module struct{ Path, Dir string }
-
 // Modules returns the module that s applies to, and the others in its workspace.
-func (s *Settings) Modules() []Module {
-	var modules []Module
+func (s *Settings) Modules() []modtree.Module {
+	var modules []modtree.Module
 	for _, dir := range s.location.modules() {
 		path, _ := modulePaths.Load(filepath.Join(dir, "go.mod"))
-		if m := (Module{path, dir}); !slices.Contains(modules, m) {
+		if m := (modtree.Module{Path: path, Dir: dir}); !slices.Contains(modules, m) {
 			modules = append(modules, m)
 		}
 	}
@@ -79,15 +75,15 @@ func (s *Settings) Modules() []Module {
 
 // ProfiledModules returns the modules whose code the profiles may show. One that a settings file
 // names may be of any module that shares the file.
-func (s *Settings) ProfiledModules() []Module {
+func (s *Settings) ProfiledModules() []modtree.Module {
 	modules := s.Modules()
 	if len(s.Profiles) == 0 || s.HostChecksProfiles || s.below == nil {
 		return modules
 	}
 	rootPath, _ := modulePaths.Load(filepath.Join(s.Root, "go.mod"))
 	for _, m := range append([]modtree.Module{{Path: rootPath, Dir: s.Root}}, s.below()...) {
-		if m.Path != "" && !slices.Contains(modules, Module(m)) {
-			modules = append(modules, Module(m))
+		if m.Path != "" && !slices.Contains(modules, m) {
+			modules = append(modules, m)
 		}
 	}
 	return modules
@@ -149,49 +145,4 @@ func (s *Settings) Excluded(file string) bool {
 	return err == nil && slices.ContainsFunc(s.exclude, func(pattern string) bool {
 		return doublestar.MatchUnvalidated(pattern, filepath.ToSlash(rel))
 	})
-}
-
-// Marked reports whether the settings declare a function, named as in finding.Func, hot or cold.
-// The most specific entry decides, so at most one result is true.
-func (s *Settings) Marked(pkgPath, funcName string) (hot, cold bool) {
-	if len(s.hot)+len(s.cold) == 0 {
-		return false, false
-	}
-	names := []string{pkgPath}
-	if below, ok := within(pkgPath, s.modulePath); ok {
-		names = append(names, s.moduleDir+below, s.moduleDir+below+"/") // the second for "./.F"
-	}
-	funcName = withoutPointer.Replace(funcName)
-	toHot, toCold := nearestMark(s.hot, names, funcName), nearestMark(s.cold, names, funcName)
-	return toHot < toCold, toCold < toHot
-}
-
-// withoutPointer spells (*T).M as T.M. A type cannot have both.
-var withoutPointer = strings.NewReplacer("(*", "", "(", "", ")", "")
-
-// nearestMark says how closely the best of marks fits a function, given the names of its package:
-// 0 for the function, 1 for its package, and more for a pattern, the more the shorter it is.
-func nearestMark(marks, pkgNames []string, funcName string) int {
-	const none = 1 << 30
-	best := none
-	for _, mark := range marks {
-		for _, pkg := range pkgNames {
-			if tree, ok := strings.CutSuffix(mark, "/..."); ok {
-				if below, ok := within(pkg, tree); ok {
-					best = min(best, 2+len(below))
-				}
-			} else if mark == pkg {
-				best = min(best, 1)
-			} else if rest, ok := strings.CutPrefix(mark, pkg); ok && rest == "."+funcName {
-				return 0
-			}
-		}
-	}
-	return best
-}
-
-// within returns what follows tree in an import path, if the path is tree or lies below it.
-func within(path, tree string) (below string, ok bool) {
-	below, ok = strings.CutPrefix(path, tree)
-	return below, ok && (below == "" || below[0] == '/')
 }

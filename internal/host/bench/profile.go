@@ -106,7 +106,8 @@ func (p *profiler) countAllocations(ctx context.Context, b *Benchmark) (*pprof.P
 	enough := max(timed.Iterations, int(min(fewestIterations, float64(shortestTime)/timed.Nanos)))
 	few := min(max(int(heapSamples/max(timed.Allocs, 1)), 1), enough)
 	heap, err := p.difference(ctx, b, binary, few)
-	if err == nil && exact && few < timed.Iterations && !agrees(objectsPerOp(heap), timed.Allocs) {
+	canImprove := exact && few < timed.Iterations
+	if err == nil && canImprove && !agrees(objectsPerOp(heap), timed.Allocs) {
 		heap, err = p.difference(ctx, b, binary, timed.Iterations)
 	}
 	if err != nil {

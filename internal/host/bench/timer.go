@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	pprof "github.com/google/pprof/profile"
+
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // A timerMap tells set-up from what a benchmark times, by where its source calls the methods of
@@ -123,10 +125,8 @@ func methodCalled(n ast.Node, b string) string {
 	if stmt, ok := n.(*ast.ExprStmt); ok {
 		n = stmt.X
 	}
-	if call, ok := n.(*ast.CallExpr); ok {
-		if method, ok := call.Fun.(*ast.SelectorExpr); ok && isVariable(method.X, b) {
-			return method.Sel.Name
-		}
+	if receiver, method := typed.Method(n); isVariable(receiver, b) {
+		return method
 	}
 	return ""
 }

@@ -44,9 +44,11 @@ func (c *command) account(report *output.Report, packages []driver.Package) erro
 		Shown: shown, Silenced: silenced,
 		Covers: func(file string) bool { return owners[file] != nil },
 		Wants: func(note *finding.Finding) bool {
+			if c.adopt.revision != nil {
+				return false // a profile cannot say that an allocation is new
+			}
 			s, err := c.settings.For(owners[note.Span.File].Dir)
-			// A profile cannot say that an allocation is new.
-			return err == nil && s.Enabled(note.Rule) && !s.Excluded(note.Span.File) && c.adopt.revision == nil
+			return err == nil && s.Enabled(note.Rule) && !s.Excluded(note.Span.File)
 		},
 	})
 	for _, note := range shares.Notes {

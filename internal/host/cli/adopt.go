@@ -42,8 +42,12 @@ func (o *adoptOptions) register(fs *flag.FlagSet) {
 	required("new-from-rev", "show only findings that this git `revision` did not have", &o.newFromRev)
 }
 
+// given reports whether either flag is set.
+func (o *adoptOptions) given() bool { return o.writeBaseline != "" || o.newFromRev != "" }
+
 func (o *options) validateAdopt() error {
-	if o.adopt.writeBaseline != "" && (o.fix || o.top > 0 || o.adopt.newFromRev != "" || o.format != output.Text) {
+	shapesReport := o.top > 0 || o.adopt.newFromRev != "" || o.format != output.Text
+	if o.adopt.writeBaseline != "" && (o.fix || shapesReport) {
 		return usageError("-write-baseline cannot be used with -fix, -top, -new-from-rev, -f or -json")
 	}
 	return nil

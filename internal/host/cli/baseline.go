@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -21,26 +19,16 @@ import (
 // writeBaseline adds the findings of the packages to a baseline, and removes its stale entries.
 func (c *command) writeBaseline(ctx context.Context) error {
 	name := c.adopt.writeBaseline
-	load := func() (baseline.Baseline, error) {
-		old, err := baseline.Load(name)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%w; the file is unchanged", err)
-		}
-		return old, nil
-	}
-	if _, err := load(); err != nil {
+	if _, err := loadForUpdate(name, baseline.Load); err != nil {
 		return err
 	}
 	request := c.request()
 	request.Extras = request.Extras.Or(finding.Extras{Tests: true, Generated: true}) // an entry may be of any code
-	packages, err := c.analyse(ctx, request)
+	packages, err := c.analyseForUpdate(ctx, request, name)
 	if err != nil {
 		return err
 	}
-	if c.printErrors(packages) {
-		return fmt.Errorf("%s is unchanged, because not all packages could be analysed", name)
-	}
-	old, err := load() // again, since the analysis may have taken long
+	old, err := loadForUpdate(name, baseline.Load) // again, since the analysis may have taken long
 	if err != nil {
 		return err
 	}
@@ -79,15 +67,9 @@ func (c *command) noteOtherBaselines(written string, packages []configured, adde
 
 // noteStale says how many entries of each baseline in use no longer match.
 func (c *command) noteStale(packages []driver.Package) error {
-	all, err := c.configure(packages)
+	users, err := c.usersOf(packages, func(s *settings.Settings) string { return s.Baseline })
 	if err != nil {
 		return err
-	}
-	users := map[string][]configured{}
-	for _, pkg := range all {
-		if name := pkg.settings.Baseline; name != "" {
-			users[name] = append(users[name], pkg)
-		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(users)) {
 		accepted, err := baseline.Load(name)
@@ -106,34 +88,6 @@ func (c *command) noteStale(packages []driver.Package) error {
 		}
 	}
 	return nil
-}
-
-func entries(n int) string {
-	if n == 1 {
-		return "1 entry"
-	}
-	return fmt.Sprintf("%d entries", n)
-}
-
-// A configured is a package that could be analysed, with its settings.
-type configured struct {
-	*driver.Package
-	settings *settings.Settings
-}
-
-func (c *command) configure(packages []driver.Package) ([]configured, error) {
-	var result []configured
-	for i, pkg := range packages {
-		if pkg.Incomplete {
-			continue
-		}
-		s, err := c.settings.For(pkg.Dir)
-		if err != nil {
-			return nil, err
-		}
-		result = append(result, configured{&packages[i], s})
-	}
-	return result, nil
 }
 
 // audit returns the entries that accepted lacks for some packages of a run, and those that the run
@@ -176,17 +130,5 @@ func (a *audit) join(b *audit) *audit {
 	if a == nil {
 		return b
 	}
-	return &audit{append(a.added, subtract(b.added, a.added)...), subtract(a.stale, subtract(a.stale, b.stale))}
-}
-
-// subtract returns a without one entry for each of b.
-func subtract(a, b []baseline.Entry) []baseline.Entry {
-	counts := map[baseline.Entry]int{}
-	for _, e := range b {
-		counts[e]++
-	}
-	return slices.DeleteFunc(slices.Clone(a), func(e baseline.Entry) bool {
-		counts[e]--
-		return counts[e] >= 0
-	})
+	return &audit{append(a.added, baseline.Subtract(b.added, a.added)...), baseline.Subtract(a.stale, baseline.Subtract(a.stale, b.stale))}
 }

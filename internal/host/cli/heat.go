@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -12,34 +10,23 @@ import (
 	"github.com/perflint/perflint/internal/findings/baseline"
 	"github.com/perflint/perflint/internal/findings/heatfile"
 	"github.com/perflint/perflint/internal/findings/profile"
+	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/driver"
 	"github.com/perflint/perflint/internal/support/atomicfile"
 )
 
-// loadHeat reads the file of -write-heat, which need not exist.
-func (c *command) loadHeat() (heatfile.File, error) {
-	old, err := heatfile.Load(c.profiling.writeHeat)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w; the file is unchanged", err)
-	}
-	return old, nil
-}
-
 // writeHeat brings the heat file up to date with the run's benchmarks or profiles.
 func (c *command) writeHeat(ctx context.Context) error {
 	name := c.profiling.writeHeat
-	packages, err := c.analyse(ctx, c.request())
+	packages, err := c.analyseForUpdate(ctx, c.request(), name)
 	if err != nil {
 		return err
-	}
-	if c.printErrors(packages) {
-		return fmt.Errorf("%s is unchanged, because not all packages could be analysed", name)
 	}
 	set := c.profiling.measured
 	if set == nil {
 		return usageError("-write-heat needs -bench or -profile")
 	}
-	old, err := c.loadHeat()
+	old, err := loadForUpdate(name, heatfile.Load)
 	if err != nil {
 		return err
 	}
@@ -115,15 +102,9 @@ func (c *command) isGone(b profile.Benchmark, folders func(pkgPath string) strin
 
 // noteStaleHeat says how many entries of each heat file in use name no function.
 func (c *command) noteStaleHeat(packages []driver.Package) error {
-	all, err := c.configure(packages)
+	users, err := c.usersOf(packages, func(s *settings.Settings) string { return s.HeatFile })
 	if err != nil {
 		return err
-	}
-	users := map[string][]configured{}
-	for _, pkg := range all {
-		if name := pkg.settings.HeatFile; name != "" {
-			users[name] = append(users[name], pkg)
-		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(users)) {
 		heat, err := heatfile.Load(name)

@@ -52,7 +52,7 @@ func setsExitCode(e output.Entry) bool { return e.Change != "" || !e.IsNote() &&
 // request names the code that the command line asks about.
 func (c *command) request() driver.Request {
 	request := driver.Request{Patterns: c.patterns, Nested: c.modules, Tests: c.tests, Tags: c.tags, Settings: c.settings}
-	if c.adopt.newFromRev+c.adopt.writeBaseline != "" {
+	if c.adopt.given() {
 		request.Extras = finding.Extras{Notes: true, OtherFiles: true} // for the guard
 	}
 	return request
@@ -137,3 +137,9 @@ func (c *command) write(report *output.Report) error {
 
 // onTerminal reports whether a person is watching standard error.
 func (c *command) onTerminal() bool { return output.StyleFor(c.stderr, c.context).Terminal }
+
+// relative shortens the name of a file below the working directory.
+func relative(file string) string {
+	dir, _ := os.Getwd()
+	return (&output.Report{Dir: dir}).Relative(file)
+}

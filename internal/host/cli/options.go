@@ -128,7 +128,7 @@ func (o *options) validate() error {
 	switch {
 	case o.json && o.format != output.JSON:
 		return usageError(fmt.Sprintf("-json contradicts -f %s", o.format))
-	case o.explains && (o.fix || o.top > 0 || o.adopt.newFromRev+o.adopt.writeBaseline != ""):
+	case o.explains && (o.fix || o.top > 0 || o.adopt.given()):
 		return usageError("explain cannot be used with -fix, -top, -new-from-rev or -write-baseline")
 	case o.explains && o.format != output.Text && o.format != output.JSON:
 		return usageError("explain writes text or JSON")

@@ -33,7 +33,7 @@ func (f *fixer) prove(ctx context.Context, plan *fix.Plan) (*fix.Plan, error) {
 			return plan, p.writeComparisons(comparisons)
 		}
 		before := len(p.takenBack)
-		if err := p.blame(ctx, harmed, distinct(plan.Fixed), nil); err != nil {
+		if err := p.blame(ctx, harmed, appendNew(nil, plan.Fixed...), nil); err != nil {
 			return nil, err
 		}
 		if len(p.takenBack) == before {
@@ -97,8 +97,6 @@ func (p *proof) compare(ctx context.Context, plan *fix.Plan, benchmarks []*bench
 func harmedIn(comparisons []bench.Comparison) []bench.Comparison {
 	return slices.DeleteFunc(slices.Clone(comparisons), func(c bench.Comparison) bool { return c.Harm() == "" })
 }
-
-func distinct(sites []fix.Site) []fix.Site { return appendNew(nil, sites...) }
 
 // position returns where a site was before any fix, or at least its file.
 func (p *proof) position(site fix.Site) string {

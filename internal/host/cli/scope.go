@@ -24,9 +24,9 @@ type scope struct {
 	trees    []string                   // of patterns that end in "/...": folders and import paths
 	files    map[string]map[string]bool // named on the command line, by folder
 	packages map[string]bool
-	modules  []settings.Module
+	modules  []modtree.Module
 	seen     map[*settings.Settings]bool
-	below    func() []settings.Module // those that the trees hold, whether or not the run covers them
+	below    func() []modtree.Module // those that the trees hold, whether or not the run covers them
 }
 
 func newScope(patterns []string, packages []driver.Package) *scope {
@@ -47,12 +47,10 @@ func newScope(patterns []string, packages []driver.Package) *scope {
 	for _, pkg := range packages {
 		s.packages[baseline.PackageKey(pkg.Path)] = true
 	}
-	s.below = sync.OnceValue(func() (modules []settings.Module) {
+	s.below = sync.OnceValue(func() (modules []modtree.Module) {
 		for _, tree := range s.trees {
 			if dir := filepath.FromSlash(tree); filepath.IsAbs(dir) {
-				for _, m := range modtree.Below(dir) {
-					modules = append(modules, settings.Module(m))
-				}
+				modules = append(modules, modtree.Below(dir)...)
 			}
 		}
 		return modules
@@ -74,7 +72,7 @@ func (s *scope) examined(pkg *driver.Package, entries []baseline.Entry) []baseli
 		return nil
 	}
 	unseen := map[string]bool{}
-	for _, name := range goFiles(pkg.Dir) {
+	for _, name := range modtree.GoFiles(pkg.Dir) {
 		named := s.files[pkg.Dir] == nil || s.files[pkg.Dir][name]
 		if named && slices.ContainsFunc(pkg.Files, func(f driver.File) bool { return f.Name == name }) {
 			continue
@@ -109,15 +107,15 @@ func (s *scope) deleted(pkgPath string) bool {
 		return false
 	}
 	if tested, ok := strings.CutSuffix(dir, "_test"); ok &&
-		slices.ContainsFunc(goFiles(tested), func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
+		slices.ContainsFunc(modtree.GoFiles(tested), func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
 		return false
 	}
-	return len(goFiles(dir)) == 0
+	return len(modtree.GoFiles(dir)) == 0
 }
 
 // folderOf returns where a package of the run's modules would be.
 func (s *scope) folderOf(pkgPath string) (string, bool) {
-	var owner settings.Module
+	var owner modtree.Module
 	for _, m := range slices.Concat(s.modules, s.below()) {
 		if len(m.Path) > len(owner.Path) && (inTree(pkgPath, m.Path) || pkgPath == m.Path+"_test") {
 			owner = m
@@ -133,14 +131,3 @@ func (s *scope) folderOf(pkgPath string) (string, bool) {
 }
 
 func inTree(path, tree string) bool { return path == tree || strings.HasPrefix(path, tree+"/") }
-
-func goFiles(dir string) []string {
-	entries, _ := os.ReadDir(dir) // a folder that is gone has none
-	var names []string
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) == ".go" && !entry.IsDir() {
-			names = append(names, filepath.Join(dir, entry.Name()))
-		}
-	}
-	return names
-}

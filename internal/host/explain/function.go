@@ -78,7 +78,8 @@ func candidates(config *packages.Config, pkg string) iter.Seq2[[]string, error] 
 				return
 			}
 			for _, p := range found {
-				if (pattern != "./..." || p.Name == pkg) && !strings.HasSuffix(p.ID, ".test") && !yield(p.GoFiles, nil) {
+				isMeant := (pattern != "./..." || p.Name == pkg) && !strings.HasSuffix(p.ID, ".test")
+				if isMeant && !yield(p.GoFiles, nil) {
 					return
 				}
 			}

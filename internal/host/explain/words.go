@@ -71,8 +71,10 @@ func summary(verdicts []gate.Verdict) string {
 func Label(f *finding.Finding) string {
 	a := f.Alloc
 	switch {
-	case a == nil && f.Price.Allocs == 0, a != nil && (a.Certainty == finding.Unsure || a.Cold || a.Reserved):
+	case a == nil && f.Price.Allocs == 0, a != nil && a.Certainty == finding.Unsure:
 		return ""
+	case a != nil && (a.Cold || a.Reserved):
+		return "" // it seldom happens
 	case a != nil && a.Certainty == finding.Sometimes:
 		return "alloc?"
 	case f.Price.Bytes > 0:

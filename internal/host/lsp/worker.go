@@ -18,6 +18,7 @@ import (
 	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/driver"
 	"github.com/perflint/perflint/internal/host/fix"
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 const (
@@ -138,7 +139,8 @@ func (w *worker) send(ctx context.Context, subject string, r result) {
 	// While a package does not compile its first error keeps changing, and one in the log is enough.
 	last := w.notices[subject]
 	w.notices[subject] = r.Notice
-	if r.Notice == last || !r.Notice.Show && !last.Show && last.Text != "" {
+	isLogged := last.Text != "" && !last.Show
+	if r.Notice == last || isLogged && !r.Notice.Show {
 		r.Notice = notice{}
 	}
 	w.results.Encode(r) // fails only if the server is gone, which work notices
@@ -162,13 +164,7 @@ func (j job) inputs(resolver *settings.Resolver) string {
 	}
 	var state strings.Builder
 	for _, dir := range j.folders() {
-		names := resolver.Files(dir)
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			if filepath.Ext(entry.Name()) == ".go" {
-				names = append(names, filepath.Join(dir, entry.Name()))
-			}
-		}
+		names := append(resolver.Files(dir), modtree.GoFiles(dir)...)
 		fmt.Fprintln(&state, dir)
 		for _, name := range names {
 			if seen[name] {

@@ -19,10 +19,7 @@ type hunk struct {
 // hunks describes a fix by lines. Its work depends on the size of the edits, not of their file,
 // which may have thousands of fixes. It returns nil if the file no longer fits the edits.
 func (s sources) hunks(fix *finding.Fix) []hunk {
-	edits := slices.Clone(fix.Edits)
-	slices.SortStableFunc(edits, func(a, b finding.Edit) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Start-b.Start, a.End-b.End)
-	})
+	edits := sortedEdits(fix)
 	var hunks []hunk
 	for len(edits) > 0 {
 		name, src := edits[0].File, s.get(edits[0].File)
@@ -45,6 +42,12 @@ func (s sources) hunks(fix *finding.Fix) []hunk {
 		}
 	}
 	return hunks
+}
+
+func sortedEdits(fix *finding.Fix) []finding.Edit {
+	return slices.SortedStableFunc(slices.Values(fix.Edits), func(a, b finding.Edit) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Start-b.Start, a.End-b.End)
+	})
 }
 
 // newHunk leaves out the lines that the old and the new text begin or end with alike.

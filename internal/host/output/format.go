@@ -29,13 +29,6 @@ func (f *Format) Set(name string) error {
 	return nil
 }
 
-// A Style says how the Text format looks.
-type Style struct {
-	Context  int  // -c: lines of source around each position, or -1 for no source
-	Terminal bool // for a person: short paths, the source line and a closing summary
-	Color    bool
-}
-
 // Write writes r to w. All formats but GitHub include r.Errors.
 func (r *Report) Write(w io.Writer, format Format, style Style) error {
 	switch format {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 // A repository spells positions as code hosts want them.
@@ -17,14 +18,12 @@ type repository struct {
 
 // repository returns the git work tree around the working directory, or else that directory.
 func (r *Report) repository() repository {
-	for dir := r.Dir; ; dir = filepath.Dir(dir) {
+	for dir := range modtree.Upwards(r.Dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
 			return repository{dir, sources{}}
 		}
-		if dir == filepath.Dir(dir) {
-			return repository{r.Dir, sources{}}
-		}
 	}
+	return repository{r.Dir, sources{}}
 }
 
 // path returns the name of a file with slashes, relative to the root if it is inside.

@@ -1,16 +1,13 @@
 package output
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
 	"net/url"
-	"os"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/perflint/perflint/internal/findings/baseline"
@@ -124,7 +121,7 @@ func (r *Report) writeSARIF(w io.Writer) error {
 	}
 	rules, index := r.sarifRules()
 	run.Tool.Driver = sarifDriver{"perflint", r.Version, "https://github.com/perflint/perflint", rules}
-	s := sarifWriter{r.repository(), map[baseline.ID]int{}, map[string][]int{}}
+	s := sarifWriter{r.repository(), map[baseline.ID]int{}}
 	for _, e := range r.Entries {
 		run.Results = append(run.Results, s.result(&e.Finding, index[e.Rule]))
 	}
@@ -163,8 +160,7 @@ func sarifMessage(text string) sarifText { return sarifText{Text: escapeMessage(
 
 type sarifWriter struct {
 	repository
-	seen       map[baseline.ID]int
-	lineStarts map[string][]int
+	seen map[baseline.ID]int
 }
 
 func (s sarifWriter) result(f *finding.Finding, ruleIndex int) sarifResult {
@@ -197,35 +193,16 @@ func (s sarifWriter) artifact(file string) sarifArtifact {
 }
 
 func (s sarifWriter) fix(fix *finding.Fix) sarifFix {
-	edits := slices.Clone(fix.Edits)
-	slices.SortStableFunc(edits, func(a, b finding.Edit) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
-	})
+	edits := sortedEdits(fix)
 	result := sarifFix{Description: sarifMessage(fix.Message)}
 	for i, edit := range edits {
 		if i == 0 || edit.File != edits[i-1].File {
 			result.Changes = append(result.Changes, sarifChange{Artifact: s.artifact(edit.File)})
 		}
-		span := finding.Span{File: edit.File, Start: s.position(edit.File, edit.Start), End: s.position(edit.File, edit.End)}
+		src := s.files.get(edit.File)
+		span := finding.Span{File: edit.File, Start: src.position(edit.Start), End: src.position(edit.End)}
 		change := &result.Changes[len(result.Changes)-1]
 		change.Replacements = append(change.Replacements, sarifReplacement{s.region(span), sarifText{Text: edit.New}})
 	}
 	return result
-}
-
-// position returns the line and column of a byte offset.
-func (s sarifWriter) position(file string, offset int) finding.Position {
-	if s.lineStarts[file] == nil {
-		content, _ := os.ReadFile(file) // it has just been analysed
-		starts := []int{0}
-		for line := range bytes.Lines(content) {
-			if line[len(line)-1] == '\n' {
-				starts = append(starts, starts[len(starts)-1]+len(line))
-			}
-		}
-		s.lineStarts[file] = starts
-	}
-	starts := s.lineStarts[file]
-	line := sort.SearchInts(starts, offset+1)
-	return finding.Position{Line: line, Column: offset - starts[line-1] + 1}
 }

@@ -53,6 +53,15 @@ func (s *source) lineAt(offset int) int {
 	return max(i, 1)
 }
 
+// position returns the line and column of offset. A final newline is followed by an empty line.
+func (s *source) position(offset int) finding.Position {
+	line := s.lineAt(offset)
+	if offset >= len(s.text) && strings.HasSuffix(s.text, "\n") {
+		line++
+	}
+	return finding.Position{Line: line, Column: offset - s.offset(line) + 1}
+}
+
 // line returns a line without its end, or "" if there is none.
 func (s *source) line(number int) string {
 	return strings.TrimRight(s.text[s.offset(number):s.offset(number+1)], "\r\n")

@@ -7,6 +7,13 @@ import (
 	"golang.org/x/term"
 )
 
+// A Style says how the Text format looks.
+type Style struct {
+	Context  int  // -c: lines of source around each position, or -1 for no source
+	Terminal bool // for a person: short paths, the source line and a closing summary
+	Color    bool
+}
+
 // StyleFor returns the style that suits w, given the value of -c.
 func StyleFor(w io.Writer, context int) Style {
 	file, ok := w.(*os.File)

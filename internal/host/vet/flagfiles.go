@@ -9,6 +9,7 @@ import (
 
 	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/driver"
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 // The go command's cache key holds the flags, but not the files that they name. Our version line
@@ -18,7 +19,7 @@ var fileFlags = []string{"profile", "baseline", "heat"}
 
 // flagFiles returns the files that the go command's arguments may name. A relative name is taken to
 // start at the root of one of the modules.
-func flagFiles(args []string, modules []settings.Module) (files []string) {
+func flagFiles(args []string, modules []modtree.Module) (files []string) {
 	for i, arg := range args {
 		if !slices.Contains(fileFlags, flagName(arg)) {
 			continue
@@ -40,7 +41,7 @@ func flagFiles(args []string, modules []settings.Module) (files []string) {
 }
 
 // flagFilesDigest is the part of the version line that covers flagFiles.
-func flagFilesDigest(modules []settings.Module) (digest string) {
+func flagFilesDigest(modules []modtree.Module) (digest string) {
 	args, _ := goArguments()
 	for _, name := range flagFiles(args, modules) {
 		content, err := os.ReadFile(name)

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 // foreignRequest tells apart the calls of go vet that ask for different packages outside the
 // workspace. Without their arguments, no two calls are taken to be alike.
-func foreignRequest(dir string, modules []settings.Module) []string {
+func foreignRequest(dir string, modules []modtree.Module) []string {
 	args, ok := goArguments()
 	if !ok {
 		return []string{rand.Text()}
@@ -25,7 +25,7 @@ func foreignRequest(dir string, modules []settings.Module) []string {
 }
 
 // mayBeForeign reports whether an argument of go vet in dir may name a package outside the modules.
-func mayBeForeign(arg, dir string, modules []settings.Module) bool {
+func mayBeForeign(arg, dir string, modules []modtree.Module) bool {
 	switch {
 	case arg == "" || arg == "vet" || arg == "fix" || arg[0] == '-' || isFile(arg):
 		return false
@@ -37,7 +37,7 @@ func mayBeForeign(arg, dir string, modules []settings.Module) bool {
 		return !owned(filepath.Clean(folder), modules)
 	}
 	// The path of a required module may lie below ours, so only a folder proves a package our own.
-	return !slices.ContainsFunc(modules, func(m settings.Module) bool {
+	return !slices.ContainsFunc(modules, func(m modtree.Module) bool {
 		below, ok := strings.CutPrefix(arg+"/", m.Path+"/")
 		folder := filepath.Join(m.Dir, below)
 		_, err := os.Stat(folder)
@@ -46,9 +46,9 @@ func mayBeForeign(arg, dir string, modules []settings.Module) bool {
 }
 
 // owned reports whether a folder holds the own code of one of the modules.
-func owned(folder string, modules []settings.Module) bool {
+func owned(folder string, modules []modtree.Module) bool {
 	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if slices.ContainsFunc(modules, func(m settings.Module) bool { return m.Dir == folder }) {
+		if slices.ContainsFunc(modules, func(m modtree.Module) bool { return m.Dir == folder }) {
 			return true
 		}
 		if filepath.Base(folder) == "vendor" || isFile(filepath.Join(folder, "go.mod")) {

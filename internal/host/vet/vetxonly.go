@@ -17,8 +17,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/driver"
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 // Before Go 1.27, a run for a dependency's facts has the cache key of a run for its findings, so
@@ -101,7 +101,7 @@ func isConstraint(group *ast.CommentGroup) bool {
 }
 
 // testedPackages returns the modules of the workspace, and their packages that have internal tests.
-func testedPackages(modules []settings.Module) (paths []string) {
+func testedPackages(modules []modtree.Module) (paths []string) {
 	for _, m := range modules {
 		paths = append(paths, m.Path) // which another workspace may require
 		_ = fs.WalkDir(os.DirFS(m.Dir), ".", func(dir string, entry fs.DirEntry, err error) error {

@@ -3,6 +3,7 @@
 package modtree
 
 import (
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,16 +14,34 @@ import (
 	"github.com/perflint/perflint/internal/support/filecache"
 )
 
+// Upwards yields dir and the folders above it.
+func Upwards(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(dir) && dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
+		}
+	}
+}
+
+// GoFiles returns the Go files in dir, whatever their build constraints. A folder that is gone has none.
+func GoFiles(dir string) (names []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == ".go" && !entry.IsDir() {
+			names = append(names, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return names
+}
+
 // Root returns the folder of the module that holds dir, or "".
 func Root(dir string) string {
-	for !isRoot(dir) {
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
+	for dir := range Upwards(dir) {
+		if isRoot(dir) {
+			return dir
 		}
-		dir = parent
 	}
-	return dir
+	return ""
 }
 
 func isRoot(dir string) bool {
@@ -30,7 +49,7 @@ func isRoot(dir string) bool {
 	return err == nil && !info.IsDir()
 }
 
-// A Module is one that a tree holds.
+// A Module is a module path and its folder. Outside modules, Path is empty.
 type Module struct{ Path, Dir string }
 
 // Below returns the modules below dir, each before those that it holds. It looks where dir/... would,

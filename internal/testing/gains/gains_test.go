@@ -20,7 +20,7 @@ import (
 	"github.com/perflint/perflint/analyzers"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/profile"
-	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/support/modtree"
 	"github.com/perflint/perflint/internal/testing/checktest"
 )
 
@@ -172,7 +172,7 @@ func write(t testing.TB, name string, text []byte) {
 // compareProfile checks that a profile would show each rule that saves allocations. Otherwise -bench
 // would neither report nor fix it.
 func compareProfile(t *testing.T, action *checker.Action, results []result, heap string) {
-	set, err := profile.Load([]settings.Module{{Path: "gains", Dir: filepath.Dir(folder(t, action.Analyzer))}}, heap)
+	set, err := profile.Load([]modtree.Module{{Path: "gains", Dir: filepath.Dir(folder(t, action.Analyzer))}}, heap)
 	if err != nil {
 		t.Fatal(err)
 	}
