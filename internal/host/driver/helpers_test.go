@@ -72,7 +72,10 @@ func (w *world) weigh(pass *analysis.Pass) (found []finding.Finding) {
 	record := func(n ast.Node, what string) {
 		at := pass.Fset.Position(n.Pos())
 		span := finding.Span{File: at.Filename, Start: finding.Position{Line: at.Line}}
-		origin := finding.Span{File: pass.Fset.File(n.Pos()).Name()}
+		var origin finding.Span
+		if filepath.Ext(at.Filename) != ".go" {
+			origin.File = pass.Fset.File(n.Pos()).Name()
+		}
 		found = append(found, finding.Finding{Rule: "heavy/call", Span: span, Origin: origin, What: what})
 	}
 	for _, file := range pass.Files {

@@ -347,22 +347,23 @@ func testClosedCallee(t *testing.T, perflint string) {
 // A benchmark makes a finding appear, and one that does not compile does not hold the others up.
 func testBenchmarks(t *testing.T, perflint string) {
 	const (
-		box   = "\nvar Sink any\n\nfunc Box(x float64) { Sink = x * 2 }\n"
-		bench = "package keys\n\nimport \"testing\"\n\nfunc BenchmarkBox(b *testing.B) {\n\tfor b.Loop() {\n\t\tBox(1)\n\t}\n}\n"
+		long  = `fmt.Sprintf("<%s|%s|%s>", s, s, s)` // its remedy is too long for ordinary code
+		box   = "\nfunc Box(s string) string { return " + long + " }\n"
+		bench = "package keys\n\nimport \"testing\"\n\nfunc BenchmarkBox(b *testing.B) {\n\ts := b.Name()\n\tfor b.Loop() {\n\t\tBox(s)\n\t}\n}\n"
 		third = `fmt.Sprintf("%d", n)`
 	)
 	e := start(t, project(t, keys+box+"-- keys_test.go --\n"+bench), perflint, "lsp")
 	e.open("keys.go")
-	e.marks("keys.go", first, second, "x * 2")
+	e.marks("keys.go", first, second, long)
 
-	e.write("keys_test.go", strings.Replace(e.read("keys_test.go"), "Box(1)", "Box()", 1))
+	e.write("keys_test.go", strings.Replace(e.read("keys_test.go"), "Box(s)", "Box(s, s)", 1))
 	e.replace("keys.go", "func Key", "func N(n int) string { return "+third+" }\n\nfunc Key")
 	e.heard("window/logMessage", "not refreshed")
 	e.marks("keys.go", first, third, second)
 	e.action("keys.go", third, "Ignore")
 
-	e.write("keys_test.go", strings.Replace(e.read("keys_test.go"), "Box()", "Box(1)", 1))
-	e.marks("keys.go", first, third, second, "x * 2")
+	e.write("keys_test.go", strings.Replace(e.read("keys_test.go"), "Box(s, s)", "Box(s)", 1))
+	e.marks("keys.go", first, third, second, long)
 }
 
 func testKindsOfFile(t *testing.T, perflint string) {
