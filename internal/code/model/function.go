@@ -25,6 +25,7 @@ type Function struct {
 	summary flow.Func
 	body    *flow.Body
 	priced  bool
+	cycle   int         // while it is unsettled, 1 + the first position there that it reaches
 	first   *Allocation // that summary.First describes
 
 	fullCost int             // of inlining it, counted on demand
@@ -34,17 +35,38 @@ type Function struct {
 	solved     bool
 }
 
-// cost returns the cost of inlining f. Within a cycle, the call that closes it is priced as a call.
+// cost returns the cost of inlining f.
 func (f *Function) cost() int {
-	if !f.priced {
-		f.priced, f.summary.Cost = true, inline.Never
-		if decl, ok := f.Syntax.(*ast.FuncDecl); ok {
-			leave := f.model.enter(f)
-			f.summary.Cost, f.summary.Obstacle = f.model.lowerer.Estimator.Func(decl, inline.SummaryLimit)
-			leave()
+	if f.priced {
+		return f.summary.Cost
+	}
+	m, start := f.model, len(f.model.unsettled)
+	f.priced, f.summary.Cost, f.cycle = true, inline.Never, start+1
+	m.unsettled = append(m.unsettled, f)
+	if decl, ok := f.Syntax.(*ast.FuncDecl); ok {
+		leave := m.enter(f)
+		f.summary.Cost, f.summary.Obstacle = m.lowerer.Estimator.Func(decl, inline.SummaryLimit)
+		leave()
+	}
+	if f.cycle == start+1 {
+		for _, member := range m.unsettled[start:] {
+			member.cycle = 0
 		}
+		m.unsettled = m.unsettled[:start]
 	}
 	return f.summary.Cost
+}
+
+// costToCaller is the cost of f within that of the function being priced. Functions that call each
+// other count those calls as calls, so that the costs do not depend on which is asked for first.
+func (f *Function) costToCaller() int {
+	cost := f.cost()
+	if f.cycle == 0 {
+		return cost
+	}
+	caller := f.model.current
+	caller.cycle = min(caller.cycle, f.cycle)
+	return inline.Never
 }
 
 // enter blames f for a panic until the function that it returns is called.

@@ -58,6 +58,7 @@ type Model struct {
 	declared  map[*types.Func]*Function
 	owners    map[*flow.Func]*Function
 	imported  map[*types.Func]*flow.Func
+	unsettled []*Function // being priced, or on a cycle with one that is
 	stack     []*Function // of the search for groups of recursive functions
 	current   *Function   // names the function if the model panics
 
@@ -178,7 +179,7 @@ func (m *Model) summary(fn *types.Func) *flow.Func {
 
 func (m *Model) cost(fn *types.Func) int {
 	if f := m.declared[fn.Origin()]; f != nil {
-		return f.cost()
+		return f.costToCaller()
 	}
 	return m.summary(fn).Cost
 }
