@@ -118,7 +118,7 @@ func (k *checker) checkSprint(call fmtCall) {
 		switch {
 		case d.fix.Refused():
 			return 2
-		case d.clarity == finding.Obscure:
+		case d.clarity == finding.Obscure, d.sprawling:
 			return 1
 		}
 		return 0

@@ -17,11 +17,12 @@ import (
 // A draft is a rewrite under way. It becomes a fix only if it needs no condition.
 type draft struct {
 	*checker
-	rule    finding.Rule
-	fix     *rewrite.Fix
-	code    []string // the new statements or expression; none if there is no way
-	summary string   // stands for code in a message that it would not fit
-	clarity finding.Clarity
+	rule      finding.Rule
+	fix       *rewrite.Fix
+	code      []string // the new statements or expression; none if there is no way
+	summary   string   // stands for code in a message that it would not fit
+	clarity   finding.Clarity
+	sprawling bool
 }
 
 func (k *checker) draft(rule finding.Rule, at inspector.Cursor, title, summary string) *draft {
@@ -30,6 +31,12 @@ func (k *checker) draft(rule finding.Rule, at inspector.Cursor, title, summary s
 
 // unless notes a case in which the rewrite behaves differently or costs more.
 func (d *draft) unless(format string, args ...any) { d.fix.Unless(fmt.Sprintf(format, args...)) }
+
+// sprawls notes that the new code is several times as long, which only a loop or evidence justifies.
+func (d *draft) sprawls() {
+	d.sprawling = true
+	d.reads(finding.Longer)
+}
 
 // reads notes that the new code reads no better than clarity says.
 func (d *draft) reads(clarity finding.Clarity) {
@@ -94,7 +101,7 @@ func (k *checker) cannotSlice(p piece) bool {
 
 // onStack spells the text of p as a slice that is not on the heap.
 func (d *draft) onStack(p piece) string {
-	d.reads(finding.Obscure)
+	d.sprawls()
 	return d.appended(d.scratch(p.scratch), p)
 }
 

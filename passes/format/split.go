@@ -9,7 +9,6 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/rewrite"
-	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // A destination spells the statements that put text into a writer or a slice.
@@ -25,7 +24,7 @@ type destination struct {
 func (d *draft) split(stmt inspector.Cursor, pieces []piece, to destination) {
 	var lead, puts []string
 	if len(pieces) > 1 {
-		d.reads(finding.Obscure)
+		d.sprawls()
 		pieces = slices.Clone(pieces)
 		lead = slices.Concat(d.evaluateOperands(stmt, pieces), d.makeText(stmt, pieces), []string{to.grow(d.size(pieces))})
 		d.fix.InsertBefore(stmt, lead...)
