@@ -119,6 +119,9 @@ func TestRandomEdits(t *testing.T) {
 			extras = oneOf(m, []finding.Extras{{}, {}, {Notes: true}, {Generated: true}, finding.AllExtras})
 		}
 		kind := m.edit()
+		for m.IntN(4) == 0 { // a commit holds several
+			kind += ", " + m.edit()
+		}
 		source, unsaved := m.source(), map[string][]byte{}
 		for name := range saved {
 			if _, ok := source[name]; !ok {

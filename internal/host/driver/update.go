@@ -48,9 +48,20 @@ func (in *input) sources() (sources []incremental.Source) {
 }
 
 // update gets what is wanted of n from its last record, analysing only what that does not tell.
-func (r *run) update(n *node, in *input) *unit {
+func (r *run) update(n *node, in *input) (u *unit) {
 	key := r.recordKey(n)
-	old := r.loadRecord(key)
+	defer func() {
+		if !strict && recover() != nil { // a fault in reusing a record must cost only time
+			u = r.updateFrom(savedRecord{}, key, n, in)
+		}
+	}()
+	return r.updateFrom(r.loadRecord(key), key, n, in)
+}
+
+// strict is set by tests, which must see such faults.
+var strict bool
+
+func (r *run) updateFrom(old savedRecord, key Hash, n *node, in *input) *unit {
 	visible, err := in.imports()
 	if err != nil {
 		return r.check(n, in, nil)

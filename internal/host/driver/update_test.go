@@ -123,3 +123,36 @@ func TestExtrasAreMadeOnRequest(t *testing.T) {
 		t.Error("a directive in a test has no effect")
 	}
 }
+
+func init() { strict = true }
+
+func TestEditOfCalleeAndRemovalOfItsCaller(t *testing.T) {
+	w := newWorld(t, layers)
+	w.edit("app/app.go", "//go:noinline\nfunc Apart", "func callee() {}\n\nfunc gone() { callee() }\n\n//go:noinline\nfunc Apart")
+	w.watch(Request{})
+	w.edit("app/app.go", "{}\n\nfunc gone() { callee() }", "{ _ = 1 }")
+	if _, analysed := w.watch(Request{}); !slices.Contains(analysed, "callee") || slices.Contains(analysed, "Caller") {
+		t.Errorf("analysed %q", analysed)
+	}
+}
+
+func TestFaultyRecordCostsOnlyTime(t *testing.T) {
+	strict = false
+	defer func() { strict = true }()
+	w := newWorld(t, chain)
+	d := New(analyzers.Suite.Recorders)
+	edit := func(body string) []Package {
+		overlay := map[string][]byte{w.path("low/low.go"): w.edited("low/low.go", "F() { println() }", "F() {"+body+"}")}
+		return answer(t, d, w.complete(Request{Patterns: []string{"./low"}, Overlay: overlay}))
+	}
+	edit("")
+	if len(d.records.values) != 1 {
+		t.Fatalf("there are %d records", len(d.records.values))
+	}
+	for _, record := range d.records.values {
+		record.Files[0].Decls[0] = nil
+	}
+	if p := edit("for range 9 { defer F() }")[0]; p.Incomplete {
+		t.Error(p.Errors)
+	}
+}

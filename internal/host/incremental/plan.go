@@ -233,7 +233,11 @@ func (u *Update) guess() {
 			delete(words, lastWord(name))
 		}
 		delete(words, lastWord(d.Func))
-		users = append(users, u.users[d.Func]...)
+		for _, was := range u.users[d.Func] {
+			if user := u.now.decls[was.ID]; user != nil { // it may be gone
+				users = append(users, user)
+			}
+		}
 	}
 	var named []string
 	for name := range u.now.definers {
