@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -170,7 +172,7 @@ func (c *checker) oncePerLoop(at inspector.Cursor, b binding, garbage check.Garb
 	if !canLeave || !canLead || !is.Within(stmt.Node(), loop.Node()) || stmt == loop {
 		return nil, false
 	}
-	isCertain := c.startsLoop(stmt, loop) && !c.Values.CanPanic(e)
+	isCertain := c.startsLoop(stmt, loop) && !c.Values.CanPanic(e) && !c.setsOperands(loop, e)
 	if garbage.OnStack && !isCertain {
 		return nil, false // a variable that outlives the iteration would move it to the heap
 	}
@@ -202,4 +204,14 @@ func (c *checker) oncePerLoop(at inspector.Cursor, b binding, garbage check.Garb
 	}
 	fix.InsertBefore(loop, "var "+name+" "+fix.At(loop).Type(c.TypesInfo.TypeOf(e)))
 	return fix, false
+}
+
+// setsOperands reports whether loop may assign a variable of e, as its init statement can without
+// making one iteration differ from another.
+func (c *checker) setsOperands(loop inspector.Cursor, e ast.Expr) bool {
+	inputs, _ := c.Values.Inputs(e)
+	return slices.ContainsFunc(inputs, func(input ast.Expr) bool {
+		v := c.Effects.Var(input)
+		return v != nil && c.Effects.AccessIn(v, loop.Node()).Has(effects.Written)
+	})
 }

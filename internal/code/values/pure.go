@@ -64,6 +64,9 @@ func (v *Values) memory(inputs []ast.Expr) (region effects.Region) {
 		if !isFlat(v.info.TypeOf(input)) {
 			region = append(region, v.effects.Elements(input)...)
 		}
+		if is.Named(v.info.TypeOf(input), "bytes", "Buffer") { // the program may hold a slice of its content
+			region = append(region, effects.Pointees(types.Typ[types.Byte])...)
+		}
 	}
 	return region
 }
