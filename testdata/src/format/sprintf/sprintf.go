@@ -158,16 +158,18 @@ func stringers(c color, f fragile, h host, p *host, d time.Duration) {
 	show(fmt.Sprintf("%s", f), fmt.Sprintf("%s", p), fmt.Sprintf("%q", c))
 }
 
+var epoch = time.Unix(0, 0).UTC()
+
 func widths(n int, u uint16, b byte, s string, f float64) {
-	show(fmt.Sprintf("%02d", n))                            // want `use concatenation and strconv`
-	show(fmt.Sprintf("%04d", n))                            // want `unless n is negative`
-	show(fmt.Sprintf("%04x", u))                            // want `use concatenation and strconv`
-	show(fmt.Sprintf("%02X", b))                            // want `use string\(\[\]byte\{"0123456789ABCDEF"\[b>>4\], "0123456789ABCDEF"\[b&15\]\}\)`
-	show(fmt.Sprintf("%-4s|", s))                           // want `use s \+ "    "\[min\(utf8\.RuneCountInString\(s\), 4\):\] \+ "\|"`
-	show(fmt.Sprintf("%3d", next()))                        // want `unless next\(\) must be evaluated only once`
-	show(fmt.Sprintf("%02d", time.Unix(0, 0).UTC().Hour())) // want `use concatenation and strconv`
-	show(fmt.Sprintf("%.2f", f))                            // want `use strconv\.FormatFloat\(f, 'f', 2, 64\)`
-	show(fmt.Sprintf("%03d %5s", 7, "é"))                   // want `use "007     é"`
+	show(fmt.Sprintf("%02d", n))            // want `use concatenation and strconv`
+	show(fmt.Sprintf("%04d", n))            // want `unless n is negative`
+	show(fmt.Sprintf("%04x", u))            // want `use concatenation and strconv`
+	show(fmt.Sprintf("%02X", b))            // want `use string\(\[\]byte\{"0123456789ABCDEF"\[b>>4\], "0123456789ABCDEF"\[b&15\]\}\)`
+	show(fmt.Sprintf("%-4s|", s))           // want `use s \+ "    "\[min\(utf8\.RuneCountInString\(s\), 4\):\] \+ "\|"`
+	show(fmt.Sprintf("%3d", next()))        // want `unless next\(\) must be evaluated only once`
+	show(fmt.Sprintf("%02d", epoch.Hour())) // want `use concatenation and strconv`
+	show(fmt.Sprintf("%.2f", f))            // want `use strconv\.FormatFloat\(f, 'f', 2, 64\)`
+	show(fmt.Sprintf("%03d %5s", 7, "é"))   // want `use "007     é"`
 }
 
 func numbers(n int, f float64, unit string) []string {
