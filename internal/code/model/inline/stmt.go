@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/live"
 	"github.com/perflint/perflint/internal/code/typed"
 )
@@ -25,7 +26,7 @@ func (c *counter) stmt(s ast.Stmt) {
 	case *ast.ExprStmt:
 		c.expr(s.X)
 	case *ast.AssignStmt:
-		c.assign(s.Lhs, s.Rhs, s.Tok == token.DEFINE || s.Tok == token.ASSIGN)
+		c.assign(s.Lhs, s.Rhs, is.PlainAssignment(s))
 	case *ast.DeclStmt:
 		c.declare(s.Decl.(*ast.GenDecl))
 	case *ast.IncDecStmt:

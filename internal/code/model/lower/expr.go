@@ -160,7 +160,7 @@ func (l *lowerer) newObject(e ast.Expr, t types.Type, contents flow.Operand) flo
 
 func (l *lowerer) binary(e *ast.BinaryExpr) flow.Operand {
 	t := l.Info.TypeOf(e)
-	if e.Op == token.LAND || e.Op == token.LOR {
+	if is.ShortCircuit(e) {
 		l.expr(e.X)
 		if value := l.Info.Types[e.X].Value; value != nil && constant.BoolVal(value) == (e.Op == token.LOR) {
 			l.Discard(e.Y.Pos(), e.Y.End())

@@ -64,7 +64,7 @@ func (l *lowerer) decide(cond ast.Expr, previous ast.Stmt) (outcome, decided boo
 func (l *lowerer) result(e ast.Expr, previous ast.Stmt) live.Result {
 	value := ast.Unparen(e)
 	if assign, ok := previous.(*ast.AssignStmt); ok && len(assign.Rhs) == 1 {
-		plain := assign.Tok == token.DEFINE || assign.Tok == token.ASSIGN
+		plain := is.PlainAssignment(assign)
 		if plain && l.sameVariable(assign.Lhs[len(assign.Lhs)-1], e) {
 			value = ast.Unparen(assign.Rhs[0])
 		}

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/live"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -40,7 +41,7 @@ func (l *lowerer) stmtAfter(s, previous ast.Stmt) {
 			l.expr(s.X)
 		}
 	case *ast.AssignStmt:
-		if s.Tok == token.ASSIGN || s.Tok == token.DEFINE {
+		if is.PlainAssignment(s) {
 			l.assign(s.Lhs, s.Rhs, s)
 			break
 		}
