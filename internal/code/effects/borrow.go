@@ -74,7 +74,8 @@ func (x *Index) argumentBorrowed(c inspector.Cursor, i int, entered []*types.Var
 	case is.Postponed(c):
 		return false
 	case builtin != "":
-		return builtin == "len" || i == 1 && (builtin == "copy" || builtin == "append" && call.Ellipsis.IsValid())
+		copies := builtin == "copy" || builtin == "append" && call.Ellipsis.IsValid()
+		return builtin == "len" || copies && i == 1
 	case x.info.Types[call.Fun].IsType():
 		basic, ok := x.Core(call).(*types.Basic)
 		return ok && basic.Kind() == types.String

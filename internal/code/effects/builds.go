@@ -49,7 +49,11 @@ func readOutline(pass *analysis.Pass, withTests bool) outline {
 	}
 	for name := range names {
 		isTest := strings.HasSuffix(name, "_test.go")
-		if filepath.Ext(name) != ".go" || isTest && !withTests || !isTest && analysed[name] {
+		wanted := !analysed[name]
+		if isTest {
+			wanted = withTests
+		}
+		if filepath.Ext(name) != ".go" || !wanted {
 			continue
 		}
 		// A test is parsed anew, because the host may have left out its bodies.

@@ -76,16 +76,7 @@ func (x *Index) Var(e ast.Expr) *types.Var {
 }
 
 // Builtin returns the name of the built-in function that e calls, or "".
-func (x *Index) Builtin(e ast.Expr) string {
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
-		if id, ok := ast.Unparen(call.Fun).(*ast.Ident); ok {
-			if builtin, ok := x.info.Uses[id].(*types.Builtin); ok {
-				return builtin.Name()
-			}
-		}
-	}
-	return ""
-}
+func (x *Index) Builtin(e ast.Expr) string { return typed.Builtin(x.info, e) }
 
 // Core returns the underlying type of e, or the one that all types of its type parameter share.
 // It returns nil if there is none.

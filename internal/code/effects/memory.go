@@ -107,8 +107,8 @@ func (x *Index) overlap(a, b location, n ast.Node) bool {
 		return false
 	case a.entries || b.entries:
 		return a.entries == b.entries && alike(a.typ, b.typ)
-	case a.root != nil && !x.addressed(a.root) || b.root != nil && !x.addressed(b.root):
-		return false
+	case a.root != nil && !x.addressed(a.root), b.root != nil && !x.addressed(b.root):
+		return false // no pointer leads into that variable
 	}
 	return !siblings(a, b) && (a.fitsIn(b) || b.fitsIn(a))
 }
@@ -128,8 +128,10 @@ func (x *Index) addressed(v *types.Var) bool {
 // siblings reports whether a and b lie in fields of different names, neither within the other.
 // Names are compared, because a pointer converts between structs with the same fields.
 func siblings(a, b location) bool {
-	return a.field != nil && b.field != nil && a.field.Name() != b.field.Name() &&
-		!holdsField(a.field.Type(), b.field.Name()) && !holdsField(b.field.Type(), a.field.Name())
+	if a.field == nil || b.field == nil || a.field.Name() == b.field.Name() {
+		return false
+	}
+	return !holdsField(a.field.Type(), b.field.Name()) && !holdsField(b.field.Type(), a.field.Name())
 }
 
 // fitsIn reports whether the memory around p can be a part of the memory around outer, such that
@@ -158,8 +160,9 @@ func (p location) fitsIn(outer location) bool {
 // convertsFrom reports whether a pointer to array can be made from a slice of the elements of t.
 func convertsFrom(array, t types.Type) bool {
 	to, ok := array.Underlying().(*types.Array)
-	from, indexed := t.Underlying().(interface{ Elem() types.Type })
-	return ok && indexed && (is.A[*types.Array](from) || is.A[*types.Slice](from)) && alike(to.Elem(), from.Elem())
+	from, _ := t.Underlying().(interface{ Elem() types.Type })
+	canSlice := is.A[*types.Array](from) || is.A[*types.Slice](from)
+	return ok && canSlice && alike(to.Elem(), from.Elem())
 }
 
 // alike reports whether one piece of memory can have both types.

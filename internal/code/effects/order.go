@@ -86,7 +86,7 @@ func (w Writer) order(use Use, scope ast.Node) order {
 			return earlierStatement
 		}
 	case *ast.BinaryExpr:
-		if precedes && (n.Op == token.LAND || n.Op == token.LOR) {
+		if precedes && is.ShortCircuit(n) {
 			return earlierOperand
 		}
 	case *ast.AssignStmt, *ast.IncDecStmt, *ast.SendStmt:

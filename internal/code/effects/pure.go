@@ -101,11 +101,13 @@ func (x *Index) operatorPanics(e *ast.BinaryExpr) bool {
 	basic, _ := x.Core(e.Y).(*types.Basic)
 	switch e.Op {
 	case token.QUO, token.REM:
-		return (basic == nil || basic.Info()&types.IsInteger != 0) && (right.Value == nil || constant.Sign(right.Value) == 0)
+		mayBeInteger := basic == nil || basic.Info()&types.IsInteger != 0
+		return mayBeInteger && (right.Value == nil || constant.Sign(right.Value) == 0)
 	case token.SHL, token.SHR:
 		return right.Value == nil && (basic == nil || basic.Info()&types.IsUnsigned == 0)
 	case token.EQL, token.NEQ:
-		return !right.IsNil() && !x.info.Types[e.X].IsNil() && holdsInterface(right.Type) && holdsInterface(x.info.TypeOf(e.X))
+		withNil := right.IsNil() || x.info.Types[e.X].IsNil()
+		return !withNil && holdsInterface(right.Type) && holdsInterface(x.info.TypeOf(e.X))
 	}
 	return false
 }
@@ -127,7 +129,9 @@ func (x *Index) callPanics(call *ast.CallExpr) bool {
 	}
 	// A slice may be too short for the array that it is converted to.
 	to, from := x.Core(call), x.Core(call.Args[0])
-	return (from == nil || is.A[*types.Slice](from)) && (to == nil || is.A[*types.Array](to) || is.A[*types.Pointer](to))
+	fromSlice := from == nil || is.A[*types.Slice](from)
+	toArray := to == nil || is.A[*types.Array](to) || is.A[*types.Pointer](to)
+	return fromSlice && toArray
 }
 
 // holdsInterface reports whether comparing values of type t depends on their dynamic types.
@@ -151,10 +155,11 @@ func (x *Index) KnownAt(e ast.Expr, pos token.Pos) bool {
 	for n := range ast.Preorder(e) {
 		id, _ := n.(*ast.Ident)
 		obj := x.info.Uses[id]
-		if obj == nil || obj.Pkg() != x.pkg || obj.Parent() == nil || obj.Parent() == x.pkg.Scope() || is.A[*types.PkgName](obj) {
+		if obj == nil || obj.Pkg() != x.pkg {
 			continue
 		}
-		if obj.Pos() >= pos {
+		isLocal := obj.Parent() != nil && !is.Global(obj) && !is.A[*types.PkgName](obj)
+		if isLocal && obj.Pos() >= pos {
 			return false
 		}
 	}

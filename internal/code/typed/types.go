@@ -3,6 +3,7 @@ package typed
 import (
 	"go/constant"
 	"go/types"
+	"slices"
 
 	"honnef.co/go/tools/go/types/typeutil"
 )
@@ -80,4 +81,12 @@ func Enumeration(t types.Type) (members []constant.Value) {
 		return nil
 	}
 	return members
+}
+
+// Inputs returns the receiver, if any, and the parameters of fn.
+func Inputs(fn *types.Func) (vars []*types.Var) {
+	if receiver := fn.Signature().Recv(); receiver != nil {
+		vars = append(vars, receiver)
+	}
+	return slices.AppendSeq(vars, fn.Signature().Params().Variables())
 }
