@@ -28,8 +28,8 @@ func Statement(c inspector.Cursor) (inspector.Cursor, bool) {
 // Assignment returns the statement, with = or :=, whose whole right side is c.
 func Assignment(c inspector.Cursor) (*ast.AssignStmt, bool) {
 	assign, ok := c.Parent().Node().(*ast.AssignStmt)
-	return assign, ok && c.ParentEdgeKind() == edge.AssignStmt_Rhs && len(assign.Rhs) == 1 &&
-		(assign.Tok == token.ASSIGN || assign.Tok == token.DEFINE)
+	isRightSide := ok && c.ParentEdgeKind() == edge.AssignStmt_Rhs && len(assign.Rhs) == 1
+	return assign, isRightSide && is.PlainAssignment(assign)
 }
 
 // Temporary returns v, if c is the right side of "v := c" and v keeps that value. No closure sees
@@ -93,7 +93,7 @@ func isLocalPart(p *check.Pass, e ast.Expr) bool {
 		return isLocalPart(p, field.X)
 	}
 	v := p.Effects.Var(e)
-	return v != nil && !is.Global(v) && !is.A[*types.Pointer](p.Effects.Core(e)) && p.Model.VarEscapes(v) == model.No
+	return is.Local(v) && !is.A[*types.Pointer](p.Effects.Core(e)) && p.Model.VarEscapes(v) == model.No
 }
 
 // SoleDeclaration returns the statement of a block that declares v and nothing else.

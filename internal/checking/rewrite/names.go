@@ -137,7 +137,8 @@ func (f *Fix) Type(t types.Type) string {
 func (f *Fix) spellable(t types.Type) bool {
 	switch t := t.(type) {
 	case *types.Basic:
-		return t.Kind() != types.Invalid && t.Kind() != types.UnsafePointer && t.Info()&types.IsUntyped == 0 && f.Sees(types.Universe.Lookup(t.Name()))
+		isPredeclared := t.Kind() != types.Invalid && t.Kind() != types.UnsafePointer && t.Info()&types.IsUntyped == 0
+		return isPredeclared && f.Sees(types.Universe.Lookup(t.Name()))
 	case *types.TypeParam:
 		return f.Sees(t.Obj())
 	case interface {

@@ -106,7 +106,10 @@ func (f *Fix) typedByContext(e ast.Expr) bool {
 		return f.typedByContext(e.X)
 	case *ast.BinaryExpr:
 		arithmetic, shift := e.Op.Precedence() > token.EQL.Precedence(), e.Op == token.SHL || e.Op == token.SHR
-		return arithmetic && !constant(e) && untyped(e.X) && (shift || untyped(e.Y))
+		if !arithmetic || constant(e) {
+			return false
+		}
+		return untyped(e.X) && (shift || untyped(e.Y))
 	}
 	return false
 }

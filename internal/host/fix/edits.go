@@ -40,7 +40,9 @@ func independent(a, b finding.Edit) bool {
 	}
 	startsLine := func(e finding.Edit) bool { return strings.HasPrefix(strings.TrimLeft(e.New, "\r"), "\n") }
 	endsLine := func(e finding.Edit) bool { return strings.HasSuffix(strings.TrimRight(e.New, " \t"), "\n") }
-	return a.Start == b.Start && a.End == b.End && (startsLine(a) && startsLine(b) || endsLine(a) && endsLine(b))
+	bothStart, bothEnd := startsLine(a) && startsLine(b), endsLine(a) && endsLine(b)
+	samePlace := a.Start == b.Start && a.End == b.End
+	return samePlace && (bothStart || bothEnd)
 }
 
 // add adds the edits of one fix. An edit that an earlier fix makes too is made once.
