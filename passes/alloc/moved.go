@@ -34,21 +34,21 @@ func (n *noter) movedSlices() {
 			continue
 		}
 		v := n.Effects.Var(site.Source.Node.(*ast.CallExpr).Args[0])
-		if v == nil || v.IsField() || is.Global(v) {
+		if !is.Local(v) {
 			continue
 		}
 		_, again := repeated[v]
 		if !again {
 			grown = append(grown, v)
 		}
-		repeated[v] = again || n.inLoopAfter(v, site.Source.Node)
+		repeated[v] = again || n.Paths.At(site.Source.Node.Pos()).RepeatsSince(v.Pos())
 	}
 	for _, v := range grown {
 		elem, _ := n.Model.Sizeof(typed.Core(v.Type()).(*types.Slice).Elem())
 		if !repeated[v] || elem > target.StackBuffer {
 			continue
 		}
-		if at := n.handover(v); at != nil && !n.inLoopAfter(v, at) {
+		if at := n.handover(v); at != nil && !n.Paths.At(at.Pos()).RepeatsSince(v.Pos()) {
 			name := n.Model.TypeName(withoutNames(v.Type()))
 			n.Record(check.Cost{
 				Rule: siteRule, Node: n.brief(at), Cause: model.Span{From: at.Pos(), To: at.Pos() + 1},
@@ -58,11 +58,6 @@ func (n *noter) movedSlices() {
 			})
 		}
 	}
-}
-
-func (n *noter) inLoopAfter(v *types.Var, node ast.Node) bool {
-	loop := n.Paths.At(node.Pos()).Loop
-	return loop != nil && loop.Pos() > v.Pos()
 }
 
 // handover returns the one statement or inlined call that takes the slice out of v, if every other
@@ -132,7 +127,7 @@ func (n *noter) keepsOwnArray(v *types.Var, value ast.Expr) bool {
 	case *ast.SliceExpr:
 		return n.Effects.Var(value.X) == v
 	case *ast.CallExpr:
-		return builtin(n.TypesInfo, value) == "append" && n.Effects.Var(value.Args[0]) == v
+		return typed.Builtin(n.TypesInfo, value) == "append" && n.Effects.Var(value.Args[0]) == v
 	}
 	return n.TypesInfo.Types[value].IsNil()
 }

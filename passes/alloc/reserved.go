@@ -92,7 +92,7 @@ func holder(info *types.Info, e ast.Expr) *types.Var {
 			return holder(info, e.X)
 		}
 	case *ast.CallExpr:
-		if builtin(info, e) == "append" {
+		if typed.Builtin(info, e) == "append" {
 			return holder(info, e.Args[0])
 		}
 	}
@@ -110,12 +110,12 @@ func hasRoom(info *types.Info, e ast.Expr) bool {
 		return constant && length == 0 && !e.Slice3
 	case *ast.CallExpr:
 		switch {
-		case builtin(info, e) == "make":
+		case typed.Builtin(info, e) == "make":
 			last := e.Args[len(e.Args)-1]
 			size, constant := typed.Integer(info, last)
 			hinted := len(e.Args) == 3 || len(e.Args) == 2 && is.A[*types.Map](typed.Core(info.TypeOf(e)))
 			return hinted && (!constant || size > 0)
-		case builtin(info, e) == "append", typed.CalleeIn(info, e, "bytes") == "NewBuffer":
+		case typed.Builtin(info, e) == "append", typed.CalleeIn(info, e, "bytes") == "NewBuffer":
 			return hasRoom(info, e.Args[0])
 		}
 		return typed.CalleeIn(info, e, "slices") == "Grow"
@@ -123,13 +123,6 @@ func hasRoom(info *types.Info, e ast.Expr) bool {
 	return false
 }
 
-func builtin(info *types.Info, call *ast.CallExpr) string {
-	if fn, ok := typed.Object(info, call.Fun).(*types.Builtin); ok {
-		return fn.Name()
-	}
-	return ""
-}
-
 func isBuilder(t types.Type) bool {
-	return t != nil && (is.Named(t, "strings", "Builder") || is.Named(t, "bytes", "Buffer"))
+	return t != nil && is.BuilderOrBuffer(t)
 }

@@ -40,7 +40,10 @@ func (s sharing) global(v *types.Var, boxed token.Pos) advice {
 // constant could come to mean another type.
 func couldBeConstant(obj types.Object) bool {
 	v, ok := obj.(*types.Var)
-	return ok && !v.Exported() && is.A[*types.Named](types.Unalias(v.Type())) && is.Basic(v.Type(), types.IsConstType)
+	if !ok || v.Exported() {
+		return false
+	}
+	return is.A[*types.Named](types.Unalias(v.Type())) && is.Basic(v.Type(), types.IsConstType)
 }
 
 // noteFolding notes the package-level variables with a use that might not suit a constant.
@@ -73,8 +76,7 @@ func (s sharing) mayFold(use inspector.Cursor) bool {
 		comparison := use.Parent().Node().(*ast.BinaryExpr)
 		return !types.IsInterface(s.TypesInfo.TypeOf(comparison.X)) && !types.IsInterface(s.TypesInfo.TypeOf(comparison.Y))
 	case edge.AssignStmt_Rhs:
-		tok := use.Parent().Node().(*ast.AssignStmt).Tok
-		return tok != token.ASSIGN && tok != token.DEFINE
+		return !is.PlainAssignment(use.Parent().Node().(*ast.AssignStmt))
 	case edge.ReturnStmt_Results, edge.CompositeLit_Elts, edge.KeyValueExpr_Value, edge.SelectorExpr_X:
 		return false
 	}

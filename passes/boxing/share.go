@@ -83,7 +83,7 @@ func (s sharing) find(groups []*group) map[*group]advice {
 func (s sharing) local(boxes []box) (_ advice, served []box) {
 	first, name := boxes[0], boxes[0].v.Name()
 	place := s.Paths.At(first.operand.Pos())
-	inLoop := place.Loop != nil && place.Within == place.Loop && first.v.Pos() < place.Loop.Pos()
+	inLoop := place.OwnLoop() != nil && place.RepeatsSince(first.v.Pos())
 	if !inLoop && len(boxes) == 1 {
 		return advice{}, nil
 	}

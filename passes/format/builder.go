@@ -71,7 +71,8 @@ func (k *checker) startsEmpty(v *types.Var) bool {
 	if text, converts := typed.Converted(k.TypesInfo, value); converts {
 		value = text
 	}
-	return v.Kind() == types.ResultVar || declared && (value == nil || isEmpty(value))
+	isZero := value == nil || isEmpty(value)
+	return v.Kind() == types.ResultVar || declared && isZero
 }
 
 func isEmpty(e ast.Expr) bool {

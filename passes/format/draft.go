@@ -96,7 +96,8 @@ func (d *draft) appended(slice string, p piece) string {
 // cannotSlice reports whether p is an array that is not in a variable.
 func (k *checker) cannotSlice(p piece) bool {
 	operand := k.TypesInfo.Types[p.operand]
-	return p.scratch > 0 && is.Array(operand.Type) && !operand.Addressable() && p.variable == ""
+	inVariable := operand.Addressable() || p.variable != ""
+	return p.scratch > 0 && is.Array(operand.Type) && !inVariable
 }
 
 // onStack spells the text of p as a slice that is not on the heap.
@@ -116,7 +117,8 @@ func (k *checker) canRepeat(e ast.Expr) bool {
 	}
 	fn := typed.Callee(k.TypesInfo, e)
 	_, isPure := k.Values.Inputs(e)
-	return isPure && fn != nil && is.From("time", fn) && is.Basic(k.TypesInfo.TypeOf(e), types.IsInteger)
+	isOfTime := fn != nil && is.From("time", fn)
+	return isPure && isOfTime && is.Basic(k.TypesInfo.TypeOf(e), types.IsInteger)
 }
 
 // asString spells the text of p as a string of its own.

@@ -100,11 +100,7 @@ func (k *checker) isOnHeap(e ast.Expr, pos token.Pos) bool {
 	}
 	if decl, ok := k.Paths.Decl(pos).(*ast.FuncDecl); ok {
 		fn := k.TypesInfo.Defs[decl.Name].(*types.Func)
-		inputs := slices.Collect(fn.Signature().Params().Variables())
-		if receiver := fn.Signature().Recv(); receiver != nil {
-			inputs = slices.Insert(inputs, 0, receiver)
-		}
-		if i := slices.Index(inputs, v); i >= 0 {
+		if i := slices.Index(typed.Inputs(fn), v); i >= 0 {
 			return k.Model.Retains(fn, i) == model.Yes
 		}
 	}

@@ -39,7 +39,12 @@ func (d *draft) split(stmt inspector.Cursor, pieces []piece, to destination) {
 // evaluateOperands gives operands their variables in one statement, if one after another would not
 // be the same, or one would be evaluated twice.
 func (d *draft) evaluateOperands(stmt inspector.Cursor, pieces []piece) []string {
-	needsVariable := func(p piece) bool { return !p.isText() && (p.repeats && !d.canRepeat(p.operand) || d.cannotSlice(p)) }
+	needsVariable := func(p piece) bool {
+		if p.isText() {
+			return false
+		}
+		return p.repeats && !d.canRepeat(p.operand) || d.cannotSlice(p)
+	}
 	inOrder := d.Effects.CanJoin(operands(pieces)...)
 	for i, p := range pieces {
 		inOrder = inOrder && !needsVariable(p) && !d.changedBy(p, pieces[i+1:])

@@ -37,10 +37,10 @@ type Pass struct {
 	Paths      *paths.Paths
 	Values     *values.Values
 	Survey     *survey.Survey
-	Heat       *heat.Map
 	Directives *directive.Set
 	Settings   *settings.Settings
 
+	heat     *heat.Map
 	scope    *scope
 	visiting token.Pos // names the function if the check panics
 	record   Record
@@ -82,7 +82,7 @@ func New(name, doc string, run func(*Pass), after ...*analysis.Analyzer) *analys
 				Values:     pass.ResultOf[values.Analyzer].(*values.Values),
 				Paths:      pass.ResultOf[paths.Analyzer].(*paths.Paths),
 				Survey:     pass.ResultOf[survey.Analyzer].(*survey.Survey),
-				Heat:       pass.ResultOf[heat.Analyzer].(*heat.Map),
+				heat:       pass.ResultOf[heat.Analyzer].(*heat.Map),
 				Directives: pass.ResultOf[directive.Analyzer].(*directive.Set),
 				Settings:   pass.ResultOf[settings.Analyzer].(*settings.Settings),
 				scope:      pass.ResultOf[scopeAnalyzer].(*scope),
@@ -121,12 +121,6 @@ func (p *Pass) Functions() iter.Seq[*model.Function] {
 			}
 		}
 	}
-}
-
-// RunsEveryTurn reports whether a loop of the same function runs pos on each normal iteration.
-func (p *Pass) RunsEveryTurn(pos token.Pos) bool {
-	place := p.Paths.At(pos)
-	return place.Loop != nil && place.Within == place.Loop && place.Unconditional()
 }
 
 // InTestFile reports whether pos is in a _test.go file.

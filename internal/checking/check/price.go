@@ -2,7 +2,8 @@ package check
 
 import "github.com/perflint/perflint/internal/findings/finding"
 
-// Allocating prices heap objects that have the given size in all, by the figures in docs/model.md.
+// Allocating prices heap objects that have the given size in all: a cost for each object, and one
+// for each byte that is cleared and collected.
 func Allocating(objects int, bytes int64) finding.Price {
 	return finding.Price{Nanos: 14*float64(objects) + 0.4*float64(bytes), Allocs: objects, Bytes: bytes}
 }

@@ -56,7 +56,7 @@ func (p *Pass) Record(c Cost) {
 		Rule: c.Rule, Span: p.span(c.Node.Pos(), c.Node.End()), Func: p.funcAt(pos),
 		What: asWritten(c.What), Why: asWritten(c.Why), Remedy: c.Remedy, Subject: c.Subject,
 		Price: c.Price, Alloc: c.Alloc,
-		Heat:    p.Heat.At(cmp.Or(c.Runs, pos)),
+		Heat:    p.heat.At(cmp.Or(c.Runs, pos)),
 		Ignored: p.Directives.Ignores(c.Rule, pos),
 	}
 	f.Origin = p.origin(pos, c.Node.End())

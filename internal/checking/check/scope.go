@@ -42,11 +42,19 @@ func newScope(pass *analysis.Pass) *scope {
 	)
 	s := new(scope)
 	for file := range pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root().Children() {
-		cold := heat.OfFile(file.Node().Pos())
-		unseen := cold == finding.TestCode && !extras.Tests || cold == finding.Generated && !extras.Generated
+		wanted := true
+		switch heat.OfFile(file.Node().Pos()) {
+		case finding.TestCode:
+			wanted = extras.Tests
+		case finding.Generated:
+			wanted = extras.Generated
+		}
 		for c := range file.Children() {
 			decl, ok := c.Node().(ast.Decl)
-			if ok && covers(decl.Pos()) && (!unseen || directives.In(decl.Pos(), decl.End())) {
+			if !ok || !covers(decl.Pos()) {
+				continue
+			}
+			if wanted || directives.In(decl.Pos(), decl.End()) {
 				s.decls, s.byPosition = append(s.decls, c), append(s.byPosition, decl)
 			}
 		}
