@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/survey"
@@ -43,7 +44,7 @@ type tables struct {
 }
 
 func run(p *check.Pass) {
-	t := tables{reservations(p), inlinedSites(p)}
+	t := tables{idiom.Reservations(p), inlinedSites(p)}
 	for f := range p.Functions() {
 		if !p.WantsNotes(f.Syntax.Pos()) || isCgoGlue(p, f) {
 			continue
