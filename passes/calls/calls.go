@@ -5,7 +5,9 @@ import (
 	_ "embed"
 	"go/ast"
 	"go/types"
+	"maps"
 	"path"
+	"slices"
 
 	"golang.org/x/tools/go/ast/inspector"
 
@@ -36,6 +38,11 @@ var (
 	mapCopyRule = finding.Declare("calls/mapcopy", "maps.Copy fills a map that was made without a size")
 	errorRule   = finding.Declare("calls/error", "a parser allocates an error that is only compared with nil")
 	scratchRule = finding.Declare("calls/scratch", "an append function gets an empty slice, and its result is not kept")
+	reflectRule = finding.Declare("calls/reflect", "package reflect allocates a value that could be read or set in place")
+	contextRule = finding.Declare("calls/context", "context.WithValue wraps the result of another")
+	jsonRule    = finding.Declare("calls/json", "JSON is decoded into a map of interfaces, or streamed from memory")
+	codingRule  = finding.Declare("calls/coding", "base64 or hex allocates a result that is only a temporary")
+	reuseRule   = finding.Declare("calls/reuse", "a regexp or an HMAC is built anew from input that may recur")
 )
 
 type checker struct {
@@ -52,7 +59,11 @@ func run(p *check.Pass) {
 	for c := range p.Nodes((*ast.CallExpr)(nil)) {
 		call := c.Node().(*ast.CallExpr)
 		fn := typed.Callee(p.TypesInfo, call)
-		if fn == nil || fn.Pkg() == nil || is.Postponed(c) || !k.listsArguments(call, fn) {
+		if fn == nil || fn.Pkg() == nil || is.Postponed(c) {
+			continue
+		}
+		k.advise(c, fn)
+		if !k.listsArguments(call, fn) {
 			continue
 		}
 		if rule := ruleFor(fn); rule != nil && fn.Pkg() != p.Pkg {
@@ -108,7 +119,7 @@ var rules = func() map[string]rule {
 // lastNames spares most calls the cost of a full name.
 var lastNames = func() map[string]bool {
 	names := map[string]bool{}
-	for name := range rules {
+	for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(rules)), maps.Keys(advisers)) {
 		names[path.Ext(name)[1:]] = true
 	}
 	return names

@@ -29,6 +29,7 @@ var (
 	ruleLiteral  = finding.Declare("prealloc/literal", "a run of appends could be one slice literal")
 	ruleLength   = finding.Declare("prealloc/length", "a slice is made with a length and no room, and then appended to")
 	ruleEstimate = finding.Declare("prealloc/estimate", "a loop grows a slice or map of which the size or the spare room is not known")
+	ruleGrowth   = finding.Declare("prealloc/growth", "a slice that is given no room grows over several calls or statements")
 	ruleScratch  = finding.Declare("prealloc/scratch", "a slice that stays in its function is on the heap for want of a constant size")
 	ruleBuilder  = finding.Declare("prealloc/builder", "a builder or buffer grows step by step to a length that can be foreseen")
 	ruleBuffer   = finding.Declare("prealloc/buffer", "a bytes.Buffer is allocated only to be copied to a string")
@@ -39,12 +40,14 @@ type checker struct {
 	src      *rewrite.Source
 	probed   map[*types.Var]bool // see showsCapacity
 	reserved map[*types.Var]bool // slices that a fix gives their exact size
+	reported map[subject]bool
 }
 
 func run(p *check.Pass) {
-	c := &checker{Pass: p, src: rewrite.New(p.Pass), probed: map[*types.Var]bool{}, reserved: map[*types.Var]bool{}}
+	c := &checker{Pass: p, src: rewrite.New(p.Pass), probed: map[*types.Var]bool{}, reserved: map[*types.Var]bool{}, reported: map[subject]bool{}}
 	c.checkFills()
 	c.checkDeclarations()
+	c.checkGrowth()
 }
 
 // checkFills looks at each slice and map that a function appends to or stores into.

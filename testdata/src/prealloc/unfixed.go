@@ -145,7 +145,7 @@ func fewAppends(a, b int, more bool) ([]int, []int) {
 	small = append(small, a)
 	small = append(small, b)
 	var open []int
-	open = append(open, a, a, a, a, a)
+	open = append(open, a, a, a, a, a) // want `create it with its usual capacity`
 	open = append(open, b, b, b, b, b, b)
 	if more {
 		open = append(open, 0)
