@@ -28,12 +28,12 @@ type adviser struct {
 
 // advisers holds them by the full name of the callee.
 var advisers = map[string]adviser{
-	"(reflect.Value).Interface": {reflectRule, "go1.25", "copies an addressable value only to test its type", site.assertInPlace},
+	"(reflect.Value).Interface": {reflectRule, "go1.0", "copies an addressable value only to test its type", site.assertInPlace},
 	"(reflect.Value).MapKeys":   {reflectRule, "go1.18", "allocates a slice and a copy of each key", site.rangeOverMap},
 	"(reflect.Value).MapIndex":  {reflectRule, "go1.18", "allocates a copy of each value", site.readWithKey},
 	"(*reflect.MapIter).Key":    {reflectRule, "go1.18", "allocates a copy of each key", site.readIntoOne},
 	"(*reflect.MapIter).Value":  {reflectRule, "go1.18", "allocates a copy of each value", site.readIntoOne},
-	"reflect.Append":            {reflectRule, "go1.20", "allocates a slice header each time", site.growInPlace},
+	"reflect.Append":            {reflectRule, "go1.20", "allocates a new slice header", site.growInPlace},
 	"reflect.MakeSlice":         {reflectRule, "go1.20", "allocates a slice header only to be copied", site.makeInPlace},
 	"reflect.New":               {reflectRule, "go1.20", "allocates a value that is only copied or tested", site.spareNew},
 	"reflect.ValueOf":           {reflectRule, "go1.0", "boxes a value only to be copied", site.setDirectly},
@@ -49,9 +49,9 @@ var advisers = map[string]adviser{
 	"(*encoding/base64.Encoding).EncodeToString": {codingRule, "go1.22", "builds a string only to be concatenated", site.encodeInPlace},
 	"encoding/hex.EncodeToString":                {codingRule, "go1.22", "builds a string only to be concatenated", site.encodeInPlace},
 
-	"regexp.Compile":     {reuseRule, "go1.0", "compiles its pattern each time", site.cacheRegexp},
-	"regexp.MustCompile": {reuseRule, "go1.0", "compiles its pattern each time", site.cacheRegexp},
-	"crypto/hmac.New":    {reuseRule, "go1.0", "allocates two hashes and their pads each time", site.poolHMAC},
+	"regexp.Compile":     {reuseRule, "go1.0", "compiles its pattern anew", site.cacheRegexp},
+	"regexp.MustCompile": {reuseRule, "go1.0", "compiles its pattern anew", site.cacheRegexp},
+	"crypto/hmac.New":    {reuseRule, "go1.0", "allocates two hashes and their pads", site.poolHMAC},
 }
 
 const fillsMap = "allocates for each key and value of a map of interfaces"

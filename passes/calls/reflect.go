@@ -47,6 +47,12 @@ func (s site) assertInPlace() string {
 		return ""
 	}
 	v := types.ExprString(s.receiver)
+	if !s.src.Allows(s.call.Pos(), "go1.25") { // which has TypeAssert
+		if !mayFail {
+			return ""
+		}
+		return "first test " + v + ".Type(), if " + v + " is often addressable, is not of an interface type and seldom matches"
+	}
 	if assert.Type == nil {
 		return "try reflect.TypeAssert for each case, if " + v + " is often addressable and no case needs it as an interface"
 	}
@@ -125,7 +131,11 @@ func (s site) growInPlace() string {
 }
 
 func (s site) makeInPlace() string {
-	for _, use := range s.uses(s.at) {
+	uses := s.uses(s.at)
+	if slices.ContainsFunc(uses, func(use inspector.Cursor) bool { return s.passedTo(use, "reflect") == "Copy" }) {
+		return "" // it may be filled from the slice that it replaces
+	}
+	for _, use := range uses {
 		if v := s.setOn(use); v != nil && s.integer(s.call.Args[2]) != 0 {
 			return "call SetZero, Grow and SetLen on " + types.ExprString(v) + ", if it is a slice that may be set this early, be nil when empty and have spare capacity"
 		}

@@ -59,6 +59,9 @@ func building(v, x reflect.Value, t reflect.Type, n int) reflect.Value {
 	v.Set(reflect.Append(x, x))
 	v.Set(reflect.MakeSlice(t, n, n)) // want `call SetZero, Grow and SetLen on v`
 	v.Set(reflect.MakeSlice(t, 0, 0))
+	longer := reflect.MakeSlice(t, n, n)
+	reflect.Copy(longer, v)
+	v.Set(longer)
 	for range n {
 		elem := reflect.New(t).Elem() // want `make one before the loop`
 		x = reflect.Append(x, elem)   // want `a settable Value of its own`

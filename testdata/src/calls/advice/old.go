@@ -1,0 +1,10 @@
+//go:build go1.24
+
+package advice
+
+import "reflect"
+
+func beforeTypeAssert(v reflect.Value) {
+	_, _ = v.Interface().(error) // want `first test v.Type\(\)`
+	_ = v.Interface().(string)
+}
