@@ -12,14 +12,14 @@ import (
 // Operand returns the text of e, in parentheses if it binds less tightly than precedence: that of a
 // binary operator, token.UnaryPrec, or token.HighestPrec before a selector, an index or a call.
 func (s *Source) Operand(e ast.Expr, precedence int) string {
-	if Precedence(e) < precedence {
+	if precedenceOf(e) < precedence {
 		return "(" + s.Text(e) + ")"
 	}
 	return s.Text(e)
 }
 
-// Precedence says how tightly e binds, on the scale of token.Token.Precedence.
-func Precedence(e ast.Expr) int {
+// precedenceOf says how tightly e binds, on the scale of token.Token.Precedence.
+func precedenceOf(e ast.Expr) int {
 	switch e := e.(type) {
 	case *ast.BinaryExpr:
 		return e.Op.Precedence()
@@ -35,14 +35,14 @@ func needsParens(c inspector.Cursor, text string) bool {
 	if err != nil {
 		return false
 	}
-	return Precedence(e) < demanded(c, e) || inHeader(c) && hasBareLiteral(e)
+	return precedenceOf(e) < demanded(c, e) || inHeader(c) && hasBareLiteral(e)
 }
 
 // demanded returns the precedence that e must have to stand at c.
 func demanded(c inspector.Cursor, e ast.Expr) int {
 	switch c.ParentEdgeKind() {
 	case edge.BinaryExpr_X:
-		return Precedence(c.Parent().Node().(ast.Expr))
+		return precedenceOf(c.Parent().Node().(ast.Expr))
 	case edge.BinaryExpr_Y:
 		parent := c.Parent().Node().(*ast.BinaryExpr)
 		if parent.Op == token.ADD && joinsStrings(e) {

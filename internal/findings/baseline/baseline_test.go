@@ -45,8 +45,8 @@ func TestVersion1(t *testing.T) {
 		"spaced":        "\n" + strings.NewReplacer(" ", " \t", "\n", "  \n\n  ").Replace(version1),
 		"header merged": version1 + "perflint baseline v1\n",
 	} {
-		if got, err := Parse("file", []byte(text)); err != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("%s: Parse = %v, %v", name, got, err)
+		if got, err := parse("file", []byte(text)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: parse = %v, %v", name, got, err)
 		}
 	}
 }
@@ -64,7 +64,7 @@ func TestFaults(t *testing.T) {
 		"\xff\xfep\x00":              "file:1: not UTF-8",
 		"perflint baseline v1\rx":    "file:1: lines end in CR alone",
 	} {
-		if _, err := Parse("file", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := parse("file", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", text, err, want)
 		}
 	}
@@ -102,11 +102,11 @@ func FuzzParse(f *testing.F) {
 	f.Add(version1)
 	f.Add("perflint baseline v1\nperflint baseline a/b hot\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		first, err := Parse("file", []byte(text))
+		first, err := parse("file", []byte(text))
 		if err != nil {
 			return
 		}
-		second, err := Parse("file", first.Format())
+		second, err := parse("file", first.Format())
 		if err != nil || second.Len() != first.Len() || string(second.Format()) != string(first.Format()) {
 			t.Errorf("%q is written as %q, which gives %v, %v", text, first.Format(), second, err)
 		}
@@ -120,7 +120,7 @@ func FuzzSubject(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, subject string) {
 		want := Baseline{}.Update([]Entry{entry("m", "F", subject, finding.Hot)}, nil)
-		if got, err := Parse("file", want.Format()); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := parse("file", want.Format()); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%v comes back as %v, %v", want, got, err)
 		}
 	})
@@ -133,7 +133,7 @@ func BenchmarkParse(b *testing.B) {
 	}
 	text := Baseline{}.Update(entries, nil).Format()
 	for b.Loop() {
-		if _, err := Parse("file", text); err != nil {
+		if _, err := parse("file", text); err != nil {
 			b.Fatal(err)
 		}
 	}

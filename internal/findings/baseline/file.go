@@ -46,13 +46,13 @@ func (b Baseline) Len() int {
 	return n
 }
 
-var files = filecache.New(256<<20, Parse)
+var files = filecache.New(256<<20, parse)
 
 // Load returns what a file holds now. The result is shared, so do not change it.
 func Load(name string) (Baseline, error) { return files.Load(name) }
 
-// Parse reads the content of the named file. Entries may be in any order.
-func Parse(name string, content []byte) (Baseline, error) {
+// parse reads the content of the named file. Entries may be in any order.
+func parse(name string, content []byte) (Baseline, error) {
 	b := Baseline{}
 	err := format.Parse(name, content, func(line string) error {
 		e, err := parseEntry(line)

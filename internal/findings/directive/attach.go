@@ -24,7 +24,7 @@ func readFile(source *token.File, file *ast.File) []*Directive {
 	var p *page
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
-			text, ok := Parse(comment.Text)
+			text, ok := parse(comment.Text)
 			if !ok {
 				continue
 			}

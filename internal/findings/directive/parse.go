@@ -43,8 +43,8 @@ type Text struct {
 	Typo string
 }
 
-// Parse reads a comment, markers included. It fails if that is not meant as a directive for perflint.
-func Parse(comment string) (Text, bool) {
+// parse reads a comment, markers included. It fails if that is not meant as a directive for perflint.
+func parse(comment string) (Text, bool) {
 	if coversPerflint(comment) {
 		return Text{Verb: NoLint}, true
 	}
@@ -84,7 +84,7 @@ func MayBeIn(source []byte) bool {
 		for _, marker := range []string{"//", "/*"} {
 			for rest := line; bytes.Contains(rest, []byte(marker)); rest = rest[1:] {
 				rest = rest[bytes.Index(rest, []byte(marker)):]
-				if text, ok := Parse(strings.TrimSpace(string(rest))); ok && text.Verb != NoLint {
+				if text, ok := parse(strings.TrimSpace(string(rest))); ok && text.Verb != NoLint {
 					return true
 				}
 			}

@@ -45,7 +45,7 @@ var comments = map[string]Text{
 
 func TestParse(t *testing.T) {
 	for comment, want := range comments {
-		if got, ok := Parse(comment); !reflect.DeepEqual(got, want) || ok != (want.Verb != "") {
+		if got, ok := parse(comment); !reflect.DeepEqual(got, want) || ok != (want.Verb != "") {
 			t.Errorf("Parse(%q) = %#v, %t, want %#v", comment, got, ok, want)
 		}
 	}
@@ -57,13 +57,13 @@ func FuzzParse(f *testing.F) {
 		f.Add(comment)
 	}
 	f.Fuzz(func(t *testing.T, comment string) {
-		text, ok := Parse(comment)
+		text, ok := parse(comment)
 		if ok && text.Verb != NoLint && text.Typo == "" {
 			if !strings.HasPrefix(comment, text.Verb.String()) {
 				t.Errorf("%q is taken for %s", comment, text.Verb)
 			}
 			canonical := text.Verb.String() + " " + strings.Join(text.Names, ",")
-			if again, _ := Parse(canonical); !reflect.DeepEqual(again.Names, text.Names) && !strings.Contains(comment[2:], "//") {
+			if again, _ := parse(canonical); !reflect.DeepEqual(again.Names, text.Names) && !strings.Contains(comment[2:], "//") {
 				t.Errorf("%q names %q, but %q names %q", comment, text.Names, canonical, again.Names)
 			}
 		}

@@ -209,7 +209,7 @@ func (a Account) Reasons() string {
 	var parts []string
 	part := func(share float64, where string) {
 		if share >= 0.005 {
-			parts = append(parts, Percent(share)+" "+where)
+			parts = append(parts, percent(share)+" "+where)
 		}
 	}
 	part(a.Unnamed, "in packages that were not named")

@@ -57,7 +57,7 @@ func (t Targets) Single() bool { return t.Share >= dominant }
 
 // Advice words the remedy for the call. With pgo, the build already has a profile that says so.
 func (t Targets) Advice(pgo bool) string {
-	seen := fmt.Sprintf("%s takes %s of the call's time", t.Top, Percent(t.Share))
+	seen := fmt.Sprintf("%s takes %s of the call's time", t.Top, percent(t.Share))
 	switch {
 	case !t.Single():
 		return fmt.Sprintf("it has many targets (%d seen; %s), so a guarded direct call gains little: group the values by type, or add a method that takes a batch", t.Count, seen)

@@ -17,9 +17,9 @@ type Match struct {
 }
 
 func (m Match) String() string {
-	text := fmt.Sprintf("%s of %s matched the source", Percent(m.Share), m.metric)
+	text := fmt.Sprintf("%s of %s matched the source", percent(m.Share), m.metric)
 	if m.Stale > 0 {
-		text += fmt.Sprintf("; %s is in functions that no longer exist", Percent(m.Stale))
+		text += fmt.Sprintf("; %s is in functions that no longer exist", percent(m.Stale))
 	}
 	return text
 }

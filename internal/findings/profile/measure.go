@@ -179,7 +179,7 @@ func (s *Set) measure(cost tally, pkg string) finding.Measure {
 	var parts []string
 	for _, m := range shown {
 		if shares[m] > 0 {
-			parts = append(parts, Percent(shares[m])+" of "+m.String())
+			parts = append(parts, percent(shares[m])+" of "+m.String())
 		}
 	}
 	if b, _ := cost.peak(Objects, s.total); b != (Benchmark{}) {

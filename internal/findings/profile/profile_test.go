@@ -102,7 +102,7 @@ func TestCallersPayForParameters(t *testing.T) {
 func TestCalleeWithSeveralAllocations(t *testing.T) {
 	set := setOf(t, "allocs\n5 p.F+1 q.Emit+1\n75 p.F+1 q.Emit+4\n20 p.G")
 	f := findingAt("escape/call", "/p/p.go", 101, "q.Emit")
-	if m := set.Measure(&f); m.Text != "up to 80% of allocated objects" || Percent(m.Own()) != "5%" {
+	if m := set.Measure(&f); m.Text != "up to 80% of allocated objects" || percent(m.Own()) != "5%" {
 		t.Errorf("got %+v", m)
 	}
 }

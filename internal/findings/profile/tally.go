@@ -121,8 +121,8 @@ func ratio(part, whole float64) float64 {
 	return min(part/whole, 1)
 }
 
-// Percent words a share.
-func Percent(share float64) string {
+// percent words a share.
+func percent(share float64) string {
 	switch p := share * 100; {
 	case p == 0 || p >= 9.95:
 		return fmt.Sprintf("%.0f%%", p)

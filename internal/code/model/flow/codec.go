@@ -5,15 +5,15 @@ import (
 	"slices"
 )
 
-// BodyLimit bounds the encoding of a function with its Body. Only large literals get near it.
-const BodyLimit = 16 << 10
+// bodyLimit bounds the encoding of a function with its Body. Only large literals get near it.
+const bodyLimit = 16 << 10
 
 // Encode returns the deterministic encoding of f, without positions. Before it writes a function
 // it calls finish, which must solve it and reports whether its Body has to be kept.
 func Encode(f *Func, finish func(*Func) bool) []byte {
 	c := codec{finish: finish}
 	c.function(f, true)
-	if len(c.data) > BodyLimit {
+	if len(c.data) > bodyLimit {
 		c.data = nil
 		c.function(f, false)
 	}
@@ -97,7 +97,7 @@ func (c *codec) id(p *ID) { number(c, p) }
 func (c *codec) function(f *Func, withBody bool) {
 	body, vague := &f.Body, &f.Vague
 	if c.writing() {
-		if needed := c.finish(f) && f.Body != nil && !slices.Contains(c.open, f); !needed || !withBody || len(c.data) > BodyLimit {
+		if needed := c.finish(f) && f.Body != nil && !slices.Contains(c.open, f); !needed || !withBody || len(c.data) > bodyLimit {
 			body, vague = new(*Body), new(f.Vague || needed)
 		}
 	}
