@@ -119,7 +119,7 @@ func (p pair) hasTwoAt(c inspector.Cursor) bool {
 				return true
 			}
 		case *ast.BinaryExpr:
-			isOptional := c.Node() == parent.Y && (parent.Op == token.LAND || parent.Op == token.LOR)
+			isOptional := c.Node() == parent.Y && is.ShortCircuit(parent)
 			if isOptional && p.provesTwo(parent.X, parent.Op == token.LAND) {
 				return true
 			}
@@ -152,7 +152,7 @@ func (p pair) provesTwo(cond ast.Expr, outcome bool) bool {
 	if forTwo, isTest := p.tests[e]; isTest || !ok {
 		return isTest && forTwo == outcome
 	}
-	decidesBoth := outcome && e.Op == token.LAND || !outcome && e.Op == token.LOR
+	decidesBoth := is.ShortCircuit(e) && outcome == (e.Op == token.LAND)
 	return decidesBoth && (p.provesTwo(e.X, outcome) || p.provesTwo(e.Y, outcome))
 }
 

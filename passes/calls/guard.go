@@ -155,8 +155,13 @@ func (k checker) guardCall(fix *rewrite.Fix, c inspector.Cursor, g guard) {
 	call, assign := c.Node().(*ast.CallExpr), c.Parent().Node().(*ast.AssignStmt)
 	test, at := errorTest(c.Parent())
 	isInert := !slices.ContainsFunc(call.Args[1:], func(arg ast.Expr) bool { return !k.Effects.Inert(arg) })
-	if test == nil || test.Else != nil || assign.Tok != token.DEFINE || !isInert {
+	switch {
+	case test == nil || test.Else != nil:
 		return
+	case assign.Tok != token.DEFINE:
+		return // a failed call would have set variables that outlive it
+	case !isInert:
+		return // the other arguments would no longer be evaluated
 	}
 	input := call.Args[0]
 	holes := rewrite.Holes{"x": {Expr: input}}
@@ -174,7 +179,8 @@ func (k checker) guardCall(fix *rewrite.Fix, c inspector.Cursor, g guard) {
 			v := k.Effects.Var(e)
 			return !is.Blank(e) && (v.Pos() != e.Pos() || len(k.Effects.UsesIn(v, test.Body)) > 0)
 		})
-		if usesResult || len(test.Body.List) != 1 || !is.EndedByJump(test.Body) || !k.Effects.CanRepeat(input) {
+		onlyJumps := len(test.Body.List) == 1 && is.EndedByJump(test.Body)
+		if usesResult || !onlyJumps || !k.Effects.CanRepeat(input) {
 			return
 		}
 		if jump := k.src.Text(test.Body.List[0]); !strings.Contains(jump, "\n") && !strings.Contains(jump, "goto") {

@@ -2,7 +2,6 @@ package calls
 
 import (
 	"go/ast"
-	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -73,7 +72,10 @@ func (k checker) staysInlined(loop inspector.Cursor) bool {
 		}
 		call := c.Node().(*ast.CallExpr)
 		fn, tv := typed.Callee(k.TypesInfo, call), k.TypesInfo.Types[call.Fun]
-		if isDeep && !tv.IsType() && !tv.IsBuiltin() && (fn == nil || k.Model.Inlinable(fn)) {
+		if !isDeep || tv.IsType() || tv.IsBuiltin() {
+			continue
+		}
+		if fn == nil || k.Model.Inlinable(fn) {
 			return false
 		}
 	}
@@ -82,7 +84,7 @@ func (k checker) staysInlined(loop inspector.Cursor) bool {
 
 func (k checker) isClosure(c inspector.Cursor) bool {
 	if c.ParentEdgeKind() == edge.RangeStmt_Body {
-		return is.A[*types.Signature](k.Effects.Core(c.Parent().Node().(*ast.RangeStmt).X))
+		return is.RangeOverFunc(k.TypesInfo, c.Parent().Node())
 	}
 	return c.ParentEdgeKind() == edge.FuncLit_Body
 }

@@ -153,8 +153,8 @@ func (k checker) grownOnlyAt(stmt inspector.Cursor) *types.Var {
 		return nil
 	}
 	call, v := ast.Unparen(assign.Rhs[0]).(*ast.CallExpr), k.Effects.Var(assign.Lhs[0])
-	addsOne := len(call.Args) == 2 && !call.Ellipsis.IsValid()
-	if v == nil || v.Kind() != types.LocalVar || k.Effects.Var(call.Args[0]) != v || !addsOne {
+	addsOne := len(call.Args) == 2 && !call.Ellipsis.IsValid() && k.Effects.Var(call.Args[0]) == v
+	if v == nil || v.Kind() != types.LocalVar || !addsOne {
 		return nil
 	}
 	loop := stmt.Parent().Parent().Node()
@@ -163,7 +163,7 @@ func (k checker) grownOnlyAt(stmt inspector.Cursor) *types.Var {
 	changedLater := slices.ContainsFunc(k.Effects.Uses(v), func(use effects.Use) bool {
 		return use.Access != effects.Read && !stmt.Contains(use.Ident)
 	})
-	if !alone || value != nil || changedLater || len(k.Effects.UsesIn(v, loop)) != 2 {
+	if startsNil := alone && value == nil; !startsNil || changedLater || len(k.Effects.UsesIn(v, loop)) != 2 {
 		return nil
 	}
 	return v

@@ -27,7 +27,8 @@ func (k checker) checkReadAll(c inspector.Cursor, _ *types.Func) {
 		remedy = k.readKnownSize(source)
 	case *ast.SelectorExpr:
 		t := k.TypesInfo.TypeOf(source.X)
-		if source.Sel.Name == "Body" && t != nil && (is.Named(t, "net/http", "Request") || is.Named(t, "net/http", "Response")) {
+		isMessage := t != nil && (is.Named(t, "net/http", "Request") || is.Named(t, "net/http", "Response"))
+		if isMessage && source.Sel.Name == "Body" {
 			remedy = readFull(types.ExprString(source.X)+".ContentLength") + " is known and can be trusted"
 		}
 	}

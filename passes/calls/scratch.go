@@ -54,6 +54,8 @@ func (k checker) checkScratch(c inspector.Cursor, fn *types.Func) {
 
 // isEmpty reports whether e is nil or an empty slice literal.
 func (k checker) isEmpty(e ast.Expr) bool {
-	literal, ok := e.(*ast.CompositeLit)
-	return ok && len(literal.Elts) == 0 || is.A[*ast.Ident](e) && k.TypesInfo.Types[e].IsNil()
+	if literal, ok := e.(*ast.CompositeLit); ok {
+		return len(literal.Elts) == 0
+	}
+	return is.A[*ast.Ident](e) && k.TypesInfo.Types[e].IsNil()
 }

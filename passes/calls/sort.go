@@ -153,7 +153,8 @@ func (k checker) hasBody(t types.Type, name, format string) bool {
 func (k checker) isAscending(s sorting) bool {
 	list := s.body.Node().(*ast.BlockStmt).List
 	ret, ok := list[0].(*ast.ReturnStmt)
-	if !ok || len(ret.Results) != 1 || len(s.elements[0]) != 1 || len(s.elements[1]) != 1 {
+	readsEachOnce := len(s.elements[0]) == 1 && len(s.elements[1]) == 1
+	if !ok || len(ret.Results) != 1 || !readsEachOnce {
 		return false
 	}
 	test, ok := ret.Results[0].(*ast.BinaryExpr)
@@ -161,7 +162,10 @@ func (k checker) isAscending(s sorting) bool {
 		return false
 	}
 	first, second := s.elements[0][0].Node(), s.elements[1][0].Node()
-	return test.Op == token.LSS && test.X == first && test.Y == second || test.Op == token.GTR && test.X == second && test.Y == first
+	if test.Op == token.GTR {
+		return test.X == second && test.Y == first
+	}
+	return test.Op == token.LSS && test.X == first && test.Y == second
 }
 
 // isTotallyOrdered leaves out floats, because cmp.Compare puts NaN first and < does not.

@@ -34,7 +34,8 @@ var digests = []digest{
 func (k checker) checkSum(c inspector.Cursor, _ *types.Func) {
 	call := c.Node().(*ast.CallExpr)
 	receiver, _ := typed.Method(call)
-	if receiver == nil || len(call.Args) != 1 || !k.TypesInfo.Types[call.Args[0]].IsNil() || !k.isPassing(c) {
+	givesNil := len(call.Args) == 1 && k.TypesInfo.Types[call.Args[0]].IsNil()
+	if receiver == nil || !givesNil || !k.isPassing(c) {
 		return
 	}
 	cost := check.Cost{Rule: sumRule, Node: call, What: "Sum(nil) allocates a digest that is not kept", Price: oneAlloc}

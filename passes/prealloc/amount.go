@@ -46,7 +46,9 @@ func (c *checker) amountOf(stmt inspector.Cursor, l *life) (amount, bool) {
 		return amount{}, false
 	}
 	each, ok := c.eachIteration(stmt, l, own)
-	return iterations.with(iterations.times(each.count), each), ok && (iterations.isSize() || each.isConstant() && each.condition != skipsMany)
+	// A plain number of iterations may be far larger than what a filter lets through.
+	isBounded := iterations.isSize() || each.isConstant() && each.condition != skipsMany
+	return iterations.with(iterations.times(each.count), each), ok && isBounded
 }
 
 func fillsIn(l *life, n ast.Node) []mention {

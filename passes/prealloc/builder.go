@@ -40,7 +40,7 @@ func (c *checker) grow(w writer) {
 	for first.Parent() != w.decl.Parent() {
 		first = first.Parent()
 	}
-	isRepeated := len(w.writes) > 1 || c.inLoopSince(w.Var, w.writes[0])
+	isRepeated := len(w.writes) > 1 || c.Paths.At(w.writes[0].Node().Pos()).RepeatsSince(w.Pos())
 	mayHaveRoom := len(c.Effects.UsesBetween(w.Var, w.Pos(), first.Node().Pos())) > 0
 	// Grow changes the capacity and ties a Builder to its address. Nothing else tells.
 	if !isRepeated || mayHaveRoom || !w.uses("String", "Len", "Bytes", "Grow") {
@@ -99,7 +99,10 @@ func (c *checker) textFrom(first inspector.Cursor, w writer) (sum text) {
 		if len(own) > 0 {
 			t, counted := c.textOf(stmt, own, w)
 			isSure := stmt == first || c.Paths.AlwaysFollows(first.Node().Pos(), stmt.Node().Pos())
-			if !counted || !isSure || !c.canMove(t.count, past...) || t.elements != "" && !c.canSumEarly(stmt, sum, past) {
+			if !counted || !isSure || !c.canMove(t.count, past...) {
+				break
+			}
+			if t.elements != "" && !c.canSumEarly(stmt, sum, past) {
 				break
 			}
 			sum = text{sum.plus(t.count), sum.writes + t.writes, sum.mayGrow || t.mayGrow, cmp.Or(sum.elements, t.elements), sum.each.plus(t.each)}
@@ -117,7 +120,10 @@ func (c *checker) textFrom(first inspector.Cursor, w writer) (sum text) {
 func (c *checker) canSumEarly(loop inspector.Cursor, before text, past []ast.Node) bool {
 	over := loop.Node().(*ast.RangeStmt).X
 	changes := func(n ast.Node) bool { return len(c.Effects.Writers(n, c.Effects.Elements(over))) > 0 }
-	return before.elements == "" && c.canMove(c.lengthOf(over), past...) && !slices.ContainsFunc(past, changes) && !changes(loop.Node())
+	if before.elements != "" {
+		return false // a fix adds up only one loop
+	}
+	return c.canMove(c.lengthOf(over), past...) && !slices.ContainsFunc(past, changes) && !changes(loop.Node())
 }
 
 // textOf returns what stmt writes with the given calls, if it is one of them or a loop that runs to its end.
@@ -132,8 +138,11 @@ func (c *checker) textOf(stmt inspector.Cursor, calls []inspector.Cursor, w writ
 	}
 	iterations, ok := c.spell(of)
 	isRunes := of.Over != nil && is.Basic(c.Effects.Core(of.Over), types.IsString)
-	if !ok || !iterations.isSize() || isRunes && !slices.ContainsFunc(calls, c.writesVaryingRune) {
+	if !ok || !iterations.isSize() {
 		return text{}, false
+	}
+	if isRunes && !slices.ContainsFunc(calls, c.writesVaryingRune) {
+		return text{}, false // the bytes of the string would overstate its runes
 	}
 	loop, least, most := text{writes: 2}, map[ast.Stmt]int64{}, int64(0)
 	for _, call := range calls {
@@ -169,14 +178,15 @@ func (c *checker) writesVaryingRune(call inspector.Cursor) bool {
 // isOfElement reports whether e is the element of a slice that a range loop visits, or a field in it.
 func (c *checker) isOfElement(e ast.Expr, loop inspector.Cursor, of paths.Count) bool {
 	header, ok := loop.Node().(*ast.RangeStmt)
-	if !ok || header.Value == nil || !is.A[*types.Slice](c.Effects.Core(of.Over)) || !c.Effects.Inert(e) {
+	declaresElement := ok && header.Value != nil && header.Tok == token.DEFINE
+	if !declaresElement || !is.A[*types.Slice](c.Effects.Core(of.Over)) || !c.Effects.Inert(e) {
 		return false
 	}
 	for is.A[*ast.SelectorExpr](e) {
 		e = e.(*ast.SelectorExpr).X
 	}
 	v := c.Effects.Var(e)
-	return v != nil && v == c.Effects.Var(header.Value) && header.Tok == token.DEFINE && c.Effects.Fixed(v)
+	return v != nil && v == c.Effects.Var(header.Value) && c.Effects.Fixed(v)
 }
 
 // written returns what one call writes to w, if that is known beforehand or has a small bound.

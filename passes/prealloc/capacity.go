@@ -30,19 +30,19 @@ func (c *checker) showsCapacity(at inspector.Cursor) bool {
 			return parent.Args[0] == at.Node()
 		}
 	}
-	heir := c.heirOf(at)
-	if heir == nil || heir.Pkg() != c.Pkg || is.Global(heir) {
+	recipient := c.recipientOf(at)
+	if recipient == nil || recipient.Pkg() != c.Pkg || is.Global(recipient) {
 		return false
 	}
-	if _, known := c.probed[heir]; !known {
-		c.probed[heir] = false // if it is handed back
-		c.probed[heir] = slices.ContainsFunc(c.Effects.Uses(heir), func(use effects.Use) bool { return c.showsCapacity(use.Part) })
+	if _, known := c.probed[recipient]; !known {
+		c.probed[recipient] = false // if it is handed back
+		c.probed[recipient] = slices.ContainsFunc(c.Effects.Uses(recipient), func(use effects.Use) bool { return c.showsCapacity(use.Part) })
 	}
-	return c.probed[heir]
+	return c.probed[recipient]
 }
 
-// heirOf returns the variable, parameter or receiver that gets the value at, or nil.
-func (c *checker) heirOf(at inspector.Cursor) *types.Var {
+// recipientOf returns the variable, parameter or receiver that gets the value at, or nil.
+func (c *checker) recipientOf(at inspector.Cursor) *types.Var {
 	switch kind, i := at.ParentEdge(); kind {
 	case edge.AssignStmt_Rhs:
 		return c.Effects.Var(at.Parent().Node().(*ast.AssignStmt).Lhs[i])

@@ -1,7 +1,6 @@
 package prealloc
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -10,7 +9,6 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/checking/rewrite"
@@ -45,7 +43,8 @@ func (c *checker) remedy(p plan) (finding.Remedy, *analysis.SuggestedFix) {
 // clarity judges the edits that makeRoom has made.
 func (r *reservation) clarity() finding.Clarity {
 	isPlainLength := len(r.reads) == 1 && r.count.String() == r.lengthOf(r.reads[0]).String()
-	if len(r.path) > 0 || len(r.before) > 0 || r.guard != "" && !isPlainLength {
+	isField, needsVariable := len(r.path) > 0, len(r.before) > 0
+	if hasLongGuard := r.guard != "" && !isPlainLength; isField || needsVariable || hasLongGuard {
 		return finding.Obscure
 	}
 	return finding.Longer
@@ -236,7 +235,10 @@ func (r *reservation) made() string {
 // count is known there.
 func (r *reservation) editable() bool {
 	start, first := r.start.Node(), r.first.Node()
-	if r.value == nil && !r.standsAlone(r.life) || r.first.Parent() != r.block || effects.TooLong(start.Pos(), first.Pos()) {
+	if r.value == nil && !r.standsAlone(r.life) {
+		return false // there is neither a value nor a statement to replace
+	}
+	if r.first.Parent() != r.block || effects.TooLong(start.Pos(), first.Pos()) {
 		return false
 	}
 	var past []ast.Node
@@ -253,40 +255,6 @@ func (r *reservation) editable() bool {
 // relocatable reports whether the declaration can move down to the run.
 func (r *reservation) relocatable() bool {
 	isUnused := r.first.Parent() == r.block && r.after[0].pos() >= r.first.Node().Pos()
-	return r.declares && r.standsAlone(r.life) && isUnused && !r.src.Commented(r.start)
-}
-
-// typeText spells the type of a target, as the source does if it can.
-func (c *checker) typeText(fix *rewrite.Fix, l *life) string {
-	var written ast.Expr
-	switch value := l.value.(type) {
-	case *ast.CompositeLit:
-		written = value.Type
-	case *ast.CallExpr:
-		if written = value.Fun; c.Effects.Builtin(value) == "make" {
-			written = value.Args[0]
-		}
-	}
-	if def, _ := c.Effects.Def(l.root); len(l.path) == 0 && def.ParentEdgeKind() == edge.ValueSpec_Names {
-		written = cmp.Or(def.Parent().Node().(*ast.ValueSpec).Type, written)
-	}
-	if written == nil {
-		return fix.Type(c.TypesInfo.TypeOf(l.expr))
-	}
-	for n := range ast.Preorder(written) {
-		id, _ := n.(*ast.Ident)
-		if obj := c.TypesInfo.Uses[id]; obj != nil && (obj.Pkg() == nil || obj.Pkg() == c.Pkg) && !fix.Sees(obj) {
-			fix.Refuse()
-		}
-	}
-	return c.src.Text(written)
-}
-
-// setStart makes value the first value of l, which is written out or declared alone.
-func (c *checker) setStart(fix *rewrite.Fix, l *life, value string) {
-	if l.value != nil {
-		fix.Replace(l.value, value)
-	} else {
-		fix.Replace(l.start.Node(), l.root.Name()+" := "+value)
-	}
+	isOwnStatement := r.declares && r.standsAlone(r.life)
+	return isOwnStatement && isUnused && !r.src.Commented(r.start)
 }

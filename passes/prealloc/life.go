@@ -1,6 +1,7 @@
 package prealloc
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -150,7 +151,8 @@ func (c *checker) exposed(l *life) bool {
 func (c *checker) standsAlone(l *life) bool {
 	assign, assigns := l.start.Node().(*ast.AssignStmt)
 	_, declares := idiom.SoleDeclaration(c.Pass, l.root)
-	return len(l.path) == 0 && (assigns && len(assign.Lhs) == 1 || l.declares && declares)
+	assignsAlone, declaresAlone := assigns && len(assign.Lhs) == 1, l.declares && declares
+	return len(l.path) == 0 && (assignsAlone || declaresAlone)
 }
 
 // dependsOnCapacity reports whether the program may behave differently with another capacity:
@@ -177,4 +179,39 @@ func (l *life) dependsOnCapacity() bool {
 		}
 	}
 	return false
+}
+
+// typeText spells the type of a target, as the source does if it can.
+func (c *checker) typeText(fix *rewrite.Fix, l *life) string {
+	var written ast.Expr
+	switch value := l.value.(type) {
+	case *ast.CompositeLit:
+		written = value.Type
+	case *ast.CallExpr:
+		if written = value.Fun; c.Effects.Builtin(value) == "make" {
+			written = value.Args[0]
+		}
+	}
+	if def, _ := c.Effects.Def(l.root); len(l.path) == 0 && def.ParentEdgeKind() == edge.ValueSpec_Names {
+		written = cmp.Or(def.Parent().Node().(*ast.ValueSpec).Type, written)
+	}
+	if written == nil {
+		return fix.Type(c.TypesInfo.TypeOf(l.expr))
+	}
+	for n := range ast.Preorder(written) {
+		id, _ := n.(*ast.Ident)
+		if obj := c.TypesInfo.Uses[id]; obj != nil && (obj.Pkg() == nil || obj.Pkg() == c.Pkg) && !fix.Sees(obj) {
+			fix.Refuse()
+		}
+	}
+	return c.src.Text(written)
+}
+
+// setStart makes value the first value of l, which is written out or declared alone.
+func (c *checker) setStart(fix *rewrite.Fix, l *life, value string) {
+	if l.value != nil {
+		fix.Replace(l.value, value)
+	} else {
+		fix.Replace(l.start.Node(), l.root.Name()+" := "+value)
+	}
 }

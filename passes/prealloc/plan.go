@@ -91,14 +91,15 @@ func (c *checker) reserve(l *life) {
 // isUnsure reports whether the count of p is no guide to the room that may be reserved.
 func (c *checker) isUnsure(p plan) bool {
 	if is.A[*types.Map](c.Effects.Core(p.expr)) {
-		return !p.loop.Valid() || !p.startsEmpty() || p.condition == skipsMany || c.expectsRepeats(p)
+		fillsNewMap := p.loop.Valid() && p.startsEmpty()
+		return !fillsNewMap || p.condition == skipsMany || c.expectsRepeats(p)
 	}
 	return p.dependsOnCapacity()
 }
 
 func (c *checker) isScratch(l *life) bool {
-	isEmptyLocal := l.declares && l.root.Kind() == types.LocalVar && len(l.path) == 0 && l.length == 0
-	return isEmptyLocal && len(c.growthsOnStack(l.root)) > 0
+	isNewLocal := l.declares && l.root.Kind() == types.LocalVar && len(l.path) == 0
+	return isNewLocal && l.length == 0 && len(c.growthsOnStack(l.root)) > 0
 }
 
 // estimate reports a slice or map that a loop fills by an amount that only its author can foresee.
@@ -161,7 +162,9 @@ func (c *checker) planFor(l *life) (p plan, ok bool) {
 		c.extend(&p)
 	}
 	// Without a loop, it takes a full slice, or two of unknown length, to make an append reallocate.
-	return p, p.loop.Valid() || !p.filledBefore() && (l.size != nil || len(p.terms) > 1 && l.length == 0)
+	isFull, addsTwo := l.size != nil, len(p.terms) > 1 && l.length == 0
+	reallocates := !p.filledBefore() && (isFull || addsTwo)
+	return p, p.loop.Valid() || reallocates
 }
 
 // extend adds the fills directly before and after the run, if the sum can be computed before them all.

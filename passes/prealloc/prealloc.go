@@ -81,7 +81,7 @@ func (c *checker) checkDeclarations() {
 			continue
 		}
 		isBuffer, isSlice := is.Named(v.Type(), "bytes", "Buffer"), is.A[*types.Slice](v.Type().Underlying())
-		if !isSlice && !isBuffer && !is.Named(v.Type(), "strings", "Builder") {
+		if !isSlice && !is.BuilderOrBuffer(v.Type()) {
 			continue
 		}
 		decl, ok := idiom.SoleDeclaration(c.Pass, v)

@@ -93,7 +93,7 @@ func (c *checker) growthsOnStack(v *types.Var) (growths []ast.Node) {
 		switch returnsToV := assign != nil && c.Effects.Var(assign.Lhs[0]) == v; {
 		case returnsToV && extended && c.addsUnknownAmount(at, v):
 			growths = append(growths, assign)
-		case !returnsToV && (extended || !c.lendsOnStack(at)):
+		case !returnsToV && (extended || !c.isBorrowedOnStack(at)):
 			return nil
 		}
 	}
@@ -138,17 +138,12 @@ func (c *checker) derivedFrom(n ast.Node) *types.Var {
 // addsUnknownAmount reports whether the extension at is more than a few elements, once in the life of v.
 func (c *checker) addsUnknownAmount(at inspector.Cursor, v *types.Var) bool {
 	call, _ := at.Node().(*ast.CallExpr)
-	return c.inLoopSince(v, at) || call != nil && (call.Ellipsis.IsValid() || c.Effects.Builtin(call) == "")
+	addsMany := call != nil && (call.Ellipsis.IsValid() || c.Effects.Builtin(call) == "")
+	return addsMany || c.Paths.At(at.Node().Pos()).RepeatsSince(v.Pos())
 }
 
-// inLoopSince reports whether a loop repeats at without declaring v anew.
-func (c *checker) inLoopSince(v *types.Var, at inspector.Cursor) bool {
-	loop := c.Paths.At(at.Node().Pos()).Loop
-	return loop != nil && loop.Pos() > v.Pos()
-}
-
-// lendsOnStack reports whether the slice at is used without being kept, even in the eyes of the compiler.
-func (c *checker) lendsOnStack(at inspector.Cursor) bool {
+// isBorrowedOnStack reports whether the slice at is used without being kept, even in the eyes of the compiler.
+func (c *checker) isBorrowedOnStack(at inspector.Cursor) bool {
 	if call, ok := at.Parent().Node().(*ast.CallExpr); ok && !c.TypesInfo.Types[call.Fun].IsType() && c.Effects.Builtin(call) == "" {
 		fn := typeutil.StaticCallee(c.TypesInfo, call)
 		i := slices.Index(call.Args, at.Node().(ast.Expr))

@@ -197,5 +197,6 @@ func (c *checker) roleOfAppend(call inspector.Cursor, last bool) role {
 // reorders reports whether call is a statement such as slices.Sort(s).
 func (c *checker) reorders(call inspector.Cursor) bool {
 	fn := typeutil.StaticCallee(c.TypesInfo, call.Node().(*ast.CallExpr))
-	return call.ParentEdgeKind() == edge.ExprStmt_X && fn != nil && (fn.Pkg().Path() == "sort" || fn.Pkg().Path() == "slices")
+	sorts := fn != nil && (is.From("sort", fn) || is.From("slices", fn))
+	return sorts && call.ParentEdgeKind() == edge.ExprStmt_X
 }

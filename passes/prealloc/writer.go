@@ -61,7 +61,8 @@ func (c *checker) isZeroWriter(value ast.Expr, isPointer bool) bool {
 		value = address.X
 	}
 	isNew := c.Effects.Builtin(value) == "new" && c.TypesInfo.Types[value.(*ast.CallExpr).Args[0]].IsType()
-	return value == nil && !isPointer || isNew || is.A[*ast.CompositeLit](value)
+	isZeroValue := value == nil && !isPointer
+	return isZeroValue || isNew || is.A[*ast.CompositeLit](value)
 }
 
 // uses reports whether no method is called on w but those that write and the given ones.
