@@ -28,7 +28,7 @@ const (
 func (c *checker) noteCallers(note survey.Noter) {
 	takers := map[types.Object]bool{}
 	for decl := range c.Inspector.Root().Preorder((*ast.FuncDecl)(nil)) {
-		if fn, ok := c.TypesInfo.Defs[decl.Node().(*ast.FuncDecl).Name].(*types.Func); ok && slices.ContainsFunc(inputs(fn), c.isLarge) {
+		if fn, ok := c.TypesInfo.Defs[decl.Node().(*ast.FuncDecl).Name].(*types.Func); ok && slices.ContainsFunc(typed.Inputs(fn), c.isLarge) {
 			takers[fn] = true
 		}
 	}
@@ -63,23 +63,15 @@ func (c *checker) obstacle(mention inspector.Cursor, fn *types.Func) string {
 		operands = append([]ast.Expr{receiver}, operands...)
 	}
 	// An operand that has effects could change a value that is now copied before it.
-	if len(operands) != len(inputs(fn)) || slices.ContainsFunc(operands, func(e ast.Expr) bool { return !c.Effects.Pure(e) }) {
+	if len(operands) != len(typed.Inputs(fn)) || slices.ContainsFunc(operands, func(e ast.Expr) bool { return !c.Effects.Pure(e) }) {
 		return lacksAddress
 	}
-	for i, input := range inputs(fn) {
+	for i, input := range typed.Inputs(fn) {
 		if tv := c.TypesInfo.Types[operands[i]]; c.isLarge(input) && !(tv.Addressable() && types.Identical(tv.Type, input.Type())) {
 			return lacksAddress
 		}
 	}
 	return ""
-}
-
-// inputs returns the receiver, if any, and the parameters of fn.
-func inputs(fn *types.Func) (vars []*types.Var) {
-	if receiver := fn.Signature().Recv(); receiver != nil {
-		vars = append(vars, receiver)
-	}
-	return slices.AppendSeq(vars, fn.Signature().Params().Variables())
 }
 
 func (c *checker) isLarge(v *types.Var) bool {

@@ -55,7 +55,7 @@ func run(p *check.Pass) {
 
 // large returns the size of t, if copying it is worth a finding.
 func (c *checker) large(t types.Type) (size int64, ok bool) {
-	if !is.A[*types.Struct](t.Underlying()) && !is.A[*types.Array](t.Underlying()) {
+	if !is.Struct(t) && !is.Array(t) {
 		return 0, false
 	}
 	size, ok = c.Model.Sizeof(t)

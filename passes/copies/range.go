@@ -43,8 +43,13 @@ func (c *checker) rangeVariable(loop inspector.Cursor) (fixed bool) {
 
 // indexable reports whether the elements of x have addresses.
 func (c *checker) indexable(x ast.Expr) bool {
-	t := c.Effects.Core(x)
-	return is.A[*types.Slice](t) || is.A[*types.Pointer](t) || is.A[*types.Array](t) && c.TypesInfo.Types[x].Addressable()
+	switch c.Effects.Core(x).(type) {
+	case *types.Slice, *types.Pointer:
+		return true
+	case *types.Array:
+		return c.TypesInfo.Types[x].Addressable()
+	}
+	return false
 }
 
 // alwaysMoves reports whether every normal iteration needs the whole element.

@@ -2,7 +2,6 @@ package eager
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -69,7 +69,7 @@ func (c *checker) overwrites(at inspector.Cursor, v *types.Var) bool {
 	if !ok || at.ParentEdgeKind() != edge.AssignStmt_Lhs || len(c.Effects.UsesIn(v, assign)) > 1 {
 		return false
 	}
-	return assign.Tok == token.ASSIGN || assign.Tok == token.DEFINE
+	return is.PlainAssignment(assign)
 }
 
 // choiceAround returns the if statement without an else, beside decl, whose body always runs assign.

@@ -115,7 +115,7 @@ func (f *finder) holder(c inspector.Cursor) ast.Expr {
 		if !ok {
 			return nil
 		}
-		if p := f.Effects.Var(field.X); p != nil && !is.Global(p) && f.Effects.Fixed(p) && f.Paths.At(p.Pos()) == f.Paths.At(field.Pos()) {
+		if p := f.Effects.Var(field.X); is.Local(p) && f.Effects.Fixed(p) && f.Paths.At(p.Pos()) == f.Paths.At(field.Pos()) {
 			whole, _ = f.Effects.Initializer(p)
 		}
 	}

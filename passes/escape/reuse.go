@@ -56,16 +56,11 @@ func (f *finder) mayBeScratch(t types.Type, reason model.Reason) bool {
 	case *types.Slice:
 		return direct || !f.Model.Layout.Shape(container.Elem()).Pointers
 	}
-	return is.Named(t, "bytes", "Buffer") || !f.Model.Layout.Shape(t).Pointers || direct && f.loopAt(call.Pos()) != nil
+	isPlainData := is.Named(t, "bytes", "Buffer") || !f.Model.Layout.Shape(t).Pointers
+	return isPlainData || direct && f.loopAt(call.Pos()) != nil
 }
 
-// loopAt returns the loop that repeats pos, unless a func literal lies between them.
-func (f *finder) loopAt(pos token.Pos) ast.Node {
-	if place := f.Paths.At(pos); place.Within == place.Loop {
-		return place.Loop
-	}
-	return nil
-}
+func (f *finder) loopAt(pos token.Pos) ast.Node { return f.Paths.At(pos).OwnLoop() }
 
 // receiver returns the function's receiver, if it points to a struct that could get another field.
 func (f *finder) receiver() *types.Var {

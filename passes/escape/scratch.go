@@ -87,7 +87,7 @@ func (f *finder) scratchSlice(site *flow.Site) advice {
 	size, fixedSize := typed.Integer(f.TypesInfo, call.Args[len(call.Args)-1])
 	_, fixedLength := typed.Integer(f.TypesInfo, call.Args[1])
 	at := f.cursor(call)
-	if !fixedSize || !fixedLength || at.ParentEdgeKind() != edge.AssignStmt_Rhs || !f.OnlyPassedToIO(site) {
+	if isFixed := fixedSize && fixedLength; !isFixed || at.ParentEdgeKind() != edge.AssignStmt_Rhs || !f.OnlyPassedToIO(site) {
 		return advice{}
 	}
 	s, ok := f.newScratch(at.Parent().ChildAt(edge.AssignStmt_Lhs, 0))
@@ -197,11 +197,5 @@ func (s scratch) outermostLoop() (outermost inspector.Cursor) {
 // startsLoop reports whether the declaration is the first statement of a loop that runs at least once.
 func (s scratch) startsLoop() bool {
 	loop := s.outermostLoop()
-	if !loop.Valid() {
-		return false
-	}
-	clause, _ := loop.Node().(*ast.ForStmt)
-	count, _ := s.Paths.Iterations(loop.Node())
-	first, _ := effects.Body(loop).FirstChild()
-	return first == s.decl && (count.N > 0 || clause != nil && clause.Cond == nil)
+	return loop.Valid() && s.Paths.StartsLoop(s.decl.Node(), loop.Node())
 }

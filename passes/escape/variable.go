@@ -146,5 +146,6 @@ func (f *finder) onlyRarely(site *flow.Site, declared token.Pos) bool {
 // rare reports whether pos is on a cold path, or one that leaves the loop around declared.
 func (f *finder) rare(pos, declared token.Pos) bool {
 	place, loop := f.Paths.At(pos), f.Paths.At(declared).Loop
-	return place.Cold || loop != nil && (place.Loop == nil || place.Loop.Pos() < loop.Pos())
+	leaves := loop != nil && (place.Loop == nil || place.Loop.Pos() < loop.Pos())
+	return place.Cold || leaves
 }

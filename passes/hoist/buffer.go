@@ -54,7 +54,11 @@ func (c *checker) buffered(at inspector.Cursor, fn *types.Func) {
 		return
 	}
 	call := at.Node().(*ast.CallExpr)
-	if b, ok := c.bind(at); ok && b.variable != nil && !b.captured && all(b.uses, isReceiverOrArgument) && c.GarbageOf(call).Objects > 0 {
+	b, ok := c.bind(at)
+	if !ok || b.variable == nil || b.captured {
+		return
+	}
+	if all(b.uses, isReceiverOrArgument) && c.GarbageOf(call).Objects > 0 {
 		c.Record(check.Cost{
 			Rule: ruleBuffer, Node: call, What: types.ExprString(call.Fun) + " allocates a new buffer", Price: check.Allocating(1, 4<<10),
 			Remedy: finding.Conditional("if nothing keeps it or a slice of its buffer, reuse one, from a sync.Pool if need be, by its Reset method"),
@@ -87,8 +91,11 @@ func (c *checker) buffer(at inspector.Cursor) {
 		extent = " (unless it fits 32 B)"
 	}
 	b, ok := c.bind(at)
-	if !ok || b.captured || c.Model.Outlives(call) != model.No && !all(b.uses, c.lends) {
+	if !ok || b.captured {
 		return
+	}
+	if c.Model.Outlives(call) != model.No && !all(b.uses, c.isBorrowed) {
+		return // it may be kept
 	}
 	name := "a buffer"
 	if b.variable != nil {
@@ -107,8 +114,8 @@ func (c *checker) buffer(at inspector.Cursor) {
 	c.Record(cost)
 }
 
-// lends reports whether a use of a buffer gives it away for no longer than a call.
-func (c *checker) lends(use inspector.Cursor) bool {
+// isBorrowed reports whether a use of a buffer gives it away for no longer than a call.
+func (c *checker) isBorrowed(use inspector.Cursor) bool {
 	for use.ParentEdgeKind() == edge.SliceExpr_X {
 		use = use.Parent()
 	}
@@ -154,7 +161,7 @@ func (c *checker) sharedBuffer(at inspector.Cursor, b binding) *analysis.Suggest
 	fix.Require("go1.21")
 	fix.Redeclare(name)
 	reset := fix.Builtin("clear") + "(" + name + ")"
-	if c.startsLoop(b.decl, loop) && c.Effects.Inert(call) && c.Effects.KnownAt(call, loop.Node().Pos()) {
+	if c.Paths.StartsLoop(b.decl.Node(), loop.Node()) && c.Effects.Inert(call) && c.Effects.KnownAt(call, loop.Node().Pos()) {
 		fix.InsertBefore(loop, c.src.Text(b.decl.Node()))
 		fix.ReplaceStmt(b.decl, reset)
 	} else {

@@ -186,7 +186,10 @@ func (c *checker) onlyTest(stmt inspector.Cursor, err ast.Expr) (inspector.Curso
 		return next, false
 	}
 	cond, ok := test.Cond.(*ast.BinaryExpr)
-	isTest := ok && cond.Op == token.NEQ && typed.Object(c.TypesInfo, cond.X) == v && c.TypesInfo.Types[cond.Y].IsNil()
+	if !ok || cond.Op != token.NEQ {
+		return next, false
+	}
+	isTest := typed.Object(c.TypesInfo, cond.X) == v && c.TypesInfo.Types[cond.Y].IsNil()
 	for jump := range next.Preorder((*ast.BranchStmt)(nil)) {
 		isTest = isTest && jump.Node().(*ast.BranchStmt).Label == nil // the label might be left unused
 	}

@@ -112,7 +112,7 @@ func (c *checker) constantBytes(at inspector.Cursor) (reported bool) {
 	fix := c.src.Fix(at, "Move it to a package-level variable")
 	function := c.Paths.Decl(e.Pos()).(*ast.FuncDecl)
 	// The linker lays such a variable out, so it is set before any code runs.
-	if c.InTestFile(e.Pos()) || c.Paths.At(e.Pos()).Cold {
+	if is.TestFile(c.Fset, e.Pos()) || c.Paths.At(e.Pos()).Cold {
 		fix.Refuse()
 	} else {
 		word := cmp.Or(firstWord(text), "literal")

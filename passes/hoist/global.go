@@ -11,6 +11,7 @@ import (
 
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -62,7 +63,7 @@ func (c *checker) toPackageLevel(at inspector.Cursor, b binding, suffix string) 
 func (c *checker) declareGlobal(fix *rewrite.Fix, moved ast.Expr, value, local, suffix string) string {
 	function := c.Paths.Decl(moved.Pos()).(*ast.FuncDecl)
 	switch {
-	case c.InTestFile(moved.Pos()): // a test's data reads best where it is used
+	case is.TestFile(c.Fset, moved.Pos()): // a test's data reads best where it is used
 	case c.Paths.At(moved.Pos()).Cold: // every start would pay for what seldom runs
 	case effects.TooLong(function.Pos(), function.End()):
 	case c.runsEarly(function):

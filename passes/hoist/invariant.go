@@ -39,7 +39,8 @@ func (c *checker) isComputation(at inspector.Cursor) bool {
 		return false // see constantBytes
 	}
 	tv := c.TypesInfo.Types[e]
-	if tv.Value != nil || tv.Type == nil || at.ParentEdgeKind() == edge.ExprStmt_X || is.Postponed(at) {
+	isDiscarded := at.ParentEdgeKind() == edge.ExprStmt_X || is.Postponed(at)
+	if tv.Value != nil || tv.Type == nil || isDiscarded {
 		return false
 	}
 	switch t := tv.Type.Underlying().(type) {
@@ -70,7 +71,10 @@ func (c *checker) onlyReads(use inspector.Cursor) bool {
 		return methodCalled(use) == "Get" || methodCalled(use) == "Has"
 	}
 	slice, ok := t.Underlying().(*types.Slice)
-	return ok && is.A[*types.Basic](slice.Elem().Underlying()) && (c.isWritten(use) || c.Effects.Borrowed(use))
+	if !ok || !is.A[*types.Basic](slice.Elem().Underlying()) {
+		return false // an element could refer to something that changes
+	}
+	return c.isWritten(use) || c.Effects.Borrowed(use)
 }
 
 // isWritten reports whether use is given to an io.Writer, which may neither change nor keep it.
@@ -169,15 +173,19 @@ func (c *checker) oncePerLoop(at inspector.Cursor, b binding, garbage check.Garb
 	e := at.Node().(ast.Expr)
 	loop, canLeave := c.loopToLeave(at, e)
 	stmt, canLead := c.statementLedBy(at)
-	if !canLeave || !canLead || !is.Within(stmt.Node(), loop.Node()) || stmt == loop {
+	if !canLeave || !canLead {
 		return nil, false
 	}
-	isCertain := c.startsLoop(stmt, loop) && !c.Values.CanPanic(e) && !c.setsOperands(loop, e)
+	if stmt == loop || !is.Within(stmt.Node(), loop.Node()) {
+		return nil, false // it is in the header, where no statement can go before it
+	}
+	isCertain := c.Paths.StartsLoop(stmt.Node(), loop.Node()) && !c.Values.CanPanic(e) && !c.setsOperands(loop, e)
 	if garbage.OnStack && !isCertain {
 		return nil, false // a variable that outlives the iteration would move it to the heap
 	}
 	fix = c.src.Fix(stmt, "Compute it once for the loop")
-	keepsName := b.alone() && !b.captured && b.decl == stmt && c.claim(b.variable, loop)
+	declaresIt := b.alone() && b.decl == stmt
+	keepsName := declaresIt && !b.captured && c.claim(b.variable, loop)
 	var name string
 	if keepsName {
 		name = b.variable.Name()

@@ -13,8 +13,8 @@ import (
 
 // invariant reports whether a loop of the same function repeats at, with the same inputs each time.
 func (c *checker) invariant(at inspector.Cursor, inputs ...ast.Expr) bool {
-	place := c.Paths.At(at.Node().Pos())
-	return place.Loop != nil && place.Loop == place.Within && all(inputs, func(e ast.Expr) bool { return c.Values.Invariant(e, place.Loop) })
+	loop := c.Paths.At(at.Node().Pos()).OwnLoop()
+	return loop != nil && all(inputs, func(e ast.Expr) bool { return c.Values.Invariant(e, loop) })
 }
 
 // loopToLeave returns the loop that repeats at, if a declaration that holds moved can stand before it.
@@ -30,14 +30,6 @@ func (c *checker) loopToLeave(at inspector.Cursor, moved ast.Expr) (inspector.Cu
 		}
 	}
 	return at, false
-}
-
-// startsLoop reports whether stmt is the first in a loop that runs at least once.
-func (c *checker) startsLoop(stmt, loop inspector.Cursor) bool {
-	count, _ := c.Paths.Iterations(loop.Node())
-	clause, _ := loop.Node().(*ast.ForStmt)
-	first, _ := effects.Body(loop).FirstChild()
-	return first == stmt && (count.N > 0 || clause != nil && clause.Cond == nil)
 }
 
 type claim struct {

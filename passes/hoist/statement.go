@@ -2,7 +2,6 @@ package hoist
 
 import (
 	"go/ast"
-	"go/token"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -17,7 +16,7 @@ func statementOf(at inspector.Cursor) (inspector.Cursor, bool) {
 	for ; !rewrite.InList(at); at = at.Parent() {
 		switch parent := at.Parent().Node().(type) {
 		case *ast.BinaryExpr:
-			if at.ParentEdgeKind() == edge.BinaryExpr_Y && (parent.Op == token.LAND || parent.Op == token.LOR) {
+			if at.ParentEdgeKind() == edge.BinaryExpr_Y && is.ShortCircuit(parent) {
 				return at, false
 			}
 		case *ast.IfStmt:

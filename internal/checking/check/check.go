@@ -11,7 +11,6 @@ import (
 	"iter"
 	"reflect"
 	"runtime/debug"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/passes/inspect"
@@ -121,11 +120,6 @@ func (p *Pass) Functions() iter.Seq[*model.Function] {
 			}
 		}
 	}
-}
-
-// InTestFile reports whether pos is in a _test.go file.
-func (p *Pass) InTestFile(pos token.Pos) bool {
-	return strings.HasSuffix(p.Fset.File(pos).Name(), "_test.go")
 }
 
 // Others returns the findings of the checks that this one requires.
