@@ -129,8 +129,8 @@ func (sp speller) compare(e *ast.BinaryExpr) string {
 		return left // as in bytes.Compare(a, b) < 0
 	}
 	pkg, sign := "cmp", ""
-	// strings.Compare lets its operands escape, which would move a string that is built here to the heap.
-	if is.String(t) && !builds(e.X) && !builds(e.Y) {
+	// strings.Compare lets its operands escape, which would move any other string to the heap.
+	if is.String(t) && sp.isInElement(e.X) && sp.isInElement(e.Y) {
 		pkg = "strings"
 	}
 	switch {
@@ -143,8 +143,16 @@ func (sp speller) compare(e *ast.BinaryExpr) string {
 	return sign + sp.fix.Qualified(pkg, "Compare") + "(" + left + ", " + right + ")"
 }
 
-// builds reports whether e may make a new string, and not only read one.
-func builds(e ast.Expr) bool {
-	e = ast.Unparen(e)
-	return is.A[*ast.BinaryExpr](e) || is.A[*ast.CallExpr](e)
+// isInElement reports whether e is one of the two elements, or a part of one.
+func (sp speller) isInElement(e ast.Expr) bool {
+	if sp.names[e] != "" {
+		return true
+	}
+	switch e := e.(type) {
+	case *ast.SelectorExpr:
+		return sp.isInElement(e.X)
+	case *ast.IndexExpr:
+		return sp.isInElement(e.X)
+	}
+	return false
 }

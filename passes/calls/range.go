@@ -46,7 +46,20 @@ func (k checker) checkRangeSplit(s split) {
 	if s.pkg == "bytes" && slices.ContainsFunc(s.call.Args, func(e ast.Expr) bool { return k.changes(loop.Body, e) }) {
 		fix.Unless("the loop changes the bytes, which the iterator reads as it goes")
 	}
+	if s.pkg == "bytes" && s.name != "Fields" && !k.onlyBorrowsPart(loop) {
+		fix.Unless("the last part is appended to or extended, since it loses its spare capacity")
+	}
 	k.recordSplit(s, purpose, fix, "range over "+s.pkg+"."+s.name+"Seq", finding.AsClear)
+}
+
+// onlyBorrowsPart reports whether nothing can depend on the capacity of the parts that loop visits.
+func (k checker) onlyBorrowsPart(loop *ast.RangeStmt) bool {
+	if is.Blank(loop.Value) {
+		return true
+	}
+	return loop.Tok == token.DEFINE && !slices.ContainsFunc(k.Effects.Uses(k.Effects.Var(loop.Value)), func(use effects.Use) bool {
+		return !k.onlyBorrowed([]inspector.Cursor{use.Ident})
+	})
 }
 
 // movesTo reports whether s, which a variable holds, may be evaluated at loop instead.

@@ -46,6 +46,9 @@ func (k checker) checkRunes(c inspector.Cursor) {
 		if use.ParentEdgeKind() != edge.RangeStmt_X || !is.Blank(parent.Key) {
 			return // the index would count bytes
 		}
+		if len(k.Effects.Writers(parent.Body, k.Effects.Viewed(conversion.Args[0]))) > 0 {
+			fix.Unless("the loop overwrites the bytes of the string")
+		}
 		fix.ReplaceExpr(use, fix.Expand(asString, holes))
 		text = "range over " + types.ExprString(conversion.Args[0]) + " itself"
 	case *ast.CallExpr:

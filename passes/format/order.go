@@ -61,11 +61,28 @@ func withoutFields(e ast.Expr) ast.Expr {
 	return e
 }
 
-// noteOverlap notes each slice among pieces that the call at c may overwrite as it puts text into dst.
+// noteOverlap notes each operand among pieces that the call at c may overwrite as it puts text into dst.
 func (d *draft) noteOverlap(c inspector.Cursor, dst ast.Expr, pieces []piece) {
 	for _, e := range operands(pieces) {
-		if is.A[*types.Slice](d.Effects.Core(e)) && len(d.Effects.Writers(c.Node(), d.Effects.Elements(e))) > 0 {
+		text := d.Effects.Viewed(e)
+		if is.A[*types.Slice](d.Effects.Core(e)) {
+			text = d.Effects.Elements(e)
+		}
+		if len(d.Effects.Writers(c.Node(), text)) > 0 {
 			d.unless("%s shares memory with %s", types.ExprString(e), types.ExprString(dst))
+		}
+	}
+}
+
+// keepWriter notes if an operand can change which builder or buffer w denotes. A call takes its
+// address before it evaluates them, and the rewrite afterwards.
+func (d *draft) keepWriter(w writer, pieces []piece) {
+	if is.A[*types.Pointer](d.Effects.Core(w.Expr)) {
+		return // it is read after the calls either way
+	}
+	for _, e := range operands(pieces) {
+		if len(d.Effects.Writers(e, d.Effects.Path(w.Expr))) > 0 {
+			d.unless("%s changes what %s denotes", types.ExprString(e), w)
 		}
 	}
 }

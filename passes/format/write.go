@@ -106,6 +106,7 @@ func (k *checker) writes(c inspector.Cursor, w writer, pieces []piece) *draft {
 	if w.kind == buffer {
 		d.noteOverlap(c, w.Expr, pieces)
 	}
+	d.keepWriter(w, pieces)
 	receiver := k.src.Operand(w.Expr, token.HighestPrec)
 	switch stmt, discarded := idiom.Statement(c); {
 	case w.kind == bufferedFile: // it would move a scratch slice to the heap

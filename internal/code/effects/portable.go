@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -24,11 +25,34 @@ func (x *Index) Varies(n ast.Node) bool {
 		if call, ok := e.(*ast.CallExpr); ok && x.passesVaryingMethods(call) {
 			return true
 		}
-		if x.TypeVaries(x.info.TypeOf(e), e.Pos()) {
+		typeVaries := func(t types.Type) bool { return x.TypeVaries(t, e.Pos()) }
+		if typeVaries(x.info.TypeOf(e)) || slices.ContainsFunc(promoters(x.info, e), typeVaries) {
 			return true
 		}
 	}
 	return false
+}
+
+// promoters returns the embedded types through which e selects a field or method, without naming them.
+func promoters(info *types.Info, e ast.Expr) (embedded []types.Type) {
+	selector, _ := e.(*ast.SelectorExpr)
+	selection := info.Selections[selector]
+	if selection == nil {
+		return nil
+	}
+	t, path := selection.Recv(), selection.Index()
+	for _, i := range path[:len(path)-1] {
+		if pointer, ok := core(t).(*types.Pointer); ok {
+			t = pointer.Elem()
+		}
+		fields, ok := core(t).(*types.Struct)
+		if !ok {
+			break
+		}
+		t = fields.Field(i).Type()
+		embedded = append(embedded, t)
+	}
+	return embedded
 }
 
 // TypeVaries reports whether t may be another type in another build that includes the file at pos.

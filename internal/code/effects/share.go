@@ -45,6 +45,29 @@ func (x *Index) MayShareBuffer(e ast.Expr) bool {
 	return true
 }
 
+// Viewed returns the bytes that the string e may be a view of: it comes from a call that was given
+// bytes, as unsafe.String and its wrappers are.
+func (x *Index) Viewed(e ast.Expr) Region {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		if v := x.Var(e); v != nil && !is.Global(v) && is.Basic(v.Type(), types.IsString) {
+			value, _ := x.Initializer(v)
+			return x.Viewed(value)
+		}
+	case *ast.SliceExpr:
+		return x.Viewed(e.X)
+	case *ast.CallExpr:
+		holdsBytes := func(arg ast.Expr) bool {
+			container, ok := x.Core(arg).(interface{ Elem() types.Type })
+			return ok && is.Kind(container.Elem(), types.Byte)
+		}
+		if x.MayShareBuffer(e) && slices.ContainsFunc(e.Args, holdsBytes) {
+			return Pointees(types.Typ[types.Byte])
+		}
+	}
+	return nil
+}
+
 // hasText reports whether e is a constant string that is not empty, or a concatenation with one.
 func (x *Index) hasText(e ast.Expr) bool {
 	if text, ok := typed.String(x.info, e); ok {

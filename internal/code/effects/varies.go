@@ -193,6 +193,11 @@ func (b *builds) inherits(obj types.Object, definition ast.Expr, varies func(typ
 		switch n := n.(type) {
 		case *ast.Ident:
 			found = found || varies(info.Uses[n])
+		case *ast.SelectorExpr:
+			for _, t := range promoters(info, n) {
+				name := typed.Name(t)
+				found = found || name != nil && varies(name)
+			}
 		case *ast.CompositeLit:
 			return only(n.Type)
 		case *ast.FuncLit:

@@ -48,3 +48,15 @@ func _(w width, s single, o op, l list, info dep.Info, st *syscall.Stat_t) {
 	ask(changed) // want "changes"
 	ask(kept)
 }
+
+type process struct {
+	*platform
+	pid int
+}
+
+func _(p process) {
+	id := p.id
+	ask(p.id + p.id) // want "varies"
+	ask(id)          // want "varies"
+	ask(p.pid)
+}
