@@ -177,7 +177,7 @@ func (k checker) nameParts(fix *rewrite.Fix, p pair) {
 	}
 	two, other := found, "!"+found
 	if canHaveMore && len(p.tests) > 0 {
-		if p.pkg == "bytes" {
+		if p.pkg == "bytes" || k.Effects.Viewed(p.call.Args[0]) != nil {
 			fix.Unless("the bytes change before the parts are counted")
 		}
 		third := fix.Qualified(p.pkg, "Contains") + "(" + after + ", " + k.src.Text(p.call.Args[1]) + ")"

@@ -29,6 +29,9 @@ func (k checker) checkRangeSplit(s split) {
 		}
 		fix.DeleteStmt(s.Parent())
 	}
+	if len(k.Effects.Writers(loop.Body, k.Effects.Viewed(s.call.Args[0]))) > 0 {
+		fix.Unless("the loop overwrites the bytes of the string")
+	}
 	const purpose = "only to be ranged over"
 	if !is.Blank(loop.Key) || !k.src.Allows(loop.Pos(), "go1.24") || k.growsOuterSlice(at) {
 		if v, _ := k.collector(at); v == nil && k.cutAsLoopGoes(fix, s, at) { // a collector needs their number

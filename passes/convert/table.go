@@ -22,7 +22,9 @@ var table = idiom.NewTable(slices.Concat(
 	// These return nothing that points into their arguments.
 	each("Compare Contains Count EqualFold HasPrefix HasSuffix Index LastIndex",
 		twin("strings.F(string(b), string(c))", "bytes.F(b, c)"),
-		twin("strings.F(string(b), lit)", "bytes.F(b, []byte(lit))"),
+		twin("strings.F(string(b), lit)", "bytes.F(b, []byte(lit))")),
+	// Compare is left out, because that of package strings lets its operands escape.
+	each("Contains Count EqualFold HasPrefix HasSuffix Index LastIndex",
 		twin("bytes.F([]byte(s), []byte(t))", "strings.F(string(s), string(t))")),
 	// The compiler can see that these write to no argument, so []byte(s) is free.
 	each("EqualFold HasPrefix HasSuffix",

@@ -77,11 +77,12 @@ func (d *draft) noteOverlap(c inspector.Cursor, dst ast.Expr, pieces []piece) {
 // keepWriter notes if an operand can change which builder or buffer w denotes. A call takes its
 // address before it evaluates them, and the rewrite afterwards.
 func (d *draft) keepWriter(w writer, pieces []piece) {
+	reads := d.Effects.Path(w.Expr)
 	if is.A[*types.Pointer](d.Effects.Core(w.Expr)) {
-		return // it is read after the calls either way
+		reads = d.Effects.Reads(w.Expr)
 	}
 	for _, e := range operands(pieces) {
-		if len(d.Effects.Writers(e, d.Effects.Path(w.Expr))) > 0 {
+		if len(d.Effects.Writers(e, reads)) > 0 {
 			d.unless("%s changes what %s denotes", types.ExprString(e), w)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/perflint/perflint/internal/code/is"
 )
@@ -17,7 +18,7 @@ func (x *Index) Reads(e ast.Expr) Region {
 	if tv := x.info.Types[e]; tv.Value != nil || tv.IsType() {
 		return nil
 	}
-	return append(x.Storage(e), x.Path(e)...)
+	return slices.Concat(x.Storage(e), x.Path(e), x.Viewed(e))
 }
 
 // Path returns the memory that decides which storage e denotes, or else that its operands read.

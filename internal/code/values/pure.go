@@ -61,7 +61,6 @@ func (v *Values) memory(inputs []ast.Expr) (region effects.Region) {
 			continue
 		}
 		region = append(region, v.effects.Reads(input)...)
-		region = append(region, v.effects.Viewed(input)...)
 		if !isFlat(v.info.TypeOf(input)) {
 			region = append(region, v.effects.Elements(input)...)
 		}

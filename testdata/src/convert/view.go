@@ -1,6 +1,9 @@
 package main
 
-import "unsafe"
+import (
+	"bytes"
+	"unsafe"
+)
 
 func overwrittenRunes(b []byte) (sum rune) {
 	s := unsafe.String(unsafe.SliceData(b), len(b))
@@ -9,4 +12,19 @@ func overwrittenRunes(b []byte) (sum rune) {
 		clear(b)
 	}
 	return sum
+}
+
+func overwrittenBefore(b []byte) (sum rune) {
+	s := unsafe.String(unsafe.SliceData(b), len(b))
+	all := []rune(s) // want `unless the string changes meanwhile`
+	clear(b)
+	for _, r := range all {
+		sum += r
+	}
+	return sum
+}
+
+func comparedOnStack(dir, other string) int {
+	key := dir + "/"
+	return bytes.Compare([]byte(key), []byte(other))
 }

@@ -26,3 +26,8 @@ func columns() string {
 	fmt.Fprintf(&cells[i], "%s;", next()) // want `unless next\(\) changes what cells\[i\] denotes`
 	return cells[0].String()
 }
+
+func pages(page *bytes.Buffer) {
+	turn := func() string { page = new(bytes.Buffer); return "a" }
+	fmt.Fprintf(page, "%s;", turn()) // want `unless turn\(\) changes what page denotes`
+}
