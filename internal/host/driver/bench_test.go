@@ -85,3 +85,15 @@ func BenchmarkHook(b *testing.B) {
 		lintFile(b, New(analyzers.Suite.Recorders), Request{Patterns: []string{name}, Tests: true, Overlay: map[string][]byte{name: next()}})
 	}
 }
+
+// BenchmarkExplain times the analysis behind perflint explain on a warm package: a new driver that
+// has only the disk cache, and is asked for every cost of one file.
+func BenchmarkExplain(b *testing.B) {
+	DeferCollection(192 << 20)
+	name, _ := typist(b, "statement")
+	request := Request{Patterns: []string{name}, Tests: true, Extras: hints}
+	lintFile(b, New(analyzers.Suite.Recorders), request)
+	for b.Loop() {
+		lintFile(b, New(analyzers.Suite.Recorders), request)
+	}
+}
