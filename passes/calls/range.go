@@ -148,8 +148,12 @@ func (k checker) showsCapacity(use inspector.Cursor) bool {
 	case *ast.CallExpr:
 		name := k.Effects.Builtin(parent)
 		return name == "cap" || name == "append" && parent.Args[0] == use.Node()
+	case *ast.AssignStmt:
+		// An alias may do either.
+		alias := k.Effects.Var(parent.Lhs[0])
+		return alias != nil && !is.Global(alias) && !types.IsInterface(alias.Type())
 	}
-	return is.A[*ast.AssignStmt](use.Parent().Node()) && k.Effects.Var(use.Parent().Node().(*ast.AssignStmt).Lhs[0]) != nil // an alias may do either
+	return false
 }
 
 // collector returns a slice that gets one element on each iteration of loop, and the append.

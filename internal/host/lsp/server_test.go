@@ -129,7 +129,7 @@ func testLifeCycle(t *testing.T, perflint string) {
 	e.send([]byte("{no JSON"))
 	e.notify("textDocument/didOpen", fields{"textDocument": 1})
 	e.heard("window/logMessage", "malformed textDocument/didOpen")
-	e.wantError(e.request("textDocument/hover", nil), jsonrpc2.MethodNotFound)
+	e.wantError(e.request("textDocument/definition", nil), jsonrpc2.MethodNotFound)
 	e.wantError(e.request("textDocument/codeAction", fields{"range": 1}), jsonrpc2.InvalidParams)
 	call[any](e, "shutdown", nil)
 	e.notify("exit", nil)

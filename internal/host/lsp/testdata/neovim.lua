@@ -46,7 +46,8 @@ assert(covered(d) == 'fmt.Sprintf("%d", id)', covered(d))
 assert(d.code == 'format/sprintf' and d.severity == vim.diagnostic.severity.INFO, vim.inspect(d))
 
 vim.api.nvim_win_set_cursor(0, { d.lnum + 1, d.col + #'fmt.' })
-local hover = vim.lsp.buf_request_sync(0, 'textDocument/hover', vim.lsp.util.make_position_params(0, 'utf-16'), 120000)
+local function at_cursor(client) return vim.lsp.util.make_position_params(0, client.offset_encoding) end
+local hover = vim.lsp.buf_request_sync(0, 'textDocument/hover', at_cursor, 120000)
 assert(vim.inspect(hover):find('Sprintf formats'), vim.inspect(hover))
 
 assert(vim.inspect(hover):find('format/sprintf'), vim.inspect(hover))
