@@ -58,7 +58,7 @@ func (c *checker) grow(w writer) {
 	case !t.mayGrow:
 	case isBuilder && (t.constant > 0 || c.surelyWrites(first, w)):
 		t.constant, clarity = max((t.constant+guess-1)&^15, guess), finding.Obscure
-	case t.writes > 1 && !isConstant && (isBuilder || t.constant == 0):
+	case t.writes > 1 && !isConstant && t.elements == "" && (isBuilder || t.constant == 0):
 		clarity = finding.Obscure // a lower bound saves only the first steps
 	case !isBuilder && !w.shared && w.isOnlyString():
 		return // the advice for such a buffer includes Grow

@@ -102,7 +102,7 @@ func testRulesHavePatterns(t *testing.T, g grammar, perflint string) {
 
 // testPatternsAreFixed fails for a pattern that tests nothing.
 func testPatternsAreFixed(t *testing.T, g grammar, perflint string) {
-	const variants = 4
+	const variants = 12
 	programs := g.programs(variants*len(g.patterns), 0)
 	fixed := fixesByRule(t, perflint, newBatch(t, programs).dir, "./after/...")
 	for _, pattern := range g.patterns {
