@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -48,7 +49,7 @@ func readOutline(pass *analysis.Pass, withTests bool) outline {
 		names[filepath.Base(name)] = true
 	}
 	for name := range names {
-		isTest := strings.HasSuffix(name, "_test.go")
+		isTest := is.TestFileName(name)
 		wanted := !analysed[name]
 		if isTest {
 			wanted = withTests
@@ -113,7 +114,7 @@ var nowhere = build.Context{
 // isConstrained reports whether some builds of the package leave file out.
 func isConstrained(fset *token.FileSet, file *ast.File) bool {
 	name := filepath.Base(sourceName(fset, file))
-	if everywhere, _ := nowhere.MatchFile("", name); !everywhere || typed.CopiedByCgo(file) || strings.HasSuffix(name, "_test.go") {
+	if everywhere, _ := nowhere.MatchFile("", name); !everywhere || typed.CopiedByCgo(file) || is.TestFileName(name) {
 		return true
 	}
 	isConstraint := func(c *ast.Comment) bool { return constraint.IsGoBuild(c.Text) || constraint.IsPlusBuild(c.Text) }

@@ -86,7 +86,7 @@ func Standard(importPath string) bool {
 
 // TestFile reports whether pos is in a _test.go file.
 func TestFile(fset *token.FileSet, pos token.Pos) bool {
-	return strings.HasSuffix(fset.File(pos).Name(), "_test.go")
+	return TestFileName(fset.File(pos).Name())
 }
 
 // UnexportedFunc reports whether fn is a function whose signature no other package and no interface can fix.
@@ -99,3 +99,6 @@ func RangeOverFunc(info *types.Info, n ast.Node) bool {
 	loop, ok := n.(*ast.RangeStmt)
 	return ok && A[*types.Signature](typed.Core(info.TypeOf(loop.X)))
 }
+
+// TestFileName reports whether the go command takes a file of that name for a test.
+func TestFileName(name string) bool { return strings.HasSuffix(name, "_test.go") }

@@ -28,6 +28,8 @@ import (
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/perflint/perflint/internal/code/is"
 )
 
 // Analyzer provides a *Survey. It does its work on demand, so it is free for dependencies.
@@ -229,5 +231,5 @@ func (s *Survey) nameOf(owner ast.Node) string {
 func (s *Survey) fileName(pos token.Pos) string { return s.fset.File(pos).Name() }
 
 func (s *Survey) inTestFile(pos token.Pos) bool {
-	return strings.HasSuffix(s.fileName(pos), "_test.go")
+	return is.TestFileName(s.fileName(pos))
 }

@@ -3,8 +3,8 @@ package gate
 import (
 	"errors"
 	"slices"
-	"strings"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/heatfile"
 	"github.com/perflint/perflint/internal/findings/profile"
@@ -101,7 +101,7 @@ func (p *profiles) measure(f *finding.Finding) (hotLine bool) {
 		}
 	}
 	// A benchmark's own code is in its profile, but is not what it measures.
-	return f.Measure.Hot && !strings.HasSuffix(f.Span.File, "_test.go")
+	return f.Measure.Hot && !is.TestFileName(f.Span.File)
 }
 
 // divideShares splits a share among the findings on one line that were all charged with it.

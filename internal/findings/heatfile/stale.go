@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/baseline"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/support/modtree"
@@ -21,7 +22,7 @@ func Undeclared(dir string, names []string, tests bool) map[string]bool {
 	for _, name := range names {
 		missing[name] = true
 	}
-	paths := slices.DeleteFunc(modtree.GoFiles(dir), func(path string) bool { return strings.HasSuffix(path, "_test.go") != tests })
+	paths := slices.DeleteFunc(modtree.GoFiles(dir), func(path string) bool { return is.TestFileName(path) != tests })
 	// Every run asks, and parsing would take longer than the rest of an unchanged one. So it is only
 	// for what skimming has not found.
 	var source bytes.Buffer

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/perflint/perflint/internal/code/is"
 )
 
 // A home is where a function of a profile stands in today's source.
@@ -25,7 +27,7 @@ const (
 	present
 )
 
-func (h home) isTest() bool { return strings.HasSuffix(h.file, "_test.go") }
+func (h home) isTest() bool { return is.TestFileName(h.file) }
 
 // homeFinder returns a function that finds each home once.
 func (s *Set) homeFinder() func(*function) home {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/support/modtree"
 )
 
@@ -102,7 +103,7 @@ func mayMatch(dir, pattern string) bool {
 	matcher, err := regexp.Compile(pattern)
 	anyWillDo := err != nil || strings.Contains(pattern, "/") // the test binary knows best
 	for _, name := range modtree.GoFiles(dir) {
-		if strings.HasSuffix(name, "_test.go") {
+		if is.TestFileName(name) {
 			text, _ := os.ReadFile(name)
 			for _, match := range declaration.FindAllSubmatch(text, -1) {
 				if anyWillDo || matcher.Match(match[1]) {

@@ -5,10 +5,10 @@ import (
 	"go/parser"
 	"go/token"
 	"slices"
-	"strings"
 
 	pprof "github.com/google/pprof/profile"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -33,7 +33,7 @@ func (m timerMap) isUntimed(s *pprof.Sample) bool {
 			switch fn := at.Function; {
 			case fn.Name == "runtime.main", fn.Name == "runtime/pprof.profileWriter": // benchmarks have their own goroutines
 				return true
-			case strings.HasSuffix(fn.Filename, "_test.go") && m.isOff(fn.Filename, int(fn.StartLine), int(at.Line)):
+			case is.TestFileName(fn.Filename) && m.isOff(fn.Filename, int(fn.StartLine), int(at.Line)):
 				return true
 			}
 		}

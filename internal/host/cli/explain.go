@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/perflint/perflint/internal/findings/gate"
@@ -37,17 +36,13 @@ func (c *command) explain(ctx context.Context) error {
 	if c.printErrors(packages) {
 		return errReported // silence would claim that nothing allocates
 	}
-	dir, err := os.Getwd()
-	if err != nil {
-		return err
-	}
-	report := &output.Report{Dir: dir}
+	report := new(output.Report)
 	for i, t := range c.targets {
 		owner := slices.IndexFunc(packages, func(pkg driver.Package) bool {
 			return slices.ContainsFunc(pkg.Files, func(f driver.File) bool { return f.Name == t.File })
 		})
 		if owner < 0 {
-			return fmt.Errorf("%s is not part of this build; set -tags, GOOS or GOARCH to include it", report.Relative(t.File))
+			return fmt.Errorf("%s is not part of this build; set -tags, GOOS or GOARCH to include it", relative(t.File))
 		}
 		g, err := c.gateFor(&packages[owner])
 		if err != nil {
@@ -63,7 +58,7 @@ func (c *command) explain(ctx context.Context) error {
 		if i > 0 {
 			fmt.Fprintln(c.stdout)
 		}
-		if err := t.Write(c.stdout, verdicts, report.Relative); err != nil {
+		if err := t.Write(c.stdout, verdicts, relative); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/baseline"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/settings"
@@ -107,7 +108,7 @@ func (s *scope) deleted(pkgPath string) bool {
 		return false
 	}
 	if tested, ok := strings.CutSuffix(dir, "_test"); ok &&
-		slices.ContainsFunc(modtree.GoFiles(tested), func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
+		slices.ContainsFunc(modtree.GoFiles(tested), is.TestFileName) {
 		return false
 	}
 	return len(modtree.GoFiles(dir)) == 0

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/perflint/perflint/internal/code/is"
 )
 
 // A randomModule is a module that can be edited at random and mostly still compiles. Its functions
@@ -121,7 +123,7 @@ func (f *randomFunc) canCall(callee *randomFunc) bool {
 	if path.Dir(f.file) != path.Dir(callee.file) {
 		return path.Dir(f.file) == "app" && callee.name[0] == 'F'
 	}
-	return isTest(f.file) || !isTest(callee.file)
+	return is.TestFileName(f.file) || !is.TestFileName(callee.file)
 }
 
 func (m *randomModule) addStatement(f *randomFunc) {
@@ -129,7 +131,7 @@ func (m *randomModule) addStatement(f *randomFunc) {
 	if m.IntN(3) == 0 {
 		s.text = fmt.Sprintf(oneOf(m, wrappers), statements[m.IntN(8)]) // calls matter most
 	}
-	if isTest(f.file) && m.IntN(8) == 0 {
+	if is.TestFileName(f.file) && m.IntN(8) == 0 {
 		s.text = "func(bench *testing.B) {\nfor range bench.N {\n_ = CALL\n}\n}(nil)"
 	}
 	for !f.canCall(s.callee) {
@@ -171,7 +173,7 @@ func (m *randomModule) edit() string {
 	case n < 91:
 		m.funcs = append(slices.DeleteFunc(m.funcs, func(other *randomFunc) bool { return other == f }), f)
 		return "move a function"
-	case n < 95 && !isTest(f.file):
+	case n < 95 && !is.TestFileName(f.file):
 		m.faulty, m.fault = f, oneOf(m, []string{"undefined()", "var unused int", "n = s", "if {", "_ = cyclic"})
 		return "make a mistake"
 	}
@@ -254,7 +256,7 @@ func (m *randomModule) source() map[string]string {
 		if name != "app/c.go" && path.Dir(name) == "app" {
 			text = "\nvar _ lib.T\n" + text
 		}
-		if isTest(name) {
+		if is.TestFileName(name) {
 			text = "\nvar _ testing.TB\n" + text
 		}
 		files[name] = "package " + path.Dir(name) + "\n" + importsOf(text) + text

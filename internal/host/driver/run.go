@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/target"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/settings"
@@ -232,12 +233,12 @@ func (r *run) otherBuilds(n *node) Hash {
 	own := slices.Sorted(slices.Values(n.GoFiles))
 	return r.beside(n, func(name string) bool {
 		_, isOwn := slices.BinarySearch(own, name)
-		return !isOwn && !isTest(name)
+		return !isOwn && !is.TestFileName(name)
 	})
 }
 
 // testsBeside likewise covers the tests.
-func (r *run) testsBeside(n *node) Hash { return r.beside(n, isTest) }
+func (r *run) testsBeside(n *node) Hash { return r.beside(n, is.TestFileName) }
 
 func (r *run) beside(n *node, wanted func(name string) bool) Hash {
 	if r.tool.frozen(n.Dir) {

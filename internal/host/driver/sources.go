@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/directive"
 	"github.com/perflint/perflint/internal/support/modtree"
 )
@@ -73,7 +74,7 @@ func (s *sources) file(name string) fileState {
 		if err != nil {
 			return fileState{}
 		}
-		test := isTest(name)
+		test := is.TestFileName(name)
 		return fileState{Sum(content), Sum(header(name, content)), test && directive.MayBeIn(content), test && hasBenchmark(content)}
 	})
 }
@@ -84,7 +85,7 @@ func header(name string, content []byte) []byte {
 		return content
 	}
 	file, err := parser.ParseFile(token.NewFileSet(), name, content, parser.ImportsOnly|parser.SkipObjectResolution)
-	if err != nil || isTest(name) && bytes.Contains(content, []byte("//go:embed")) { // which go list resolves
+	if err != nil || is.TestFileName(name) && bytes.Contains(content, []byte("//go:embed")) { // which go list resolves
 		return content
 	}
 	return content[:file.End()-file.FileStart]

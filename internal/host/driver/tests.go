@@ -5,12 +5,12 @@ import (
 	"go/ast"
 	"slices"
 	"strings"
+
+	"github.com/perflint/perflint/internal/code/is"
 )
 
 // Test code is cold. Unless a run can show cold findings, a test file matters only for its
 // directives, and for its benchmarks, whose loops heat the functions that they call.
-
-func isTest(name string) bool { return strings.HasSuffix(name, "_test.go") }
 
 func hasBenchmark(source []byte) bool {
 	return slices.ContainsFunc([]string{"func Benchmark", "testing.B", "testing.PB"}, func(sign string) bool {
@@ -47,7 +47,7 @@ func (r *run) hasIdleTests(n *node) bool {
 
 // plainOf returns n without its test files, or nil if no findings are wanted of the rest.
 func (r *run) plainOf(n *node) *node {
-	if !slices.ContainsFunc(n.goFiles(), func(name string) bool { return !isTest(name) && r.wantsFile(n, name) }) {
+	if !slices.ContainsFunc(n.goFiles(), func(name string) bool { return !is.TestFileName(name) && r.wantsFile(n, name) }) {
 		return nil
 	}
 	return r.byID[n.path()]

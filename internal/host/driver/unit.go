@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/settings"
@@ -65,7 +66,7 @@ func (r *run) newUnit(n *node, in *input) *unit {
 		},
 	}
 	for _, name := range r.sources.unsaved[n.Dir] {
-		if isTest(name) || !slices.Contains(in.names, name) {
+		if is.TestFileName(name) || !slices.Contains(in.names, name) {
 			u.base.IgnoredFiles = append(u.base.IgnoredFiles, name)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/host/driver"
 )
@@ -66,6 +67,5 @@ func open(name string) (*Target, error) {
 
 // Extras returns what checks must record for every cost of the given files to be known.
 func Extras(files []string) finding.Extras {
-	isTest := func(name string) bool { return strings.HasSuffix(name, "_test.go") }
-	return finding.Extras{Notes: true, Generated: true, Tests: slices.ContainsFunc(files, isTest)}
+	return finding.Extras{Notes: true, Generated: true, Tests: slices.ContainsFunc(files, is.TestFileName)}
 }

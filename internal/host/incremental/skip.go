@@ -2,10 +2,11 @@ package incremental
 
 import (
 	"go/ast"
-	"strings"
+
+	"github.com/perflint/perflint/internal/code/is"
 )
 
-func isTest(source Source) bool { return strings.HasSuffix(source.Name, "_test.go") }
+func isTest(source Source) bool { return is.TestFileName(source.Name) }
 
 func (u *Update) skipsIn(source Source) bool { return u.host.Skips != nil && isTest(source) }
 

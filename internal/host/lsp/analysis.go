@@ -7,8 +7,8 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/gate"
 	"github.com/perflint/perflint/internal/host/driver"
 	"github.com/perflint/perflint/internal/host/explain"
@@ -124,10 +124,8 @@ func (a *analysis) folder(ctx context.Context, dir string) result {
 	return r
 }
 
-func isTest(path string) bool { return strings.HasSuffix(path, "_test.go") }
-
 func hasBrokenTests(pkg verdict) bool {
-	return pkg.Errors != nil && !slices.ContainsFunc(pkg.Errors, func(e driver.Error) bool { return !isTest(e.Span.File) })
+	return pkg.Errors != nil && !slices.ContainsFunc(pkg.Errors, func(e driver.Error) bool { return !is.TestFileName(e.Span.File) })
 }
 
 // refreshWithoutTests keeps tests that do not compile from holding up the other files in r.
@@ -135,7 +133,7 @@ func (a *analysis) refreshWithoutTests(ctx context.Context, dir string, r result
 	without := *a
 	without.tests = false
 	for uri, file := range without.folder(ctx, dir).Files {
-		if r.Files[uri].Broken && !isTest(string(uri)) {
+		if r.Files[uri].Broken && !is.TestFileName(string(uri)) {
 			r.Files[uri] = file
 		}
 	}

@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/host/driver"
 	"github.com/perflint/perflint/internal/support/modtree"
 )
@@ -52,7 +53,7 @@ func (u *unit) seesTests() bool {
 	if !keyLacksVetxOnly() {
 		return false
 	}
-	if slices.ContainsFunc(u.GoFiles, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
+	if slices.ContainsFunc(u.GoFiles, is.TestFileName) {
 		return true
 	}
 	for path, name := range u.PackageVetx {
@@ -82,7 +83,7 @@ func (u *unit) testMarker() *analysis.Analyzer {
 func isTested(dir string) bool {
 	entries, _ := os.ReadDir(dir) // assuming that there are none costs only time
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		if !strings.HasSuffix(entry.Name(), "_test.go") {
+		if !is.TestFileName(entry.Name()) {
 			return false
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, entry.Name()), nil, parser.PackageClauseOnly|parser.ParseComments)
