@@ -2,6 +2,8 @@ package check
 
 import "github.com/perflint/perflint/internal/findings/finding"
 
+// Prices rank findings, so they need only be of the right order. BenchmarkPrice compares them with a machine.
+
 // Allocating prices heap objects that have the given size in all: a cost for each object, and one
 // for each byte that is cleared and collected.
 func Allocating(objects int, bytes int64) finding.Price {
