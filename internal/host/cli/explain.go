@@ -37,21 +37,23 @@ func (c *command) explain(ctx context.Context) error {
 		return errReported // silence would claim that nothing allocates
 	}
 	report := new(output.Report)
+	judged := map[*driver.Package][]gate.Verdict{} // targets often share a package
 	for i, t := range c.targets {
-		owner := slices.IndexFunc(packages, func(pkg driver.Package) bool {
-			return slices.ContainsFunc(pkg.Files, func(f driver.File) bool { return f.Name == t.File })
-		})
-		if owner < 0 {
-			return fmt.Errorf("%s is not part of this build; set -tags, GOOS or GOARCH to include it", relative(t.File))
-		}
-		g, err := c.gateFor(&packages[owner])
+		owner, err := ownerOf(t.File, packages)
 		if err != nil {
 			return err
 		}
-		verdicts := slices.DeleteFunc(g.Explain(packages[owner].Findings), func(v gate.Verdict) bool { return !t.Covers(&v.Finding) })
+		if _, ok := judged[owner]; !ok {
+			g, err := c.gateFor(owner)
+			if err != nil {
+				return err
+			}
+			judged[owner] = g.Explain(owner.Findings)
+		}
+		verdicts := t.Select(judged[owner])
 		if c.format == output.JSON {
 			for _, v := range verdicts {
-				report.Entries = append(report.Entries, output.Entry{Package: packages[owner].ID, Finding: v.Finding})
+				report.Entries = append(report.Entries, output.Entry{Package: owner.ID, Finding: v.Finding})
 			}
 			continue
 		}
@@ -66,4 +68,14 @@ func (c *command) explain(ctx context.Context) error {
 		return c.write(report)
 	}
 	return nil
+}
+
+// ownerOf returns the package that has the named file.
+func ownerOf(file string, packages []driver.Package) (*driver.Package, error) {
+	for i, pkg := range packages {
+		if slices.ContainsFunc(pkg.Files, func(f driver.File) bool { return f.Name == file }) {
+			return &packages[i], nil
+		}
+	}
+	return nil, fmt.Errorf("%s is not part of this build; set -tags, GOOS or GOARCH to include it", relative(file))
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // Write prints the target's lines, each with its costs below it. The verdicts are those that it
-// covers, and relative shortens the name of a file.
+// selects, and relative shortens the name of a file.
 func (t *Target) Write(w io.Writer, verdicts []gate.Verdict, relative func(string) string) error {
 	out, byLine := bufio.NewWriter(w), map[int][]*gate.Verdict{}
 	for i := range verdicts {

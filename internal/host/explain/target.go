@@ -13,6 +13,7 @@ import (
 
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/gate"
 	"github.com/perflint/perflint/internal/host/driver"
 )
 
@@ -23,10 +24,16 @@ type Target struct {
 	lines       []string
 }
 
-// Covers reports whether f is paid in the target's lines.
-func (t *Target) Covers(f *finding.Finding) bool {
+// Select returns the verdicts whose costs are paid in the target's lines.
+func (t *Target) Select(verdicts []gate.Verdict) []gate.Verdict {
 	overlaps := func(s finding.Span) bool { return s.File == t.File && s.Start.Line <= t.Last && t.First <= s.End.Line }
-	return overlaps(f.Written()) || slices.ContainsFunc(f.Also, overlaps)
+	var selected []gate.Verdict
+	for _, v := range verdicts {
+		if overlaps(v.Written()) || slices.ContainsFunc(v.Also, overlaps) {
+			selected = append(selected, v)
+		}
+	}
+	return selected
 }
 
 var fileAndLine = regexp.MustCompile(`^(.*\.go)(?::(\d+)(?::\d+)?:?)?$`) // with a column, as findings are printed
