@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -63,18 +62,10 @@ func TestFileOfAnotherBuildReanalysesItsPackage(t *testing.T) {
 
 func TestDamagedCache(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	flip := func(data []byte) []byte {
-		data[random.IntN(len(data))] ^= 1
-		return data
-	}
-	for name, test := range map[string]struct {
-		suffix string
-		damage func([]byte) []byte
-	}{
-		"flipped data":    {"-d", flip},
-		"flipped index":   {"-a", flip},
-		"truncated data":  {"-d", func(data []byte) []byte { return data[:len(data)/2] }},
-		"truncated index": {"-a", func([]byte) []byte { return nil }},
+	for name, damage := range map[string]func([]byte) []byte{
+		"flipped":   func(data []byte) []byte { data[random.IntN(len(data))] ^= 1; return data },
+		"truncated": func(data []byte) []byte { return data[:len(data)/2] },
+		"emptied":   func([]byte) []byte { return nil },
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, chain)
@@ -83,10 +74,10 @@ func TestDamagedCache(t *testing.T) {
 			w.lint(top)
 			w.walk(w.cache, func(name string, _ bool) error {
 				data, err := os.ReadFile(name)
-				if err != nil || !strings.HasSuffix(name, test.suffix) {
+				if err != nil {
 					return nil
 				}
-				return os.WriteFile(name, test.damage(data), 0o666)
+				return os.WriteFile(name, damage(data), 0o666)
 			})
 			w.edit("top/top.go", "var", "var ")
 			for range 2 {

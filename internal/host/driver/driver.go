@@ -21,7 +21,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -92,13 +91,6 @@ func (p *progress) advance() {
 	p.done++
 	p.report(p.done, p.total)
 }
-
-// ballast counts as live heap, but is never touched and so occupies no memory.
-var ballast atomic.Value
-
-// DeferCollection lets the process gather so many bytes of garbage on top of what GOGC allows.
-// A run keeps little and discards much, so this spares it most collections.
-func DeferCollection(bytes int) { ballast.Store(make([]byte, bytes)) }
 
 // collectEagerly cuts the garbage that the collector allows until restore is called, unless the
 // user has set GOGC. A huge package keeps so much alive that the heap must not double.

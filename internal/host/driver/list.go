@@ -78,6 +78,7 @@ type listing struct {
 	Packages    []*listed
 	Inputs      inputs
 	Fingerprint Hash // of Inputs
+	Files       []knownFile
 }
 
 // list returns the packages of the query with all their dependencies.
@@ -127,7 +128,7 @@ func (r *run) listPatterns(patterns, optional []string) ([]*listed, error) {
 		return nil, err
 	}
 	if in, ok := inputsOf(r.tool, patterns, packages); ok {
-		fresh := &listing{packages, in, in.fingerprint(r.sources)}
+		fresh := &listing{packages, in, in.fingerprint(r.sources), r.sources.seen()}
 		if r.sources.settled() {
 			r.store.put(key, codec.Encode(fresh), true)
 		}
@@ -141,8 +142,11 @@ func (r *run) listingKey(patterns, optional []string) Hash {
 
 func (r *run) savedListing(key Hash) ([]*listed, bool) {
 	var saved listing
-	ok := r.store.load(key, &saved) && saved.Inputs.fingerprint(r.sources) == saved.Fingerprint
-	return saved.Packages, ok
+	if !r.store.load(key, &saved) {
+		return nil, false
+	}
+	r.sources.recall(saved.Files)
+	return saved.Packages, saved.Inputs.fingerprint(r.sources) == saved.Fingerprint
 }
 
 // A NoPackagesError says that a pattern leads to no package.

@@ -215,7 +215,7 @@ func (r *run) keyOf(n *node, imports []Hash) Hash {
 		key = keyOf(key, r.otherBuilds(n))
 	}
 	if n.runsCgo() {
-		key = keyOf(key, r.tool.vars, r.tool.tags)
+		key = keyOf(key, r.cgoConfig())
 	}
 	return key
 }

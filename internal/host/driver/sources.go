@@ -10,10 +10,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"syscall"
 	"time"
 
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/directive"
+	"github.com/perflint/perflint/internal/host/incremental"
 	"github.com/perflint/perflint/internal/support/modtree"
 )
 
@@ -27,14 +30,55 @@ type sources struct {
 	files   onceMap[string, fileState]
 	folders onceMap[string, folderState]
 	marks   onceMap[string, bool]
+	known   map[string]*knownFile // by name; see recall
 }
 
 // A fileState is zero for a file that cannot be read.
 type fileState struct {
 	content Hash
-	header  Hash // of the part that go list reads
+	fileTraits
+}
 
-	hasDirective, hasBenchmark bool // of a test file: it may
+// fileTraits follow from the name and content of a file, and take longer to find than its hash.
+type fileTraits struct {
+	Size      int
+	Header    Hash // of the part that go list reads
+	Redirects bool // it may have //line directives
+
+	HasDirective, HasBenchmark bool // of a test file: it may
+}
+
+func traitsOf(name string, content []byte) fileTraits {
+	test := is.TestFileName(name)
+	return fileTraits{
+		Size: len(content), Header: Sum(header(name, content)), Redirects: incremental.Redirects(content),
+		HasDirective: test && directive.MayBeIn(content), HasBenchmark: test && hasBenchmark(content),
+	}
+}
+
+// A knownFile has the traits of one version of a file.
+type knownFile struct {
+	Name    string
+	Content Hash
+	Traits  fileTraits
+}
+
+// seen returns the files that s has read.
+func (s *sources) seen() (files []knownFile) {
+	for _, name := range slices.Sorted(slices.Values(s.files.keys())) {
+		state := s.file(name)
+		files = append(files, knownFile{name, state.content, state.fileTraits})
+	}
+	return files
+}
+
+// recall spares s the search for the traits of those files that still have the same hash. It must
+// not overlap with other calls.
+func (s *sources) recall(files []knownFile) {
+	s.known = make(map[string]*knownFile, len(files))
+	for i := range files {
+		s.known[files[i].Name] = &files[i]
+	}
 }
 
 type folderState struct {
@@ -53,11 +97,30 @@ func newSources(overlay map[string][]byte) *sources {
 }
 
 func readSource(overlay map[string][]byte, name string) ([]byte, error) {
+	return readSourceInto(new(bytes.Buffer), overlay, name)
+}
+
+// readSourceInto is readSource with a buffer that the result may lie in.
+func readSourceInto(buffer *bytes.Buffer, overlay map[string][]byte, name string) ([]byte, error) {
 	if content, ok := overlay[name]; ok {
 		return content, nil
 	}
-	return os.ReadFile(name)
+	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // which spares four system calls
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if buffer.Reset(); buffer.Cap() == 0 {
+		if info, err := file.Stat(); err == nil {
+			buffer.Grow(int(info.Size()) + bytes.MinRead)
+		}
+	}
+	_, err = buffer.ReadFrom(file)
+	return buffer.Bytes(), err
 }
+
+// buffers hold files while they are hashed.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 func (s *sources) overlaid(name string) bool {
 	_, ok := s.overlay[name]
@@ -70,12 +133,17 @@ func (s *sources) exists(name string) bool {
 
 func (s *sources) file(name string) fileState {
 	return s.files.get(name, func() fileState {
-		content, err := readSource(s.overlay, name)
+		buffer := buffers.Get().(*bytes.Buffer)
+		defer buffers.Put(buffer)
+		content, err := readSourceInto(buffer, s.overlay, name)
 		if err != nil {
 			return fileState{}
 		}
-		test := is.TestFileName(name)
-		return fileState{Sum(content), Sum(header(name, content)), test && directive.MayBeIn(content), test && hasBenchmark(content)}
+		hash := Sum(content)
+		if known := s.known[name]; known != nil && known.Content == hash {
+			return fileState{hash, known.Traits}
+		}
+		return fileState{hash, traitsOf(name, content)}
 	})
 }
 
@@ -102,14 +170,26 @@ func (s *sources) folder(dir string) folderState {
 			return state
 		}
 		h := sha256.New()
-		for _, name := range files {
-			header := s.file(filepath.Join(dir, name)).header
-			io.WriteString(h, name+"\x00")
-			h.Write(header[:])
+		for i, file := range s.filesIn(dir, files) {
+			io.WriteString(h, files[i]+"\x00")
+			h.Write(file.Header[:])
 		}
 		state.stamp = Hash(h.Sum(nil))
 		return state
 	})
+}
+
+// filesIn reads a large folder on all cores. Small ones are many, and are read side by side.
+func (s *sources) filesIn(dir string, names []string) (files []fileState) {
+	const largeFolder = 32
+	read := func(name string) fileState { return s.file(filepath.Join(dir, name)) }
+	if len(names) >= largeFolder {
+		return inParallel(names, read)
+	}
+	for _, name := range names {
+		files = append(files, read(name))
+	}
+	return files
 }
 
 // entries returns the sorted names in dir that the go command heeds.

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"os"
@@ -10,9 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rogpeppe/go-internal/cache"
-
 	"github.com/perflint/perflint/internal/support/codec"
+	"github.com/perflint/perflint/internal/support/diskcache"
 )
 
 // These bound what a store keeps in memory.
@@ -23,15 +23,15 @@ const (
 
 // A store is the cache. Whatever goes wrong with it is a miss.
 type store struct {
-	disk     *cache.Cache        // nil if there is no usable folder
+	disk     diskcache.Cache     // empty if there is no folder for it
 	volatile *memo[Hash, []byte] // entries that are not worth a file, or could not get one
 	digests  *memo[Hash, Hash]   // of the entries on disk that were looked up
 }
 
 func openStore() *store {
 	s := &store{volatile: newMemo[Hash, []byte](maxVolatileBytes), digests: newMemo[Hash, Hash](maxDigests)}
-	if dir, err := cacheDir(); err == nil && os.MkdirAll(dir, 0o777) == nil {
-		s.disk, _ = cache.Open(dir)
+	if dir, err := cacheDir(); err == nil {
+		s.disk = diskcache.Cache(dir)
 	}
 	return s
 }
@@ -49,29 +49,27 @@ func (s *store) digest(key Hash) (Hash, bool) {
 	if data, ok := s.volatile.get(key); ok {
 		return Sum(data), true
 	}
-	if digest, ok := s.digests.get(key); ok || s.disk == nil {
+	digest, ok := s.digests.get(key)
+	if ok || s.disk == "" {
 		return digest, ok
 	}
-	_, entry, err := s.disk.GetFile(key)
-	if err != nil {
-		return Hash{}, false
+	if digest, ok = s.disk.Digest(key); ok {
+		s.digests.put(key, digest, 1)
 	}
-	s.digests.put(key, entry.OutputID, 1)
-	return entry.OutputID, true
+	return digest, ok
 }
 
-// get returns an entry that has passed its checksum.
-func (s *store) get(key Hash) ([]byte, bool) {
-	if data, ok := s.volatile.get(key); ok || s.disk == nil {
-		return data, ok
+// get returns an entry that has passed its checksum, and its hash.
+func (s *store) get(key Hash) (data []byte, digest Hash, ok bool) {
+	if data, ok := s.volatile.get(key); ok || s.disk == "" {
+		return data, Sum(data), ok
 	}
-	data, _, err := s.disk.GetBytes(key)
-	return data, err == nil
+	return s.disk.Get(key)
 }
 
 // load decodes an entry into value.
 func (s *store) load(key Hash, value any) bool {
-	data, ok := s.get(key)
+	data, _, ok := s.get(key)
 	return ok && codec.Decode(data, value) == nil
 }
 
@@ -85,15 +83,14 @@ func mustDecode(data []byte, value any) {
 // put saves an entry, for later processes too if it is durable.
 func (s *store) put(key Hash, data []byte, durable bool) {
 	s.digests.forget(key)
-	if !durable || s.disk == nil || s.disk.PutBytes(key, data) != nil {
+	if !durable || s.disk == "" || s.disk.Put(key, data) != nil {
 		s.volatile.put(key, data, len(data))
 	}
 }
 
-// trim removes, at most once a day, the entries that were not used for five days.
 func (s *store) trim() {
-	if s.disk != nil {
-		_ = s.disk.Trim() // a cache that cannot be trimmed still works
+	if s.disk != "" {
+		s.disk.Trim()
 	}
 }
 
@@ -109,11 +106,22 @@ func keyOf(parts ...any) Hash {
 			for _, hash := range part {
 				h.Write(hash[:])
 			}
+		case string:
+			writeString(h, part)
+		case []string:
+			fmt.Fprintln(h, len(part))
+			for _, s := range part {
+				writeString(h, s)
+			}
 		default:
 			fmt.Fprintf(h, "%#v\n", part)
 		}
 	}
 	return Hash(h.Sum(nil))
+}
+
+func writeString(w io.Writer, s string) {
+	w.Write(append(binary.AppendUvarint(make([]byte, 0, len(s)+2), uint64(len(s))), s...))
 }
 
 var buildID = regexp.MustCompile(`[\w-]{20}(/[\w-]{20}){3}`)

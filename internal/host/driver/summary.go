@@ -140,11 +140,11 @@ func (s *summary) decode(known map[string]*types.Package) (*types.Package, error
 
 func (r *run) readSummary(key Hash) *summary {
 	s := new(summary)
-	data, ok := r.store.get(key)
+	data, digest, ok := r.store.get(key)
 	if !ok || codec.Decode(data, s) != nil {
 		return nil
 	}
-	s.digest, s.size = Sum(data), len(data)
+	s.digest, s.size = digest, len(data)
 	return s
 }
 

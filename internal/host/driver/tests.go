@@ -41,7 +41,7 @@ func (r *run) hasIdleTests(n *node) bool {
 	external := n.ForTest != n.path()
 	return !slices.ContainsFunc(n.goFiles(), func(name string) bool {
 		file := r.sources.file(name)
-		return file.hasDirective || file.hasBenchmark && !external
+		return file.HasDirective || file.HasBenchmark && !external
 	})
 }
 

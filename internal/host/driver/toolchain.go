@@ -19,11 +19,12 @@ import (
 	"github.com/perflint/perflint/internal/code/model/target"
 )
 
-// goVariables are those of go env that decide what go list answers and what cgo generates.
+// goVariables are those of go env that decide what go list answers. None may be among those for
+// which go env starts the C compiler; see cgoConfig.
 var goVariables = strings.Fields(`
 	GOVERSION GOROOT GOOS GOARCH GOEXPERIMENT GOFIPS140 GOFLAGS GO111MODULE GOMOD GOWORK GOMODCACHE
 	GO386 GOAMD64 GOARM GOARM64 GOMIPS GOMIPS64 GOPPC64 GORISCV64 GOWASM
-	CGO_ENABLED CC CXX CGO_CFLAGS CGO_CPPFLAGS CGO_CXXFLAGS PKG_CONFIG`)
+	CGO_ENABLED CC CXX GOENV`)
 
 // A toolchain is the go command as it is configured in one folder.
 type toolchain struct {
@@ -65,6 +66,16 @@ func (t *toolchain) readVars(ctx context.Context) error {
 		return err
 	}
 	return json.Unmarshal(out, &t.vars)
+}
+
+// cgoConfig covers what decides the output of cgo. The go command takes its flags from the
+// environment, the user's settings or those of the release.
+func (r *run) cgoConfig() Hash {
+	flags := slices.DeleteFunc(slices.Clone(r.tool.environ), func(entry string) bool {
+		return !strings.HasPrefix(entry, "CGO_") && !strings.HasPrefix(entry, "PKG_CONFIG")
+	})
+	user, release := r.tool.vars["GOENV"], filepath.Join(r.tool.vars["GOROOT"], "go.env")
+	return keyOf(r.tool.vars, r.tool.tags, flags, r.sources.file(user).content, r.sources.file(release).content)
 }
 
 // leaveWorkspace makes the go command see the module in t.dir on its own.

@@ -30,7 +30,7 @@ func (r *run) keepsRecord(n *node, in *input) bool {
 	case n.usesCgo(): // what is parsed is not what was edited
 		return false
 	}
-	return !slices.ContainsFunc(in.sources(), incremental.Source.Redirects)
+	return !slices.ContainsFunc(n.goFiles(), func(name string) bool { return r.sources.file(name).Redirects })
 }
 
 func (in *input) size() (bytes int) {
@@ -172,7 +172,7 @@ func (r *run) hostFor(n *node, visible map[string]*exports) incremental.Host {
 	if n.skipsTests() {
 		// A fix in a file with a directive must see all uses of its imports.
 		host.Skips = func(file incremental.Source, text []byte, fn *ast.FuncDecl) bool {
-			return !r.sources.file(file.Name).hasDirective && isIdle(text, fn)
+			return !r.sources.file(file.Name).HasDirective && isIdle(text, fn)
 		}
 	}
 	if n.root {

@@ -22,9 +22,13 @@ type Source struct {
 
 // Redirects reports whether a file may have //line directives. They make positions depend on more
 // than the lines above.
-func (s Source) Redirects() bool {
-	return bytes.Contains(s.Content, []byte("\n//line ")) || bytes.HasPrefix(s.Content, []byte("//line ")) ||
-		bytes.Contains(s.Content, []byte("/*line "))
+func Redirects(content []byte) bool {
+	for _, directive := range []string{"\n//line ", "/*line "} {
+		if bytes.Contains(content, []byte(directive)) {
+			return true
+		}
+	}
+	return bytes.HasPrefix(content, []byte("//line "))
 }
 
 // split divides a parsed file into Decls without results.

@@ -19,7 +19,8 @@ import (
 func Encode(pointer any) []byte {
 	e := encoder{numbers: map[string]int{"": 0}}
 	e.value(reflect.ValueOf(pointer).Elem())
-	return slices.Concat(binary.AppendUvarint(nil, uint64(len(e.text))), e.text, e.data)
+	sizes := binary.AppendUvarint(binary.AppendUvarint(nil, uint64(len(e.numbers)-1)), uint64(len(e.text)))
+	return slices.Concat(sizes, e.text, e.data)
 }
 
 type encoder struct {
@@ -47,7 +48,12 @@ func (e *encoder) value(v reflect.Value) {
 		}
 	case reflect.Slice, reflect.Array:
 		e.number(v.Len())
-		if v.Kind() == reflect.Slice && holdsBytes(v) {
+		if holdsBytes(v) {
+			if v.Kind() == reflect.Array && !v.CanAddr() { // as in a map
+				addressable := reflect.New(v.Type()).Elem()
+				addressable.Set(v)
+				v = addressable
+			}
 			e.data = append(e.data, v.Bytes()...)
 			return
 		}

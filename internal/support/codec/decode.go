@@ -12,7 +12,8 @@ var errMismatch = errors.New("the data does not fit its type")
 
 // Decode is the inverse of Encode, but empty slices and maps are nil. Slices of bytes share data.
 func Decode(data []byte, pointer any) error {
-	d := decoder{data: data, strings: []string{""}}
+	d := decoder{data: data}
+	d.strings = make([]string, 1, 1+d.length())
 	d.text = string(d.bytes(d.length()))
 	v := reflect.ValueOf(pointer).Elem()
 	v.SetZero()
@@ -32,6 +33,11 @@ type decoder struct {
 func (d *decoder) fail() { d.data, d.failed = nil, true }
 
 func (d *decoder) number() uint64 {
+	if len(d.data) > 0 && d.data[0] < 0x80 {
+		n := d.data[0]
+		d.data = d.data[1:]
+		return uint64(n)
+	}
 	n, size := binary.Uvarint(d.data)
 	if size <= 0 {
 		d.fail()
@@ -99,8 +105,11 @@ func (d *decoder) value(v reflect.Value) {
 			d.elements(v)
 		}
 	case reflect.Array:
-		d.length()
-		d.elements(v)
+		if n := d.length(); holdsBytes(v) {
+			copy(v.Bytes(), d.bytes(n))
+		} else {
+			d.elements(v)
+		}
 	case reflect.Map:
 		d.entries(v, d.length())
 	case reflect.Struct:
@@ -113,6 +122,13 @@ func (d *decoder) value(v reflect.Value) {
 }
 
 func (d *decoder) elements(v reflect.Value) {
+	if v.Type() == reflect.TypeFor[[]string]() { // the commonest, so without reflection
+		names, _ := reflect.TypeAssert[[]string](v)
+		for i := range names {
+			names[i] = d.string()
+		}
+		return
+	}
 	for i := range v.Len() {
 		d.value(v.Index(i))
 	}
