@@ -104,7 +104,7 @@ func (n *noter) notInlined() {
 			continue
 		}
 		name := n.Model.Local(call.Target.Name)
-		note := check.Cost{Rule: inlineRule, Node: n.brief(call.Node), Cause: call.Node, Subject: name, What: name + " is not inlined", Why: why}
+		note := check.Cost{Rule: inlineRule, Node: n.Brief(call.Node), Cause: call.Node, Subject: name, What: name + " is not inlined", Why: why}
 		// Pointing at the callee also has the note made anew when that changes.
 		if callee := n.Model.Declared(call.Target); callee != nil {
 			note.Related = []analysis.RelatedInformation{{Pos: callee.Object.Pos(), Message: name + " is declared here"}}
@@ -152,26 +152,4 @@ func wording(kind flow.Kind, c flow.Condition) (condition, cause string) {
 		return "if the unknown code does", ""
 	}
 	return "", ""
-}
-
-// brief returns the part of a node that a profile blames, if the node has several lines.
-func (n *noter) brief(node ast.Node) analysis.Range {
-	if n.sameLine(node.Pos(), node.End()) {
-		return model.Head(node)
-	}
-	switch node := node.(type) {
-	case *ast.CallExpr:
-		head := model.Span{From: node.Lparen, To: node.Lparen + 1}
-		if selector, ok := node.Fun.(*ast.SelectorExpr); n.sameLine(node.Pos(), node.Lparen) {
-			head.From = node.Pos()
-		} else if ok {
-			head.From = selector.Sel.Pos()
-		}
-		return head
-	case *ast.UnaryExpr:
-		if literal, ok := ast.Unparen(node.X).(*ast.CompositeLit); ok {
-			return model.Span{From: node.Pos(), To: literal.Lbrace + 1}
-		}
-	}
-	return model.Head(node)
 }

@@ -20,7 +20,7 @@ func (n *noter) call(a model.Allocation) check.Cost {
 		a.Condition = flow.Branch
 	}
 	alloc := &finding.Alloc{Kind: finding.Call, Certainty: certainty(a.Condition), Sites: a.Sites}
-	cost := check.Cost{Rule: callRule, Node: n.brief(a.Node), Cause: a.Node, Alloc: alloc}
+	cost := check.Cost{Rule: callRule, Node: n.Brief(a.Node), Cause: a.Node, Alloc: alloc}
 	alloc.Condition, cost.Why = wording(a.Kind, a.Condition)
 	if alloc.Cold = a.Cold && !a.Call.Cold; alloc.Cold {
 		alloc.Condition, cost.Why = "on a cold path of the callee", "it may fail, or take another cold path"
@@ -90,7 +90,7 @@ func whyUnknown(a model.Allocation) string {
 // alone are known, one step names the rest.
 func (n *noter) steps(a model.Allocation) (steps []analysis.RelatedInformation) {
 	add := func(node ast.Node, message string) {
-		at := n.brief(node)
+		at := n.Brief(node)
 		steps = append(steps, analysis.RelatedInformation{Pos: at.Pos(), End: at.End(), Message: message})
 	}
 	const most = 6

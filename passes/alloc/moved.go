@@ -51,7 +51,7 @@ func (n *noter) movedSlices() {
 		if at := n.handover(v); at != nil && !n.Paths.At(at.Pos()).RepeatsSince(v.Pos()) {
 			name := n.Model.TypeName(withoutNames(v.Type()))
 			n.Record(check.Cost{
-				Rule: siteRule, Node: n.brief(at), Cause: model.Span{From: at.Pos(), To: at.Pos() + 1},
+				Rule: siteRule, Node: n.Brief(at), Cause: model.Span{From: at.Pos(), To: at.Pos() + 1},
 				What: "a copy of " + v.Name() + details(name, 0) + " may be allocated", Why: "a short slice grows on the stack, and leaves it here",
 				Subject: finding.SliceMove.String() + " " + name, Price: check.Allocating(1, 0),
 				Alloc: &finding.Alloc{Kind: finding.SliceMove, Certainty: finding.Sometimes, Condition: "when it has at most 32 bytes", Type: name},

@@ -42,7 +42,7 @@ func (n *noter) site(a model.Allocation, boxCauses map[ast.Node]model.Span) chec
 func (n *noter) describe(site *flow.Site, certainty finding.Certainty) check.Cost {
 	node, t := site.Source.Node, n.typeOf(site)
 	alloc := &finding.Alloc{Kind: kindOf(site), Certainty: certainty}
-	cost := check.Cost{Rule: siteRule, Node: n.brief(node), Cause: model.Head(node), Alloc: alloc, Price: check.Allocating(1, n.Size(site))}
+	cost := check.Cost{Rule: siteRule, Node: n.Brief(node), Cause: model.Head(node), Alloc: alloc, Price: check.Allocating(1, n.Size(site))}
 	if t != nil {
 		alloc.Type = n.Model.TypeName(withoutNames(t))
 	}
@@ -59,7 +59,7 @@ func (n *noter) describe(site *flow.Site, certainty finding.Certainty) check.Cos
 		}
 	case flow.Box:
 		// The compiler may give a conversion the line of the call or statement that causes it.
-		if owner := n.brief(site.Source.Owner).Pos(); owner < node.Pos() && !n.sameLine(owner, node.Pos()) && !is.A[*ast.CompositeLit](site.Source.Owner) {
+		if owner := n.Brief(site.Source.Owner).Pos(); owner < node.Pos() && !n.SameLine(owner, node.Pos()) && !is.A[*ast.CompositeLit](site.Source.Owner) {
 			cost.Node, cost.Runs = model.Span{From: owner, To: cost.Node.End()}, node.Pos()
 		}
 	case flow.Growth:
@@ -189,9 +189,4 @@ func unnamed(tuple *types.Tuple) *types.Tuple {
 		vars[i] = types.NewParam(token.NoPos, nil, "", withoutNames(tuple.At(i).Type()))
 	}
 	return types.NewTuple(vars...)
-}
-
-func (n *noter) sameLine(a, b token.Pos) bool {
-	file := n.Fset.File(a)
-	return file.Line(a) == file.Line(b)
 }
