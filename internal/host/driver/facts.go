@@ -132,7 +132,7 @@ func (s *summary) hashOfFacts(function string) string {
 // shape identifies all of s but the facts about functions.
 func (s *summary) shape() Hash {
 	h := sha256.New()
-	h.Write(s.Types)
+	h.Write(codec.Encode(s.Types))
 	for i, name := range s.FactNames {
 		if !strings.Contains(name, functionMark) {
 			io.WriteString(h, name)

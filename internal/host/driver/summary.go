@@ -1,20 +1,16 @@
 package driver
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"go/token"
-	"go/types"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/tools/go/gcexportdata"
-
 	"github.com/perflint/perflint/internal/host/incremental"
 	"github.com/perflint/perflint/internal/support/codec"
+	"github.com/perflint/perflint/internal/support/typefile"
 )
 
 // maxDecodedBytes bounds the summaries whose types are kept between runs.
@@ -24,28 +20,24 @@ const maxDecodedBytes = 32 << 20
 // any edit that they cannot observe.
 type summary struct {
 	Path  string
-	Types []byte // export data
+	Types *typefile.File
 
-	// Mentions are the packages that Types refers to. Importers meet their objects and may ask for
-	// facts about them, so their digests are part of this one.
-	Mentions []string
-	Digests  []Hash
+	// Digests are those of Types.Mentions. Importers meet their objects and may ask for facts about them.
+	Digests []Hash
 
 	FactNames []string // sorted
 	Facts     [][]byte
 
-	digest  Hash
-	size    int
-	decoded *types.Package // if the summary was made in this run
+	digest Hash
+	size   int
 }
 
 // exports is a package as decoded from its summary. It is shared, and never changes.
 type exports struct {
-	pkg      *types.Package
+	*typefile.Package
 	summary  *summary
 	digest   Hash
 	mentions []*exports
-	forTest  bool
 
 	// A record of an importer holds while shape is the same. For a package that users edit, that
 	// leaves out the facts about functions, which the record tracks one by one.
@@ -54,18 +46,12 @@ type exports struct {
 }
 
 // An api is the part of a summary that no function body can change.
-type api struct {
-	Types    []byte
-	Mentions []string
-	Names    []string // of the package-level objects that importers can reach, sorted
-
-	decoded *types.Package // if it was made in this run
-}
+type api struct{ *typefile.File }
 
 // reaches reports whether importers can ask for the fact of that name.
 func (a *api) reaches(fact string) bool {
 	owner, _, _ := strings.Cut(fact, " ")
-	_, declared := slices.BinarySearch(a.Names, owner)
+	_, declared := slices.BinarySearch(a.Objects, owner)
 	return declared || owner == ""
 }
 
@@ -92,8 +78,8 @@ func (r *run) summarise(n *node, u *unit) *summary {
 
 // assemble makes the summary of u from its api and facts, and saves it unless u has errors.
 func (r *run) assemble(n *node, u *unit, facts []incremental.Fact) *summary {
-	s := &summary{Path: n.path(), Types: u.api.Types, Mentions: u.api.Mentions, decoded: u.api.decoded}
-	for _, path := range s.Mentions {
+	s := &summary{Path: n.path(), Types: u.api.File}
+	for _, path := range s.Types.Mentions {
 		s.Digests = append(s.Digests, u.visible[path].digest)
 	}
 	slices.SortFunc(facts, func(a, b incremental.Fact) int { return cmp.Compare(a.Name, b.Name) })
@@ -110,32 +96,12 @@ func (r *run) assemble(n *node, u *unit, facts []incremental.Fact) *summary {
 	return s
 }
 
-// exportTypes also decodes what it wrote, which shows what importers can reach and leaves behind
-// the types of everything else.
 func (u *unit) exportTypes() (*api, error) {
-	var data bytes.Buffer
-	path := u.base.Pkg.Path()
-	if err := gcexportdata.Write(&data, nil, u.base.Pkg); err != nil {
-		return nil, fmt.Errorf("internal error: exporting %s: %w", path, err)
-	}
-	known := make(map[string]*types.Package, len(u.visible)+1)
-	for path, e := range u.visible {
-		known[path] = e.pkg
-	}
-	decoded, err := (&summary{Path: path, Types: data.Bytes()}).decode(known)
+	file, err := typefile.Write(u.base.Pkg)
 	if err != nil {
-		return nil, fmt.Errorf("internal error: exporting %s: %w", path, err)
+		return nil, fmt.Errorf("internal error: exporting %s: %w", u.base.Pkg.Path(), err)
 	}
-	a := &api{Types: data.Bytes(), Names: decoded.Scope().Names(), decoded: decoded}
-	for _, pkg := range decoded.Imports() {
-		a.Mentions = append(a.Mentions, pkg.Path())
-	}
-	return a, nil
-}
-
-// decode reads the types. Those of the mentioned packages are in known already.
-func (s *summary) decode(known map[string]*types.Package) (*types.Package, error) {
-	return gcexportdata.Read(bytes.NewReader(s.Types), token.NewFileSet(), known, s.Path)
+	return &api{file}, nil
 }
 
 func (r *run) readSummary(key Hash) *summary {
@@ -148,17 +114,15 @@ func (r *run) readSummary(key Hash) *summary {
 	return s
 }
 
-// visibleTo loads the imports of n and the packages that they mention.
+// visibleTo loads the imports of n and the packages that they mention, however indirectly.
 func (r *run) visibleTo(n *node) (map[string]*exports, error) {
 	visible := map[string]*exports{}
-	var add func(e *exports, direct bool)
-	add = func(e *exports, direct bool) {
-		known := visible[e.pkg.Path()] != nil
-		visible[e.pkg.Path()] = e
-		// Mentions include the indirect ones, but for those that test files bring in.
-		if direct || e.forTest && !known {
+	var add func(e *exports)
+	add = func(e *exports) {
+		if visible[e.Types.Path()] == nil {
+			visible[e.Types.Path()] = e
 			for _, mentioned := range e.mentions {
-				add(mentioned, false)
+				add(mentioned)
 			}
 		}
 	}
@@ -166,7 +130,7 @@ func (r *run) visibleTo(n *node) (map[string]*exports, error) {
 		if o.err != nil {
 			return nil, o.err
 		}
-		add(o.value, true)
+		add(o.value)
 	}
 	return visible, nil
 }
@@ -196,27 +160,23 @@ func (r *run) decode(n *node) (*exports, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &exports{summary: s, digest: n.digest, forTest: n.ForTest != "", shape: n.digest}
+	e := &exports{summary: s, digest: n.digest, shape: n.digest}
 	if e.tracked = !r.tool.frozen(n.Dir); e.tracked {
 		e.shape = s.shape()
 	}
 	if e.mentions, err = r.loadMentions(n, s); err != nil {
 		return nil, err
 	}
-	if e.pkg = s.decoded; e.pkg != nil && n.twin == nil {
-		return e, nil
-	}
-	known := make(map[string]*types.Package, len(e.mentions)+1)
-	for _, mentioned := range e.mentions {
-		known[mentioned.pkg.Path()] = mentioned.pkg
-	}
-	e.pkg, err = s.decode(known)
-	return e, err
+	e.Package = typefile.Open(s.Path, s.Types, func(path string) *typefile.Package {
+		return e.mentions[slices.Index(s.Types.Mentions, path)].Package
+	})
+	e.ReadAll()
+	return e, nil
 }
 
 func (r *run) loadMentions(n *node, s *summary) ([]*exports, error) {
-	mentions := make([]*exports, len(s.Mentions))
-	for i, path := range s.Mentions {
+	mentions := make([]*exports, len(s.Types.Mentions))
+	for i, path := range s.Types.Mentions {
 		o := r.load(r.resolve(n, path))
 		if o.err != nil {
 			return nil, o.err

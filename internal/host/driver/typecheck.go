@@ -97,7 +97,7 @@ func (im importer) Import(path string) (*types.Package, error) {
 		return types.Unsafe, nil
 	}
 	if e := im.visible[withoutVariant(cmp.Or(im.from.ImportMap[path], path))]; e != nil {
-		return e.pkg, nil
+		return e.Types, nil
 	}
 	return nil, errors.New("go list did not find it")
 }
