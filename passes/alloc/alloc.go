@@ -4,6 +4,7 @@ package alloc
 import (
 	_ "embed"
 	"go/ast"
+	"go/types"
 	"iter"
 	"strings"
 
@@ -41,10 +42,12 @@ type noter struct {
 type tables struct {
 	reserved *survey.Table // the variables and fields that are given a capacity
 	inlined  *survey.Table // the sites that allocate where their function is inlined
+
+	buffers map[*types.Var]finding.Buffer // as far as they were asked for
 }
 
 func run(p *check.Pass) {
-	t := tables{idiom.Reservations(p), inlinedSites(p)}
+	t := tables{idiom.Reservations(p), inlinedSites(p), map[*types.Var]finding.Buffer{}}
 	for f := range p.Functions() {
 		if !p.WantsNotes(f.Syntax.Pos()) || isCgoGlue(p, f) {
 			continue
@@ -91,6 +94,9 @@ func (n *noter) notes(inventory iter.Seq[model.Allocation]) (notes []check.Cost)
 	}
 	for _, a := range calls {
 		notes = append(notes, n.call(*a))
+	}
+	for _, note := range notes {
+		note.Alloc.Bypass = n.bypass(note)
 	}
 	return notes
 }

@@ -29,13 +29,14 @@ func TestData(t *testing.T) {
 	const noRoom, unknown, cold = "when the slice has no room", "if the unknown code does", "on a cold path of the callee"
 	own := func(name string) finding.Func { return finding.Func{Package: "allocdata", Name: name} }
 	writeByte := finding.Func{Package: "strings", Name: "(*Builder).WriteByte"}
+	passed, shared := finding.Buffer{Owner: finding.Passed}, finding.Buffer{Owner: finding.Shared}
 	want := map[string]finding.Alloc{
-		"Plain":     {Kind: finding.SliceGrowth, Certainty: finding.Sometimes, Condition: noRoom, Type: "[]byte"},
-		"Reused":    {Kind: finding.SliceGrowth, Certainty: finding.Sometimes, Condition: noRoom, Type: "[]byte", Reserved: true},
-		"Builder":   {Kind: finding.Call, Certainty: finding.Sometimes, Condition: noRoom, Callee: writeByte, Sites: 1},
-		"grown":     {Kind: finding.Call, Certainty: finding.Sometimes, Condition: noRoom, Callee: writeByte, Sites: 1, Reserved: true},
-		"Formatted": {Kind: finding.Call, Certainty: finding.Sometimes, Condition: noRoom, Callee: finding.Func{Package: "strconv", Name: "AppendBool"}, Sites: 2, Reserved: true},
-		"Closure":   {Kind: finding.Closure, Certainty: finding.Sure, Type: "func(int) int"},
+		"Plain":     {Kind: finding.SliceGrowth, Certainty: finding.Sometimes, Condition: noRoom, Type: "[]byte", Buffer: passed},
+		"Reused":    {Kind: finding.SliceGrowth, Certainty: finding.Sometimes, Condition: noRoom, Type: "[]byte", Reserved: true, Buffer: shared},
+		"Builder":   {Kind: finding.Call, Certainty: finding.Sometimes, Condition: noRoom, Callee: writeByte, Sites: 1, Buffer: passed},
+		"grown":     {Kind: finding.Call, Certainty: finding.Sometimes, Condition: noRoom, Callee: writeByte, Sites: 1, Reserved: true, Buffer: passed},
+		"Formatted": {Kind: finding.Call, Certainty: finding.Sometimes, Condition: noRoom, Callee: finding.Func{Package: "strconv", Name: "AppendBool"}, Sites: 2, Reserved: true, Buffer: shared},
+		"Closure":   {Kind: finding.Closure, Certainty: finding.Sure, Type: "func(int) int", Size: finding.Amount{Fixed: 16}},
 		"FuncValue": {Kind: finding.UnknownCall, Condition: unknown, Type: "func(string) int"},
 		"Interface": {Kind: finding.UnknownCall, Condition: unknown, Callee: finding.Func{Package: "io", Name: "Writer.Write"}},
 		"Imported":  {Kind: finding.Call, Certainty: finding.Sure, Callee: finding.Func{Package: "example.com/lib", Name: "Grow"}, Sites: 1},

@@ -34,9 +34,7 @@ func (n *noter) call(a model.Allocation) check.Cost {
 	} else {
 		alloc.Type = n.Model.TypeName(withoutNames(n.funcType(a.Node)))
 	}
-	if grown := n.grownBy(a); grown != nil {
-		n.grows(alloc, grown)
-	}
+	n.fills(alloc, a)
 	cost.Subject = cmp.Or(alloc.Type, alloc.Callee.Package+"."+alloc.Callee.Name)
 	n.word(&cost, a)
 	return cost

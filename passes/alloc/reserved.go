@@ -17,19 +17,42 @@ func (n *noter) grows(alloc *finding.Alloc, e ast.Expr) {
 	v := idiom.Holder(n.TypesInfo, e)
 	alloc.Reserved = idiom.HasRoom(n.TypesInfo, e) || v != nil && n.reserved.For(n.Syntax.Pos()).Has(n.Survey.Key(v))
 	if v != nil {
-		alloc.Grows = n.Survey.Key(v)
+		alloc.Grows, alloc.Buffer = n.Survey.Key(v), n.buffer(v)
 	}
 }
 
-// grownBy returns the operand that a call makes room in, or nil.
-func (n *noter) grownBy(a model.Allocation) ast.Expr {
+// fills says of alloc which buffer its call grows, or may write to as io.Copy does.
+func (n *noter) fills(alloc *finding.Alloc, a model.Allocation) {
 	call, ok := a.Node.(*ast.CallExpr)
 	if !ok {
-		return nil
+		return
 	}
+	if grown := n.grownBy(call, a.Kind); grown != nil {
+		n.grows(alloc, grown)
+		alloc.Reserves = alloc.Buffer.Owner == finding.Own && n.isGrow(call)
+		return
+	}
+	for _, arg := range call.Args {
+		if v := idiom.Holder(n.TypesInfo, arg); v != nil && isBuilder(v.Type()) && n.owner(v) == finding.Own {
+			alloc.Buffer = n.buffer(v)
+			return
+		}
+	}
+}
+
+func (n *noter) isGrow(call *ast.CallExpr) bool {
+	receiver, name := typed.Method(call)
+	return name == "Grow" && isBuilder(n.TypesInfo.TypeOf(receiver))
+}
+
+// grownBy returns the operand that a call makes room in, or nil.
+func (n *noter) grownBy(call *ast.CallExpr, kind flow.Kind) ast.Expr {
 	method, isMethod := typed.MethodOf(n.TypesInfo, call)
-	isGrowth := a.Kind == flow.Growth || a.Kind == flow.Insertion
+	isGrowth := kind == flow.Growth || kind == flow.Insertion
 	if isMethod && isBuilder(n.TypesInfo.TypeOf(method.X)) {
+		if method.Sel.Name == "String" {
+			return nil // a Buffer's makes a copy
+		}
 		return method.X
 	}
 	if isGrowth && len(call.Args) > 0 { // as in strconv.AppendInt(buf, ...) and maps.Copy(m, ...)

@@ -6,9 +6,14 @@ type Alloc struct {
 	Kind      AllocKind
 	Certainty Certainty
 	Condition string // "when the slice has no room"; empty if it is Sure
-	Grows     string // names what grows, but only within one version of the code
-	Reserved  bool   // what grows was given a capacity by make or Grow, or is a buffer that is reused
 	Type      string // of the object, the boxed value or what grows; of the callee, if that is a func value
+	Size      Amount // in bytes
+	Bypass    Bypass
+
+	Grows    string // names what grows, but only within one version of the code
+	Reserved bool   // what grows was given a capacity by make or Grow, or is a buffer that is reused
+	Reserves bool   // it is the call of Grow that makes the array of an Own builder
+	Buffer   Buffer // what grows, or the builder that a call is given to write to
 
 	// The rest describes a call.
 
@@ -18,6 +23,35 @@ type Alloc struct {
 	Sites int64
 	Cold  bool // the callee allocates only when it fails, or on another of its cold paths
 }
+
+// A Bypass describes the paths that leave out a site.
+type Bypass struct {
+	Tests string // a word for each operand of the conditions that choose them, sorted, with commas between
+	Apart int    // the branches of the function that cannot follow the site
+
+	EndLoop bool // in its loop, only the last iteration can leave it out
+}
+
+// A Buffer describes a slice, a map or a builder that a function fills.
+type Buffer struct {
+	Owner Owner
+
+	// The rest is known only if it is Own.
+
+	Room   Amount // its spare capacity at first, in elements
+	Filled int64  // the elements that the function adds by writes of a constant length
+	Fits   bool   // there are no other writes, and Room holds these
+}
+
+// An Owner says where a buffer comes from.
+type Owner uint8
+
+const (
+	NoBuffer Owner = iota
+	Own            // the function makes it
+	Passed         // it is a parameter
+	Shared         // it is kept in a field, a global or a pool
+)
 
 // A Certainty says whether code allocates when it runs.
 type Certainty uint8
