@@ -1,6 +1,8 @@
 package gate
 
 import (
+	"slices"
+
 	"github.com/perflint/perflint/internal/findings/baseline"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/guard"
@@ -20,20 +22,27 @@ func (g *Gate) Audit(accepted []baseline.Entry, all []finding.Finding) (missing,
 			missing = append(missing, baseline.EntryOf(&all[i]))
 		}
 	}
-	var stored []baseline.Entry
-	for i, e := range accepted {
-		if guard.Owns(e) {
-			stored = append(stored, e)
-		} else if !used[i] && g.records(e.Rule) {
-			unmatched = append(unmatched, e)
-		}
-	}
-	if !g.guards() {
+	if unmatched = g.unused(accepted, used); !g.guards() {
 		return missing, unmatched
 	}
+	stored := slices.DeleteFunc(slices.Clone(accepted), func(e baseline.Entry) bool { return !guard.Owns(e) })
 	current := g.hotEntries(verdicts)
 	used, known := baseline.Pair(stored, current, func(e baseline.Entry) baseline.Entry { return e })
 	return append(missing, without(current, known)...), append(unmatched, without(stored, used)...)
+}
+
+// Unmatched is Audit's second result for the gate's own baseline. It leaves out the guard's entries,
+// which also match under other names.
+func (g *Gate) Unmatched(pkgPath string, all []finding.Finding) []baseline.Entry {
+	accepted := g.accepted.Of(pkgPath)
+	if len(accepted) == 0 {
+		return nil
+	}
+	return g.unused(accepted, match(accepted, all, g.judge(all, g.settings.Hot)))
+}
+
+func (g *Gate) unused(accepted []baseline.Entry, used []bool) []baseline.Entry {
+	return slices.DeleteFunc(without(accepted, used), func(e baseline.Entry) bool { return guard.Owns(e) || !g.records(e.Rule) })
 }
 
 // records reports whether this run is sure to have recorded the findings of a rule.
@@ -64,7 +73,12 @@ func (g *Gate) accept(all []finding.Finding, verdicts []Verdict) []guard.Diff {
 	if match(accepted, all, verdicts); !g.guards() {
 		return nil
 	}
-	return g.Guard(pkgPath, guard.Stored(accepted), g.Costs(verdicts), verdicts)
+	stored, now := guard.Stored(accepted), g.Costs(verdicts)
+	if renames := renamedSince(stored, now, verdicts); len(renames) > 0 {
+		g.PassOnHeat(pkgPath, renames, verdicts)
+		stored, now = renames.Apply(stored), g.Costs(verdicts)
+	}
+	return g.Guard(pkgPath, stored, now, verdicts)
 }
 
 // Diffs returns what the hot functions of one package have gained and lost since the baseline.

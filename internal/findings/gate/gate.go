@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
+	"sync"
 
 	"github.com/perflint/perflint/internal/findings/baseline"
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -17,6 +18,9 @@ type Gate struct {
 	settings *settings.Settings
 	accepted baseline.Baseline
 	profiles profiles
+
+	digest   func() []byte
+	hotNames func() map[string][]string // of the heat file, by package
 }
 
 // For returns the gate that s describes, with the files that s names as they are now. It is cheap
@@ -27,6 +31,7 @@ func For(s *settings.Settings) (*Gate, error) {
 		return nil, err
 	}
 	g := &Gate{settings: s, profiles: profiles}
+	g.digest, g.hotNames = sync.OnceValue(g.sharedDigest), sync.OnceValue(profiles.recorded.Names)
 	if s.Baseline != "" {
 		if g.accepted, err = baseline.Load(s.Baseline); errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("baseline %s does not exist; perflint -write-baseline creates one", s.Baseline)

@@ -3,7 +3,7 @@ package gate
 import (
 	"cmp"
 	"fmt"
-	"slices"
+	"sync"
 
 	"github.com/perflint/perflint/internal/findings/baseline"
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -21,7 +21,8 @@ func (g *Gate) Costs(verdicts []Verdict) (costs []guard.Cost) {
 	}
 	for i := range verdicts {
 		f := &verdicts[i].Finding
-		if isDormant(f) || !isAllocation(f) && !isOtherCost(f, allocates[f.Cause]) {
+		isCost := isAllocation(f) || fillsOwnBuffer(f) || isOtherCost(f, allocates[f.Cause])
+		if !isCost || isDormant(f) {
 			continue
 		}
 		c := guard.CostOf(f)
@@ -47,6 +48,12 @@ func isAllocation(f *finding.Finding) bool {
 		return false // it is the growth that has a note of its own
 	}
 	return a.Kind != finding.Call || a.Sites > 0
+}
+
+// fillsOwnBuffer reports whether f is the note of a call that may grow a builder of its function, if
+// only through an interface.
+func fillsOwnBuffer(f *finding.Finding) bool {
+	return f.Alloc != nil && f.Alloc.Buffer.Owner == finding.Own
 }
 
 // isOtherCost reports whether f is a cost that is no allocation. The notes list each allocation
@@ -80,41 +87,60 @@ func (g *Gate) evidence(f *finding.Finding) string {
 
 // Guard changes the verdicts on hot code: it shows each of today's costs that an earlier version did
 // not have, whatever its rule, and hides the rest.
-func (g *Gate) Guard(pkgPath string, before, now []guard.Cost, verdicts []Verdict) []guard.Diff {
-	byCause := map[finding.Span][]*Verdict{}
-	for i := range verdicts {
-		v := &verdicts[i]
-		if v.Hidden != Disabled {
-			byCause[v.Cause] = append(byCause[v.Cause], v)
-		}
-		if v.Hidden == Shown && g.evidence(&v.Finding) != "" {
+func (g *Gate) Guard(pkgPath string, before, now []guard.Cost, verdicts []Verdict) (diffs []guard.Diff) {
+	for v := range shown(verdicts) {
+		if g.evidence(&v.Finding) != "" {
 			v.Hidden = NotNew
 		}
 	}
-	diffs := guard.Compare(pkgPath, before, now)
-	for i := range diffs {
-		diffs[i].Added = slices.DeleteFunc(diffs[i].Added, func(a guard.Addition) bool {
-			cost := &verdicts[a.Index]
-			v := bestAccount(cost, byCause[cost.Cause])
-			isUnwanted := v.Hidden == Disabled || g.excludes(&v.Finding)
-			if cost.Ignored || v.Ignored || isUnwanted {
-				return true
+	byCause := sync.OnceValue(func() map[finding.Span][]*Verdict { return enabledByCause(verdicts) })
+	for _, diff := range guard.Compare(pkgPath, before, now) {
+		var wanted []guard.Addition
+		for _, a := range diff.Added {
+			cost, caller := &verdicts[a.Index], &verdicts[a.Source]
+			if account := bestAccount(cost, byCause()[cost.Cause]); g.wants(cost, account) {
+				g.showAsNew(a.Change, cost, account, caller)
+				wanted = append(wanted, a)
 			}
-			evidence := g.evidence(&v.Finding)
-			if caller := &verdicts[a.Source].Finding; evidence == "" {
-				evidence = fmt.Sprintf("called from %s, %s", caller.Func.Name, g.evidence(caller))
-			}
-			if a.How == guard.Grown {
-				// The note describes one of the callee's sites, which need not be a new one.
-				v = cost
-				v.What, v.Why, v.Related = "the call of "+v.Alloc.Callee.Name+" reaches more allocations than before", "", nil
-				v.Remedy = finding.Conditional("perflint explain on the callee lists them")
-			}
-			v.Hidden, v.Change, v.Heat.Level, v.Heat.Evidence = Shown, a.How, finding.Hot, evidence
-			return false
-		})
+		}
+		if diff.Added = wanted; !diff.IsEmpty() {
+			diffs = append(diffs, diff)
+		}
 	}
-	return slices.DeleteFunc(diffs, func(d guard.Diff) bool { return len(d.Added)+len(d.Removed) == 0 })
+	return diffs
+}
+
+func enabledByCause(verdicts []Verdict) map[finding.Span][]*Verdict {
+	byCause := map[finding.Span][]*Verdict{}
+	for i := range verdicts {
+		if v := &verdicts[i]; v.Hidden != Disabled {
+			byCause[v.Cause] = append(byCause[v.Cause], v)
+		}
+	}
+	return byCause
+}
+
+// wants reports whether the user wants to hear of a cost, given the finding that knows most of it.
+func (g *Gate) wants(cost, account *Verdict) bool {
+	isIgnored := cost.Ignored || account.Ignored
+	return !isIgnored && account.Hidden != Disabled && !g.excludes(&account.Finding)
+}
+
+// showAsNew shows a cost by the finding that knows most of it. If it is not hot itself, caller is.
+func (g *Gate) showAsNew(change guard.Change, cost, account, caller *Verdict) {
+	evidence := g.evidence(&account.Finding)
+	if evidence == "" {
+		evidence = fmt.Sprintf("called from %s, %s", caller.Func.Name, g.evidence(&caller.Finding))
+	}
+	v := account
+	if change == guard.Grown {
+		// The note describes one of the callee's sites, which need not be a new one.
+		v = cost
+		v.What, v.Why, v.Related = "the call of "+v.Alloc.Callee.Name+" reaches more allocations than before", "", nil
+		v.Remedy = finding.Conditional("perflint explain on the callee lists them")
+	}
+	v.Hidden, v.Change = Shown, string(change)
+	v.Heat.Level, v.Heat.Evidence = finding.Hot, evidence
 }
 
 // bestAccount returns the finding that knows most of a cost, among those with its cause.

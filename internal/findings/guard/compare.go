@@ -4,267 +4,124 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 )
-
-// A Diff lists what one hot function has gained and lost.
-type Diff struct {
-	Package, Func string
-	Added         []Addition
-	Removed       []Cost
-}
-
-// An Addition is a cost of today that the earlier version did not have.
-type Addition struct {
-	Cost
-	How    string // "moved into a loop"
-	Source int    // the index of the finding whose heat makes it matter: its own, or that of a call
-}
-
-// Grown is the How of a call that is not new, but whose callee has more sites.
-const Grown = "the callee allocates more"
-
-// maxItems bounds how far the helpers of one function are followed.
-const maxItems = 2000
 
 // A version is the costs of a package, by function.
 type version struct {
 	costs    map[string][]Cost
+	hot      map[string]bool
 	followed map[string]bool // helpers whose costs were counted as a caller's
+	other    *version
 }
 
 func newVersion(costs []Cost) *version {
-	v := &version{map[string][]Cost{}, map[string]bool{}}
+	v := &version{costs: map[string][]Cost{}, hot: map[string]bool{}, followed: map[string]bool{}}
 	for _, c := range costs {
 		v.costs[c.Func] = append(v.costs[c.Func], c)
+		if c.Hot {
+			v.hot[c.Func] = true
+		}
 	}
 	return v
-}
-
-func (v *version) isHot(fn string) bool {
-	return slices.ContainsFunc(v.costs[fn], func(c Cost) bool { return c.Hot })
 }
 
 type comparison struct {
 	pkgPath     string
 	before, now *version
-	items       []*item // of today
 }
 
-// Compare returns the differences between two versions of a package, by function name.
-func Compare(pkgPath string, before, now []Cost) []Diff {
-	c := &comparison{pkgPath: pkgPath, before: newVersion(before), now: newVersion(now)}
-	ledgers := map[string]*ledger{}
+// An account is the comparison of one hot function.
+type account struct {
+	fn string
+	ledger
+	today []*item // all its costs of today, paired or not
+}
+
+// Compare returns the differences between two versions of a package, by function name. It pairs each
+// of today's costs with an earlier one that was no better, by ever looser likenesses. What is left is new.
+func Compare(pkgPath string, before, now []Cost) (diffs []Diff) {
+	c := &comparison{pkgPath, newVersion(before), newVersion(now)}
+	c.before.other, c.now.other = c.now, c.before
+	var accounts []*account
 	for _, fn := range c.hotFunctions() {
 		// A helper that only one version has is accounted for by its callers.
 		if !c.before.followed[fn] && !c.now.followed[fn] {
-			ledgers[fn] = c.open(fn)
+			accounts = append(accounts, c.open(fn))
 		}
 	}
-	// Code may have moved from one hot function to another, or its function may have a new name.
-	var moved ledger
-	names := slices.Sorted(maps.Keys(ledgers))
-	for _, fn := range names {
-		moved.before, moved.now = append(moved.before, ledgers[fn].before...), append(moved.now, ledgers[fn].now...)
-	}
-	moved.pairAlike()
-	for _, l := range ledgers {
-		l.dropPaired()
-		l.pairRenamed()
-		if c.sameThroughCalls(l) {
-			*l = ledger{}
+	slices.SortFunc(accounts, func(a, b *account) int { return cmp.Compare(a.fn, b.fn) })
+	pairMoved(accounts)
+	for _, a := range accounts {
+		c.pairThroughHelpers(&a.ledger)
+		a.pairReserving()
+		a.pairRenamed()
+		if c.isSameThroughCalls(&a.ledger) {
+			a.ledger = ledger{}
 		}
-	}
-	return c.diffs(names, ledgers)
-}
-
-// hotFunctions returns the functions to compare, with callers before the helpers that they may follow.
-func (c *comparison) hotFunctions() []string {
-	late := map[string]int{}
-	for _, v := range []*version{c.before, c.now} {
-		for fn := range v.costs {
-			if c.now.isHot(fn) || c.before.isHot(fn) && c.now.costs[fn] == nil {
-				late[fn] = 0
-			}
-		}
-	}
-	for _, v := range []*version{c.before, c.now} {
-		for fn := range late {
-			for _, cost := range v.costs[fn] {
-				if helper, ok := cost.helper(); ok && helper != fn && v.isHot(helper) && c.other(v).costs[helper] == nil {
-					late[helper] = 1
-				}
-			}
-		}
-	}
-	return slices.SortedFunc(maps.Keys(late), func(a, b string) int { return cmp.Or(cmp.Compare(late[a], late[b]), cmp.Compare(a, b)) })
-}
-
-func (c *comparison) other(v *version) *version {
-	if v == c.now {
-		return c.before
-	}
-	return c.now
-}
-
-// open pairs the costs of one function.
-func (c *comparison) open(fn string) *ledger {
-	items := func(v *version) (items []*item) {
-		for _, cost := range v.costs[fn] {
-			items = append(items, &item{Cost: cost, payer: fn})
-		}
-		return items
-	}
-	l := &ledger{items(c.before), items(c.now)}
-	c.items = append(c.items, l.now...)
-	l.pairAlike()
-	l.before, l.now = c.follow(c.before, l.before, []string{fn}, nil), c.follow(c.now, l.now, []string{fn}, nil)
-	for _, it := range l.now {
-		if it.via != nil {
-			c.items = append(c.items, it)
-		}
-	}
-	l.pairAlike()
-	return l
-}
-
-// follow appends items to result, with each call of a helper that only v has replaced by its costs.
-func (c *comparison) follow(v *version, items []*item, stack []string, result []*item) []*item {
-	for _, it := range items {
-		helper, isHelper := it.helper()
-		onlyHere := isHelper && v.costs[helper] != nil && c.other(v).costs[helper] == nil
-		if onlyHere && slices.Contains(stack, helper) {
-			continue // its costs are counted already
-		}
-		if !onlyHere || len(result) > maxItems {
-			result = append(result, it)
-			continue
-		}
-		v.followed[helper] = true
-		var inner []*item
-		for _, cost := range v.costs[helper] {
-			cost.Branch = cost.Branch || cost.Loops == 0 && it.Branch
-			cost.Loops, cost.Hot = cost.Loops+it.Loops, cost.Hot || it.Hot
-			inner = append(inner, &item{Cost: cost, payer: it.payer, via: cmp.Or(it.via, it)})
-		}
-		result = c.follow(v, inner, append(stack, helper), result)
-	}
-	return result
-}
-
-// sameThroughCalls reports whether what is left of a function is calls of the user's own functions
-// in one version, and as many sites in the other: a helper that cannot be followed.
-func (c *comparison) sameThroughCalls(l *ledger) bool {
-	ownCalls := func(items []*item) bool {
-		return len(items) > 0 && !slices.ContainsFunc(items, func(it *item) bool { return it.Class != call || !c.isNear(it.Target) })
-	}
-	loopsMore := slices.ContainsFunc(l.now, func(now *item) bool {
-		return slices.ContainsFunc(l.before, func(before *item) bool { return sameTarget(before) == sameTarget(now) })
-	})
-	return sites(l.before) == sites(l.now) && (ownCalls(l.before) || ownCalls(l.now)) && !loopsMore
-}
-
-// isNear reports whether a callee may belong to the user's module.
-func (c *comparison) isNear(callee string) bool {
-	root, _, _ := strings.Cut(c.pkgPath, "/")
-	return strings.HasPrefix(callee, ".") || strings.HasPrefix(callee, root+"/") || strings.HasPrefix(callee, root+".")
-}
-
-// isStandard reports whether a callee belongs to the standard library.
-func (c *comparison) isStandard(callee string) bool {
-	host, _, hasFolder := strings.Cut(callee, "/")
-	return !c.isNear(callee) && !(hasFolder && strings.Contains(host, "."))
-}
-
-func (c *comparison) diffs(names []string, ledgers map[string]*ledger) (diffs []Diff) {
-	added := map[string][]Addition{}
-	partlyKnown := map[*item]bool{} // calls of helpers that hold costs of the earlier version
-	growing := map[[2]string]int{}  // by function and what it grew before too, the deepest loop in which it does, plus one
-	for _, it := range c.items {
-		if key := [2]string{it.Func, it.Grows}; it.partner != nil && it.Grows != "" {
-			growing[key] = max(growing[key], it.Loops+1)
-		}
-		if it.partner != nil && it.via != nil {
-			partlyKnown[it.via] = true
-		}
-		if it.partner != nil && c.hasGrown(it) {
-			added[it.payer] = append(added[it.payer], Addition{it.Cost, Grown, cmp.Or(it.via, it).Index})
-		}
-	}
-	for _, fn := range names {
-		l, diff := ledgers[fn], Diff{Package: c.pkgPath, Func: fn, Added: added[fn]}
-		reported := map[int]bool{}
-		for _, it := range l.now {
-			if !it.Hot || it.Slight || l.isAmortised(it, growing[[2]string{it.Func, it.Grows}]) || c.beganInHotHelper(it) {
-				continue
-			}
-			a := Addition{it.Cost, l.explain(it), cmp.Or(it.via, it).Index}
-			if it.via != nil && !partlyKnown[it.via] && !c.now.isHot(it.Func) {
-				a.Cost = it.via.Cost // all of the helper is new, so its call says it once
-			}
-			if !reported[a.Index] {
-				reported[a.Index], diff.Added = true, append(diff.Added, a)
-			}
-		}
-		for _, it := range l.before {
-			if it.partner == nil && !it.Reserved && it.Sites > 0 {
-				diff.Removed = append(diff.Removed, it.Cost)
-			}
-		}
-		if len(diff.Added)+len(diff.Removed) > 0 {
+		if diff := c.diff(a); !diff.IsEmpty() {
 			diffs = append(diffs, diff)
 		}
 	}
 	return diffs
 }
 
-// isAmortised reports whether it only adds to growth that was there before, and so allocates next to
-// nothing. Its function grew the same thing already in fewer than the given number of loops.
-func (l *ledger) isAmortised(it *item, loops int) bool {
-	if it.Grows == "" {
-		return false
+// hotFunctions returns the functions to compare, with callers before the helpers that they may follow.
+func (c *comparison) hotFunctions() []string {
+	rank := map[string]int{}
+	for fn := range c.now.hot {
+		rank[fn] = 0
 	}
-	wasSkipped := slices.ContainsFunc(l.before, func(before *item) bool { return sameTarget(before) == sameTarget(it) && before.Loops == it.Loops })
-	return it.Loops < loops || it.HotCallee || wasSkipped
-}
-
-// beganInHotHelper reports whether it calls a function that allocated nothing before, and that
-// reports the very site itself.
-func (c *comparison) beganInHotHelper(it *item) bool {
-	helper, ok := it.helper()
-	return ok && c.now.isHot(helper) && !slices.ContainsFunc(c.before.costs[helper], func(before Cost) bool { return before.Sites > 0 })
-}
-
-// hasGrown reports whether a call that both versions make is to be reported for its callee's new sites.
-func (c *comparison) hasGrown(it *item) bool {
-	helper, isHelper := it.helper()
-	switch {
-	case !it.Hot, it.Sites <= it.partner.Sites:
-		return false
-	case it.HotCallee, isHelper && c.now.isHot(helper):
-		return false // it reports the very site
-	case it.Branch && (isHelper || it.Measured && c.isNear(it.Target)):
-		return false // it allocated before, so it would be hot itself if this branch ran often
-	}
-	return !c.isStandard(it.Target) // which changes with the toolchain, and with no edit
-}
-
-// explain says how it came to be new, and pairs it with what it has replaced.
-func (l *ledger) explain(it *item) string {
-	for _, before := range l.before {
-		if before.partner != nil || before.Class != it.Class || before.Target != it.Target {
-			continue
+	for fn := range c.before.hot {
+		if c.before.isOnlyHere(fn) {
+			rank[fn] = 0
 		}
-		switch before.partner = it; {
-		case before.Reserved:
-			return "lost its capacity"
-		case before.Loops < it.Loops:
-			return "moved into a loop"
+	}
+	for _, v := range []*version{c.before, c.now} {
+		for fn := range rank {
+			for _, cost := range v.costs[fn] {
+				if helper, ok := cost.helper(); ok && helper != fn && v.hot[helper] && v.isOnlyHere(helper) {
+					rank[helper] = 1
+				}
+			}
 		}
-		return "no longer skipped"
 	}
-	if it.Sites == 0 {
-		return "new cost"
-	}
-	return "new allocation"
+	return slices.SortedFunc(maps.Keys(rank), func(a, b string) int { return cmp.Or(cmp.Compare(rank[a], rank[b]), cmp.Compare(a, b)) })
 }
+
+// open pairs the costs of one function, and then those of the helpers that only one version has.
+func (c *comparison) open(fn string) *account {
+	a := &account{fn: fn, today: c.now.items(fn)}
+	a.ledger = ledger{c.before.items(fn), slices.Clone(a.today)}
+	a.pairAlike()
+	a.ledger = ledger{c.before.follow(a.before, []string{fn}, nil), c.now.follow(a.now, []string{fn}, nil)}
+	for _, it := range a.now {
+		if it.via != nil {
+			a.today = append(a.today, it)
+		}
+	}
+	a.pairAlike()
+	return a
+}
+
+func (v *version) items(fn string) (items []*item) {
+	for _, cost := range v.costs[fn] {
+		items = append(items, &item{Cost: cost, payer: fn})
+	}
+	return items
+}
+
+// pairMoved pairs code that has moved from one hot function to another.
+func pairMoved(accounts []*account) {
+	var all ledger
+	for _, a := range accounts {
+		all.before, all.now = append(all.before, a.before...), append(all.now, a.now...)
+	}
+	all.pair(sameLine, hasMoved)
+	all.pair(sameSubject, hasMoved)
+	all.pair(sameTarget, hasMoved)
+	for _, a := range accounts {
+		a.dropPaired()
+	}
+}
+
+func hasMoved(before, now *item) bool { return before.payer != now.payer && noWorse(before, now) }

@@ -26,6 +26,11 @@ type Cost struct {
 	Sites    int64 // the places where it allocates, in callees too
 	Hot      bool
 
+	// A baseline from before these were recorded leaves them zero, and then they decide nothing.
+	Size   finding.Amount
+	Bypass finding.Bypass
+	Buffer finding.Buffer
+
 	// These only choose which of several like costs is the new one.
 	Subject, Context string
 
@@ -33,6 +38,7 @@ type Cost struct {
 	Index     int    // of its finding
 	Slight    bool   // it is not worth a report, even if it is new
 	Grows     string // what it makes room in
+	Reserves  bool   // it gives a builder its capacity
 	Measured  bool   // a measurement makes it hot, and has seen its callees too
 	HotCallee bool   // the callee is guarded itself
 }
@@ -40,7 +46,11 @@ type Cost struct {
 // A Class is a kind of allocation, or the rule of another cost.
 type Class string
 
-const call Class = "call"
+const (
+	call        Class = "call"
+	slice       Class = "slice"
+	sliceGrowth Class = "slice-growth"
+)
 
 // CostOf returns the cost that a finding stands for.
 func CostOf(f *finding.Finding) Cost {
@@ -54,10 +64,17 @@ func CostOf(f *finding.Finding) Cost {
 		return c
 	}
 	c.Class, c.Target = Class(strings.ReplaceAll(a.Kind.String(), " ", "-")), a.Type
-	c.Reserved, c.Slight, c.Grows, c.Sites = a.Reserved, a.Reserved, a.Grows, 1
-	if a.Kind == finding.Call {
+	c.Size, c.Bypass, c.Buffer = a.Size, a.Bypass, a.Buffer
+	c.Grows, c.Reserved, c.Reserves = a.Grows, a.Reserved, a.Reserves
+	switch {
+	case a.Certainty == finding.Unsure:
+		c.Slight = true // only what it writes to is of interest
+	case a.Kind == finding.Call:
 		c.Sites = a.Sites
+	default:
+		c.Sites = 1
 	}
+	c.Slight = c.Slight || c.Sites == 0 || c.Reserved && !c.Reserves
 	if callee := a.Callee; callee.Name != "" && callee.Package == f.Func.Package {
 		c.Target = "." + baseline.FuncKey(callee.Name)
 	} else if callee.Name != "" {
@@ -71,6 +88,11 @@ func CostOf(f *finding.Finding) Cost {
 func (c *Cost) helper() (name string, ok bool) {
 	name, ok = strings.CutPrefix(c.Target, ".")
 	return name, ok && c.Class == call
+}
+
+// isBorrowed reports whether c grows a buffer that outlives the call of its function.
+func (c *Cost) isBorrowed() bool {
+	return c.Buffer.Owner == finding.Passed || c.Buffer.Owner == finding.Shared
 }
 
 // frequency orders costs by how often a call of their function pays them.

@@ -82,11 +82,13 @@ var Bigs []Big
 )
 
 // Each edit replaces text in m.go or lib/lib.go. The messages of what it adds must match want.
-var edits = []struct {
+type edit struct {
 	name    string
 	replace []string
 	want    string
-}{
+}
+
+var edits = []edit{
 	{"new site", []string{"count := n", "count := n; head.next = new(node)"}, `^new allocation: .*new\(node\)`},
 	{"site like an old one", []string{"count := n", "count := n; head.next = &node{}"}, `^new allocation: .*node`},
 	{"moved into a loop", []string{"\tfirst := &node{}\n", "", "head = &node{first}", "first := &node{}; head = &node{first}"}, `^moved into a loop: `},
@@ -120,23 +122,18 @@ var edits = []struct {
 		"var total int\n//go:noinline\nfunc push(p *node) { head = link(p) }\n//go:noinline\nfunc link(p *node) *node { return &node{p} }"}, ""},
 }
 
-// TestEdits compares each edit with the original, and each quiet one the other way round too. Hot is
+func TestEdits(t *testing.T) { testEdits(t, hotCode, edits) }
+
+// testEdits compares each edit with the original, and each quiet one the other way round too. Hot is
 // hot by a heat file, which leaves its helpers unnamed, and by a mark, which passes to them.
-func TestEdits(t *testing.T) {
-	d := driver.New(analyzers.Suite.Recorders)
+func testEdits(t *testing.T, code string, edits []edit) {
 	for evidence, toml := range map[string]string{"heat file": "[heat]\nfile = 'heat'", "setting": "[heat]\nfile = 'empty'\nhot = ['./.Hot', './.Busy']"} {
-		m := module{t, d, t.TempDir()}
-		m.write("go.mod", "module example.com/m\ngo 1.26")
-		m.write("heat", heatFile)
-		m.write("empty", strings.SplitAfter(heatFile, "\n")[0])
-		m.write(settings.FileName, toml)
-		m.write("m.go", hotCode)
-		m.write("lib/lib.go", libCode)
+		m := newModule(t, code, toml)
 		original := m.analyse(nil)
 		for _, edit := range edits {
 			edited := m.analyse(edit.replace)
 			got := m.added(original, edited)
-			if edit.want == "" && edit.name != "ignored" && edit.name != "renamed function" {
+			if edit.want == "" && !oneWay[edit.name] {
 				got = append(got, m.added(edited, original)...)
 			}
 			if quiet := edit.want == ""; quiet && len(got) > 0 || !quiet && (len(got) != 1 || !regexp.MustCompile(edit.want).MatchString(got[0])) {
@@ -146,10 +143,24 @@ func TestEdits(t *testing.T) {
 	}
 }
 
+// oneWay names the quiet edits whose reverse is not quiet.
+var oneWay = map[string]bool{"ignored": true, "renamed function": true, "gains a fast path": true, "gains a capacity": true, "gains a Grow": true, "smaller": true, "fewer writes": true}
+
 type module struct {
 	*testing.T
-	driver *driver.Driver
-	dir    string
+	driver    *driver.Driver
+	dir, code string
+}
+
+func newModule(t *testing.T, code, toml string) module {
+	m := module{t, driver.New(analyzers.Suite.Recorders), t.TempDir(), code}
+	m.write("go.mod", "module example.com/m\ngo 1.26")
+	m.write("heat", heatFile)
+	m.write("empty", strings.SplitAfter(heatFile, "\n")[0])
+	m.write(settings.FileName, toml)
+	m.write("m.go", code)
+	m.write("lib/lib.go", libCode)
+	return m
 }
 
 func (m module) must(err error) {
@@ -168,7 +179,7 @@ func (m module) analyse(replace []string) []finding.Finding {
 	edit := strings.NewReplacer(replace...).Replace
 	packages, err := m.driver.Run(m.Context(), driver.Request{
 		Dir: m.dir, Patterns: []string{"."}, Extras: finding.Extras{Notes: true},
-		Overlay: map[string][]byte{filepath.Join(m.dir, "m.go"): []byte(edit(hotCode)), filepath.Join(m.dir, "lib", "lib.go"): []byte(edit(libCode))},
+		Overlay: map[string][]byte{filepath.Join(m.dir, "m.go"): []byte(edit(m.code)), filepath.Join(m.dir, "lib", "lib.go"): []byte(edit(libCode))},
 	})
 	m.must(err)
 	if len(packages[0].Errors) > 0 {
@@ -178,16 +189,23 @@ func (m module) analyse(replace []string) []finding.Finding {
 }
 
 // added returns the messages that a baseline written for before lets through for now.
-func (m module) added(before, now []finding.Finding) (messages []string) {
+func (m module) added(before, now []finding.Finding) []string {
 	s, err := new(settings.Resolver).For(m.dir)
 	m.must(err)
 	g, err := gate.For(s)
 	m.must(err)
 	entries, _ := g.Audit(nil, before)
+	return m.against(baseline.Baseline{}.Update(entries, nil).Format(), now)
+}
+
+// against returns the messages that a baseline lets through.
+func (m module) against(stored []byte, now []finding.Finding) (messages []string) {
+	s, err := new(settings.Resolver).For(m.dir)
+	m.must(err)
 	with := *s
 	with.Baseline = filepath.Join(m.TempDir(), "baseline")
-	m.must(os.WriteFile(with.Baseline, baseline.Baseline{}.Update(entries, nil).Format(), 0o666))
-	g, err = gate.For(&with)
+	m.must(os.WriteFile(with.Baseline, stored, 0o666))
+	g, err := gate.For(&with)
 	m.must(err)
 	for _, f := range g.Select(now) {
 		messages = append(messages, f.Message())

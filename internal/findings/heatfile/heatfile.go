@@ -80,6 +80,18 @@ func hotterFirst(a, b Entry) int {
 	)
 }
 
+// Names returns the names of the hot functions, by package and sorted.
+func (f File) Names() map[string][]string {
+	names := map[string][]string{}
+	for fn := range f {
+		names[fn.Package] = append(names[fn.Package], fn.Name)
+	}
+	for _, list := range names {
+		slices.Sort(list)
+	}
+	return names
+}
+
 // Len counts the entries.
 func (f File) Len() (n int) {
 	for _, entries := range f {

@@ -94,6 +94,11 @@ func (s *Settings) AnalysisKey() string {
 	return fmt.Sprintf("%d %q %q %q", s.CopySize, s.hot, s.cold, s.moduleDir)
 }
 
+// GateKey covers the settings that choose among findings, but for profiles and the content of files.
+func (s *Settings) GateKey() string {
+	return fmt.Sprintf("%q %q %q %v %q %t %v", s.Root, s.Hot, s.disabled, s.checks, s.exclude, s.Baseline != "", s.Extras())
+}
+
 // Extras returns what checks must record beyond what a default run can show.
 func (s *Settings) Extras() finding.Extras {
 	guarded := s.HeatFile != "" && s.Baseline != ""

@@ -10,6 +10,7 @@ import (
 
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/guard"
+	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/driver"
 	"github.com/perflint/perflint/internal/host/output"
 	"github.com/perflint/perflint/internal/host/revision"
@@ -90,9 +91,13 @@ func (c *command) runDriver(ctx context.Context, request driver.Request) ([]driv
 }
 
 func (c *command) namesHotCode(dir string) bool {
-	dir, _ = filepath.Abs(dir)
-	s, err := c.settings.For(dir)
+	s, err := c.settingsIn(dir)
 	return err == nil && s.NamesHotCode()
+}
+
+func (c *command) settingsIn(dir string) (*settings.Settings, error) {
+	dir, _ = filepath.Abs(dir)
+	return c.settings.For(dir)
 }
 
 // hasHotCode needs no notes to be asked for, since a function with a directive always has them.

@@ -36,7 +36,16 @@ func (c *command) writeBaseline(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	added, stale, err := c.audit(old, all, packages)
+	added, stale, err := c.audit(old, all, packages, func(pkg configured) (*audit, error) {
+		without := *pkg.settings
+		without.Baseline = "" // which may be about to be written for the first time
+		g, err := gate.For(&without)
+		if err != nil {
+			return nil, err
+		}
+		added, stale := g.Audit(old.Of(pkg.Path), pkg.Findings)
+		return &audit{added, stale}, nil
+	})
 	if err != nil {
 		return err
 	}
@@ -66,7 +75,7 @@ func (c *command) noteOtherBaselines(written string, packages []configured, adde
 }
 
 // noteStale says how many entries of each baseline in use no longer match.
-func (c *command) noteStale(packages []driver.Package) error {
+func (c *command) noteStale(packages []driver.Package, judged judgements) error {
 	users, err := c.usersOf(packages, func(s *settings.Settings) string { return s.Baseline })
 	if err != nil {
 		return err
@@ -76,7 +85,9 @@ func (c *command) noteStale(packages []driver.Package) error {
 		if err != nil {
 			return err
 		}
-		_, stale, err := c.audit(accepted, users[name], packages)
+		_, stale, err := c.audit(accepted, users[name], packages, func(pkg configured) (*audit, error) {
+			return &audit{stale: judged[pkg.Package].Unmatched}, nil
+		})
 		if err != nil {
 			return err
 		}
@@ -92,23 +103,20 @@ func (c *command) noteStale(packages []driver.Package) error {
 
 // audit returns the entries that accepted lacks for some packages of a run, and those that the run
 // shows to be stale. An entry for code that the run did not look at is never stale.
-func (c *command) audit(accepted baseline.Baseline, packages []configured, run []driver.Package) (added, stale []baseline.Entry, err error) {
+func (c *command) audit(accepted baseline.Baseline, packages []configured, run []driver.Package, auditOne func(configured) (*audit, error)) (added, stale []baseline.Entry, err error) {
 	scope := newScope(c.patterns, run)
 	audits := map[string]*audit{}
 	for _, pkg := range packages {
 		scope.addModules(pkg.settings)
-		without := *pkg.settings
-		without.Baseline = "" // which may be about to be written for the first time
-		g, err := gate.For(&without)
+		a, err := auditOne(pkg)
 		if err != nil {
 			return nil, nil, err
 		}
-		newEntries, unmatched := g.Audit(accepted.Of(pkg.Path), pkg.Findings)
-		if scope.files[pkg.Dir] != nil { // the guard sees the other files too
-			newEntries = scope.examined(pkg.Package, newEntries)
+		if a.stale = scope.examined(pkg.Package, a.stale); scope.files[pkg.Dir] != nil { // the guard sees the other files too
+			a.added = scope.examined(pkg.Package, a.added)
 		}
 		key := baseline.PackageKey(pkg.Path)
-		audits[key] = audits[key].join(&audit{newEntries, scope.examined(pkg.Package, unmatched)})
+		audits[key] = audits[key].join(a)
 	}
 	for _, a := range audits {
 		added, stale = append(added, a.added...), append(stale, a.stale...)

@@ -35,7 +35,7 @@ func (c *command) writeHeat(ctx context.Context) error {
 		return err
 	}
 	folders := c.foldersOf(all, packages)
-	stale := staleFunctions(old, folders)
+	stale := staleFunctions(old, folders, nil)
 	updated := old.Update(heatfile.Measurement{
 		Readings: set.Readings(), Sources: set.Sources(), Min: set.Min,
 		// A benchmark speaks for all that it calls, and a profile for the packages that were named.
@@ -71,18 +71,17 @@ func (c *command) foldersOf(covered []configured, run []driver.Package) func(pkg
 	}
 }
 
-// staleFunctions returns the functions of a heat file that the run shows to be gone.
-func staleFunctions(heat heatfile.File, folders func(pkgPath string) string) map[heatfile.Func]bool {
-	names := map[string][]string{}
-	for fn := range heat {
-		names[fn.Package] = append(names[fn.Package], fn.Name)
-	}
+// staleFunctions returns the functions of a heat file that the run shows to be gone. Those of
+// some packages may be known already.
+func staleFunctions(heat heatfile.File, folders func(pkgPath string) string, known map[string][]string) map[heatfile.Func]bool {
 	stale := map[heatfile.Func]bool{}
-	for pkgPath, names := range names {
-		if dir := folders(pkgPath); dir != "" {
-			for name := range heatfile.Undeclared(dir, names, false) {
-				stale[heatfile.Func{Package: pkgPath, Name: name}] = true
-			}
+	for pkgPath, names := range heat.Names() {
+		gone, isKnown := known[pkgPath]
+		if !isKnown && folders(pkgPath) != "" {
+			gone = slices.Collect(maps.Keys(heatfile.Undeclared(folders(pkgPath), names, false)))
+		}
+		for _, name := range gone {
+			stale[heatfile.Func{Package: pkgPath, Name: name}] = true
 		}
 	}
 	return stale
@@ -101,7 +100,7 @@ func (c *command) isGone(b profile.Benchmark, folders func(pkgPath string) strin
 }
 
 // noteStaleHeat says how many entries of each heat file in use name no function.
-func (c *command) noteStaleHeat(packages []driver.Package) error {
+func (c *command) noteStaleHeat(packages []driver.Package, judged judgements) error {
 	users, err := c.usersOf(packages, func(s *settings.Settings) string { return s.HeatFile })
 	if err != nil {
 		return err
@@ -111,8 +110,11 @@ func (c *command) noteStaleHeat(packages []driver.Package) error {
 		if err != nil {
 			return err
 		}
-		n := 0
-		for fn := range staleFunctions(heat, c.foldersOf(users[name], packages)) {
+		n, known := 0, map[string][]string{}
+		for _, pkg := range users[name] {
+			known[baseline.PackageKey(pkg.Path)] = judged[pkg.Package].Undeclared
+		}
+		for fn := range staleFunctions(heat, c.foldersOf(users[name], packages), known) {
 			n += len(heat[fn])
 		}
 		if n == 1 {

@@ -16,11 +16,11 @@ import (
 
 // lint analyses the packages and reports what the gate selects.
 func (c *command) lint(ctx context.Context) error {
-	packages, err := c.analyse(ctx, c.request())
+	packages, judged, err := c.analyseAndJudge(ctx)
 	if err != nil {
 		return err
 	}
-	report, err := c.report(packages)
+	report, err := c.report(packages, judged)
 	if err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func (c *command) lint(ctx context.Context) error {
 	if err := c.write(report); err != nil {
 		return err
 	}
-	if err := errors.Join(c.noteStale(packages), c.noteStaleHeat(packages)); err != nil {
+	if err := errors.Join(c.noteStale(packages, judged), c.noteStaleHeat(packages, judged)); err != nil {
 		return err
 	}
 	switch {
@@ -77,7 +77,7 @@ func (c *command) gateFor(pkg *driver.Package) (*gate.Gate, error) {
 	return gate.For(s)
 }
 
-func (c *command) report(packages []driver.Package) (*output.Report, error) {
+func (c *command) report(packages []driver.Package, judged judgements) (*output.Report, error) {
 	dir, err := os.Getwd()
 	if err != nil {
 		return nil, err
@@ -85,17 +85,15 @@ func (c *command) report(packages []driver.Package) (*output.Report, error) {
 	report := &output.Report{Dir: dir, Checks: analyzers.All, Version: moduleVersion(), Diffs: c.adopt.diffs, Notes: c.profiling.notes}
 	for i := range packages {
 		pkg := &packages[i]
-		g, err := c.gateFor(pkg)
-		if err != nil {
-			return nil, err
-		}
-		if (c.format == output.HTML || c.onTerminal()) && c.adopt.revision == nil { // which only knows what is shown
-			report.MoreWarm += g.MoreWarm(pkg.Findings)
-		}
+		report.MoreWarm += judged[pkg].MoreWarm
 		if c.format == output.Markdown && c.adopt.revision == nil {
+			g, err := c.gateFor(pkg)
+			if err != nil {
+				return nil, err
+			}
 			report.Diffs = append(report.Diffs, g.Diffs(pkg.Path, pkg.Findings)...)
 		}
-		for _, f := range g.Select(pkg.Findings) {
+		for _, f := range judged[pkg].Shown {
 			report.Entries = append(report.Entries, output.Entry{Package: pkg.ID, Finding: f})
 		}
 		if c.format != output.Text && c.format != output.GitHub { // so that a reader of the tree alone cannot take pkg for clean

@@ -35,6 +35,9 @@ type Request struct {
 	// file is analysed only as far as it has directives or benchmarks.
 	Extras finding.Extras
 
+	// Defer leaves cached findings out of the packages, until Load is called.
+	Defer bool
+
 	// Progress, if set, is told how many packages are done. Calls do not overlap.
 	Progress func(done, total int)
 }
@@ -60,6 +63,9 @@ type Package struct {
 
 	// Incomplete says that findings may be missing, because of an error here or in a dependency.
 	Incomplete bool
+
+	key      Hash // of the findings, under Request.Defer, if they are cached
+	deferred bool // they are yet to be loaded
 }
 
 // A File is a source file as it was analysed.

@@ -75,6 +75,9 @@ func (b blame) giveAll(p *Package, n *node) bool {
 func (r *run) result(n *node) Package {
 	p := Package{ID: n.ImportPath, Path: n.path(), Name: n.Name, Dir: n.Dir, Files: n.files, Findings: n.analysedAs().findings}
 	p.Standalone = r.tool.standalone
+	if from := n.analysedAs(); from.deferred || from.analysed && !r.unsteady.Load() {
+		p.key, p.deferred = from.findingsKey, from.deferred
+	}
 	if p.Files == nil {
 		for _, name := range n.goFiles() {
 			p.Files = append(p.Files, File{name, r.sources.file(name).content})

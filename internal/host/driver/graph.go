@@ -36,6 +36,9 @@ type node struct {
 	findings []finding.Finding
 	errors   []Error
 	analysed bool // every check has run
+
+	findingsKey Hash // under Request.Defer
+	deferred    bool // the findings were left in the cache
 }
 
 // plan links the packages of the run's query.

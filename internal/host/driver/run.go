@@ -24,6 +24,7 @@ type run struct {
 	ctx      context.Context
 	query    *query
 	tests    bool
+	defers   bool
 	extras   finding.Extras // of the request
 	tool     *toolchain
 	sources  *sources
@@ -60,7 +61,7 @@ func (d *Driver) newRun(ctx context.Context, req *Request, q *query) (*run, erro
 		}
 	}
 	r := &run{
-		Driver: d, settings: req.Settings, ctx: ctx, query: q, tests: req.Tests, extras: req.Extras, tool: tool,
+		Driver: d, settings: req.Settings, ctx: ctx, query: q, tests: req.Tests, defers: req.Defer, extras: req.Extras, tool: tool,
 		sources: newSources(tool.overlay),
 		sizes:   types.SizesFor("gc", tool.vars["GOARCH"]),
 		config:  keyOf(d.suite.salt, tool.vars["GOVERSION"], tool.vars["GOOS"], tool.vars["GOARCH"], tool.vars["GOEXPERIMENT"]),
@@ -126,7 +127,7 @@ func (r *run) visit(n *node) {
 			n.offer(digest)
 		}
 	}
-	n.analysed = n.root && r.store.load(r.findingsKey(n), &n.findings)
+	n.analysed = n.root && r.findCached(n)
 	if n.lacksSummary() || n.lacksFindings() {
 		r.analyse(n)
 	}
@@ -146,6 +147,8 @@ func (r *run) analyse(n *node) {
 		n.analysed = true
 		if r.settingsHeld(n) {
 			r.save(n, r.findingsKey(n), codec.Encode(&n.findings))
+		} else {
+			n.findingsKey = Hash{}
 		}
 	}
 	n.files, n.errors = u.files, u.errors

@@ -17,7 +17,7 @@ func guardHotCode(past *snapshot, before, now []*side) (diffs []guard.Diff) {
 		dir      string
 		external bool // a _test package
 	}
-	old, oldSource := map[home][]guard.Cost{}, &texts{past.overlay, map[string][]string{}}
+	old := map[home][]guard.Cost{}
 	for _, s := range before {
 		for _, c := range s.costs {
 			at := home{past.folderToday(s.Findings[c.Index].Written().File), strings.HasSuffix(s.Name, "_test")}
@@ -31,7 +31,7 @@ func guardHotCode(past *snapshot, before, now []*side) (diffs []guard.Diff) {
 		for i := range s.verdicts {
 			s.verdicts[i].Change = "" // against a baseline
 		}
-		own := s.gate.Guard(s.Path, old[home{s.Dir, strings.HasSuffix(s.Name, "_test")}], s.costs, s.verdicts)
+		own := s.gate.Guard(s.Path, s.renames.Apply(old[home{s.Dir, strings.HasSuffix(s.Name, "_test")}]), s.costs, s.verdicts)
 		diffs = append(diffs, own...)
 		for i := range s.verdicts {
 			switch v, recorded := &s.verdicts[i], &s.Findings[i]; {
@@ -39,7 +39,7 @@ func guardHotCode(past *snapshot, before, now []*side) (diffs []guard.Diff) {
 				recorded.Ignored = true
 			case v.Change != "":
 				*recorded = v.Finding
-				recorded.Change += past.blame(recorded, oldSource, s.source)
+				recorded.Change += past.blame(recorded, s.source)
 			}
 		}
 	}
@@ -52,11 +52,11 @@ func (s *side) withContext(c guard.Cost) guard.Cost {
 }
 
 // blame names the change that has put a new cost on an untouched line, if the cost's path shows it.
-func (s *snapshot) blame(f *finding.Finding, before, now *texts) string {
+func (s *snapshot) blame(f *finding.Finding, now *texts) string {
 	isNew := func(span finding.Span) bool {
 		_, changed := s.overlay[span.File]
 		text := strings.TrimSpace(now.line(span, 0))
-		return changed && !slices.ContainsFunc(before.lines(span.File), func(line string) bool { return strings.TrimSpace(line) == text })
+		return changed && !slices.ContainsFunc(s.source.lines(span.File), func(line string) bool { return strings.TrimSpace(line) == text })
 	}
 	if isNew(f.Written()) {
 		return ""

@@ -62,6 +62,12 @@ func (r *Revision) Compare(ctx context.Context, c Comparison, packages []driver.
 	if err != nil {
 		return nil, err
 	}
+	for _, s := range now {
+		if s.renames = past.renames(s.Dir, s.gate.InHeatFile(s.Path), s.source); len(s.renames) > 0 {
+			s.gate.PassOnHeat(s.Path, s.renames, s.verdicts)
+			s.costs = s.gate.Costs(s.verdicts)
+		}
+	}
 	now = slices.DeleteFunc(now, func(s *side) bool { return !s.hasWork() && !past.touched[s.Dir] })
 	request := c.Request
 	request.AnyFolder = true
@@ -96,6 +102,7 @@ type side struct {
 	verdicts []gate.Verdict // on each of Findings
 	costs    []guard.Cost
 	source   *texts
+	renames  guard.Renames // of the heat file's functions, since the revision
 }
 
 func judge(c Comparison, packages []driver.Package, overlay map[string][]byte) (sides []*side, err error) {

@@ -19,6 +19,7 @@ type snapshot struct {
 	renamed map[string]string   // today's names by old names
 	origins map[string][]string // by today's folder: old names of the files that have left it or come to it
 	touched map[string]bool     // folders with a changed source
+	source  *texts
 
 	readsVendorAsModules bool // which takes -mod=readonly
 }
@@ -32,6 +33,7 @@ func takeSnapshot(ctx context.Context, repo *repository, commit string) (*snapsh
 		return nil, err
 	}
 	s := &snapshot{overlay: map[string][]byte{}, renamed: map[string]string{}, origins: map[string][]string{}, touched: map[string]bool{}}
+	s.source = &texts{s.overlay, map[string][]string{}}
 	var names, blobs []string
 	for _, c := range changes {
 		if c.after != c.before && isSource(c.after) {

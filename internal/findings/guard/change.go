@@ -1,0 +1,118 @@
+package guard
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// A Change says how a cost is new. A message starts with it.
+type Change string
+
+const (
+	newAllocation Change = "new allocation"
+	newCost       Change = "new cost"
+	lostCapacity  Change = "lost its capacity"
+	intoLoop      Change = "moved into a loop"
+	unskipped     Change = "no longer skipped"
+	lostBypass    Change = "skipped less often"
+
+	// Grown is for a call that is not new, but whose callee has more sites.
+	Grown Change = "the callee allocates more"
+)
+
+// worsening says how a cost has become worse, or is empty if it has not.
+func worsening(before, now *item) Change {
+	if change := lessRoom(before, now); change != "" {
+		return change
+	}
+	switch {
+	case before.Loops < now.Loops:
+		return intoLoop
+	case before.frequency() < now.frequency() && !before.Bypass.EndLoop: // as when a break becomes the loop's condition
+		return unskipped
+	case hasLostBypass(before, now):
+		return lostBypass
+	}
+	return larger(before, now)
+}
+
+// lessRoom says how the buffer that a cost fills has less capacity than it had, or is empty.
+func lessRoom(before, now *item) Change {
+	was, is := before.Buffer, now.Buffer
+	switch {
+	case before.Reserved && !now.Reserved:
+		return lostCapacity
+	case was.Room == finding.Amount{}, is.Owner != finding.Own:
+		return ""
+	case is.Room == finding.Amount{} && !now.Reserved:
+		return lostCapacity
+	case is.Fits, !areComparable(before, now, was.Room, is.Room):
+		return ""
+	}
+	// A capacity may shrink by as much as is no longer written.
+	lessFixed := is.Room.Fixed < was.Room.Fixed && is.Room.Fixed-is.Filled < was.Room.Fixed-was.Filled
+	if lessFixed && is.Room.Scale == was.Room.Scale {
+		return Change(fmt.Sprintf("its capacity shrank from %s to %s", was.Room, is.Room))
+	}
+	return ""
+}
+
+// areComparable reports whether two amounts can be compared. Across functions they cannot, since a
+// parameter may stand for any amount.
+func areComparable(before, now *item, was, is finding.Amount) bool {
+	known := func(a finding.Amount) bool { return a != finding.Amount{} && !a.Opaque }
+	return before.Func == now.Func && known(was) && known(is)
+}
+
+const (
+	growthFactor = 2    // by which an allocation must grow to be reported
+	leastGrowth  = 64   // bytes; less is cheap next to the allocation itself
+	largeSize    = 1024 // bytes, from which a fixed size counts as more than one that followed the input
+)
+
+// larger says how much larger an allocation has become, or is empty.
+func larger(before, now *item) Change {
+	was, is := before.Size, now.Size
+	var grown bool
+	switch {
+	case before.Func != now.Func, was == finding.Amount{}:
+	case !was.IsConstant() && is.IsConstant():
+		if is.Fixed >= largeSize && is.Fixed >= growthFactor*was.Fixed {
+			return Change(fmt.Sprintf("now %d B whatever the input", is.Fixed))
+		}
+	case !areComparable(before, now, was, is):
+	case was.Scale == is.Scale:
+		grown = is.Fixed >= growthFactor*was.Fixed && is.Fixed-was.Fixed >= leastGrowth && was.Scale == 0
+	case was.Scale > 0:
+		grown = is.Scale >= growthFactor*was.Scale && is.Fixed >= was.Fixed
+	}
+	if grown {
+		return Change(fmt.Sprintf("grew from %s B to %s B", was, is))
+	}
+	return ""
+}
+
+// hasLostBypass reports whether a path round an allocation is gone, as when a fast path is deleted.
+// Rewriting a condition leaves the tests as many, or adds a new one. Reordering branches leaves as
+// many apart from the site.
+func hasLostBypass(before, now *item) bool {
+	if now.Slight || now.payer != before.payer || now.Bypass.Apart >= before.Bypass.Apart {
+		return false
+	}
+	lost := testsOf(before)
+	for _, test := range testsOf(now) {
+		i := slices.Index(lost, test)
+		if i < 0 {
+			return false
+		}
+		lost = slices.Delete(lost, i, i+1)
+	}
+	return len(lost) > 0
+}
+
+func testsOf(it *item) []string {
+	return strings.FieldsFunc(it.Bypass.Tests, func(r rune) bool { return r == ',' })
+}

@@ -1,0 +1,153 @@
+package guard_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+const pathsCode = `package m
+
+type node struct{ next *node }
+
+var (
+	head *node
+	kept []int
+)
+
+func Hot(s string, n, kind int, done func() bool) *node {
+	switch kind {
+	case 1:
+		n++
+	case 2:
+		kept = make([]int, n)
+	}
+	for {
+		if done() {
+			break
+		}
+		head = &node{head}
+	}
+	if s == "" {
+		return nil
+	}
+	if n == 0 {
+		return head
+	}
+	return new(node)
+}
+
+//go:noinline
+func Fresh() *node { return new(node) }
+`
+
+func TestPaths(t *testing.T) {
+	const first, second = "\tif s == \"\" {\n\t\treturn nil\n\t}\n", "\tif n == 0 {\n\t\treturn head\n\t}\n"
+	testEdits(t, pathsCode, []edit{
+		{"lost a fast path", []string{second, ""}, `^skipped less often: new\(node\)`},
+		{"moved above a fast path", []string{second + "\treturn new(node)", "made := new(node)\n" + second + "return made"}, `^skipped less often: new\(node\)`},
+		{"lost both fast paths", []string{first + second, ""}, `^no longer skipped: new\(node\)`},
+
+		{"gains a fast path", []string{second, second + "if kind == 7 { return nil }\n"}, ""},
+		{"swapped", []string{first + second, second + first}, ""},
+		{"joined", []string{first + second, "if s == \"\" || n == 0 { return head }\n"}, ""},
+		{"joined in a variable", []string{first + second, "empty := s == \"\" || n == 0\nif empty { return head }\n"}, ""},
+		{"joined in a helper", []string{first + second, "if empty(s, n) { return head }\n", "//go:noinline", "func empty(s string, n int) bool { return s == \"\" || n == 0 }\n//go:noinline"}, ""},
+		{"nested", []string{first + second + "\treturn new(node)", "if s != \"\" { if n != 0 { return new(node) } }\nreturn head"}, ""},
+		{"made a switch", []string{first + second, "switch { case s == \"\": return nil; case n == 0: return head }\n"}, ""},
+		{"another case deleted", []string{"\tcase 1:\n\t\tn++\n", ""}, ""},
+		{"break made the condition", []string{"for {\n\t\tif done() {\n\t\t\tbreak\n\t\t}", "for !done() {"}, ""},
+		{"extracted with its fast path", []string{second + "\treturn new(node)", "return last(n)", "//go:noinline", "//go:noinline\nfunc last(n int) *node {\n" + second + "return new(node) }\n//go:noinline"}, ""},
+	})
+}
+
+const sizesCode = `package m
+
+import (
+	"bytes"
+	"io"
+	"strings"
+)
+
+type header struct{ name [64]byte }
+
+var (
+	last       *header
+	kept, more []byte
+	args       []any
+	list       []int
+	text       string
+)
+
+func Hot(r io.Reader, key string, values []any, n int) {
+	last = new(header)
+	kept = make([]byte, len(key))
+	more = make([]byte, 16)
+
+	all := make([]any, 0, 2+len(values))
+	all = append(all, nil, nil)
+	all = append(all, values...)
+	args = all
+
+	var numbers []int
+	for i := range n {
+		numbers = append(numbers, i)
+	}
+	list = numbers
+
+	var body bytes.Buffer
+	body.Grow(n)
+	io.Copy(&body, r)
+	text = body.String()
+
+	var b strings.Builder
+	b.WriteString(key)
+	text = b.String()
+}
+`
+
+func TestSizes(t *testing.T) {
+	testEdits(t, sizesCode, []edit{
+		{"larger type", []string{"[64]byte", "[128]byte"}, `^grew from 64 B to 128 B: `},
+		{"larger constant", []string{"byte, 16)", "byte, 512)"}, `^grew from 16 B to 512 B: `},
+		{"larger multiple", []string{"len(key))", "4*len(key))"}, `^grew from 1n\+0 B to 4n\+0 B: `},
+		{"no longer sized by the input", []string{"len(key))", "4096)"}, `^now 4096 B whatever the input: `},
+		{"smaller capacity", []string{"2+len(values)", "1+len(values)"}, `^its capacity shrank from 1n\+2 to 1n\+1: `},
+		{"lost capacity behind io.Copy", []string{"body.Grow(n)", ""}, `^lost its capacity: io.Copy`},
+		{"new builder", []string{"text = b.String()", "var c strings.Builder; c.Grow(n); c.WriteString(key); text = b.String(); text = c.String()"}, `^new allocation: strings.Builder.Grow`},
+		{"another copy of a buffer", []string{"text = body.String()", "text = body.String(); text = body.String()"}, `^new allocation: .*String`},
+
+		{"a little larger", []string{"[64]byte", "[96]byte"}, ""},
+		{"smaller", []string{"[64]byte", "[8]byte"}, ""},
+		{"size given a name", []string{"all := make([]any, 0, 2+len(values))", "size := len(values) + 1; all := make([]any, 0, size+1)"}, ""},
+		{"fewer writes", []string{"2+len(values)", "1+len(values)", "nil, nil", "nil"}, ""},
+		{"gains a capacity", []string{"var numbers []int", "numbers := make([]int, 0, n)"}, ""},
+		{"gains a Grow", []string{"b.WriteString(key)", "b.Grow(len(key)); b.WriteString(key)"}, ""},
+		{"appends extracted", []string{"all = append(all, values...)", "all = add(all, values)", "type header", "//go:noinline\nfunc add(to, values []any) []any { return append(to, values...) }\n\ntype header"}, ""},
+	})
+}
+
+// TestStored reads baselines that an earlier release wrote. They hold no sizes, capacities or paths.
+func TestStored(t *testing.T) {
+	for name, test := range map[string]struct {
+		code           string
+		unseen, caught []string
+	}{
+		"paths": {pathsCode, []string{"if n == 0 {", "if false {"}, []string{"n++", "head = new(node)"}},
+		"sizes": {sizesCode, []string{"[64]byte", "[128]byte"}, []string{"args = all", "args = all; list = make([]int, n)"}},
+	} {
+		stored, err := os.ReadFile("testdata/" + name + ".baseline")
+		if err != nil {
+			t.Fatal(err)
+		}
+		m := newModule(t, test.code, "[heat]\nfile = 'heat'")
+		for _, edit := range [][]string{nil, test.unseen} {
+			if got := m.against(stored, m.analyse(edit)); got != nil {
+				t.Errorf("%s, after the edit %q: got %q", name, edit, got)
+			}
+		}
+		if got := m.against(stored, m.analyse(test.caught)); len(got) != 1 || !strings.HasPrefix(got[0], "new allocation") {
+			t.Errorf("%s: got %q, want one new allocation", name, got)
+		}
+	}
+}
