@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -20,12 +21,15 @@ import (
 var Builds = &analysis.Analyzer{
 	Name:       "builds",
 	Doc:        "find the declarations that differ between builds",
+	Requires:   []*analysis.Analyzer{survey.Analyzer},
 	FactTypes:  []analysis.Fact{new(Variation)},
 	ResultType: reflect.TypeFor[*builds](),
 	Run: func(pass *analysis.Pass) (any, error) {
 		b := newBuilds(pass)
-		if inModule := pass.Module != nil && pass.Module.Path != ""; inModule || !is.Standard(pass.Pkg.Path()) {
-			b.exportFacts()
+		if b.loader == nil {
+			for _, name := range pass.Pkg.Scope().Names() {
+				b.ExportFact(pass.Pkg.Scope().Lookup(name))
+			}
 		}
 		return b, nil
 	},
@@ -43,10 +47,12 @@ func (*Variation) AFact() {}
 func (*Variation) String() string { return "varies" }
 
 type builds struct {
-	pass      *analysis.Pass
-	elsewhere func(entry string) bool // looks in the outline of the tests and the other builds
-	globals   func() globals
-	derived   sync.Map // types.Object to bool
+	pass        *analysis.Pass
+	loader      survey.Loader
+	elsewhere   func(entry string) bool // looks in the outline of the tests and the other builds
+	otherBuilds func() outline
+	globals     func() globals
+	derived     sync.Map // types.Object to bool
 }
 
 // globals indexes the package-level declarations of this build.
@@ -56,9 +62,10 @@ type globals struct {
 }
 
 func newBuilds(pass *analysis.Pass) *builds {
-	b := &builds{pass: pass}
+	b := &builds{pass: pass, loader: pass.ResultOf[survey.Analyzer].(*survey.Survey).Loader}
 	others := sync.OnceValue(func() outline { return readOutline(pass, true) })
 	b.elsewhere = func(entry string) bool { return others()[entry] }
+	b.otherBuilds = sync.OnceValue(func() outline { return readOutline(pass, false) })
 	b.globals = sync.OnceValue(func() globals {
 		g := globals{map[*token.File]bool{}, map[types.Object]ast.Expr{}}
 		for _, file := range pass.Files {
@@ -103,20 +110,17 @@ func definitions(decl *ast.GenDecl) iter.Seq2[*ast.Ident, ast.Expr] {
 	}
 }
 
-func (b *builds) exportFacts() {
-	others := sync.OnceValue(func() outline { return readOutline(b.pass, false) })
-	scope := b.pass.Pkg.Scope()
-	for _, name := range scope.Names() {
-		obj := scope.Lookup(name)
-		isType := is.A[*types.TypeName](obj)
-		if !isType && !obj.Exported() {
-			continue
-		}
-		v := Variation{Declaration: b.mayVary(obj)}
-		v.Methods = isType && !v.Declaration && (others()[extended+name] || b.hasConstrainedMethod(obj))
-		if v != (Variation{}) {
-			b.pass.ExportObjectFact(obj, &v)
-		}
+// ExportFact exports the variation of obj, if importers can meet it.
+func (b *builds) ExportFact(obj types.Object) {
+	inModule := b.pass.Module != nil && b.pass.Module.Path != ""
+	isType := is.A[*types.TypeName](obj)
+	if !inModule && is.Standard(b.pass.Pkg.Path()) || !isType && !obj.Exported() {
+		return
+	}
+	v := Variation{Declaration: b.mayVary(obj)}
+	v.Methods = isType && !v.Declaration && (b.otherBuilds()[extended+obj.Name()] || b.hasConstrainedMethod(obj))
+	if v != (Variation{}) {
+		b.pass.ExportObjectFact(obj, &v)
 	}
 }
 
@@ -170,7 +174,24 @@ func (b *builds) mayVary(obj types.Object) bool {
 	case obj.Pkg() != b.pass.Pkg:
 		return b.imported(obj).Declaration
 	}
-	return b.constrained(obj) && !is.TestFile(b.pass.Fset, obj.Pos()) || b.inherits(obj, b.globals().definitions[obj], b.mayVary)
+	return b.constrained(obj) && !is.TestFile(b.pass.Fset, obj.Pos()) || b.inheritsVariation(obj)
+}
+
+func (b *builds) inheritsVariation(obj types.Object) bool {
+	if b.loader == nil || is.A[*types.Func](obj) {
+		return b.inherits(obj, b.globals().definitions[obj], b.mayVary)
+	}
+	loaded := b.loader.Load(obj)
+	if loaded == nil {
+		return false
+	}
+	defer loaded.Enter(b.pass.TypesInfo)()
+	for name, definition := range definitions(loaded.Decl.(*ast.GenDecl)) {
+		if name.Name == obj.Name() {
+			return b.inherits(obj, definition, b.mayVary)
+		}
+	}
+	return false
 }
 
 // inherits reports whether the definition of obj takes its type or value from an object that varies.

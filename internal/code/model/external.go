@@ -18,20 +18,42 @@ func (m *Model) summarizeExternal(f *Function, decl *ast.FuncDecl) {
 	if inline.HasPragma(decl, "noescape") {
 		to = flow.Written
 	}
-	sig := f.Object.Signature()
+	f.summary.Leaks = m.leakAll(f.Object, to)
+	if !m.allocatesNothing(f.Object) {
+		f.summary.First = unknownCode(f.summary.Name)
+	}
+	f.knowAllocator()
+}
+
+// leakAll lets every pointer that fn is given reach a cell.
+func (m *Model) leakAll(fn *types.Func, to flow.ID) (leaks []flow.Leak) {
+	sig := fn.Signature()
 	params := slices.Collect(sig.Params().Variables())
 	if sig.Recv() != nil {
 		params = slices.Insert(params, 0, sig.Recv())
 	}
 	for i, param := range params {
 		if m.Layout.Shape(param.Type()).Pointers {
-			f.summary.Leaks = append(f.summary.Leaks, flow.Leak{Param: i, To: to})
+			leaks = append(leaks, flow.Leak{Param: i, To: to})
 		}
 	}
-	if !m.allocatesNothing(f.Object) {
-		f.summary.First = unknownCode(f.summary.Name)
-	}
+	return leaks
+}
+
+// The runtime's allocator, collector and scheduler are a third of all the code that a small program's
+// calls lead to, and what they allocate for themselves is not its doing. These are the ways into them.
+var housekeepers = strings.Fields(`mallocgc persistentalloc fixalloc.alloc mspan.ensureSwept scanblock
+	stopTheWorld stopTheWorldGC startTheWorld startTheWorldGC goexit1 throw fatal fatalpanic`)
+
+func isHousekeeping(fn *types.Func) bool {
+	return fn.Pkg() != nil && fn.Pkg().Path() == "runtime" && slices.Contains(housekeepers, strings.TrimPrefix(QualifiedName(fn), "runtime."))
+}
+
+// housekeeping returns what callers know of such a function, whose body they do not look into.
+func (m *Model) housekeeping(fn *types.Func) *flow.Func {
+	f := &Function{Object: fn, summary: flow.Func{Name: QualifiedName(fn), Cost: inline.Never, Leaks: m.leakAll(fn, flow.Heap)}}
 	f.knowAllocator()
+	return &f.summary
 }
 
 func unknownCode(name string) *flow.Alloc {

@@ -10,6 +10,7 @@ import (
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/inline"
 	"github.com/perflint/perflint/internal/code/model/live"
+	"github.com/perflint/perflint/internal/code/survey"
 )
 
 // A Function is a declared function, or the initializer of package-level variables, with the
@@ -21,7 +22,8 @@ type Function struct {
 
 	model   *Model
 	file    *ast.File
-	index   int // in source order
+	loaded  *survey.Loaded // in a dependency whose bodies are loaded on demand, until it is solved
+	index   int            // in source order
 	summary flow.Func
 	body    *flow.Body
 	priced  bool
@@ -31,8 +33,9 @@ type Function struct {
 	fullCost int             // of inlining it, counted on demand
 	obstacle inline.Obstacle // that this count has met
 
-	order, low int // 1 + positions on the model's stack, while it is there
-	solved     bool
+	order, low      int // 1 + positions on the model's stack, while it is there
+	solved          bool
+	dependsOnCaller bool // it can be inlined, and that may change a caller's answers
 }
 
 // cost returns the cost of inlining f.
@@ -69,18 +72,27 @@ func (f *Function) costToCaller() int {
 	return inline.Never
 }
 
-// enter blames f for a panic until the function that it returns is called.
+// enter makes f the function under analysis, which is blamed for a panic, until leave is called.
 func (m *Model) enter(f *Function) (leave func()) {
-	previous := m.current
+	previous, leaveLoaded := m.current, f.loaded.Enter(m.pass.TypesInfo)
 	m.current = f
-	return func() { m.current = previous }
+	return func() {
+		m.current = previous
+		leaveLoaded()
+	}
 }
 
 // prepare offers the body of f to callers that can inline it.
 func (f *Function) prepare() {
 	if f.cost() <= inline.Budget && !inline.Intrinsic(f.Object) {
+		leave := f.model.enter(f)
 		f.summary.LastResult = f.lastResult()
-		f.summary.Body = f.lowered()
+		body := f.lowered()
+		for i := range body.Sites {
+			body.Sites[i].Label = f.model.Label(&body.Sites[i])
+		}
+		f.summary.Body = body
+		leave()
 	}
 }
 
@@ -106,6 +118,9 @@ func (f *Function) lowered() *flow.Body {
 		case *ast.FuncDecl:
 			f.body = f.model.lowerer.Function(syntax, f.file)
 			f.summary.Holds = f.body.Holds
+			if f.loaded != nil {
+				f.model.paths.Unload(f.Object)
+			}
 		case *ast.ValueSpec:
 			f.body = f.model.lowerer.Initializer(syntax, f.file)
 		}
@@ -119,8 +134,10 @@ func (m *Model) solve(f *Function) {
 	if f.solved || f.order != 0 {
 		return
 	}
+	f.summary.Prepared()
 	if decl, ok := f.Syntax.(*ast.FuncDecl); ok && decl.Body == nil {
 		m.summarizeExternal(f, decl)
+		f.unload()
 		return
 	}
 	leave := m.enter(f)
@@ -153,5 +170,7 @@ func (m *Model) solveGroup(group []*Function) {
 	for _, f := range group {
 		f.knowAllocator()
 		f.knowSetUp()
+		f.dependsOnCaller = f.summary.Body != nil && f.Graph.DependsOnCaller()
+		f.unload()
 	}
 }

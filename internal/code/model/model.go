@@ -84,12 +84,17 @@ func run(pass *analysis.Pass) (any, error) {
 	for _, file := range pass.Files {
 		m.declare(file)
 	}
-	return m, m.guard(m.exportFacts)
+	return m, m.guard(func() {
+		for _, f := range m.functions {
+			if f.Object != nil {
+				m.ExportFact(f.Object)
+			}
+		}
+	})
 }
 
 // declare lists the functions and the initializers of a file.
 func (m *Model) declare(file *ast.File) {
-	workspace := inWorkspace(m.pass)
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
@@ -98,9 +103,7 @@ func (m *Model) declare(file *ast.File) {
 				m.lowerer.Discard(decl.Pos(), decl.End())
 				continue
 			}
-			f := &Function{Syntax: decl, Object: obj, model: m, file: file, index: len(m.functions)}
-			f.summary = flow.Func{Name: QualifiedName(obj), Object: obj, Workspace: workspace, UintptrTo: uintptrTo(decl), Prepare: f.prepare}
-			m.functions, m.declared[obj], m.owners[&f.summary] = append(m.functions, f), f, f
+			m.functions = append(m.functions, m.declareFunc(obj, decl, file, len(m.functions)))
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
 				if spec, ok := spec.(*ast.ValueSpec); ok && decl.Tok == token.VAR && len(spec.Values) > 0 {
@@ -110,6 +113,13 @@ func (m *Model) declare(file *ast.File) {
 			}
 		}
 	}
+}
+
+func (m *Model) declareFunc(obj *types.Func, decl *ast.FuncDecl, file *ast.File, index int) *Function {
+	f := &Function{Syntax: decl, Object: obj, model: m, file: file, index: index}
+	f.summary = flow.Func{Name: QualifiedName(obj), Object: obj, Workspace: inWorkspace(m.pass), UintptrTo: uintptrTo(decl), Prepare: f.prepare}
+	m.declared[obj], m.owners[&f.summary] = f, f
+	return f
 }
 
 func uintptrTo(decl *ast.FuncDecl) flow.ID {
@@ -131,11 +141,12 @@ func inWorkspace(pass *analysis.Pass) bool {
 	return strings.Contains(domain, ".")
 }
 
-func (m *Model) exportFacts() {
-	for _, f := range m.functions {
-		if f.Object != nil && f.Object.Exported() {
+// ExportFact exports the summary of obj, if it is a function that importers can call.
+func (m *Model) ExportFact(obj types.Object) {
+	if fn, ok := obj.(*types.Func); ok && fn.Exported() {
+		if f := m.function(fn); f != nil {
 			summary := Summary(flow.Encode(&f.summary, m.finish))
-			m.pass.ExportObjectFact(f.Object, &summary)
+			m.pass.ExportObjectFact(fn, &summary)
 		}
 	}
 }
@@ -147,25 +158,22 @@ func (m *Model) finish(summary *flow.Func) bool {
 		return true
 	}
 	m.solve(f)
-	if summary.Prepared(); summary.Body != nil && f.Graph.DependsOnCaller() {
-		for i := range summary.Body.Sites {
-			summary.Body.Sites[i].Label = m.Label(&summary.Body.Sites[i])
-		}
-		return true
-	}
-	return false
+	summary.Prepared()
+	return summary.Body != nil && f.dependsOnCaller
 }
 
 // summary returns what callers know of fn. For a function of this package it is filled in later.
 func (m *Model) summary(fn *types.Func) *flow.Func {
 	fn = fn.Origin()
-	if f := m.declared[fn]; f != nil {
+	if f := m.callee(fn); f != nil {
 		return &f.summary
 	}
 	summary := m.imported[fn]
 	if summary == nil {
 		var fact Summary
-		if m.pass.ImportObjectFact(fn, &fact) {
+		if isHousekeeping(fn) {
+			summary = m.housekeeping(fn)
+		} else if m.pass.ImportObjectFact(fn, &fact) {
 			summary = flow.Decode(fact)
 		} else {
 			name := QualifiedName(fn)
@@ -178,7 +186,7 @@ func (m *Model) summary(fn *types.Func) *flow.Func {
 }
 
 func (m *Model) cost(fn *types.Func) int {
-	if f := m.declared[fn.Origin()]; f != nil {
+	if f := m.callee(fn.Origin()); f != nil {
 		return f.costToCaller()
 	}
 	return m.summary(fn).Cost

@@ -74,7 +74,7 @@ func unqualified(id string) string { return id[strings.LastIndexByte(id, '.')+1:
 
 // Label names what a site allocates, for readers who do not see its source.
 func (m *Model) Label(site *flow.Site) string {
-	if site.Source == nil {
+	if site.Label != "" || site.Source == nil {
 		return site.Label
 	}
 	node := site.Source.Node

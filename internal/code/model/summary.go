@@ -93,6 +93,7 @@ func (f *Function) callsItself() bool {
 // summarize sums up the inventory of f, as far as its callees are known. It returns the count of
 // sites, and whether callers have something new to learn.
 func (f *Function) summarize() (sites int64, changed bool) {
+	defer f.loaded.Enter(f.model.pass.TypesInfo)()
 	s := &f.summary
 	f.Graph.NoteCallbacks()
 	var first Allocation

@@ -11,10 +11,10 @@ import (
 )
 
 // deriveCallbacks finds out how fn uses its func parameters.
-func (p *Paths) deriveCallbacks(fn *types.Func, decl *ast.FuncDecl) (traits Traits) {
+func (p *Paths) deriveCallbacks(fn *types.Func, signature *types.Signature, decl *ast.FuncDecl) (traits Traits) {
 	var index map[types.Object]Params
-	for i := range fn.Signature().Params().Len() {
-		if param := fn.Signature().Params().At(i); is.A[*types.Signature](param.Type().Underlying()) {
+	for i := range signature.Params().Len() {
+		if param := signature.Params().At(i); is.A[*types.Signature](param.Type().Underlying()) {
 			if index == nil {
 				index = map[types.Object]Params{}
 			}

@@ -38,8 +38,8 @@ type Paths struct {
 	info  *types.Info
 	units []*unit // in order of position
 
-	pending map[types.Object]func() Traits
-	traits  map[types.Object]Traits
+	solver  solver
+	loaded  map[types.Object]*survey.Loaded
 	written *survey.Table // the package-level variables that change
 	survey  *survey.Survey
 }
@@ -92,28 +92,36 @@ func (p Place) OwnLoop() ast.Node {
 func (p Place) RepeatsSince(pos token.Pos) bool { return p.Loop != nil && p.Loop.Pos() > pos }
 
 func run(pass *analysis.Pass) (any, error) {
-	p := &Paths{pass: pass, info: pass.TypesInfo, pending: map[types.Object]func() Traits{}, traits: map[types.Object]Traits{}}
+	p := &Paths{pass: pass, info: pass.TypesInfo, loaded: map[types.Object]*survey.Loaded{}}
+	p.solver = solver{traits: map[types.Object]Traits{}, pending: map[types.Object]*derivation{}}
 	p.survey = pass.ResultOf[survey.Analyzer].(*survey.Survey)
 	p.written = p.survey.Table("paths.written", p.noteWrittenErrors)
 	var declared []types.Object
 	for _, file := range pass.Files {
 		for _, decl := range file.Decls {
 			if group, ok := decl.(*ast.GenDecl); !ok || group.Tok == token.VAR {
-				u := &unit{decl: decl, file: file, pos: decl.Pos(), end: decl.End(), outline: p.outline(decl)}
-				p.units, declared = append(p.units, u), p.declare(declared, u)
+				u := p.newUnit(decl, file)
+				p.units = append(p.units, u)
+				for name, derive := range p.derivations(u) {
+					obj := p.info.Defs[name]
+					p.solver.add(obj, func() Traits { return derive(obj) })
+					declared = append(declared, obj)
+				}
 			}
 		}
 	}
-	slices.SortFunc(p.units, func(a, b *unit) int { return cmp.Compare(a.pos, b.pos) })
-	// Settling all traits now, in a fixed order, keeps answers about recursive functions
-	// independent of who asks first, and leaves nothing to lock later.
-	for _, obj := range declared {
-		if traits := p.traitsOf(obj); obj.Exported() && traits != (Traits{}) {
-			pass.ExportObjectFact(obj, new(traits))
-		}
+	slices.SortFunc(p.units, byPosition)
+	for _, obj := range declared { // settling all traits now leaves nothing to lock later
+		p.ExportFact(obj)
 	}
 	return p, nil
 }
+
+func (p *Paths) newUnit(decl ast.Decl, file *ast.File) *unit {
+	return &unit{decl: decl, file: file, pos: decl.Pos(), end: decl.End(), outline: p.outline(decl)}
+}
+
+func byPosition(a, b *unit) int { return cmp.Compare(a.pos, b.pos) }
 
 // At classifies pos.
 func (p *Paths) At(pos token.Pos) Place { return p.regionAt(pos).Place }

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -69,25 +70,31 @@ func (p *Paths) passesReceiver(call *ast.CallExpr) bool {
 	return selection != nil && selection.Kind() == types.MethodExpr
 }
 
-// declare appends the function or the error variables of decl, and says how to find their traits.
-func (p *Paths) declare(declared []types.Object, u *unit) []types.Object {
-	if decl, ok := u.decl.(*ast.FuncDecl); ok {
-		if fn, ok := p.info.Defs[decl.Name].(*types.Func); ok && decl.Body != nil {
-			declared, p.pending[fn] = append(declared, fn), func() Traits { return p.derive(fn, decl, u.outline) }
+// derivations visits the names of the function or the error variables of u, each with the way to
+// find the traits of its object.
+func (p *Paths) derivations(u *unit) iter.Seq2[*ast.Ident, func(types.Object) Traits] {
+	return func(yield func(*ast.Ident, func(types.Object) Traits) bool) {
+		if decl, ok := u.decl.(*ast.FuncDecl); ok {
+			if decl.Body != nil && is.A[*types.Func](p.info.Defs[decl.Name]) {
+				yield(decl.Name, func(fn types.Object) Traits { return p.derive(fn.(*types.Func), decl, u.outline) })
+			}
+			return
 		}
-		return declared
-	}
-	for _, spec := range u.decl.(*ast.GenDecl).Specs {
-		spec := spec.(*ast.ValueSpec)
-		for i, value := range spec.Values {
-			if v := p.info.Defs[spec.Names[min(i, len(spec.Names)-1)]]; v != nil && isError(v.Type()) && len(spec.Values) == len(spec.Names) {
-				declared, p.pending[v] = append(declared, v), func() Traits {
-					return Traits{Fails: p.isFailure(value, v.Type()) && !p.written.Has(p.survey.Key(v))}
+		for _, spec := range u.decl.(*ast.GenDecl).Specs {
+			spec := spec.(*ast.ValueSpec)
+			if len(spec.Values) != len(spec.Names) {
+				continue
+			}
+			for i, name := range spec.Names {
+				derive := func(v types.Object) Traits {
+					return Traits{Fails: p.isFailure(spec.Values[i], v.Type()) && !p.isWritten(v)}
+				}
+				if v := p.info.Defs[name]; v != nil && name.Name != "_" && isError(v.Type()) && !yield(name, derive) {
+					return
 				}
 			}
 		}
 	}
-	return declared
 }
 
 func (p *Paths) traitsOf(obj types.Object) (traits Traits) {
@@ -100,20 +107,17 @@ func (p *Paths) traitsOf(obj types.Object) (traits Traits) {
 		p.pass.ImportObjectFact(obj, &traits)
 		return traits
 	}
-	if derive := p.pending[obj]; derive != nil {
-		delete(p.pending, obj) // a recursive call has no traits
-		if traits := derive(); traits != (Traits{}) {
-			p.traits[obj] = traits
-		}
+	if p.survey.Loader != nil {
+		p.Load(obj)
 	}
-	return p.traits[obj]
+	return p.solver.get(obj)
 }
 
 // derive works out the traits of a function of this package. Most functions have none, and a look
 // at their top-level statements shows it without a graph.
 func (p *Paths) derive(fn *types.Func, decl *ast.FuncDecl, o *outline) Traits {
-	signature, list := fn.Signature(), decl.Body.List
-	traits := p.deriveCallbacks(fn, decl)
+	signature, list := p.info.Defs[decl.Name].(*types.Func).Signature(), decl.Body.List // a loaded body has its own
+	traits := p.deriveCallbacks(fn, signature, decl)
 	if signature.Results().Len() == 0 {
 		traits.Reports = p.onlyReports(list)
 	}
@@ -177,8 +181,8 @@ func (g *graph) mayRecover(deferred *ast.CallExpr) bool {
 
 // Describe tells all that callers learn here of each function that s covers.
 func (p *Paths) Describe(s *survey.Survey, tell func(token.Pos, []byte)) error {
-	for obj, traits := range p.traits {
-		if obj.Pkg() == p.pass.Pkg && traits != (Traits{}) && s.Covers(obj.Pos()) {
+	for obj, traits := range p.solver.traits {
+		if s.Covers(obj.Pos()) {
 			tell(obj.Pos(), fmt.Append(nil, obj.Name(), traits))
 		}
 	}

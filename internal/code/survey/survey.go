@@ -42,6 +42,8 @@ var Analyzer = &analysis.Analyzer{
 
 // A Survey answers for one package. It is safe for concurrent use.
 type Survey struct {
+	Loader Loader // nil unless this is a dependency whose bodies are loaded on demand
+
 	fset  *token.FileSet
 	pkg   *types.Package
 	part  *Part

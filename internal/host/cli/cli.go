@@ -89,7 +89,7 @@ func (c *command) run(args []string) error {
 			return err
 		}
 	}
-	driver.DeferCollection(192 << 20)
+	driver.CommandPace.Keep()
 	c.driver = driver.New(analyzers.Suite.Recorders)
 	err := c.debug.record(func() error { return c.withProfiles(ctx, c.check) })
 	if err != nil && ctx.Err() != nil {

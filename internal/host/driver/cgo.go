@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // runsCgo reports whether n is analysed in the form that cgo gives it.
@@ -15,7 +16,9 @@ import (
 // For net and os/user that costs as much as a fifth of a whole cold run, and importers gain
 // nothing, as no C type is part of the library's API. So the library's cgo packages are checked
 // as written, unless they are asked for, and the declarations that touch C are left out.
-func (n *node) runsCgo() bool { return n.usesCgo() && (n.root || !n.Standard) }
+func (n *node) runsCgo() bool {
+	return n.usesCgo() && (n.root || !n.Standard || strings.HasPrefix(n.path(), "cmd/"))
+}
 
 // runCgo returns the Go files that cgo generates for n. They are in the go command's cache.
 func (r *run) runCgo(n *node) ([]string, error) {
@@ -36,8 +39,9 @@ func (r *run) runCgo(n *node) ([]string, error) {
 }
 
 // DropUsesOfC removes the declarations that touch C, whether or not cgo has rewritten the files.
-func DropUsesOfC(files []*ast.File, info *types.Info) {
-	var positions []token.Pos
+func DropUsesOfC(files []*ast.File, info *types.Info) { dropDecls(files, usesOfC(info)) }
+
+func usesOfC(info *types.Info) (positions []token.Pos) {
 	for _, names := range []map[*ast.Ident]types.Object{info.Defs, info.Uses} {
 		for name, obj := range names {
 			if touchesC(obj) {
@@ -45,7 +49,7 @@ func DropUsesOfC(files []*ast.File, info *types.Info) {
 			}
 		}
 	}
-	dropDecls(files, positions)
+	return positions
 }
 
 // cgoName matches what cgo makes of C.name.

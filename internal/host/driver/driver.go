@@ -16,9 +16,7 @@ package driver
 import (
 	"cmp"
 	"context"
-	"os"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -36,6 +34,7 @@ type Driver struct {
 	records *memo[Hash, savedRecord] // of packages with unsaved text
 	huge    sync.Mutex               // is held while all of a huge package is in memory
 	workers chan struct{}            // one token for each package whose syntax is in memory
+	spare   chan struct{}            // one token for each core that may work ahead
 }
 
 // New returns a driver for checks whose result is a []finding.Finding.
@@ -47,6 +46,7 @@ func New(checks []*analysis.Analyzer) *Driver {
 		decoded: newMemo[string, *exports](maxDecodedBytes),
 		records: newMemo[Hash, savedRecord](maxRecordedBytes),
 		workers: make(chan struct{}, runtime.GOMAXPROCS(0)),
+		spare:   make(chan struct{}, max(1, runtime.GOMAXPROCS(0)-1)),
 	}
 }
 
@@ -90,14 +90,4 @@ func (p *progress) advance() {
 	defer p.mu.Unlock()
 	p.done++
 	p.report(p.done, p.total)
-}
-
-// collectEagerly cuts the garbage that the collector allows until restore is called, unless the
-// user has set GOGC. A huge package keeps so much alive that the heap must not double.
-func collectEagerly() (restore func()) {
-	if os.Getenv("GOGC") != "" {
-		return func() {}
-	}
-	percent := debug.SetGCPercent(40)
-	return func() { debug.SetGCPercent(percent) }
 }

@@ -88,19 +88,30 @@ func (u *unit) importFact(pkg *types.Package, obj types.Object, fact analysis.Fa
 	if pkg == u.base.Pkg {
 		return u.facts.get(key, fact)
 	}
+	data := u.importedFact(pkg, key)
+	if len(data) > 0 {
+		mustDecode(data, fact)
+	}
+	return len(data) > 0
+}
+
+// importedFact returns a fact of another package. It is empty if there is none.
+func (u *unit) importedFact(pkg *types.Package, key factKey) []byte {
 	if pkg == nil || u.visible[pkg.Path()] == nil {
-		return false
+		return nil
 	}
 	name, ok := key.name()
 	if !ok {
-		return false
+		return nil
 	}
 	s := u.visible[pkg.Path()].summary
-	i, ok := slices.BinarySearch(s.FactNames, name)
-	if ok {
-		mustDecode(s.Facts[i], fact)
+	if i, ok := slices.BinarySearch(s.FactNames, name); ok {
+		return s.Facts[i]
 	}
-	return ok
+	if s.Partial && key.obj != nil {
+		return u.learn(s, key, name)
+	}
+	return nil
 }
 
 // encodeFacts returns the facts that have names, by the position of their object.

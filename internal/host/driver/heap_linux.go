@@ -8,9 +8,11 @@ import (
 
 // preferHugePages asks for huge pages under the next so many bytes of heap. A short run touches most
 // of its memory only once, and with small pages spends up to a third of its time on their faults.
-// The advice outlasts the block, whose addresses the allocator then hands out.
+// The advice outlasts the blocks that it is given for, whose addresses the allocator then hands out.
 func preferHugePages(bytes int) {
-	if unix.Madvise(make([]byte, bytes), unix.MADV_HUGEPAGE) == nil {
-		runtime.GC()
+	// The allocator clears all of a block that begins on a used page, so the first ones are small.
+	for size := 512 << 10; bytes > 0; size, bytes = size*4, bytes-size {
+		_ = unix.Madvise(make([]byte, min(size, bytes)), unix.MADV_HUGEPAGE) // a kernel may have none
 	}
+	runtime.GC()
 }

@@ -3,9 +3,9 @@ package driver
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"runtime/debug"
 	"slices"
-	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -18,14 +18,16 @@ import (
 // A suite is a set of checks with what they require.
 type suite struct {
 	checks    []*analysis.Analyzer
-	names     []string             // of checks
-	withFacts []*analysis.Analyzer // these run on dependencies too
-	surveyed  bool                 // they learn of other function bodies only as package survey allows
-	salt      Hash                 // of the binary and the analyzers with facts
+	names     []string                            // of checks
+	withFacts []*analysis.Analyzer                // these run on dependencies too
+	surveyed  bool                                // they learn of other function bodies only as package survey allows
+	lazy      bool                                // they can export each fact on demand
+	exporters map[reflect.Type]*analysis.Analyzer // by the type of their facts
+	salt      Hash                                // of the binary and the analyzers with facts
 }
 
 func newSuite(checks []*analysis.Analyzer) *suite {
-	s := &suite{checks: checks}
+	s := &suite{checks: checks, lazy: true, exporters: map[reflect.Type]*analysis.Analyzer{}}
 	salt := []string{BinaryID()}
 	seen := map[*analysis.Analyzer]bool{}
 	var visit func(*analysis.Analyzer)
@@ -39,6 +41,10 @@ func newSuite(checks []*analysis.Analyzer) *suite {
 		}
 		if len(a.FactTypes) > 0 {
 			s.withFacts, salt = append(s.withFacts, a), append(salt, a.Name)
+		}
+		for _, fact := range a.FactTypes {
+			s.exporters[reflect.TypeOf(fact)] = a
+			s.lazy = s.lazy && a.ResultType != nil && a.ResultType.Implements(reflect.TypeFor[survey.Exporter]())
 		}
 	}
 	for _, a := range checks {
@@ -64,13 +70,7 @@ func (u *unit) runAll(ctx context.Context, analyzers []*analysis.Analyzer) (resu
 
 // runEach starts all analyzers at once, because they spend much time waiting for the same indexes.
 func (u *unit) runEach(ctx context.Context, analyzers []*analysis.Analyzer) []outcome[any] {
-	outcomes := make([]outcome[any], len(analyzers))
-	var wg sync.WaitGroup
-	for i, a := range analyzers {
-		wg.Go(func() { outcomes[i] = u.run(ctx, a) })
-	}
-	wg.Wait()
-	return outcomes
+	return atOnce(analyzers, func(a *analysis.Analyzer) outcome[any] { return u.run(ctx, a) })
 }
 
 // runChecks returns the sorted findings of all checks.
@@ -109,7 +109,11 @@ func (u *unit) run(ctx context.Context, a *analysis.Analyzer) outcome[any] {
 			return outcome[any]{err: err}
 		}
 		u.connectFacts(&pass)
-		result, err := guarded(&pass)
+		var result any
+		err := guarded(func() (err error) {
+			result, err = a.Run(&pass)
+			return err
+		})
 		if err != nil {
 			err = fmt.Errorf("%s: analysing %s: %w", a.Name, pass.Pkg.Path(), err)
 		}
@@ -118,11 +122,11 @@ func (u *unit) run(ctx context.Context, a *analysis.Analyzer) outcome[any] {
 }
 
 // guarded keeps a fault in one analyzer from taking down the other packages, or an editor.
-func guarded(pass *analysis.Pass) (result any, err error) {
+func guarded(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	return pass.Analyzer.Run(pass)
+	return work()
 }

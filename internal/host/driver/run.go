@@ -40,6 +40,10 @@ type run struct {
 	summaries onceMap[*node, outcome[*summary]]
 	loaded    onceMap[*node, outcome[*exports]]
 
+	open     openUnits
+	extended sync.Map   // the partial summaries to save, each with its node
+	blaming  sync.Mutex // guards the errors of lazy packages
+
 	// unsteady is set once something differs from what was hashed for it, as when a file is saved
 	// during the run. Keys no longer describe results then, so nothing more is cached.
 	unsteady atomic.Bool
@@ -104,6 +108,8 @@ func (r *run) execute(advance func()) {
 	}
 	wg.Wait()
 	r.loading.Wait()
+	r.open.shrink(0)
+	r.saveExtended()
 }
 
 // visit gets what is wanted of n, once its imports are ready.
@@ -117,6 +123,11 @@ func (r *run) visit(n *node) {
 		if plain, ok := await([]*node{n.twin}); ok {
 			n.offer(keyOf(plain, below))
 		}
+		return
+	}
+	if r.isLazy(n) {
+		n.key = r.keyOf(n, below)
+		n.offer(n.key)
 		return
 	}
 	r.workers <- struct{}{}
@@ -271,13 +282,23 @@ func (r *run) summaryOf(n *node) (*summary, error) {
 		if s == nil {
 			s = r.readSummary(n.key)
 		}
+		if s == nil && r.isLazy(n) && r.ctx.Err() == nil {
+			s = r.partialSummary(n)
+		}
 		if s == nil {
 			u := r.check(n, r.read(n), nil)
-			if s = r.summarise(n, u); s == nil {
-				return outcome[*summary]{err: fmt.Errorf("%s: %w", n.ImportPath, u.errors[0])}
+			if s = r.summarise(n, u); r.isLazy(n) && r.ctx.Err() == nil {
+				for _, e := range u.errors {
+					r.blame(n, e)
+				}
+			}
+			if s == nil {
+				return outcome[*summary]{err: u.errors[0]}
 			}
 		}
-		if s.digest != n.digest {
+		if r.isLazy(n) {
+			s.digest = n.digest
+		} else if s.digest != n.digest {
 			r.unsteady.Store(true)
 		}
 		return outcome[*summary]{value: s}

@@ -28,6 +28,10 @@ type summary struct {
 	FactNames []string // sorted
 	Facts     [][]byte
 
+	// A Partial summary has only the facts that were asked for. An empty one says that there is none.
+	Partial bool
+	learned learnedFacts
+
 	digest Hash
 	size   int
 }
@@ -78,10 +82,7 @@ func (r *run) summarise(n *node, u *unit) *summary {
 
 // assemble makes the summary of u from its api and facts, and saves it unless u has errors.
 func (r *run) assemble(n *node, u *unit, facts []incremental.Fact) *summary {
-	s := &summary{Path: n.path(), Types: u.api.File}
-	for _, path := range s.Types.Mentions {
-		s.Digests = append(s.Digests, u.visible[path].digest)
-	}
+	s := u.newSummary(n, u.api)
 	slices.SortFunc(facts, func(a, b incremental.Fact) int { return cmp.Compare(a.Name, b.Name) })
 	for _, fact := range facts {
 		if u.api.reaches(fact.Name) {
@@ -92,6 +93,14 @@ func (r *run) assemble(n *node, u *unit, facts []incremental.Fact) *summary {
 	s.digest, s.size = Sum(data), len(data)
 	if u.errors == nil {
 		r.save(n, n.key, data)
+	}
+	return s
+}
+
+func (u *unit) newSummary(n *node, a *api) *summary {
+	s := &summary{Path: n.path(), Types: a.File}
+	for _, path := range s.Types.Mentions {
+		s.Digests = append(s.Digests, u.visible[path].digest)
 	}
 	return s
 }
@@ -114,8 +123,8 @@ func (r *run) readSummary(key Hash) *summary {
 	return s
 }
 
-// visibleTo loads the imports of n and the packages that they mention, however indirectly.
-func (r *run) visibleTo(n *node) (map[string]*exports, error) {
+// visibleThrough loads imports and the packages that they mention, however indirectly.
+func (r *run) visibleThrough(imports []*node) (map[string]*exports, error) {
 	visible := map[string]*exports{}
 	var add func(e *exports)
 	add = func(e *exports) {
@@ -126,7 +135,7 @@ func (r *run) visibleTo(n *node) (map[string]*exports, error) {
 			}
 		}
 	}
-	for _, o := range inParallel(n.imports, r.load) {
+	for _, o := range atOnce(imports, r.load) {
 		if o.err != nil {
 			return nil, o.err
 		}

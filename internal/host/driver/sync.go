@@ -24,6 +24,21 @@ func inParallel[T, R any](items []T, f func(T) R) []R {
 	return results
 }
 
+// atOnce applies f to all items, each in a goroutine of its own, for work that often waits.
+func atOnce[T, R any](items []T, f func(T) R) []R {
+	results := make([]R, len(items))
+	var wg sync.WaitGroup
+	for i, item := range items {
+		if i == len(items)-1 {
+			results[i] = f(item)
+		} else {
+			wg.Go(func() { results[i] = f(item) })
+		}
+	}
+	wg.Wait()
+	return results
+}
+
 // A onceMap computes the value of each key once. Its zero value is ready for concurrent use.
 type onceMap[K comparable, V any] struct {
 	mu     sync.Mutex

@@ -12,18 +12,23 @@ import (
 	"golang.org/x/tools/go/analysis"
 )
 
-func (r *run) typeCheck(n *node, u *unit) {
-	var faults []types.Error
+func (r *run) typesConfig(n *node, u *unit) *types.Config {
 	config := &types.Config{
 		Importer:    importer{n, u.visible},
 		Sizes:       r.sizes,
 		GoVersion:   Language(r.tool.vars["GOVERSION"]),
 		FakeImportC: n.usesCgo() && !n.runsCgo(),
-		Error:       func(err error) { faults = append(faults, err.(types.Error)) },
 	}
 	if u.base.Module != nil {
 		config.GoVersion = u.base.Module.GoVersion
 	}
+	return config
+}
+
+func (r *run) typeCheck(n *node, u *unit) {
+	var faults []types.Error
+	config := r.typesConfig(n, u)
+	config.Error = func(err error) { faults = append(faults, err.(types.Error)) }
 	size := u.base.Fset.Base()
 	if !n.mutable {
 		size -= dropTables(u.base.Files)
@@ -32,6 +37,10 @@ func (r *run) typeCheck(n *node, u *unit) {
 		size -= emptyHidden(u.base.Files, u.round)
 	}
 	u.base.Pkg, u.base.TypesInfo = types.NewPackage(n.path(), n.Name), newInfo(size, n.root)
+	if n.root && r.suite.exporters[summaryType] != nil && (u.round == nil || u.round.Whole()) {
+		r.prefetchQualified(n, u)
+		defer r.prefetchMethods(u)
+	}
 	_ = types.NewChecker(config, u.base.Fset, u.base.Pkg, u.base.TypesInfo).Files(u.base.Files) // Error has them all
 	if u.round != nil {
 		dropHidden(u.base.Files, u.round)

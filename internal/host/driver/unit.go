@@ -18,6 +18,7 @@ import (
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/incremental"
+	"github.com/perflint/perflint/internal/host/skeleton"
 )
 
 // An input is what the analysis of a package starts from.
@@ -42,6 +43,10 @@ type unit struct {
 	visible  map[string]*exports
 	round    *incremental.Round // nil if no record is kept
 	survey   *survey.Survey
+	skeleton *skeleton.Package // of a lazy package
+
+	// learn returns a fact that the partial summary of a dependency lacks.
+	learn func(s *summary, key factKey, name string) []byte
 
 	errors   []Error
 	faults   []token.Pos // of the type errors
@@ -55,6 +60,10 @@ type unit struct {
 
 func (r *run) newUnit(n *node, in *input) *unit {
 	u := &unit{input: in, suite: r.suite, settings: r.settings, extras: n.extras, illTyped: true}
+	u.learn = func(s *summary, key factKey, name string) []byte {
+		owner := r.resolve(n, s.Path)
+		return r.learn(cmp.Or(owner.twin, owner), s, key, name)
+	}
 	u.base = analysis.Pass{
 		Fset: token.NewFileSet(), TypesSizes: r.sizes, Module: n.module(), OtherFiles: n.otherFiles(),
 		Report: func(analysis.Diagnostic) {},
@@ -106,14 +115,23 @@ func (r *run) check(n *node, in *input, update *incremental.Update) *unit {
 	return u
 }
 
-func (u *unit) fail(err error) {
+func (u *unit) fail(err error) { u.errors = appendErrors(u.errors, err) }
+
+func appendErrors(all []Error, err error) []Error {
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		for _, e := range list {
-			u.errors = append(u.errors, errorAt(e.Pos, e.Msg))
+			all = append(all, errorAt(e.Pos, e.Msg))
 		}
-	} else if e := (Error{Message: err.Error()}); !slices.Contains(u.errors, e) {
-		u.errors = append(u.errors, e)
+		return all
 	}
+	e, ok := err.(Error) // of a dependency: if it stays the same, it is printed once
+	if !ok {
+		e.Message = err.Error()
+	}
+	if slices.Contains(all, e) {
+		return all
+	}
+	return append(all, e)
 }
 
 func errorAt(pos token.Position, message string) Error {
@@ -124,7 +142,7 @@ func errorAt(pos token.Position, message string) Error {
 // read reads the files of n again, because the run kept only their hashes, and starts to load its imports.
 func (r *run) read(n *node) *input {
 	in := &input{names: n.goFiles(), content: map[string][]byte{}}
-	in.imports = sync.OnceValues(func() (map[string]*exports, error) { return r.visibleTo(n) })
+	in.imports = sync.OnceValues(func() (map[string]*exports, error) { return r.visibleThrough(n.imports) })
 	r.loading.Go(func() { in.imports() })
 	var generated []string
 	if n.runsCgo() {

@@ -75,7 +75,6 @@ func (r *run) updateFrom(old savedRecord, key Hash, n *node, in *input) *unit {
 		if update.Whole() && in.size() > hugeSource { // the last round
 			r.huge.Lock()
 			defer r.huge.Unlock()
-			defer collectEagerly()()
 		}
 		u = r.check(n, in, update)
 		var findings []finding.Finding

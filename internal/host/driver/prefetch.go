@@ -1,0 +1,72 @@
+package driver
+
+import (
+	"go/ast"
+	"go/types"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/host/skeleton"
+)
+
+// A package is type-checked and modelled on one core. Meanwhile the others derive the summaries that
+// it will want of lazy dependencies. They start from its end, and so meet the model halfway.
+
+// prefetchQualified does that for the functions that u names with their package. It needs no types.
+func (r *run) prefetchQualified(n *node, u *unit) {
+	for _, file := range slices.Backward(u.base.Files) {
+		imports := map[string]*types.Package{}
+		for _, spec := range file.Imports {
+			if pkg, err := (importer{n, u.visible}).Import(skeleton.ImportPath(spec)); err == nil && spec.Name != nil {
+				imports[spec.Name.Name] = pkg
+			} else if err == nil {
+				imports[pkg.Name()] = pkg
+			}
+		}
+		var bodies []*ast.BlockStmt // which stay as they are, unlike the declarations
+		for _, decl := range file.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
+				bodies = append(bodies, fn.Body)
+			}
+		}
+		r.inSpareTime(func() {
+			for _, body := range bodies {
+				ast.Inspect(body, func(node ast.Node) bool {
+					if selector, ok := node.(*ast.SelectorExpr); ok {
+						if name, ok := selector.X.(*ast.Ident); ok && imports[name.Name] != nil {
+							u.prefetch(imports[name.Name].Scope().Lookup(selector.Sel.Name))
+						}
+					}
+					return true
+				})
+			}
+		})
+	}
+}
+
+// prefetchMethods does the same for methods, once u has types.
+func (r *run) prefetchMethods(u *unit) {
+	r.inSpareTime(func() {
+		for selection := range maps.Values(u.base.TypesInfo.Selections) {
+			u.prefetch(selection.Obj())
+		}
+	})
+}
+
+func (u *unit) prefetch(obj types.Object) {
+	if fn, ok := obj.(*types.Func); ok && fn.Pkg() != u.base.Pkg {
+		u.importedFact(fn.Pkg(), factKey{fn.Origin(), summaryType})
+	}
+}
+
+var summaryType = reflect.TypeFor[*model.Summary]()
+
+func (r *run) inSpareTime(work func()) {
+	r.loading.Go(func() {
+		r.spare <- struct{}{}
+		defer func() { <-r.spare }()
+		work()
+	})
+}
