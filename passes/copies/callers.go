@@ -26,21 +26,12 @@ const (
 // noteCallers notes how the package uses its functions that take a large value, and the methods of
 // the interfaces that it spells out.
 func (c *checker) noteCallers(note survey.Noter) {
-	takers := map[types.Object]bool{}
-	for decl := range c.Inspector.Root().Preorder((*ast.FuncDecl)(nil)) {
-		if fn, ok := c.TypesInfo.Defs[decl.Node().(*ast.FuncDecl).Name].(*types.Func); ok && slices.ContainsFunc(typed.Inputs(fn), c.isLarge) {
-			takers[fn] = true
-		}
-	}
-	if len(takers) == 0 {
-		return
-	}
 	for at := range c.Inspector.Root().Preorder((*ast.Ident)(nil), (*ast.InterfaceType)(nil)) {
 		switch n := at.Node().(type) {
 		case *ast.InterfaceType:
 			methodKeys(c.TypesInfo.TypeOf(n), func(key string) { note(n.Pos(), key, "") })
 		case *ast.Ident:
-			if fn, ok := c.TypesInfo.Uses[n].(*types.Func); ok && takers[fn.Origin()] {
+			if fn, ok := c.TypesInfo.Uses[n].(*types.Func); ok && fn.Pkg() == c.Pkg && slices.ContainsFunc(typed.Inputs(fn.Origin()), c.isLarge) {
 				if obstacle := c.obstacle(at, fn); obstacle != "" {
 					note(n.Pos(), c.Survey.Key(fn.Origin()), obstacle)
 				}
@@ -84,6 +75,11 @@ func (c *checker) implements(fn *types.Func) bool {
 	if fn.Signature().Recv() == nil {
 		return false
 	}
+	key := methodKey(fn)
+	return c.Survey.OfImports("method "+key, func() bool { return c.importsRequire(key) }) || c.callers.For(fn.Pos()).Has(key)
+}
+
+func (c *checker) importsRequire(method string) bool {
 	if c.imported == nil {
 		c.imported = map[string]bool{"Error/0/1": true}
 		// Only direct imports: every host loads those completely.
@@ -93,7 +89,7 @@ func (c *checker) implements(fn *types.Func) bool {
 			}
 		}
 	}
-	return c.imported[methodKey(fn)] || c.callers.For(fn.Pos()).Has(methodKey(fn))
+	return c.imported[method]
 }
 
 // methodKeys visits the keys of the methods of t, if it is an interface.

@@ -1,13 +1,15 @@
 // Package survey is how the analysis of one declaration learns about the bodies of the others.
 //
-// After an edit, perflint's driver analyses a package without most of its function bodies and
-// reuses the findings of the rest. That is right only if it knows what each finding rests on. It
-// assumes the declaration's own text, the package-level declarations and signatures, and the facts
-// about the functions that it refers to. Anything more must come through a [Survey]:
+// After an edit, perflint's driver analyses a few declarations of a package and reuses the findings
+// of the rest. That is right only if it knows what each finding rests on. It assumes the declaration's
+// own text, the declarations that this leads to by name, the methods and constants of their types,
+// which package-level names are taken, and the facts about the functions that it refers to. Other
+// declarations may be missing, from imported packages too. Anything more must come through a [Survey]:
 //
 //   - the body of a callee, from [Survey.Body];
 //   - anything about a function that the declaration does not name, after [Survey.Depend];
 //   - what the whole package does with something, from a [Table];
+//   - what else the imported packages declare, from [Survey.OfImports];
 //   - what the tests and the files of other builds hold, from [Survey.OtherFiles].
 //
 // A finding may also show what it points at in a callee: it is made anew when that changes.
@@ -21,6 +23,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"reflect"
 	"slices"
 	"sort"
@@ -57,21 +60,30 @@ type Survey struct {
 	otherFiles func(question string) bool
 	answers    map[string]bool // of otherFiles
 	everything bool
+
+	importAnswers map[string]bool
+	lacksImports  bool
 }
 
 // A Part is the share of a package that one analysis is to cover.
 type Part struct {
-	Covers func(token.Pos) bool           // reports whether the declaration there belongs to it
-	Notes  func(table, key string) []Note // of the other declarations
+	Covers func(token.Pos) bool                          // reports whether the declaration there belongs to it
+	Notes  func(table, key string, detail Detail) []Note // of the other declarations
 
 	// Answers are those that OtherFiles gave before. If the files have changed, all are asked again.
 	Answers      map[string]bool
 	FilesChanged bool
+
+	ImportAnswers map[string]bool // that OfImports gave before
+	ImportsCut    bool            // the imported packages have only the members that are used
 }
 
 // New returns the survey of part of a package, or of all of it if part is nil.
 func New(fset *token.FileSet, files []*ast.File, pkg *types.Package, part *Part) *Survey {
 	s := &Survey{fset: fset, pkg: pkg, part: part, tables: map[string]*Table{}, read: map[*types.Func]bool{}, answers: map[string]bool{}}
+	if s.importAnswers = map[string]bool{}; part != nil {
+		maps.Copy(s.importAnswers, part.ImportAnswers)
+	}
 	s.decls = sync.OnceValue(func() (decls []ast.Decl) {
 		for _, file := range files {
 			decls = append(decls, file.Decls...)
@@ -157,6 +169,22 @@ func (s *Survey) askOtherFiles(question string) bool {
 	s.answers[question] = answer
 	return answer
 }
+
+// OfImports returns what answer says, which may look at all members of the packages that this one
+// imports. The survey remembers it, so that those need seldom be loaded.
+func (s *Survey) OfImports(question string, answer func() bool) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, known := s.importAnswers[question]; !known {
+		s.importAnswers[question] = answer()
+		s.lacksImports = s.part != nil && s.part.ImportsCut
+	}
+	return s.importAnswers[question]
+}
+
+// LacksImports reports whether OfImports may have given a wrong answer, for want of those members.
+// Call it when all analyzers are done.
+func (s *Survey) LacksImports() bool { return s.lacksImports }
 
 // Everything records that some finding may depend on any body. Each edit then costs the whole package.
 func (s *Survey) Everything() {

@@ -64,7 +64,7 @@ func TestTable(t *testing.T) {
 func TestPartTakesOtherNotesFromItsHost(t *testing.T) {
 	f := load(t, &Part{
 		Covers: func(token.Pos) bool { return false },
-		Notes:  func(_, _ string) []Note { return []Note{{1, "kept"}} },
+		Notes:  func(string, string, Detail) []Note { return []Note{{1, "kept"}} },
 	}, "var a int; func f() { a = 1 }", "")
 	if got := f.Table("assigned", f.assignments).Values("a"); !slices.Equal(got, []string{"kept"}) {
 		t.Errorf("Values(a) = %q", got)

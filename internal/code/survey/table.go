@@ -126,7 +126,7 @@ func (t *Table) For(pos token.Pos) *Table { return &Table{t.contents, pos} }
 func (t *Table) ask(key string, detail Detail) []Note {
 	notes := t.byKey()[key]
 	if part := t.survey.part; part != nil {
-		notes = append(part.Notes(t.name, key), notes...)
+		notes = append(part.Notes(t.name, key, detail), notes...)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -163,6 +163,8 @@ type Log struct {
 	Claims     []Claim
 	Answers    map[string]bool // of OtherFiles
 	Everything bool
+
+	ImportAnswers map[string]bool
 }
 
 // A TableLog holds the notes of the covered declarations, and the questions.
@@ -182,5 +184,5 @@ func (s *Survey) Log() Log {
 			s.askOtherFiles(question)
 		}
 	}
-	return Log{tables, s.read, s.depends, s.claims, s.answers, s.everything}
+	return Log{tables, s.read, s.depends, s.claims, s.answers, s.everything, s.importAnswers}
 }

@@ -33,18 +33,16 @@ var (
 	editedDir = flag.String("package", "", "the `folder` of a package for TestRandomEditsOfRealCode, which leaves it unchanged")
 )
 
-// A census is a check that counts the declarations that are analysed, and those that are there.
+// A census is a check that counts the package-level objects that are analysed, and those that are there.
 type census struct{ covered, all atomic.Int64 }
 
 func (c *census) checks() []*analysis.Analyzer {
 	return append(slices.Clip(analyzers.Suite.Recorders), &analysis.Analyzer{
 		Name: "census", Requires: []*analysis.Analyzer{survey.Analyzer}, ResultType: reflect.TypeFor[*check.Record](),
 		Run: func(pass *analysis.Pass) (any, error) {
-			for _, file := range pass.Files {
-				for _, decl := range file.Decls {
-					if c.all.Add(1); pass.ResultOf[survey.Analyzer].(*survey.Survey).Covers(decl.Pos()) {
-						c.covered.Add(1)
-					}
+			for _, name := range pass.Pkg.Scope().Names() {
+				if c.all.Add(1); pass.ResultOf[survey.Analyzer].(*survey.Survey).Covers(pass.Pkg.Scope().Lookup(name).Pos()) {
+					c.covered.Add(1)
 				}
 			}
 			return new(check.Record), nil

@@ -24,6 +24,7 @@ type randomModule struct {
 	generated                               bool
 	fault                                   string // a statement that does not compile
 	faulty                                  *randomFunc
+	clash                                   string // the name of a function that something else has too
 }
 
 type randomFunc struct {
@@ -41,7 +42,7 @@ type statement struct {
 }
 
 var sourceFiles = []string{
-	"lib/a.go", "lib/b.go", "app/a.go", "app/a.go", "app/b.go", "app/b.go", "app/c.go", "app/gen.go",
+	"lib/a.go", "lib/b.go", "app/a.go", "app/a.go", "app/b.go", "app/b.go", "app/c.go", "app/gen.go", "app/support.go",
 	"app/a_test.go", "app/b_test.go",
 }
 
@@ -49,7 +50,7 @@ var params = []struct{ decl, arg string }{{"b Big", "big"}, {"b *Big", "&big"}, 
 
 var above = []string{
 	"", "", "", "", "// It has a comment.\n", "\n\n", "//go:noinline\n", "//perflint:hot\n", "//perflint:cold\n",
-	"//perflint:noalloc\n", "//perflint:ignore escape,boxing why not\n", "// perflint:hot\n",
+	"//perflint:noalloc\n", "//perflint:ignore escape,boxing why not\n", "// perflint:hot\n", "/* It has a\nblock comment. */ ",
 }
 
 var statements = []string{
@@ -67,22 +68,24 @@ var statements = []string{
 	"n += map[string]int{\"a\": 1, \"b\": 2}[s]", "n += len(make([]byte, limit))", "n += len([]byte(s))",
 	"for _, v := range bigs {\nn += v.A[1]\n_ = CALL\n}", "for _, v := range bigs {\nn += v.A[1]\n}",
 	"{\nvar all []int\nfor i := range bigs {\nall = append(all, i)\n}\ngrow(all)\n}", "sink = n //perflint:ignore boxing why not",
+	"s = fmt.Sprintf(\"%v\", farValue)", "sink = levels[n]", "sink = rank(n)", "n += DOTTED(uint(n))", "_ = big.GoString()",
 }
 
 var wrappers = []string{"%s", "%s", "%s", "for range n {\n%s\n}", "for i := 0; i < n; i++ {\n%s\n}", "if n > 3 {\n%s\n}", "if limit == 0 {\n%s\n}"}
 
 // fixtures are the functions that statements name. The first of each is its signature.
 var fixtures = map[string][]string{
-	"area":   {"func (q square) area() int", "return q.side", "counter++\nreturn q.side", "sink = q\nreturn 1", "for range 9 {\ndefer mu.Lock()\n}\nreturn 2"},
-	"use":    {"func (user1) use(p *T)", "p.N++", "kept = p", "defer mu.Lock()\nkept = p", "defer mu.Lock()", "keep(p)"},
-	"keep":   {"func keep(p *T)", "", "kept = p", "defer mu.Lock()\nkept = p", "defer mu.Lock()"},
-	"new":    {"func newUser() user", "return user1{}", "defer mu.Lock()\nreturn user1{}"},
-	"String": {"func (n named) String() string", "return \"n\"", "counter++\nreturn \"n\"", "panic(n)"},
-	"each":   {"func each(n int, f func())", "for range n {\nf()\n}", "f()", "sink = f", "once.Do(f)"},
-	"grow":   {"func grow(all []int)", "counter += len(all)", "counter += cap(all)", "sink = all"},
-	"make":   {"func makeBig() Big", "return big", "counter++\nreturn Big{}"},
-	"Less":   {"func (o order) Less(i, j int) bool", "return o[i] < o[j]", "counter++\nreturn i < j", "defer mu.Lock()\nreturn o[i] > o[j]"},
-	"box":    {"func box[V any](v V)", "sink = v", "_ = v", "for range 9 {\nsink = v\n}"},
+	"area":     {"func (q square) area() int", "return q.side", "counter++\nreturn q.side", "sink = q\nreturn 1", "for range 9 {\ndefer mu.Lock()\n}\nreturn 2"},
+	"use":      {"func (user1) use(p *T)", "p.N++", "kept = p", "defer mu.Lock()\nkept = p", "defer mu.Lock()", "keep(p)"},
+	"keep":     {"func keep(p *T)", "", "kept = p", "defer mu.Lock()\nkept = p", "defer mu.Lock()"},
+	"new":      {"func newUser() user", "return user1{}", "defer mu.Lock()\nreturn user1{}"},
+	"String":   {"func (n named) String() string", "return \"n\"", "counter++\nreturn \"n\"", "panic(n)"},
+	"each":     {"func each(n int, f func())", "for range n {\nf()\n}", "f()", "sink = f", "once.Do(f)"},
+	"grow":     {"func grow(all []int)", "counter += len(all)", "counter += cap(all)", "sink = all"},
+	"make":     {"func makeBig() Big", "return big", "counter++\nreturn Big{}"},
+	"Less":     {"func (o order) Less(i, j int) bool", "return o[i] < o[j]", "counter++\nreturn i < j", "defer mu.Lock()\nreturn o[i] > o[j]"},
+	"GoString": {"func (b Big) GoString() string", "b.A[0]++\nreturn \"\"", "defer mu.Lock()\nreturn \"\"", "defer mu.Lock()\nsink = &b\nreturn \"\""},
+	"box":      {"func box[V any](v V)", "sink = v", "_ = v", "for range 9 {\nsink = v\n}"},
 }
 
 func oneOf[T any](m *randomModule, list []T) T { return list[m.IntN(len(list))] }
@@ -142,7 +145,7 @@ func (m *randomModule) addStatement(f *randomFunc) {
 
 // edit makes one change, and says of which kind.
 func (m *randomModule) edit() string {
-	m.faulty = nil
+	m.faulty, m.clash = nil, ""
 	switch f, n := m.anyFunc(), m.IntN(100); {
 	case n < 30 && len(f.body) < 5:
 		m.addStatement(f)
@@ -174,7 +177,10 @@ func (m *randomModule) edit() string {
 		m.funcs = append(slices.DeleteFunc(m.funcs, func(other *randomFunc) bool { return other == f }), f)
 		return "move a function"
 	case n < 95 && !is.TestFileName(f.file):
-		m.faulty, m.fault = f, oneOf(m, []string{"undefined()", "var unused int", "n = s", "if {", "_ = cyclic"})
+		m.faulty, m.fault = f, oneOf(m, []string{"undefined()", "var unused int", "n = s", "if {", "_ = cyclic", "n = once", "once.do(nil)", "_ = unsafe.sizeof(n)", "_ = strings.cut"})
+		if m.IntN(5) == 0 {
+			m.faulty, m.clash = nil, oneOf(m, []string{"far", "levelHigh", "otherSync"})
+		}
 		return "make a mistake"
 	}
 	*oneOf(m, []*int{&m.padding, &m.limit, &m.initializer, &m.otherBuild}) = m.IntN(3)
@@ -235,6 +241,14 @@ var (
 )
 `
 
+// distant are files that hold what a statement can depend on without naming it.
+var distant = map[string]string{
+	"far.go":         "type far int\n\nvar farValue far\n\ntype level int\n\nvar levels []level\n\ntype rank int /* It has\n\nfunc commented() {} // */\n",
+	"far_methods.go": "type farAlias = far\n\nfunc (farAlias) String() string { return \"far\" }\n",
+	"far_values.go":  "const levelLow level = 0\n\nconst levelHigh = levelLow + 1\n\nconst first, last = rank(1), rank(1000)\n",
+	"far_imports.go": "import (\n\tsharedReplacer \"errors\"\n\totherSync \"m/deep/sync\"\n)\n\nvar _, _ = sharedReplacer.New, otherSync.Once{}\n",
+}
+
 // source returns the text of each file.
 func (m *randomModule) source() map[string]string {
 	files := map[string]string{}
@@ -248,6 +262,12 @@ func (m *randomModule) source() map[string]string {
 	if i := slices.IndexFunc(m.funcs, isPlain); i >= 0 && m.initializer > 0 {
 		files["app/types.go"] += fmt.Sprintf("\nvar cyclic = func(p *T, s string, n int) error { return %s }(nil, \"\", 0)\n", m.funcs[i].call(m.funcs[i], "p"))
 	}
+	if m.clash != "" {
+		files["app/b.go"] += "\nfunc " + m.clash + "() {}\n"
+	}
+	if text, ok := files["app/support.go"]; ok {
+		files["app/support.go"] = text + "\nfunc support(*testing.T) {}\n"
+	}
 	for name, text := range files {
 		// A change of imports needs the go command, which would take most of the test's time.
 		if name != "app/c.go" {
@@ -259,11 +279,19 @@ func (m *randomModule) source() map[string]string {
 		if is.TestFileName(name) {
 			text = "\nvar _ testing.TB\n" + text
 		}
+		if name == "app/b.go" {
+			text = "\nimport . \"math/bits\"\n\nvar _ = OnesCount\n" + strings.ReplaceAll(text, "DOTTED", "Len")
+		}
+		text = strings.ReplaceAll(text, "DOTTED", "int")
 		files[name] = "package " + path.Dir(name) + "\n" + importsOf(text) + text
 	}
 	if text, ok := files["app/gen.go"]; ok && m.generated {
 		files["app/gen.go"] = "// Code generated by a test. DO NOT EDIT.\n\n" + text
 	}
+	for name, text := range distant {
+		files["app/"+name], files["lib/"+name] = "package app\n\n"+text, "package lib\n\n"+text
+	}
+	files["deep/sync/sync.go"] = "package sync\n\ntype Once struct{}\n"
 	files["app/other.go"] = "//go:build other\n\npackage app\n\n" + []string{"", "var sharedReplacer int\n", "func strconv() {}\n"}[m.otherBuild]
 	return files
 }

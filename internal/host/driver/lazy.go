@@ -122,7 +122,7 @@ func (r *run) blame(n *node, err error) {
 func (r *run) partialSummary(n *node) (s *summary) {
 	r.open.use(n, r.openSkeleton, func(u *unit) {
 		if a, err := u.exportTypes(); err == nil {
-			s = u.newSummary(n, a)
+			s = r.newSummary(n, a)
 			s.Partial, s.size = true, len(s.Types.Data)
 			r.extended.Store(s, n)
 		}

@@ -61,12 +61,16 @@ func (r *run) loadRecord(key Hash) savedRecord {
 
 // saveRecord replaces the last record of a package. Concurrent runs may disagree on which is the
 // last, but any will do, since each says what it was made of.
-func (r *run) saveRecord(in *input, key Hash, record *incremental.Record, last savedRecord) {
+func (r *run) saveRecord(n *node, key Hash, record *incremental.Record, last savedRecord) {
 	if r.unsteady.Load() || r.ctx.Err() != nil {
 		return
 	}
-	if slices.ContainsFunc(in.names, r.sources.overlaid) {
-		r.records.put(key, savedRecord{record, last.BaseKey, last.base}, in.size())
+	if names := n.goFiles(); slices.ContainsFunc(names, r.sources.overlaid) {
+		size := 0
+		for _, name := range names {
+			size += r.sources.file(name).Size
+		}
+		r.records.put(key, savedRecord{record, last.BaseKey, last.base}, size)
 		return
 	}
 	saved := savedRecord{Record: record}

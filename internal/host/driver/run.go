@@ -39,6 +39,7 @@ type run struct {
 	loading   sync.WaitGroup
 	summaries onceMap[*node, outcome[*summary]]
 	loaded    onceMap[*node, outcome[*exports]]
+	shapes    onceMap[*node, shape]
 
 	open     openUnits
 	extended sync.Map   // the partial summaries to save, each with its node
@@ -146,12 +147,11 @@ func (r *run) visit(n *node) {
 
 // analyse makes what the cache lacks.
 func (r *run) analyse(n *node) {
-	in := r.read(n)
 	var u *unit
-	if r.keepsRecord(n, in) {
-		u = r.update(n, in)
+	if r.keepsRecord(n) {
+		u = r.update(n)
 	} else {
-		u = r.check(n, in, nil)
+		u = r.check(n, r.read(n), nil)
 		n.findings = r.analyseWhole(n, u)
 	}
 	if n.lacksFindings() && u.errors == nil {

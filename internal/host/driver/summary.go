@@ -42,11 +42,6 @@ type exports struct {
 	summary  *summary
 	digest   Hash
 	mentions []*exports
-
-	// A record of an importer holds while shape is the same. For a package that users edit, that
-	// leaves out the facts about functions, which the record tracks one by one.
-	shape   Hash
-	tracked bool
 }
 
 // An api is the part of a summary that no function body can change.
@@ -82,7 +77,7 @@ func (r *run) summarise(n *node, u *unit) *summary {
 
 // assemble makes the summary of u from its api and facts, and saves it unless u has errors.
 func (r *run) assemble(n *node, u *unit, facts []incremental.Fact) *summary {
-	s := u.newSummary(n, u.api)
+	s := r.newSummary(n, u.api)
 	slices.SortFunc(facts, func(a, b incremental.Fact) int { return cmp.Compare(a.Name, b.Name) })
 	for _, fact := range facts {
 		if u.api.reaches(fact.Name) {
@@ -97,10 +92,10 @@ func (r *run) assemble(n *node, u *unit, facts []incremental.Fact) *summary {
 	return s
 }
 
-func (u *unit) newSummary(n *node, a *api) *summary {
+func (r *run) newSummary(n *node, a *api) *summary {
 	s := &summary{Path: n.path(), Types: a.File}
 	for _, path := range s.Types.Mentions {
-		s.Digests = append(s.Digests, u.visible[path].digest)
+		s.Digests = append(s.Digests, r.resolve(n, path).digest)
 	}
 	return s
 }
@@ -162,17 +157,16 @@ func (r *run) load(n *node) outcome[*exports] {
 	})
 }
 
-// decode reads the summary of n. A package that is only rebuilt against another's test files needs
-// no analysis of its own: its twin's summary, read among other types, serves.
+// summaryFor returns the summary that the importers of a ready node see. A package that is only rebuilt
+// against another's test files needs no analysis of its own: its twin's, read among other types, serves.
+func (r *run) summaryFor(n *node) (*summary, error) { return r.summaryOf(cmp.Or(n.twin, n)) }
+
 func (r *run) decode(n *node) (*exports, error) {
-	s, err := r.summaryOf(cmp.Or(n.twin, n))
+	s, err := r.summaryFor(n)
 	if err != nil {
 		return nil, err
 	}
-	e := &exports{summary: s, digest: n.digest, shape: n.digest}
-	if e.tracked = !r.tool.frozen(n.Dir); e.tracked {
-		e.shape = s.shape()
-	}
+	e := &exports{summary: s, digest: n.digest}
 	if e.mentions, err = r.loadMentions(n, s); err != nil {
 		return nil, err
 	}

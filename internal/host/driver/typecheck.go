@@ -41,6 +41,9 @@ func (r *run) typeCheck(n *node, u *unit) {
 		r.prefetchQualified(n, u)
 		defer r.prefetchMethods(u)
 	}
+	if u.round != nil && !u.round.Whole() {
+		u.base.Pkg.SetImports(importedPackages(n, u.visible))
+	}
 	_ = types.NewChecker(config, u.base.Fset, u.base.Pkg, u.base.TypesInfo).Files(u.base.Files) // Error has them all
 	if u.round != nil {
 		dropHidden(u.base.Files, u.round)

@@ -82,19 +82,14 @@ func (r *run) newUnit(n *node, in *input) *unit {
 	return u
 }
 
-// check parses and type-checks n, whose imports are ready, or as much of it as update calls for.
+// check parses and type-checks n, whose imports are ready. Unless update is nil, that is its whole round.
 func (r *run) check(n *node, in *input, update *incremental.Update) *unit {
 	u := r.newUnit(n, in)
 	if err := cmp.Or(r.ctx.Err(), in.err); err != nil {
 		u.fail(err)
 		return u
 	}
-	u.parseFiles(func(i int) []byte {
-		if update != nil {
-			return update.Text(i)
-		}
-		return in.content[in.names[i]]
-	})
+	u.parseFiles()
 	if in.cgoErr != nil && u.errors == nil { // the parser words a syntax error better
 		u.fail(in.cgoErr)
 	}
@@ -179,11 +174,11 @@ func (r *run) verify(n *node, in *input) {
 
 // parseFiles parses in parallel, yet gives positions the order of the files, so that an analyzer
 // that sorts by position gets the same order every time.
-func (u *unit) parseFiles(text func(i int) []byte) {
-	bases, numbers := map[string]int{}, map[string]int{}
+func (u *unit) parseFiles() {
+	bases := map[string]int{}
 	next := 1
-	for i, name := range u.names {
-		bases[name], numbers[name] = next, i
+	for _, name := range u.names {
+		bases[name] = next
 		next += len(u.content[name]) + 1
 	}
 	type parsed struct {
@@ -196,7 +191,7 @@ func (u *unit) parseFiles(text func(i int) []byte) {
 		if base := bases[name]; base > 1 {
 			fset.AddFile("", base-1, 0)
 		}
-		content := text(numbers[name])
+		content := u.content[name]
 		if content == nil {
 			content = []byte{} // or the parser would read the file
 		}

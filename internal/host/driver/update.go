@@ -3,9 +3,7 @@ package driver
 import (
 	"go/ast"
 	"go/token"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -23,14 +21,110 @@ type describer interface {
 }
 
 // keepsRecord reports whether n is analysed declaration by declaration.
-func (r *run) keepsRecord(n *node, in *input) bool {
+func (r *run) keepsRecord(n *node) bool {
 	switch {
-	case !r.suite.surveyed, !n.mutable, in.err != nil:
+	case !r.suite.surveyed, !n.mutable:
 		return false
 	case n.usesCgo(): // what is parsed is not what was edited
 		return false
 	}
 	return !slices.ContainsFunc(n.goFiles(), func(name string) bool { return r.sources.file(name).Redirects })
+}
+
+// A recording takes a package from its last record to the next.
+type recording struct {
+	*run
+	*incremental.Update
+	node *node
+	key  Hash
+	last savedRecord
+}
+
+// update gets what is wanted of n from its last record, analysing only what that does not tell.
+func (r *run) update(n *node) *unit {
+	key := r.recordKey(n)
+	rec := &recording{run: r, node: n, key: key, last: r.loadRecord(key)}
+	if u := rec.updatePart(); u != nil {
+		return u
+	}
+	return rec.updateWhole()
+}
+
+// strict is set by tests, which must see the faults that updatePart recovers from.
+var strict bool
+
+// updatePart returns nil if it takes the whole package.
+func (r *recording) updatePart() (u *unit) {
+	if r.last.Record == nil {
+		return nil
+	}
+	defer func() {
+		if !strict && recover() != nil { // a fault in reusing a record must cost only time
+			u, r.last = nil, savedRecord{}
+		}
+	}()
+	n, part := r.node, r.newPart(r.node)
+	r.Update = incremental.Start(r.last.Record, part.sources, r.hostFor(n))
+	u = r.newUnit(n, part.input)
+	for final := r.Idle(); !final; {
+		if r.Whole() {
+			return nil
+		}
+		var findings []finding.Finding
+		u, findings = part.analyse(r.Update)
+		final = u.errors == nil && u.endRound(r.run, findings)
+		if u.errors == nil {
+			continue
+		}
+		// Importers need facts about all the functions that are sound.
+		if r.ctx.Err() != nil || !n.lacksSummary() && u.hasAllErrors() && !part.changed.Load() {
+			return u
+		}
+		return nil
+	}
+	if part.changed.Load() {
+		return nil
+	}
+	r.finish(u)
+	return u
+}
+
+func (r *recording) updateWhole() *unit {
+	n, in := r.node, r.read(r.node)
+	if in.size() > hugeSource {
+		r.huge.Lock()
+		defer r.huge.Unlock()
+	}
+	if r.Update = nil; !r.unsteady.Load() { // or it may have //line directives by now
+		r.Update = incremental.Start(nil, in.sources(), r.hostFor(n))
+	}
+	u := r.check(n, in, r.Update)
+	findings := r.analyseWhole(n, u)
+	if r.Update != nil && u.errors == nil && u.endRound(r.run, findings) {
+		r.finish(u)
+	} else {
+		n.findings = findings
+	}
+	return u
+}
+
+// finish takes what is wanted from the new record, and saves it. The last round was on u, if there was any.
+func (r *recording) finish(u *unit) {
+	n := r.node
+	if !n.analysed {
+		n.findings = r.Findings()
+	}
+	record, lasts := r.Record()
+	if n.lacksSummary() {
+		r.offerRecorded(n, u, record)
+	}
+	if u.api != nil && record.API == nil {
+		record.API = codec.Encode(u.api)
+	}
+	isSound := u.errors == nil && r.settingsHeld(n)
+	if lasts && isSound && !r.Idle() {
+		r.saveRecord(n, r.key, record, r.last)
+	}
 }
 
 func (in *input) size() (bytes int) {
@@ -42,82 +136,15 @@ func (in *input) size() (bytes int) {
 
 func (in *input) sources() (sources []incremental.Source) {
 	for _, file := range in.files {
-		sources = append(sources, incremental.Source{Name: file.Name, Content: in.content[file.Name], Hash: file.Hash})
+		content := in.content[file.Name]
+		sources = append(sources, incremental.Source{Name: file.Name, Hash: file.Hash, Size: len(content), Content: func() []byte { return content }})
 	}
 	return sources
 }
 
-// update gets what is wanted of n from its last record, analysing only what that does not tell.
-func (r *run) update(n *node, in *input) (u *unit) {
-	key := r.recordKey(n)
-	defer func() {
-		if !strict && recover() != nil { // a fault in reusing a record must cost only time
-			u = r.updateFrom(savedRecord{}, key, n, in)
-		}
-	}()
-	return r.updateFrom(r.loadRecord(key), key, n, in)
-}
-
-// strict is set by tests, which must see such faults.
-var strict bool
-
-func (r *run) updateFrom(old savedRecord, key Hash, n *node, in *input) *unit {
-	visible, err := in.imports()
-	if err != nil {
-		return r.check(n, in, nil)
-	}
-	update := incremental.Start(old.Record, in.sources(), r.hostFor(n, visible))
-	if n.lacksSummary() && old.Record != nil && old.API == nil {
-		update.NeedTypes()
-	}
-	u := r.newUnit(n, in)
-	for final := update.Idle(); !final; {
-		if update.Whole() && in.size() > hugeSource { // the last round
-			r.huge.Lock()
-			defer r.huge.Unlock()
-		}
-		u = r.check(n, in, update)
-		var findings []finding.Finding
-		switch {
-		case update.Whole():
-			findings = r.analyseWhole(n, u)
-		case u.errors == nil && n.root:
-			findings = u.runChecks(r.ctx)
-		}
-		if u.errors == nil {
-			final = u.endRound(r, findings)
-		}
-		if u.errors != nil {
-			// Importers need facts about all the functions that are sound.
-			partSuffices := !update.Whole() && !n.lacksSummary() && u.hasAllErrors()
-			if update.Whole() || r.ctx.Err() != nil || partSuffices {
-				n.findings = findings
-				return u
-			}
-			update.Widen()
-		}
-	}
-	u.visible = visible
-	if !n.analysed {
-		n.findings = update.Findings()
-	}
-	record, lasts := update.Record()
-	if n.lacksSummary() {
-		r.offerRecorded(n, u, record)
-	}
-	if u.api != nil && record.API == nil {
-		record.API = codec.Encode(u.api)
-	}
-	isSound := u.errors == nil && r.settingsHeld(n)
-	if lasts && isSound && !update.Idle() {
-		r.saveRecord(in, key, record, old)
-	}
-	return u
-}
-
 // hasAllErrors reports whether a partial round has failed just as a whole one would.
 func (u *unit) hasAllErrors() bool {
-	return len(u.faults) == len(u.errors) && u.round.SeesAllErrors(u.base.Pkg, u.base.TypesInfo, u.faults)
+	return u.faults != nil && len(u.faults) == len(u.errors) && u.round.SeesAllErrors(u.base.Pkg, u.base.TypesInfo, u.faults)
 }
 
 // endRound hands the results to the update, and reports whether they are final.
@@ -155,14 +182,29 @@ func (r *run) offerRecorded(n *node, u *unit, record *incremental.Record) {
 	n.offer(n.fresh.digest)
 }
 
-func (r *run) hostFor(n *node, visible map[string]*exports) incremental.Host {
+func (r *run) hostFor(n *node) incremental.Host {
+	digests, _ := await(n.imports)
+	tracked := map[string]bool{}
 	host := incremental.Host{
-		Shape:     shapeOf(visible),
-		Tracks:    func(path string) bool { return visible[path] != nil && visible[path].tracked },
-		FactsHash: func(path, name string) string { return visible[path].summary.hashOfFacts(name) },
-		Wants:     func(name string) bool { return r.wantsFile(n, name) },
-		Extras:    finding.Extras{Tests: n.extras.Tests, Generated: n.extras.Generated, Notes: n.extras.Notes}, // Wants heeds OtherFiles
-		Encode:    func(findings []finding.Finding) []byte { return codec.Encode(&findings) },
+		Digest: keyOf(digests),
+		Shape:  func() Hash { return r.shapeOfImports(n) },
+		Tracks: func(path string) bool {
+			if _, known := tracked[path]; !known {
+				imported := r.resolve(n, path)
+				tracked[path] = imported != nil && !r.tool.frozen(imported.Dir)
+			}
+			return tracked[path]
+		},
+		FactsHash: func(path, name string) string {
+			if s, err := r.summaryFor(r.resolve(n, path)); err == nil {
+				return s.hashOfFacts(name)
+			}
+			return ""
+		},
+		WantsAPI: n.lacksSummary(),
+		Wants:    func(name string) bool { return r.wantsFile(n, name) },
+		Extras:   finding.Extras{Tests: n.extras.Tests, Generated: n.extras.Generated, Notes: n.extras.Notes}, // Wants heeds OtherFiles
+		Encode:   func(findings []finding.Finding) []byte { return codec.Encode(&findings) },
 		Decode: func(data []byte) (findings []finding.Finding) {
 			mustDecode(data, &findings)
 			return findings
@@ -180,11 +222,39 @@ func (r *run) hostFor(n *node, visible map[string]*exports) incremental.Host {
 	return host
 }
 
-func shapeOf(visible map[string]*exports) Hash {
-	paths := slices.Sorted(maps.Keys(visible))
-	shapes := make([]Hash, len(paths))
-	for i, path := range paths {
-		shapes[i] = visible[path].shape
+// shapeOfImports covers what n can learn of its imports. For those that users edit, it leaves out the
+// facts about functions, which a record tracks one by one.
+func (r *run) shapeOfImports(n *node) Hash {
+	var shapes []Hash
+	seen := map[*node]bool{}
+	for wave := n.imports; len(wave) > 0; {
+		var next []*node
+		for i, s := range inParallel(wave, r.shapeOf) {
+			shapes = append(shapes, s.hash)
+			for _, path := range s.mentions {
+				if mentioned := r.resolve(wave[i], path); !seen[mentioned] {
+					seen[mentioned], next = true, append(next, mentioned)
+				}
+			}
+		}
+		wave = next
 	}
-	return keyOf(strings.Join(paths, " "), shapes)
+	return keyOf(shapes)
+}
+
+// A shape identifies what importers learn of a package, but for the packages that it mentions.
+type shape struct {
+	hash     Hash
+	mentions []string
+}
+
+func (r *run) shapeOf(n *node) shape {
+	return r.shapes.get(n, func() shape {
+		if !r.tool.frozen(n.Dir) {
+			if s, err := r.summaryFor(n); err == nil {
+				return shape{keyOf(s.Path, s.shape()), s.Types.Mentions}
+			}
+		}
+		return shape{hash: n.digest}
+	})
 }

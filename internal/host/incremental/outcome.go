@@ -42,13 +42,13 @@ func (r *Round) End(o Outcome) (final bool) {
 	}
 	r.tidy()
 	if r.Whole() {
-		r.untracked = r.untracked || log.Everything
+		r.untracked, r.next.ImportNames = r.untracked || log.Everything, importNames(o.Pkg)
 		return true
 	}
 	for question, answer := range r.old.Answers {
 		r.untracked = r.untracked || log.Answers[question] != answer
 	}
-	if log.Everything || r.untracked || !slices.Equal(r.next.Tables, r.old.Tables) {
+	if log.Everything || o.Survey.LacksImports() || r.untracked || !slices.Equal(r.next.Tables, r.old.Tables) {
 		r.Widen()
 		return false
 	}
@@ -72,12 +72,12 @@ func (r *Round) resetFocus() {
 
 func (r *Round) adoptLog(pkg *types.Package, log survey.Log) {
 	r.next.Tables = slices.Sorted(maps.Keys(log.Tables))
-	r.next.Answers, r.next.OtherFiles = log.Answers, r.host.OtherFiles
+	r.next.Answers, r.next.OtherFiles, r.next.ImportAnswers = log.Answers, r.host.OtherFiles, log.ImportAnswers
 	r.next.Asked = slices.Clip(r.next.Asked)
 	for _, table := range r.next.Tables {
 		for _, e := range log.Tables[table].Entries {
 			d := r.declAt(e.Pos)
-			d.Notes = append(d.Notes, Note{table, e.Key, e.Value, int(e.Pos - r.byID[d.ID])})
+			d.Notes = append(d.Notes, Note{table, e.Key, e.Value, r.offsetIn(d, e.Pos)})
 		}
 		for q, detail := range log.Tables[table].Asked {
 			if question := (Question{table, q.Key, detail}); !q.Asker.IsValid() {

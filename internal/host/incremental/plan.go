@@ -24,12 +24,8 @@ func (u *Update) plan() {
 	for _, name := range u.renamed {
 		u.focusOnName(name)
 	}
-	u.next.Imported = maps.Clone(u.old.Imported)
-	for name, known := range u.old.Imported {
-		if path, local, _ := strings.Cut(name, importMark); u.host.FactsHash(path, local) != known {
-			delete(u.next.Imported, name)
-			u.changeUsers(name)
-		}
+	if u.old.Digest != u.host.Digest {
+		u.changeImported()
 	}
 	for _, f := range u.files {
 		for _, d := range f.Decls {
@@ -38,13 +34,24 @@ func (u *Update) plan() {
 			}
 		}
 	}
-	if u.redeclared || u.old.OtherFiles != u.host.OtherFiles { // there must be a round to check these
+	if u.redeclared != nil || u.lacksAPI() || u.old.OtherFiles != u.host.OtherFiles { // there must be a round to check these
 		u.focus[u.files[0].Decls[0].ID] = true
 	}
 	u.spread()
 	u.fillView()
 	u.guess()
 	u.limit()
+}
+
+// changeImported changes the users of the imported functions whose facts have changed.
+func (u *Update) changeImported() {
+	u.next.Imported = maps.Clone(u.old.Imported)
+	for name, known := range u.old.Imported {
+		if path, local, _ := strings.Cut(name, importMark); u.host.FactsHash(path, local) != known {
+			delete(u.next.Imported, name)
+			u.changeUsers(name)
+		}
+	}
 }
 
 // settle reports whether the round just ended had all that it needed in focus and in view. If not,
@@ -96,7 +103,7 @@ func (u *Update) focusOnName(name string) {
 	for i, f := range u.files {
 		for _, d := range f.Decls {
 			isWanted := slices.Contains(d.Claims, survey.ClaimKey(name)) || bytes.Contains(d.Findings, word)
-			if !d.Skipped && (isWanted || bytes.Contains(u.sources[i].Content[d.Start:d.End], word)) {
+			if !d.Skipped && (isWanted || bytes.Contains(u.sources[i].Content()[d.Start:d.End], word)) {
 				u.focus[d.ID] = true
 			}
 		}

@@ -8,9 +8,10 @@
 //     it was: see [Update.spread].
 //   - The view is the focus with all that it refers to, however indirectly.
 //
-// The driver runs the ordinary analyzers on the package without the function bodies outside the
-// view. If the outcome shows that either set was too small, it does so again. The results in the
-// focus then equal those of a whole analysis, provided that analyzers keep to package survey.
+// The driver runs the ordinary analyzers on the view and the declarations that it names, which is
+// all that [Update.Parse] parses. If the outcome shows that either set was too small, it does so
+// again. The results in the focus then equal those of a whole analysis, provided that analyzers keep
+// to package survey.
 //
 // Any doubt puts the whole package in focus. So does an edit of anything but functions.
 package incremental
@@ -28,12 +29,16 @@ type Record struct {
 
 	Tables   []string          // of the survey, sorted
 	Asked    []Question        // on behalf of no Decl in particular
-	Shape    [sha256.Size]byte // as in Host
+	Digest   [sha256.Size]byte // as in Host
+	Shape    [sha256.Size]byte // likewise
 	Imported map[string]string // hashes of the facts about the imported functions in Refs
 	Facts    []Fact            // about the package as a whole
 
 	OtherFiles [sha256.Size]byte // as in Host
 	Answers    map[string]bool   // that survey.OtherFiles gave about them
+
+	ImportNames   []string        // that the imports of any file declare, sorted
+	ImportAnswers map[string]bool // that survey.OfImports gave
 
 	API      []byte // the host's description of the declarations; nil once they have changed
 	KeepsAPI bool   // see Without
@@ -44,6 +49,9 @@ type File struct {
 	Name  string
 	Hash  [sha256.Size]byte
 	Decls []*Decl
+
+	Preamble       int  // how many Decls it takes to hold the package clause and the imports
+	ImportsTesting bool // though it is no test file
 }
 
 // A Decl is a top-level declaration with the comments before it. Declarations that share a line are
@@ -65,10 +73,11 @@ type Decl struct {
 
 // A Result is what an analysis learned of a Decl.
 type Result struct {
-	Defines []string // its functions and variables, named as in Refs
-	Refs    []string // see Round.reference
-	Depends []string // the Refs that only the survey told of
-	Imports []string // the names of those that it uses
+	Declares []string // the package-level names whose mention needs it, unless it is the function of that name
+	Defines  []string // its functions and variables, named as in Refs
+	Refs     []string // see Round.reference
+	Depends  []string // the Refs that only the survey told of
+	Imports  []string // the names of those that it uses
 
 	Digest string // of all that the facts about its functions tell their callers
 	Read   bool   // its callers may depend on more than that

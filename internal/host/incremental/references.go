@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 
 	"github.com/perflint/perflint/internal/code/is"
@@ -12,7 +13,7 @@ import (
 
 // readSyntax finds what the declarations in focus define and refer to.
 func (r *Round) readSyntax(pkg *types.Package, info *types.Info) {
-	for _, file := range r.syntax {
+	for _, file := range r.Syntax {
 		dotted := slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return spec.Name.String() == "." })
 		for _, decl := range file.Decls {
 			d := r.declAt(decl.Pos())
@@ -20,9 +21,14 @@ func (r *Round) readSyntax(pkg *types.Package, info *types.Info) {
 				continue
 			}
 			r.readReferences(pkg, info, d, decl, dotted)
+			if !d.isFunc() || isMethod(d.Func) {
+				d.Declares = append(d.Declares, declares(pkg, info, decl)...)
+			}
 			switch decl := decl.(type) {
 			case *ast.FuncDecl:
-				d.Defines = append(d.Defines, funcName(decl))
+				if fn, ok := info.Defs[decl.Name].(*types.Func); ok { // its receiver may be spelled with an alias
+					d.Defines = append(d.Defines, nameOf(fn))
+				}
 			case *ast.GenDecl:
 				for _, spec := range decl.Specs {
 					if spec, ok := spec.(*ast.ValueSpec); ok && decl.Tok == token.VAR {
@@ -34,6 +40,47 @@ func (r *Round) readSyntax(pkg *types.Package, info *types.Info) {
 			}
 		}
 	}
+}
+
+// declares returns the package-level names that decl declares, and the types of its methods and constants.
+func declares(pkg *types.Package, info *types.Info, decl ast.Decl) (names []string) {
+	joins := func(t types.Type) {
+		if owner := typed.Name(t); owner != nil && owner.Pkg() == pkg {
+			names = append(names, owner.Name())
+		}
+	}
+	switch decl := decl.(type) {
+	case *ast.FuncDecl:
+		if decl.Recv.NumFields() == 0 {
+			return []string{decl.Name.Name}
+		}
+		joins(info.TypeOf(decl.Recv.List[0].Type))
+	case *ast.GenDecl:
+		for _, spec := range decl.Specs {
+			switch spec := spec.(type) {
+			case *ast.TypeSpec:
+				names = append(names, spec.Name.Name)
+			case *ast.ValueSpec:
+				for _, name := range spec.Names {
+					if c, ok := info.Defs[name].(*types.Const); ok {
+						joins(c.Type())
+					}
+					names = append(names, name.Name)
+				}
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// importNames returns the names that the imports of any file declare, sorted.
+func importNames(pkg *types.Package) []string {
+	names := set{}
+	for file := range pkg.Scope().Children() {
+		names.add(file.Names())
+	}
+	return slices.Sorted(maps.Keys(names))
 }
 
 // readReferences fills the Refs and Imports of d. Its file may have imports with a dot.

@@ -19,9 +19,9 @@ func (r *Round) markSkipped() {
 		if !r.skipsIn(source) {
 			continue
 		}
-		for _, decl := range r.syntax[i].Decls {
+		for _, decl := range r.Syntax[i].Decls {
 			d := r.declAt(decl.Pos())
-			if fn, ok := decl.(*ast.FuncDecl); ok && d.isFunc() && r.host.Skips(source, source.Content[d.Start:d.End], fn) {
+			if fn, ok := decl.(*ast.FuncDecl); ok && d.isFunc() && r.host.Skips(source, source.Content()[d.Start:d.End], fn) {
 				d.Skipped = true
 				skipped[fn.Name.Name] = append(skipped[fn.Name.Name], func() { d.Skipped, needed = false, append(needed, fn) })
 			} else {

@@ -2,11 +2,13 @@ package incremental
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"sort"
 	"strings"
 
@@ -16,8 +18,9 @@ import (
 // A Source is a Go file as it is now.
 type Source struct {
 	Name    string
-	Content []byte
-	Hash    [32]byte
+	Hash    [sha256.Size]byte
+	Size    int
+	Content func() []byte // reads it at most once, and is safe for concurrent use
 }
 
 // Redirects reports whether a file may have //line directives. They make positions depend on more
@@ -31,16 +34,27 @@ func Redirects(content []byte) bool {
 	return bytes.HasPrefix(content, []byte("//line "))
 }
 
-// split divides a parsed file into Decls without results.
+// split divides a file, which was parsed with its comments, into Decls without results.
 func split(source Source, syntax *ast.File) *File {
-	f := &File{Name: source.Name, Hash: source.Hash}
-	content := source.Content
+	isTesting := func(spec *ast.ImportSpec) bool { return strings.Trim(spec.Path.Value, "\"`") == "testing" }
+	f := &File{Name: source.Name, Hash: source.Hash, ImportsTesting: !isTest(source) && slices.ContainsFunc(syntax.Imports, isTesting)}
+	content := source.Content()
 	offset := func(pos token.Pos) int { return int(pos - syntax.FileStart) }
+	// nextLine goes on past a comment that spans lines, so that each Decl can be parsed alone.
 	nextLine := func(pos token.Pos) int {
-		if i := bytes.IndexByte(content[offset(pos):], '\n'); i >= 0 {
-			return offset(pos) + i + 1
+		end := offset(pos)
+		i := sort.Search(len(syntax.Comments), func(i int) bool { return syntax.Comments[i].Pos() >= pos })
+		for _, group := range syntax.Comments[i:] {
+			for _, c := range group.List {
+				if offset(c.Pos()) >= lineEnd(content, end) {
+					return lineEnd(content, end)
+				}
+				if end = offset(c.Pos()); c.Text[1] == '*' { // c.End overlooks carriage returns
+					end += len("/*") + bytes.Index(content[end+len("/*"):], []byte("*/"))
+				}
+			}
 		}
-		return len(content)
+		return lineEnd(content, end)
 	}
 	last, seen := &Decl{Line: 1}, map[string]int{}
 	add := func(end int, decls []ast.Decl) {
@@ -56,6 +70,9 @@ func split(source Source, syntax *ast.File) *File {
 			d.Text = hash([]byte(d.Text), []byte(last.ID))
 		}
 		f.Decls, last = append(f.Decls, d), d
+		if d.Start == 0 || len(decls) > 0 && isImport(decls[0]) {
+			f.Preamble = len(f.Decls)
+		}
 	}
 	end, first := nextLine(syntax.Name.End()), 0
 	for i, decl := range syntax.Decls {
@@ -73,6 +90,19 @@ func split(source Source, syntax *ast.File) *File {
 		add(len(content), nil)
 	}
 	return f
+}
+
+// lineEnd returns the offset after the line that holds an offset.
+func lineEnd(content []byte, offset int) int {
+	if i := bytes.IndexByte(content[offset:], '\n'); i >= 0 {
+		return offset + i + 1
+	}
+	return len(content)
+}
+
+func isImport(decl ast.Decl) bool {
+	group, ok := decl.(*ast.GenDecl)
+	return ok && group.Tok == token.IMPORT
 }
 
 func loneFunc(decls []ast.Decl) *ast.FuncDecl {

@@ -1,7 +1,6 @@
 package incremental
 
 import (
-	"bytes"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -11,66 +10,45 @@ import (
 	"github.com/perflint/perflint/internal/code/survey"
 )
 
-// Text returns source number i as this round is to parse it. Bodies outside the view are blanked
-// out, so that all else keeps its position.
-func (u *Update) Text(i int) []byte {
-	content := u.sources[i].Content
-	if u.Whole() {
-		return content
-	}
-	text := slices.Clone(content)
-	for _, d := range u.files[i].Decls {
-		if d.isFunc() && !u.view[d.ID] {
-			blank(text[d.Open+1 : d.Close])
-		}
-	}
-	return text
-}
-
-var spaces = bytes.Repeat([]byte(" "), 256)
-
-func blank(text []byte) {
-	for line := range bytes.SplitSeq(text, []byte("\n")) {
-		for len(line) > 0 {
-			line = line[copy(line, spaces):]
-		}
-	}
-}
-
 // A Round is one analysis of the package, or of part of it.
 type Round struct {
 	*Update
-	fset   *token.FileSet
-	syntax []*ast.File
-	index  map[*token.File]int // into syntax and files
-	byID   map[string]token.Pos
+	Syntax []*ast.File
+
+	fset  *token.FileSet
+	index map[*token.File]int // into Syntax and files
+
+	// These are set by Parse.
+	declarers map[string][]located
+	hasLines  []sync.Once
 }
 
-// Begin starts a round on the parsed texts.
+// Begin starts a whole round on the parsed sources.
 func (u *Update) Begin(fset *token.FileSet, syntax []*ast.File) *Round {
-	if u.Whole() {
-		u.files, u.focus = make([]*File, len(syntax)), set{}
-		for i, file := range syntax {
-			u.files[i] = split(u.sources[i], file)
-		}
-	}
-	r := &Round{u, fset, syntax, map[*token.File]int{}, map[string]token.Pos{}}
+	u.files, u.focus = make([]*File, len(syntax)), set{}
 	for i, file := range syntax {
-		r.index[fset.File(file.FileStart)] = i
-		for _, d := range u.files[i].Decls {
-			r.byID[d.ID] = file.FileStart + token.Pos(d.Start)
-		}
+		u.files[i] = split(u.sources[i], file)
 	}
-	if u.Whole() {
-		r.markSkipped()
-		u.now = newGraph(u.files)
-		for id, d := range u.now.decls {
-			u.focus[id] = !d.Skipped
-		}
-		u.view = u.focus
+	r := &Round{Update: u, Syntax: syntax, fset: fset}
+	r.locate()
+	r.markSkipped()
+	u.now = newGraph(u.files)
+	for id, d := range u.now.decls {
+		u.focus[id] = !d.Skipped
 	}
+	u.view = u.focus
 	return r
 }
+
+func (r *Round) locate() {
+	r.index = make(map[*token.File]int, len(r.Syntax))
+	for i, file := range r.Syntax {
+		r.index[r.fset.File(file.FileStart)] = i
+	}
+}
+
+// offsetIn returns how far pos is from the start of the Decl that holds it.
+func (r *Round) offsetIn(d *Decl, pos token.Pos) int { return r.fset.File(pos).Offset(pos) - d.Start }
 
 // declAt returns the Decl that holds pos.
 func (r *Round) declAt(pos token.Pos) *Decl {
@@ -99,7 +77,7 @@ func (r *Round) Part() *survey.Part {
 	changed := r.next.OtherFiles != r.host.OtherFiles
 	index := sync.OnceValue(r.indexNotes)
 	return &survey.Part{
-		Covers: r.Covers, Answers: r.next.Answers, FilesChanged: changed,
-		Notes: func(table, key string) []survey.Note { return index().find(table, key) },
+		Covers: r.Covers, Answers: r.next.Answers, FilesChanged: changed, ImportAnswers: r.next.ImportAnswers,
+		Notes: func(table, key string, detail survey.Detail) []survey.Note { return index().find(table, key, detail) },
 	}
 }

@@ -13,8 +13,10 @@ import (
 
 // A Host tells an Update what lies outside the package.
 type Host struct {
-	// Shape identifies all that the package can learn of its imports, but for what follows.
-	Shape [sha256.Size]byte
+	// Digest identifies all that the package can learn of its imports.
+	Digest [sha256.Size]byte
+	// Shape does the same, but for what follows. It takes longer to find.
+	Shape func() [sha256.Size]byte
 	// Tracks reports whether the facts about the functions of an imported package can change while
 	// a Record is in use.
 	Tracks func(path string) bool
@@ -27,6 +29,9 @@ type Host struct {
 	// Wants reports whether the findings in a file are asked for. They must include Extras.
 	Wants  func(file string) bool
 	Extras finding.Extras
+
+	// WantsAPI says that the host needs Record.API, and so all declarations if there is none.
+	WantsAPI bool
 
 	// Skips, unless nil, reports whether a function of a test file is of no interest by itself.
 	Skips func(file Source, text []byte, fn *ast.FuncDecl) bool
@@ -47,7 +52,7 @@ type Update struct {
 	now        *graph
 	edited     set // the Decls whose source is new
 	removed    []*Decl
-	redeclared bool     // a signature is new, different or gone
+	redeclared []string // the names of the functions whose signature is new, different or gone
 	renamed    []string // the names of the functions that are new or gone
 	words      []string // the identifiers in edited functions
 
@@ -62,7 +67,7 @@ type Update struct {
 // Start begins the update of a package. Old is its last Record, or nil.
 func Start(old *Record, sources []Source, host Host) *Update {
 	u := &Update{host: host, sources: sources, old: old, edited: set{}, changed: set{}, focus: set{}, view: set{}}
-	if old == nil || old.Shape != host.Shape || len(old.Files) != len(sources) {
+	if old == nil || len(old.Files) != len(sources) || old.Digest != host.Digest && old.Shape != host.Shape() {
 		u.Widen()
 		return u
 	}
@@ -101,13 +106,15 @@ func (u *Update) compare(old *File, source Source) (*File, bool) {
 		return nil, false
 	}
 	if old.Hash == source.Hash {
-		return &File{old.Name, old.Hash, slices.Clone(old.Decls)}, true
+		f := *old
+		f.Decls = slices.Clone(old.Decls)
+		return &f, true
 	}
-	syntax, err := parser.ParseFile(token.NewFileSet(), source.Name, source.Content, parser.SkipObjectResolution)
+	syntax, err := parser.ParseFile(token.NewFileSet(), source.Name, source.Content(), parser.ParseComments|parser.SkipObjectResolution)
 	if err != nil {
 		return nil, false
 	}
-	f, kept := split(source, syntax), set{}
+	f, kept, redeclared := split(source, syntax), set{}, len(u.redeclared)
 	end := 0 // in the old file, of the last Decl that is still there
 	for _, d := range f.Decls {
 		was := u.before.decls[d.ID]
@@ -133,7 +140,7 @@ func (u *Update) compare(old *File, source Source) (*File, bool) {
 		decl := declAt(syntax, d)
 		if u.skipsIn(source) {
 			// Which functions are skipped depends on the others in these files.
-			if d.Skipped = was == nil || was.Skipped; !d.Skipped || !u.host.Skips(source, source.Content[d.Start:d.End], decl) {
+			if d.Skipped = was == nil || was.Skipped; !d.Skipped || !u.host.Skips(source, source.Content()[d.Start:d.End], decl) {
 				return nil, false
 			}
 			continue
@@ -149,8 +156,7 @@ func (u *Update) compare(old *File, source Source) (*File, bool) {
 		}
 	}
 	// One signature can show that all of its file supports tests.
-	isTesting := func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"testing"` }
-	if u.redeclared && !isTest(source) && slices.ContainsFunc(syntax.Imports, isTesting) {
+	if f.ImportsTesting && len(u.redeclared) > redeclared {
 		return nil, false
 	}
 	return f, true
@@ -159,7 +165,9 @@ func (u *Update) compare(old *File, source Source) (*File, bool) {
 // redeclare notes that the declaration of d is new, different or gone, and reports whether only the
 // bodies of functions can notice.
 func (u *Update) redeclare(d *Decl) bool {
-	u.next.API, u.redeclared = nil, true
+	if u.redeclared = append(u.redeclared, d.Func); token.IsExported(d.Func) {
+		u.next.API = nil
+	}
 	switch {
 	case !d.isFunc():
 		return false
@@ -169,21 +177,20 @@ func (u *Update) redeclare(d *Decl) bool {
 		return false
 	case types.Universe.Lookup(d.Func) != nil: // it hides a predeclared name
 		return false
+	case slices.Contains(u.old.ImportNames, d.Func): // it clashes with an import
+		return false
 	}
 	// A variable may take its type from the function.
 	return !slices.ContainsFunc(u.users[d.Func], func(user *Decl) bool { return !user.isFunc() })
 }
 
-// NeedTypes makes sure that there is a round.
-func (u *Update) NeedTypes() {
-	if u.Idle() {
-		u.focus[u.files[0].Decls[0].ID] = true
-		u.fillView()
-	}
-}
+func (u *Update) lacksAPI() bool { return u.host.WantsAPI && u.next.API == nil }
 
 // Record returns the outcome of a finished update, and whether the next one can build on it.
 func (u *Update) Record() (record *Record, lasts bool) {
-	u.next.Files, u.next.Shape = u.files, u.host.Shape
+	if u.Whole() {
+		u.next.Shape = u.host.Shape()
+	}
+	u.next.Files, u.next.Digest = u.files, u.host.Digest
 	return &u.next, !u.untracked
 }
