@@ -45,8 +45,10 @@ func covers(mode settings.Mode, f, other *finding.Finding) bool {
 
 // Explain returns a verdict on each cost of one package, hidden or not, by the finding that knows
 // most of it. That finding takes over what the cost's note says of the allocation.
-func (g *Gate) Explain(all []finding.Finding) []Verdict {
-	verdicts := g.Judge(all)
+func (g *Gate) Explain(all []finding.Finding) []Verdict { return Explained(g.Judge(all)) }
+
+// Explained is Explain for a caller that has the result of Judge.
+func Explained(verdicts []Verdict) []Verdict {
 	every := func(yield func(*Verdict) bool) {
 		for i := range verdicts {
 			if !yield(&verdicts[i]) {

@@ -63,9 +63,11 @@ func (g *Gate) Judge(all []finding.Finding) []Verdict {
 }
 
 // Select returns the findings to show, in their order, given all those of one package.
-func (g *Gate) Select(all []finding.Finding) []finding.Finding {
-	var selected []finding.Finding
-	for v := range shown(g.Judge(all)) {
+func (g *Gate) Select(all []finding.Finding) []finding.Finding { return Selected(g.Judge(all)) }
+
+// Selected is Select for a caller that has the result of Judge.
+func Selected(verdicts []Verdict) (selected []finding.Finding) {
+	for v := range shown(verdicts) {
 		selected = append(selected, v.Finding)
 	}
 	return selected

@@ -20,11 +20,12 @@ type analysis struct {
 	*worker
 	job     job
 	tests   bool
+	hints   bool // are made if the settings allow them
 	overlay map[string][]byte
 }
 
 func (w *worker) newAnalysis(j job) *analysis {
-	a := &analysis{w, j, w.base.Tests, map[string][]byte{}}
+	a := &analysis{worker: w, job: j, tests: w.base.Tests, hints: true, overlay: map[string][]byte{}}
 	for _, file := range slices.Backward(j.Files) { // of a file that is open under two names, the last edit counts
 		a.overlay[file.Path] = []byte(file.Text)
 	}
@@ -61,23 +62,27 @@ func (a *analysis) judge(ctx context.Context, files []string, edited map[string]
 	if err != nil {
 		return nil, settingsError{err}
 	}
-	if s.Hints {
+	hints := a.hints && s.Hints
+	if hints {
 		request.Extras = explain.Extras(files)
 	}
 	packages, err := a.driver.Run(ctx, request)
 	verdicts := make([]verdict, len(packages))
 	for i, pkg := range packages {
-		if verdicts[i].Package = pkg; s.Hints {
-			verdicts[i].costs = g.Explain(pkg.Findings)
+		judged := g.Judge(pkg.Findings)
+		pkg.Findings = gate.Selected(judged)
+		if verdicts[i].Package = pkg; hints {
+			verdicts[i].costs = gate.Explained(judged)
 		}
-		verdicts[i].Findings = g.Select(pkg.Findings)
 	}
 	return verdicts, err
 }
 
 // shown is like judge, without the hints.
 func (a *analysis) shown(ctx context.Context, files []string, edited map[string][]byte) (packages []driver.Package, err error) {
-	verdicts, err := a.judge(ctx, files, edited)
+	without := *a
+	without.hints = false
+	verdicts, err := without.judge(ctx, files, edited)
 	for _, v := range verdicts {
 		packages = append(packages, v.Package)
 	}
