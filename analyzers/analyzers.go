@@ -21,6 +21,7 @@ import (
 	"github.com/perflint/perflint/passes/layout"
 	"github.com/perflint/perflint/passes/noalloc"
 	"github.com/perflint/perflint/passes/prealloc"
+	"github.com/perflint/perflint/passes/tune"
 )
 
 // Suite holds every check. The check of directives needs the findings of all others.
@@ -43,6 +44,7 @@ var costs = []*analysis.Analyzer{
 	layout.Analyzer,
 	noalloc.Analyzer,
 	alloc.Analyzer,
+	tune.New(escape.Analyzer, boxing.Analyzer, format.Analyzer, prealloc.Analyzer, convert.Analyzer, hoist.Analyzer, eager.Analyzer, calls.Analyzer),
 }
 
 // Names returns the names of All, in its order.

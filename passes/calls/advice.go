@@ -76,10 +76,13 @@ func (k checker) advise(c inspector.Cursor, fn *types.Func) {
 		s.receiver = method.X
 	}
 	isPlain := onValue && len(s.call.Args) == 0 || k.listsArguments(s.call, fn)
-	if !ok || !isPlain || !k.src.Allows(s.call.Pos(), a.since) {
+	if !ok || !isPlain {
 		return
 	}
 	if remedy := a.remedy(s); remedy != "" {
+		if !k.src.Allows(s.call.Pos(), a.since) {
+			remedy += ", and the module may require " + a.since
+		}
 		k.Record(check.Cost{Rule: a.rule, Node: s.call, What: s.name + " " + a.what, Remedy: finding.Conditional(remedy), Price: oneAlloc})
 	}
 }

@@ -33,6 +33,12 @@ func (r Rule) IsNote() bool { return r.Matches("alloc") }
 // NotInlined is the rule of the notes that say why a call is not inlined. Only explain shows them.
 const NotInlined Rule = "alloc/inline"
 
+// IsTuning reports whether r asks for a change of design, which only evidence of heat can justify.
+func (r Rule) IsTuning() bool { return r.Matches("tune") }
+
+// Regrown is the rule for growth that may be rare, so that only a profile of its line can show it.
+const Regrown Rule = "tune/regrown"
+
 // Summary says in one line what r finds.
 func (r Rule) Summary() string { return summaries[r] }
 

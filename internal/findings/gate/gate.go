@@ -59,6 +59,7 @@ type Verdict struct {
 func (g *Gate) Judge(all []finding.Finding) []Verdict {
 	verdicts := g.judge(all, g.settings.Hot)
 	g.accept(all, verdicts)
+	g.profiles.shareRemedies(verdicts)
 	return verdicts
 }
 

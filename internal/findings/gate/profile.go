@@ -2,6 +2,8 @@ package gate
 
 import (
 	"errors"
+	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/perflint/perflint/internal/code/is"
@@ -122,6 +124,35 @@ func divideShares(verdicts []Verdict) {
 		for _, c := range group {
 			c.Measure.Limit(c.Measure.Share / float64(len(group)))
 		}
+	}
+}
+
+// shareRemedies gives a hot allocation that has no remedy that of the finding elsewhere which would
+// remove it, such as the one on a slice's first append, or on the call that drops a result.
+func (p *profiles) shareRemedies(verdicts []Verdict) {
+	if p.explicit == nil {
+		return
+	}
+	var costs, remedied []*finding.Finding
+	for v := range shown(verdicts) {
+		switch {
+		case !v.Measure.Hot || v.Measure.Objects == 0 || !aboutAllocation(v.Rule):
+		case v.Remedy.Text == "":
+			costs = append(costs, &v.Finding)
+		default:
+			remedied = append(remedied, &v.Finding)
+		}
+	}
+	for i, reliever := range p.explicit.Relievers(costs, remedied) {
+		cost := costs[i]
+		if reliever == nil || reliever.Span.File == cost.Span.File && reliever.Span.Start.Line == cost.Span.Start.Line {
+			continue // on one line, a profile cannot tell whose the objects are
+		}
+		if cost.Rule.IsNote() {
+			cost.Rule = reliever.Rule
+		}
+		cost.Remedy = reliever.Remedy
+		cost.Remedy.Text = fmt.Sprintf("see %s:%d: %s", filepath.Base(reliever.Span.File), reliever.Span.Start.Line, reliever.Remedy.Text)
 	}
 }
 

@@ -29,6 +29,7 @@ const (
 
 	Note        Reason = "it is a note, with no remedy"
 	Idle        Reason = "it is not hot in the profile"
+	Unmeasured  Reason = "it may have room enough, and no profile shows it to grow"
 	NoRemedy    Reason = "it has no remedy, and nothing shows that it is hot"
 	Conditional Reason = "its remedy has a condition, and nothing shows that it is hot"
 	Obscure     Reason = "its remedy trades clarity for speed, and nothing shows that it is hot"
@@ -69,6 +70,10 @@ func byHeat(mode settings.Mode, f *finding.Finding) Reason {
 		return whyCold[f.Heat.Cold]
 	case f.Rule.IsNote():
 		return Note
+	case f.Rule == finding.Regrown && !f.Measure.Hot:
+		return Unmeasured
+	case f.Rule.IsTuning() && f.Heat.Level != finding.Hot:
+		return Obscure
 	case mode == settings.Warm, f.Heat.Level == finding.Hot:
 		return Shown
 	case f.Heat.InLoop() && isTight(f) && isCore(f):

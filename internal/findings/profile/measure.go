@@ -36,7 +36,7 @@ func (s *Set) Measure(f *finding.Finding) finding.Measure {
 		if f.Rule.Matches("layout") { // a smaller struct is allocated just as often
 			v = values{Bytes: v[Bytes] * cmp.Or(ratio(float64(f.Price.Bytes), float64(f.Price.Of)), 1)}
 		}
-		if f.Rule == "escape/part" || f.Rule == "escape/batch" { // fewer objects hold the same bytes
+		if f.Rule == "escape/part" || f.Rule == "escape/batch" || f.Rule == "tune/chunk" { // fewer objects hold the same bytes
 			v[Bytes] = 0
 		}
 		if sites[site] == nil {
@@ -86,13 +86,22 @@ func (s *Set) charged(f *finding.Finding) map[*trace]*line {
 			}
 		}
 	}
+	if f.Rule == "tune/result" { // other callers may keep it
+		s.keepCallsFrom(regionOf(f), charged)
+	}
 	return charged
 }
+
+// wholeLines lists the rules whose remedy saves all the calls on the lines of Also.
+var wholeLines = []finding.Rule{"tune/memo", "tune/result", finding.Regrown}
 
 // isCausedBy reports whether a library allocated for the call that f is about.
 func (t ownedTrace) isCausedBy(f *finding.Finding) bool {
 	if library := through[f.Rule]; library != nil {
 		return t.passes(library)
+	}
+	if t.callee != nil && slices.Contains(wholeLines, f.Rule) && len(f.Also) > 0 {
+		return true
 	}
 	return t.callee != nil && mentions(f, t.callee)
 }
@@ -134,7 +143,7 @@ func (s *Set) paying(f *finding.Finding) map[*line]bool {
 }
 
 func regionOf(f *finding.Finding) region {
-	isClosure := f.Rule == "escape/closure" || f.Alloc != nil && f.Alloc.Kind == finding.Closure
+	isClosure := f.Rule == "escape/closure" || f.Rule == "tune/closure" || f.Alloc != nil && f.Alloc.Kind == finding.Closure
 	at := region{f.Func, f.Span.File, f.Span.Start.Line, f.Span.End.Line, isClosure}
 	at.fn.Name = cmp.Or(at.fn.Name, globalName)
 	return at
@@ -142,7 +151,7 @@ func regionOf(f *finding.Finding) region {
 
 // For these rules and notes, Price.Bytes is the size of an object.
 var (
-	sizedRules = []string{"boxing", "escape/variable", "escape/literal", "escape/part", "escape/result"}
+	sizedRules = []string{"boxing", "escape/variable", "escape/literal", "escape/part", "escape/result", "tune/box"}
 	fixedSize  = []finding.AllocKind{finding.Object, finding.Variable, finding.Box}
 )
 

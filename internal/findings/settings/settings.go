@@ -91,7 +91,7 @@ func (s *Settings) ProfiledModules() []modtree.Module {
 
 // AnalysisKey covers the settings that change what passes record, but for Extras.
 func (s *Settings) AnalysisKey() string {
-	return fmt.Sprintf("%d %q %q %q", s.CopySize, s.hot, s.cold, s.moduleDir)
+	return fmt.Sprintf("%d %q %q %q %t", s.CopySize, s.hot, s.cold, s.moduleDir, s.NamesHotCode())
 }
 
 // GateKey covers the settings that choose among findings, but for profiles and the content of files.

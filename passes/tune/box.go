@@ -1,0 +1,138 @@
+package tune
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/typed"
+)
+
+func (t *tuner) boxing(s site, remedy string, args ...any) advice {
+	if t.Graph.Escapes(s.Site.Cell) != model.Yes {
+		return advice{}
+	}
+	return advice{rule: boxRule, what: "boxing " + model.Text(s.Node) + " allocates", remedy: fmt.Sprintf(remedy, args...)}
+}
+
+// boxedAgain advises on a value that has come out of an interface.
+//
+//	switch v := x.(type) { case T: return v }      case T: return x
+func (t *tuner) boxedAgain(s site) advice {
+	v := t.Effects.Var(asExpr(s.Node))
+	if !is.Local(v) {
+		return advice{}
+	}
+	source := t.assertedFrom(v, s.at)
+	switch {
+	case source == nil:
+		return advice{}
+	case t.Effects.Fixed(v):
+		return t.boxing(s, "use %s, which holds the same value in a box already, if it has not been assigned since", model.Text(source))
+	}
+	return t.boxing(s, "keep %s as it is where %s has not changed, if that is often so", model.Text(source), v.Name())
+}
+
+// assertedFrom returns x, if v is declared by x.(T) or by a type switch on x that is around at.
+func (t *tuner) assertedFrom(v *types.Var, at inspector.Cursor) ast.Expr {
+	var value ast.Expr
+	if def, ok := t.Effects.Def(v); ok && def.ParentEdgeKind() == edge.AssignStmt_Lhs {
+		if assign := def.Parent().Node().(*ast.AssignStmt); assign.Lhs[0] == def.Node() {
+			value = assign.Rhs[0]
+		}
+	}
+	for clause := range at.Enclosing((*ast.CaseClause)(nil)) {
+		if t.TypesInfo.Implicits[clause.Node()] == v {
+			value = clause.Parent().Parent().Node().(*ast.TypeSwitchStmt).Assign.(*ast.AssignStmt).Rhs[0]
+		}
+	}
+	if assert, ok := ast.Unparen(value).(*ast.TypeAssertExpr); ok && t.Effects.Pure(assert.X) {
+		return assert.X
+	}
+	return nil
+}
+
+// boxedField advises on a value that goes into an empty interface in a struct of this package.
+func (t *tuner) boxedField(s site) advice {
+	field, holder := t.fieldAt(s.at)
+	if field == nil || field.Exported() || isFamily(field.Type()) || isError(field.Type()) || s.Generic > 0 {
+		return advice{}
+	}
+	return t.boxing(s, "give %s a field of type %s beside %s, if all code that reads %[3]s can tell which one is set and every %[1]s may be that much larger",
+		typed.Name(holder).Name(), t.Model.TypeName(s.Site.Source.Type), field.Name())
+}
+
+// boxedArgument advises on a value that a callee takes out of its box again, or seldom looks at.
+func (t *tuner) boxedArgument(s site) advice {
+	boxed := s.Site.Source.Type
+	for _, u := range t.uses(s.at) {
+		if u.role != passed || u.at.ParentEdgeKind() != edge.CallExpr_Args {
+			continue
+		}
+		call, callee, index := t.callOf(u.at)
+		if callee == nil || t.Survey.Body(callee) == nil {
+			continue
+		}
+		param := typed.Inputs(callee)[index]
+		if isPacked(call.Node().(*ast.CallExpr), callee, index) && callee.Signature().Results() == nil && t.isGuarded(param) {
+			return t.boxing(s, "make the call only when %s would use its operands, if that is rare and it does nothing else", callee.Name())
+		}
+		if results := callee.Signature().Results(); results != nil && types.Identical(results.At(0).Type(), param.Type()) {
+			continue // it would only be boxed on the way out
+		}
+		if opener := t.unboxer(callee, param, boxed, 0); opener != nil {
+			return t.boxing(s, "give %s a form that takes a %s, if the case that %s has for that type needs no interface", callee.Name(), t.Model.TypeName(boxed), opener.Name())
+		}
+	}
+	return advice{}
+}
+
+// isGuarded reports whether some normal calls of its function do not use a parameter.
+func (t *tuner) isGuarded(param *types.Var) bool {
+	uses := t.Effects.Uses(param)
+	return len(uses) == 1 && !t.Paths.At(uses[0].Ident.Node().Pos()).Always
+}
+
+// unboxer returns fn, or a function that it passes param to, if that tests param for the boxed type.
+func (t *tuner) unboxer(fn *types.Func, param *types.Var, boxed types.Type, depth int) *types.Func {
+	isBoxed := func(e ast.Expr) bool { return types.Identical(t.TypesInfo.TypeOf(e), boxed) }
+	hasCase := func(clause ast.Stmt) bool { return slices.ContainsFunc(clause.(*ast.CaseClause).List, isBoxed) }
+	uses := t.Effects.Uses(param)
+	for _, u := range uses[:min(len(uses), 10)] {
+		if assert, ok := u.Ident.Parent().Node().(*ast.TypeAssertExpr); ok {
+			typeSwitch, _ := u.Ident.Parent().Parent().Parent().Node().(*ast.TypeSwitchStmt)
+			if assert.Type != nil && isBoxed(assert.Type) || assert.Type == nil && slices.ContainsFunc(typeSwitch.Body.List, hasCase) {
+				return fn
+			}
+		} else if depth == 0 && u.Ident.ParentEdgeKind() == edge.CallExpr_Args && t.roleOf(u.Ident) == passed {
+			if _, callee, index := t.callOf(u.Ident); callee != nil && t.Survey.Body(callee) != nil {
+				if opener := t.unboxer(callee, typed.Inputs(callee)[index], boxed, depth+1); opener != nil {
+					return opener
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// boxedResult advises on a struct that a reader of input returns as its next item.
+func (t *tuner) boxedResult(s site) advice {
+	boxed, signature := s.Site.Source.Type, t.Object.Signature()
+	isNext := t.owner != nil && signature.Params() == nil && readsInput(t.owner.Type(), 0)
+	function, _ := effects.Func(s.at)
+	if !isNext || function.Node() != t.Syntax || s.at.ParentEdgeKind() != edge.ReturnStmt_Results {
+		return advice{}
+	}
+	if name := typed.Name(boxed); name == nil || name.Pkg() != t.Pkg || typed.HasMember(boxed, "Error") {
+		return advice{}
+	}
+	return t.boxing(s, "keep one %s in %s and return its address, if the callers can take a *%[1]s instead and are done with it before the next call",
+		t.Model.TypeName(boxed), t.ownerName())
+}

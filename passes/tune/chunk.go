@@ -1,0 +1,214 @@
+package tune
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/typed"
+)
+
+// largestChunked is the size of an object at which clearing and scanning it outweigh allocating it.
+const largestChunked = 256
+
+// findOwner returns the receiver, or else the first parameter, that points to a struct of this package.
+func (t *tuner) findOwner() *types.Var {
+	for _, v := range typed.Inputs(t.Object) {
+		base, isPointer := typed.Pointee(v.Type())
+		if name := typed.Name(base); isPointer && is.Struct(base) && name != nil && name.Pkg() == t.Pkg {
+			return v
+		}
+	}
+	return nil
+}
+
+func (t *tuner) ownerName() string { return typed.Name(t.owner.Type()).Name() }
+
+// ifOwnerMakesMany is the condition for cutting objects from a chunk in the owner.
+func (t *tuner) ifOwnerMakesMany() string {
+	return ", if each " + t.ownerName() + " makes many, on one goroutine, and one that lives on may keep its whole chunk alive"
+}
+
+// chunk advises on an object or a short slice that is kept, where the types suggest that there are many.
+//
+//	return &node{...}      if len(p.nodes) == 0 { p.nodes = make([]node, 32) }
+//	                       n := &p.nodes[0]; p.nodes = p.nodes[1:]; *n = node{...}
+func (t *tuner) chunk(s site) advice {
+	made := s.Site.Source.Type
+	if t.Graph.Escapes(s.Site.Cell) != model.Yes || t.Size(s.Site) > largestChunked {
+		return advice{}
+	}
+	if slice, ok := typed.Core(made).(*types.Slice); ok && s.Kind == flow.Literal && !s.Site.Source.Pointer {
+		return t.chunkSlice(s, slice)
+	}
+	named, ok := types.Unalias(made).(*types.Named)
+	if !ok || !is.Struct(named) || s.Kind == flow.Variable && t.Explain(s.Site.Cell).Captured {
+		return advice{}
+	}
+	chunk := "[]" + t.Model.TypeName(named)
+	switch hasOwner := t.owner != nil && typed.Name(t.owner.Type()) != named.Obj(); {
+	case hasOwner && (t.isOneOfMany(named) || t.isCollected(s)):
+		return advice{rule: chunkRule, remedy: fmt.Sprintf("take it from a %s that %s holds and refills in chunks", chunk, t.ownerName()) + t.ifOwnerMakesMany()}
+	case isLinked(named):
+		return advice{rule: chunkRule, remedy: fmt.Sprintf("let the callers of %s pass a *%s to take it from, and refill that in chunks, "+
+			"if they make many together and one that lives on may keep its whole chunk alive", t.Object.Name(), chunk)}
+	}
+	return advice{}
+}
+
+// chunkSlice advises on a slice that holds, or belongs to, one of many objects.
+func (t *tuner) chunkSlice(s site, slice *types.Slice) advice {
+	if t.owner == nil || !t.isPartOfMany(s) && !t.holdsMany(slice.Elem()) {
+		return advice{}
+	}
+	return advice{rule: chunkRule, remedy: fmt.Sprintf("cut it with s[:n:n] from a %s that %s holds and refills in chunks",
+		t.Model.TypeName(slice), t.ownerName()) + t.ifOwnerMakesMany()}
+}
+
+// holdsMany reports whether a slice of elem is a list of the objects that the owner builds.
+func (t *tuner) holdsMany(elem types.Type) bool {
+	base, isPointer := typed.Pointee(elem)
+	named, ok := types.Unalias(base).(*types.Named)
+	return ok && (isPointer || isFamily(elem)) && t.isProduct(named)
+}
+
+func (t *tuner) isPartOfMany(s site) bool {
+	return slices.ContainsFunc(t.uses(s.at), func(u use) bool {
+		_, whole := t.fieldAt(u.at)
+		if whole == nil || typed.Name(whole) == typed.Name(t.owner.Type()) {
+			return false
+		}
+		named, ok := typed.Name(whole).Type().(*types.Named)
+		return ok && t.isOneOfMany(named)
+	})
+}
+
+// chunkText advises on text that a reader of input copies and keeps.
+func (t *tuner) chunkText(s site) advice {
+	operand, converts := typed.Converted(t.TypesInfo, s.Node)
+	if !converts || t.Graph.Escapes(s.Site.Cell) != model.Yes {
+		return advice{}
+	}
+	from := t.TypesInfo.TypeOf(operand).Underlying()
+	switch slice, toSlice := t.typeAt(s.at).Underlying().(*types.Slice); {
+	case toSlice:
+		return t.chunkSlice(s, slice)
+	case is.Basic(from, types.IsInteger):
+		return advice{rule: chunkRule, remedy: "slice it from the input, or from one string of all ASCII characters, if " + model.Text(operand) + " is usually among those"}
+	case is.Bytes(from) && t.owner != nil && readsInput(t.owner.Type(), 0):
+		return advice{rule: chunkRule, remedy: fmt.Sprintf("write %s to a strings.Builder that %s holds and replaces when it is full, and slice its String",
+			model.Text(operand), t.ownerName()) + t.ifOwnerMakesMany()}
+	}
+	return advice{}
+}
+
+// readsInput reports whether a struct holds bytes or a reader, itself or in a struct of its own.
+func readsInput(t types.Type, depth int) bool {
+	base, _ := typed.Pointee(t)
+	fields, ok := base.Underlying().(*types.Struct)
+	if !ok || depth > 1 {
+		return false
+	}
+	for field := range fields.Fields() {
+		ft := field.Type()
+		if is.Bytes(ft) || typed.HasMember(ft, "Read") || typed.HasMember(ft, "ReadByte") || readsInput(ft, depth+1) {
+			return true
+		}
+	}
+	return false
+}
+
+// isCollected reports whether the function puts the object in a slice or a map.
+func (t *tuner) isCollected(s site) bool {
+	return slices.ContainsFunc(t.uses(s.at), func(u use) bool {
+		return u.role == stored && (u.at.ParentEdgeKind() == edge.CallExpr_Args || is.A[*ast.IndexExpr](assignedTo(u.at)))
+	})
+}
+
+// isOneOfMany reports whether the types suggest that one owner has many objects of a type.
+func (t *tuner) isOneOfMany(object *types.Named) bool {
+	many, known := t.many[object]
+	if !known {
+		many = isLinked(object) || t.isProduct(object) || lists(t.owner.Type(), object, map[types.Type]bool{})
+		t.many[object] = many
+	}
+	return many
+}
+
+// isProduct reports whether several unexported methods of the owner return such objects, as those of
+// a parser do. Exported ones make one object for each caller.
+func (t *tuner) isProduct(object *types.Named) bool {
+	const several = 3
+	owner, ok := typed.Name(t.owner.Type()).Type().(*types.Named)
+	if !ok || owner.Obj() == object.Obj() {
+		return false
+	}
+	count := 0
+	for method := range owner.Methods() {
+		if results := method.Signature().Results(); !method.Exported() && results.Len() > 0 && refersTo(results.At(0).Type(), object) {
+			count++
+		}
+	}
+	return count >= several
+}
+
+// isLinked reports whether a struct can point to others of its kind, as the nodes of a tree do.
+func isLinked(object *types.Named) bool {
+	fields, ok := object.Underlying().(*types.Struct)
+	if !ok {
+		return false
+	}
+	for field := range fields.Fields() {
+		link := field.Type()
+		if slice, ok := link.Underlying().(*types.Slice); ok {
+			link = slice.Elem()
+		}
+		// A field of a standard interface type makes a wrapper, such as a reader around another.
+		if name := typed.Name(link); name != nil && name.Pkg() == object.Obj().Pkg() && refersTo(link, object) {
+			return true
+		}
+	}
+	return false
+}
+
+// lists reports whether a value of type from leads to a slice or a map of such objects.
+func lists(from types.Type, object *types.Named, seen map[types.Type]bool) bool {
+	if seen[from] || len(seen) > mostUses {
+		return false
+	}
+	seen[from] = true
+	switch from := from.Underlying().(type) {
+	case *types.Pointer:
+		return lists(from.Elem(), object, seen)
+	case *types.Slice:
+		return refersTo(from.Elem(), object) || lists(from.Elem(), object, seen)
+	case *types.Map:
+		return refersTo(from.Elem(), object) || lists(from.Elem(), object, seen)
+	case *types.Struct:
+		for field := range from.Fields() {
+			if field.Pkg() == object.Obj().Pkg() && lists(field.Type(), object, seen) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// refersTo reports whether ref is a pointer to object, or an interface that is meant for it.
+func refersTo(ref types.Type, object *types.Named) bool {
+	if base, isPointer := typed.Pointee(ref); isPointer {
+		return typed.Name(base) == object.Obj()
+	}
+	return isFamily(ref) && !is.Generic(object) && (types.Identical(ref, object) || types.AssignableTo(types.NewPointer(object), ref))
+}
+
+// isFamily reports whether t is an interface that only some types implement, other than error.
+func isFamily(t types.Type) bool {
+	return is.Interface(t) && t.Underlying().(*types.Interface).NumMethods() > 0 && !isError(t)
+}

@@ -1,0 +1,356 @@
+package tune
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/typed"
+)
+
+// The compiler must prove that a pointer dies. Advice needs only good reason to think so, and states
+// the rest as its condition. This file follows a value by what the source plainly does with it.
+
+// A use is where a value ends up, after any local variables.
+type use struct {
+	role role
+	at   inspector.Cursor
+}
+
+type role uint8
+
+const (
+	inspected role = iota // indexed, ranged over, compared, called, or asked for a field
+	copied                // its elements are appended, converted or concatenated
+	passed                // as an argument or a receiver
+	enclosed              // in a composite literal
+	returned
+	stored // or anything else
+)
+
+const (
+	mostUses  = 200 // bounds the work on one value
+	mostDepth = 3   // of calls and literals that a value is followed into
+)
+
+// uses lists the uses of the value at c, which may be the declaration of a variable.
+func (t *tuner) uses(c inspector.Cursor) (all []use) {
+	seen, work := map[*types.Var]bool{}, []inspector.Cursor{c}
+	follow := func(v *types.Var, at inspector.Cursor) {
+		if !is.Local(v) {
+			all = append(all, use{stored, at})
+		} else if !seen[v] {
+			seen[v] = true
+			if v.Kind() == types.ResultVar {
+				all = append(all, use{returned, at})
+			}
+			for _, u := range t.Effects.Uses(v)[:min(len(t.Effects.Uses(v)), mostUses+1)] {
+				if !u.Whole() && u.Access.Has(effects.Addressed) {
+					work = append(work, u.Part)
+				} else {
+					work = append(work, u.Ident)
+				}
+			}
+		}
+	}
+	if name, ok := c.Node().(*ast.Ident); ok && t.TypesInfo.Defs[name] != nil {
+		work = nil
+		follow(t.TypesInfo.Defs[name].(*types.Var), c)
+	}
+	for i := 0; i < len(work); i++ {
+		if i == mostUses {
+			return []use{{stored, c}}
+		}
+		at := work[i]
+		if t.yieldsOperand(at) {
+			work = append(work, at.Parent())
+		} else if target := assignedTo(at); target != nil && !is.Blank(target) {
+			follow(t.Effects.Var(target), at)
+		} else if at.ParentEdgeKind() != edge.AssignStmt_Lhs && target == nil {
+			all = append(all, use{t.roleOf(at), at})
+		}
+	}
+	return all
+}
+
+// yieldsOperand reports whether the expression around c refers to the same storage as c.
+func (t *tuner) yieldsOperand(c inspector.Cursor) bool {
+	switch parent := c.Parent().Node().(type) {
+	case *ast.ParenExpr:
+		return true
+	case *ast.UnaryExpr:
+		return parent.Op == token.AND
+	case *ast.SliceExpr:
+		return parent.X == c.Node()
+	case *ast.TypeAssertExpr:
+		return parent.Type != nil
+	case *ast.CallExpr:
+		if _, converts := typed.Converted(t.TypesInfo, parent); converts {
+			return is.Basic(t.typeAt(c), types.IsString) == is.Basic(t.typeAt(c.Parent()), types.IsString)
+		}
+		return len(parent.Args) > 0 && parent.Args[0] == c.Node() && t.Effects.Extends(parent)
+	}
+	return false
+}
+
+// assignedTo returns the left side that gets the value at c, or the first result of the call there.
+func assignedTo(c inspector.Cursor) ast.Expr {
+	switch kind, i := c.ParentEdge(); kind {
+	case edge.AssignStmt_Rhs:
+		if assign := c.Parent().Node().(*ast.AssignStmt); is.PlainAssignment(assign) {
+			return assign.Lhs[i]
+		}
+	case edge.ValueSpec_Values:
+		return c.Parent().Node().(*ast.ValueSpec).Names[i]
+	}
+	return nil
+}
+
+func (t *tuner) roleOf(c inspector.Cursor) role {
+	switch parent := c.Parent().Node().(type) {
+	case *ast.SelectorExpr:
+		if selection := t.TypesInfo.Selections[parent]; selection == nil || selection.Kind() == types.FieldVal {
+			return inspected
+		} else if c.Parent().ParentEdgeKind() == edge.CallExpr_Fun {
+			return passed
+		}
+	case *ast.IndexExpr:
+		if parent.X == c.Node() || c.Parent().ParentEdgeKind() != edge.AssignStmt_Lhs {
+			return inspected
+		}
+	case *ast.StarExpr, *ast.RangeStmt, *ast.SwitchStmt, *ast.CaseClause, *ast.ExprStmt, *ast.UnaryExpr, *ast.TypeAssertExpr:
+		return inspected
+	case *ast.SendStmt:
+		if parent.Chan == c.Node() {
+			return inspected
+		}
+	case *ast.BinaryExpr:
+		if parent.Op == token.ADD {
+			return copied
+		}
+		return inspected
+	case *ast.AssignStmt: // +=
+		return copied
+	case *ast.CallExpr:
+		return t.roleInCall(c, parent)
+	case *ast.CompositeLit, *ast.KeyValueExpr:
+		return enclosed
+	case *ast.ReturnStmt:
+		return returned
+	}
+	return stored
+}
+
+func (t *tuner) roleInCall(c inspector.Cursor, call *ast.CallExpr) role {
+	if _, converts := typed.Converted(t.TypesInfo, call); converts {
+		return copied
+	}
+	switch builtin := t.Effects.Builtin(call); {
+	case builtin == "copy", builtin == "append" && call.Ellipsis.IsValid():
+		return copied
+	case builtin == "append", builtin == "panic", c.Parent().ParentEdgeKind() == edge.GoStmt_Call:
+		return stored
+	case builtin != "", call.Fun == c.Node():
+		return inspected
+	}
+	callee := typed.Callee(t.TypesInfo, call)
+	if callee != nil && (is.IOMethod(callee) || callee.Name() == "WriteString" && is.Standard(callee.Pkg().Path())) {
+		return copied
+	}
+	return passed
+}
+
+// isTemporary reports whether the value at c seems to be done with when its function returns.
+func (t *tuner) isTemporary(c inspector.Cursor) bool {
+	uses := t.uses(c)
+	// Code that is not in sight is likely to keep an object that was made only to be handed to it.
+	value, _ := typed.Pointee(t.typeAt(c))
+	isWorkedOn := slices.ContainsFunc(uses, func(u use) bool {
+		return u.at.ParentEdgeKind() == edge.SelectorExpr_X && u.at.Parent().ParentEdgeKind() != edge.AssignStmt_Lhs
+	})
+	f := follower{tuner: t, trusts: isWorkedOn || !is.Struct(value) || !t.Model.Layout.Shape(value).Pointers}
+	return len(uses) > 0 && f.fate(c, 0) == dies
+}
+
+// A fate is the furthest that a value gets.
+type fate uint8
+
+const (
+	dies fate = iota
+	isReturned
+	isKept
+)
+
+// A follower finds the fate of one value.
+type follower struct {
+	*tuner
+	trusts bool           // code that is not in sight to keep nothing
+	fields []types.Object // of other structs, that hold the value
+	steps  int
+}
+
+func (f *follower) fate(c inspector.Cursor, depth int) (furthest fate) {
+	for _, u := range f.uses(c) {
+		if f.steps++; f.steps > 5*mostUses {
+			return isKept
+		}
+		if furthest = max(furthest, f.fateOfUse(u, depth), f.fateOfClosure(u, c, depth)); furthest == isKept {
+			break
+		}
+	}
+	return furthest
+}
+
+func (f *follower) fateOfUse(u use, depth int) fate {
+	switch {
+	case u.role == stored:
+		return isKept
+	case u.role == enclosed && (depth >= mostDepth || !is.Struct(f.typeAt(literalAround(u.at)))):
+		return isKept // elements are not followed
+	case u.role == returned:
+		return isReturned
+	case u.role == enclosed:
+		if field, _ := f.fieldAt(u.at); field != nil {
+			f.fields = append(f.fields, field)
+		}
+		return f.fate(literalAround(u.at), depth+1)
+	case u.role == inspected && u.at.ParentEdgeKind() == edge.SelectorExpr_X:
+		if slices.Contains(f.fields, typed.Object(f.TypesInfo, asExpr(u.at.Parent().Node()))) {
+			return f.fate(u.at.Parent(), depth)
+		}
+	case u.role == passed:
+		return f.fateInCall(u.at, depth)
+	}
+	return dies
+}
+
+// fateOfClosure returns the fate of the func literal, if any, that captures the value made at origin.
+func (f *follower) fateOfClosure(u use, origin inspector.Cursor, depth int) fate {
+	literal, ok := effects.Func(u.at)
+	switch {
+	case !ok || is.Within(origin.Node(), literal.Node()):
+		return dies
+	case depth >= mostDepth, literal.Parent().ParentEdgeKind() == edge.GoStmt_Call:
+		return isKept
+	}
+	return f.fate(literal, depth+1)
+}
+
+func (f *follower) fateInCall(operand inspector.Cursor, depth int) fate {
+	call, callee, index := f.callOf(operand)
+	inCallee := isReturned
+	switch {
+	case callee != nil && callee.Pkg() == f.Pkg && isPacked(call.Node().(*ast.CallExpr), callee, index):
+		return isKept // elements are not followed
+	case callee != nil && len(f.fields) == 0 && f.Model.Retains(callee, index) == model.No:
+		return dies
+	case callee != nil && f.Survey.Body(callee) != nil && depth < mostDepth:
+		if param, ok := f.Effects.Def(typed.Inputs(callee)[index]); ok {
+			inCallee = f.fate(param, depth+1)
+		}
+	case callee != nil && slices.Contains(keepers, callee.Pkg().Path()), !f.trusts:
+		return isKept
+	}
+	if inCallee != isReturned {
+		return inCallee
+	}
+	if !f.mayHold(f.typeAt(call), f.typeAt(operand)) {
+		return dies
+	} else if depth >= mostDepth {
+		return isKept
+	}
+	return f.fate(call, depth+1)
+}
+
+// isPacked reports whether the input of callee at index is a slice that the call makes of its last arguments.
+func isPacked(call *ast.CallExpr, callee *types.Func, index int) bool {
+	return callee.Signature().Variadic() && index == len(typed.Inputs(callee))-1 && !call.Ellipsis.IsValid()
+}
+
+// keepers are the standard packages whose purpose is to hold on to what they are given.
+var keepers = []string{"container/heap", "container/list", "container/ring", "context", "runtime", "sync", "sync/atomic", "time", "unique", "unsafe", "weak"}
+
+// callOf returns the call that has operand as an argument or receiver. If the callee is static, index
+// is that of the operand among typed.Inputs.
+func (t *tuner) callOf(operand inspector.Cursor) (call inspector.Cursor, callee *types.Func, index int) {
+	call = operand.Parent()
+	kind, index := operand.ParentEdge()
+	if kind == edge.SelectorExpr_X {
+		call, index = call.Parent(), 0
+	}
+	node := call.Node().(*ast.CallExpr)
+	if callee = typeutil.StaticCallee(t.TypesInfo, node); callee == nil {
+		return call, nil, 0
+	}
+	if _, isMethod := typed.MethodOf(t.TypesInfo, node); isMethod && kind == edge.CallExpr_Args {
+		index++
+	}
+	callee = callee.Origin()
+	return call, callee, min(index, len(typed.Inputs(callee))-1)
+}
+
+// mayHold reports whether the results of a call are of a type that could lead to one of its operands.
+func (t *tuner) mayHold(result, operand types.Type) bool {
+	if tuple, ok := result.(*types.Tuple); ok {
+		return tuple.Len() > 0 && t.mayHold(tuple.At(0).Type(), operand)
+	}
+	if is.Basic(result, types.IsString) {
+		return is.Basic(operand, types.IsString) || is.Named(operand, "strings", "Builder")
+	}
+	return !isError(result) && t.Model.Layout.Shape(result).Pointers
+}
+
+func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
+
+// literalAround returns the composite literal of which c is an element.
+func literalAround(c inspector.Cursor) inspector.Cursor {
+	if is.A[*ast.KeyValueExpr](c.Parent().Node()) {
+		c = c.Parent()
+	}
+	return c.Parent()
+}
+
+// fieldAt returns the field that the value at c is given to, and the struct that has it.
+func (t *tuner) fieldAt(c inspector.Cursor) (field *types.Var, of types.Type) {
+	if selector, ok := assignedTo(c).(*ast.SelectorExpr); ok {
+		field, _ = t.TypesInfo.Uses[selector.Sel].(*types.Var)
+		of = t.TypesInfo.TypeOf(selector.X)
+	} else if kind, i := c.ParentEdge(); kind == edge.KeyValueExpr_Value {
+		field, _ = typed.Object(t.TypesInfo, c.Parent().Node().(*ast.KeyValueExpr).Key).(*types.Var)
+		of = t.typeAt(literalAround(c))
+	} else if kind == edge.CompositeLit_Elts {
+		of, _ = typed.Pointee(t.typeAt(c.Parent()))
+		if fields, ok := of.Underlying().(*types.Struct); ok {
+			field = fields.Field(i)
+		}
+	}
+	if field == nil || !field.IsField() || field.Pkg() != t.Pkg || typed.Name(of) == nil {
+		return nil, nil
+	}
+	return field, of
+}
+
+func (t *tuner) typeAt(c inspector.Cursor) types.Type { return t.TypesInfo.TypeOf(c.Node().(ast.Expr)) }
+
+// all reports whether there are uses, and each has one of the roles.
+func all(uses []use, roles ...role) bool {
+	return len(uses) > 0 && !slices.ContainsFunc(uses, func(u use) bool { return !slices.Contains(roles, u.role) })
+}
+
+// first returns the first of uses that has a role.
+func first(uses []use, r role) (inspector.Cursor, bool) {
+	for _, u := range uses {
+		if u.role == r {
+			return u.at, true
+		}
+	}
+	return inspector.Cursor{}, false
+}

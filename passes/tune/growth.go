@@ -1,0 +1,136 @@
+package tune
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/typed"
+)
+
+// grown returns the slice, map or builder that a site makes room in, or nil.
+func (t *tuner) grown(s site) ast.Expr {
+	switch node := s.Node.(type) {
+	case *ast.IndexExpr:
+		if s.Kind == flow.Insertion {
+			return node.X
+		}
+	case *ast.CallExpr:
+		if s.Call == nil && s.Kind != flow.Growth {
+			break
+		}
+		if t.Effects.Extends(node) {
+			return node.Args[0]
+		}
+		if method, ok := typed.MethodOf(t.TypesInfo, node); ok && strings.HasPrefix(method.Sel.Name, "Write") && is.BuilderOrBuffer(t.TypesInfo.TypeOf(method.X)) {
+			return method.X
+		}
+	}
+	return nil
+}
+
+// growth advises once on each thing that grows.
+func (t *tuner) growth(sites []site) {
+	var order []*types.Var
+	byHolder := map[*types.Var][]site{}
+	for _, s := range sites {
+		if v := idiom.Holder(t.TypesInfo, t.grown(s)); v != nil && v.Pkg() == t.Pkg && !is.Global(v) {
+			if byHolder[v] == nil {
+				order = append(order, v)
+			}
+			byHolder[v] = append(byHolder[v], s)
+		}
+	}
+	for _, v := range order {
+		group := slices.DeleteFunc(slices.Clone(byHolder[v]), func(s site) bool {
+			return t.isAdvised(s.Node) || t.isAdvised(t.grown(s)) || t.isAdvised(s.at.Parent().Node())
+		})
+		if len(group) == 0 {
+			continue
+		}
+		lead := group[max(0, slices.IndexFunc(group, func(s site) bool { return t.isWarm(s.Node.Pos()) }))]
+		a := t.room(v, t.grown(lead), byHolder[v])
+		a.what = "adding to " + model.Text(t.grown(lead)) + " may reallocate it"
+		for _, s := range group {
+			a.also = append(a.also, t.grown(s))
+		}
+		t.record(lead, a)
+	}
+}
+
+// room says how v, which is or holds e, could have room enough.
+func (t *tuner) room(v *types.Var, e ast.Expr, group []site) advice {
+	if is.A[*ast.IndexExpr](e) {
+		return advice{} // one of many lists
+	}
+	grows := t.TypesInfo.TypeOf(e)
+	_, isMap := typed.Core(grows).(*types.Map)
+	empty := "[:0]"
+	if isMap {
+		empty = "clear"
+	} else if is.BuilderOrBuffer(grows) {
+		empty = "Reset"
+	}
+	// Reset drops the bytes of a strings.Builder.
+	isReusable := !is.Named(grows, "strings", "Builder")
+	switch selector, isField := ast.Unparen(e).(*ast.SelectorExpr); {
+	case isField && typed.Name(t.TypesInfo.TypeOf(selector.X)) != nil:
+		holder := typed.Name(t.TypesInfo.TypeOf(selector.X)).Name()
+		if isMap && !v.Exported() {
+			return advice{rule: regrowRule, remedy: fmt.Sprintf("keep the first few entries in an array of pairs in %s and search that, if there are seldom more; or else make %s with its usual size", holder, v.Name())}
+		}
+		if isReusable {
+			return advice{rule: regrowRule, remedy: fmt.Sprintf("give %s its usual size where each %s is created, or reuse that and empty %[1]s with %[3]s, if nothing else refers to its memory", v.Name(), holder, empty)}
+		}
+	case v.Kind() == types.ParamVar, v.Kind() == types.RecvVar:
+		if isMap && !t.Effects.Fixed(v) {
+			break // the function makes it
+		}
+		if !isReusable {
+			return advice{rule: regrowRule, remedy: fmt.Sprintf("let the callers of %s call Grow on %s first, if they can estimate the length", t.Object.Name(), v.Name())}
+		}
+		return advice{rule: regrowRule, remedy: fmt.Sprintf("let the callers of %s create %s with its usual size, or reuse one and empty it with %s, if nothing else refers to its memory", t.Object.Name(), model.Text(e), empty)}
+	case is.Local(v):
+		return t.localRoom(v, group)
+	}
+	return advice{}
+}
+
+func (t *tuner) localRoom(v *types.Var, group []site) advice {
+	def, ok := t.Effects.Def(v)
+	value, _ := t.Effects.Initializer(v)
+	repeats := slices.ContainsFunc(group, func(s site) bool { return t.Paths.At(s.Node.Pos()).RepeatsSince(v.Pos()) })
+	made, isMade := value.(*ast.CallExpr)
+	isMade = isMade && t.Effects.Builtin(made) == "make"
+	isNew := value == nil || isMade || is.A[*ast.CompositeLit](value) || t.Effects.Builtin(value) == "new"
+	switch {
+	case !ok || !repeats && len(group) == 1 && value == nil:
+		return advice{} // it gets its first element, and no more
+	case is.Named(v.Type(), "bytes", "Buffer") && t.isTemporary(def):
+		return advice{rule: regrowRule, remedy: "take " + v.Name() + " from a sync.Pool and call Reset" + t.ifNotKept()}
+	case is.BuilderOrBuffer(v.Type()):
+		return advice{rule: regrowRule, remedy: "call Grow on " + v.Name() + " once, with enough for all that is usually written, if that can be estimated"}
+	case !isNew:
+		return advice{}
+	case is.A[*types.Map](typed.Core(v.Type())):
+		if !repeats || isMade && len(made.Args) > 1 {
+			return advice{}
+		}
+		return advice{rule: regrowRule, remedy: "make " + v.Name() + " with its usual size, if that is over 8"}
+	}
+	if isMade && len(made.Args) == 3 && repeats && t.Model.Escapes(made) == model.No {
+		if room, constant := typed.Integer(t.TypesInfo, made.Args[2]); constant {
+			return advice{rule: growthRule, node: made, remedy: fmt.Sprintf("raise its capacity, which is on the stack, from %d to the longest usual length, if that is more and stays within a few KB", room)}
+		}
+	}
+	if t.isTemporary(def) {
+		return advice{rule: regrowRule, remedy: "take " + v.Name() + " from a sync.Pool, and put it back emptied with [:0]" + t.ifNotKept()}
+	}
+	return advice{rule: regrowRule, remedy: "give " + v.Name() + " its usual capacity before the first append, if it usually grows more than once and may keep spare room"}
+}

@@ -1,0 +1,52 @@
+package tune
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/typed"
+)
+
+// lazyMap advises on an empty map that may never get an entry. A nil map reads the same.
+func (t *tuner) lazyMap(s site) advice {
+	if s.Kind != flow.Literal || !is.A[*types.Map](typed.Core(t.typeAt(s.at))) || !isEmptyMap(s.Node) || t.Graph.Escapes(s.Site.Cell) != model.Yes {
+		return advice{}
+	}
+	const remedy = "leave %s nil until the first store, if it often stays empty and nothing tells nil from empty"
+	if field, _ := t.fieldAt(s.at); field != nil {
+		if field.Exported() || assignedTo(s.at) != nil { // an assignment may be that first store
+			return advice{}
+		}
+		return advice{rule: lazyRule, remedy: fmt.Sprintf(remedy, field.Name())}
+	}
+	stores := t.fills(s)
+	isUsual := func(store ast.Node) bool { return t.Paths.At(store.Pos()).Unconditional() }
+	if len(stores) == 0 || slices.ContainsFunc(stores, isUsual) || !t.Paths.At(s.Node.Pos()).Always {
+		return advice{}
+	}
+	return advice{rule: lazyRule, remedy: fmt.Sprintf(remedy, model.Text(assignedTo(s.at)))}
+}
+
+func isEmptyMap(made ast.Node) bool {
+	if literal, ok := made.(*ast.CompositeLit); ok {
+		return len(literal.Elts) == 0
+	}
+	call, ok := made.(*ast.CallExpr)
+	return ok && len(call.Args) == 1
+}
+
+// lazyError advises on a call of fmt.Errorf with operands.
+func (t *tuner) lazyError(c call) advice {
+	if _, constant := typed.String(t.TypesInfo, c.Args[0]); !constant || len(c.Args) < 2 || c.Ellipsis.IsValid() {
+		return advice{}
+	}
+	return advice{
+		rule: lazyRule, what: "fmt.Errorf formats a message",
+		remedy: "return an error type that holds the operands and formats them in its Error method, with Unwrap for %w, if the message is seldom read and they do not change meanwhile",
+	}
+}

@@ -1,0 +1,253 @@
+package tune
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/edge"
+
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/typed"
+)
+
+// A call is one of a standard function, with each argument in its position.
+type call struct {
+	site
+	*ast.CallExpr
+	callee   *types.Func
+	receiver ast.Expr // nil for a function
+}
+
+// appendForms gives, for a function that allocates its result, the one that appends it.
+var appendForms = map[string]string{
+	"(time.Time).Format": "AppendFormat", "fmt.Sprintf": "fmt.Appendf",
+	"strconv.Itoa": "strconv.AppendInt", "strconv.FormatInt": "strconv.AppendInt", "strconv.FormatUint": "strconv.AppendUint",
+	"strconv.FormatFloat": "strconv.AppendFloat", "strconv.Quote": "strconv.AppendQuote",
+	"encoding/hex.EncodeToString": "hex.AppendEncode", "encoding/hex.DecodeString": "hex.AppendDecode",
+	"(*encoding/base64.Encoding).EncodeToString": "AppendEncode", "(*encoding/base64.Encoding).DecodeString": "AppendDecode",
+	"slices.Clone": "append", "bytes.Clone": "append",
+}
+
+// resettable lists the constructors of objects that have a Reset method and are costly to make.
+var resettable = []string{
+	"bufio.NewReader", "bufio.NewReaderSize", "bufio.NewWriter", "bufio.NewWriterSize", "bytes.NewReader", "strings.NewReader",
+	"compress/flate.NewWriter", "compress/gzip.NewReader", "compress/gzip.NewWriter", "compress/gzip.NewWriterLevel", "compress/zlib.NewWriter",
+	"crypto/md5.New", "crypto/sha1.New", "crypto/sha256.New", "crypto/sha512.New", "hash/crc32.New", "hash/crc32.NewIEEE", "time.NewTimer",
+}
+
+// library advises on a call of a standard function.
+func (t *tuner) library(s site) advice {
+	node, ok := s.Node.(*ast.CallExpr)
+	callee := typed.Callee(t.TypesInfo, s.Node)
+	if !ok || callee == nil || callee.Pkg() == t.Pkg {
+		return advice{}
+	}
+	c := call{site: s, CallExpr: node, callee: callee}
+	if method, ok := typed.MethodOf(t.TypesInfo, node); ok {
+		c.receiver = method.X
+	}
+	isMethodExpr := callee.Signature().Recv() != nil && c.receiver == nil
+	if isMethodExpr || len(node.Args) == 1 && is.A[*types.Tuple](t.TypesInfo.TypeOf(node.Args[0])) {
+		return advice{}
+	}
+	if callee.FullName() == "fmt.Errorf" {
+		return t.lazyError(c)
+	}
+	verb := " may allocate"
+	if s.Sure && !s.Optional {
+		verb = " allocates"
+	}
+	return advice{rule: libraryRule, what: t.Model.CalleeName(node) + verb, remedy: t.cheaper(c)}
+}
+
+// cheaper returns the remedy for a call, or "".
+func (t *tuner) cheaper(c call) string {
+	switch name := c.callee.Origin().FullName(); name {
+	case "(*regexp.Regexp).FindStringSubmatch", "(*regexp.Regexp).FindSubmatch", "(*regexp.Regexp).FindAllStringSubmatch", "(*regexp.Regexp).FindAllSubmatch":
+		return t.submatchIndex(c)
+	case "(*regexp.Regexp).ReplaceAllString", "(*regexp.Regexp).ReplaceAllLiteralString", "(*regexp.Regexp).ReplaceAllStringFunc":
+		return "call it only when MatchString finds a match in " + model.Text(c.Args[0]) + ", if there is usually none"
+	case "(*strings.Replacer).Replace":
+		return "call it only when strings.ContainsAny finds the start of an old string in " + model.Text(c.Args[0]) + ", if there is usually none"
+	case "bytes.Replace", "bytes.ReplaceAll":
+		return fmt.Sprintf("use %s itself when bytes.Contains finds no %s in it, if that is usual and the result need not be a copy", model.Text(c.Args[0]), model.Text(c.Args[1]))
+	case "runtime.Caller":
+		return "get the program counter with runtime.Callers into an array, and keep what runtime.CallersFrames says of each in a map under a lock, if call sites recur"
+	case "io.Copy":
+		return "use io.CopyBuffer with a buffer from a sync.Pool, if the source has no WriteTo and the destination no ReadFrom"
+	case "strings.Split", "strings.SplitN", "strings.Fields", "bytes.Split", "bytes.SplitN", "bytes.Fields":
+		return t.splitByHand(c)
+	case "strings.Clone":
+		return t.cloneOfBuilder(c)
+	case "fmt.Sprint", "fmt.Sprintln":
+		if c.Ellipsis.IsValid() {
+			return fmt.Sprintf("use %s[0] itself when it is the only operand and a string, if that is common", model.Text(c.Args[0]))
+		}
+	case "(net/http.Header).Set":
+		return t.sharedHeader(c)
+	case "(*net/url.URL).Query", "net/url.ParseQuery":
+		return t.scanQuery(c)
+	case "net.ParseIP":
+		return t.parseIP(c)
+	case "context.WithValue":
+		return t.ownContext(c)
+	case "(*container/list.List).PushFront", "(*container/list.List).PushBack":
+		if name := t.ownStruct(c.Args[0]); name != "" {
+			return "link each " + name + " through next and prev fields of its own, if it is on one list at a time"
+		}
+	case "encoding/json.Marshal", "(*encoding/json.Encoder).Encode":
+		return t.marshal(c)
+	case "io.ReadAll":
+		if t.isTemporary(c.at) {
+			return "use ReadFrom on a bytes.Buffer from a sync.Pool" + t.ifNotKept()
+		}
+	default:
+		if slices.Contains(resettable, name) && t.isTemporary(c.at) {
+			return "take one from a sync.Pool and call its Reset" + t.ifNotKept()
+		}
+		return cmp.Or(t.appendForm(c, appendForms[name]), t.reflection(c))
+	}
+	return ""
+}
+
+func (t *tuner) submatchIndex(c call) string {
+	if !all(t.uses(c.at), inspected) {
+		return ""
+	}
+	return "call " + c.callee.Name() + "Index and slice " + model.Text(c.Args[0]) + ", where a group that did not match has index -1, if the pattern has over one group"
+}
+
+func (t *tuner) splitByHand(c call) string {
+	if !all(t.uses(c.at), inspected) {
+		return ""
+	}
+	return fmt.Sprintf("cut the pieces from %s one by one with %s.Index, if they can be used in order", model.Text(c.Args[0]), c.callee.Pkg().Name())
+}
+
+// cloneOfBuilder advises on text that is built in one allocation and then copied to another.
+func (t *tuner) cloneOfBuilder(c call) string {
+	source := c.Args[0]
+	if trim, ok := source.(*ast.CallExpr); ok && strings.HasPrefix(typed.CalleeIn(t.TypesInfo, trim, "strings"), "Trim") {
+		source = trim.Args[0]
+	}
+	builder, _ := typed.Method(source)
+	if builder == nil || !is.Named(t.TypesInfo.TypeOf(builder), "strings", "Builder") {
+		return ""
+	}
+	return "make " + model.Text(builder) + " a bytes.Buffer from a sync.Pool, so that this copy is the only allocation, if the pool may hold its memory"
+}
+
+func (t *tuner) sharedHeader(c call) string {
+	value, v := c.Args[1], t.Effects.Var(c.Args[1])
+	if t.TypesInfo.Types[value].Value == nil && (v == nil || v.Kind() != types.ParamVar) {
+		return ""
+	}
+	return fmt.Sprintf("assign a package-level []string of capacity 1 under the canonical key, if %s has few values and no code changes the header's element in place", model.Text(value))
+}
+
+func (t *tuner) scanQuery(c call) string {
+	uses := t.uses(c.at)
+	isLookup := func(u use) bool {
+		_, method := typed.Method(u.at.Parent().Parent().Node())
+		return u.at.ParentEdgeKind() == edge.IndexExpr_X || u.at.ParentEdgeKind() == edge.SelectorExpr_X && (method == "Get" || method == "Has")
+	}
+	if len(uses) == 0 || slices.ContainsFunc(uses, func(u use) bool { return !isLookup(u) }) {
+		return ""
+	}
+	return "find the keys in the raw query with strings.Cut and unescape only their values, if few keys are read and none is escaped"
+}
+
+func (t *tuner) parseIP(c call) string {
+	if all(t.uses(c.at), inspected) && c.at.ParentEdgeKind() == edge.BinaryExpr_X {
+		return "first rule out the usual text that is no address, such as one with a port, for which it allocates an error, if it often fails"
+	}
+	if at, isStored := first(t.uses(c.at), stored); isStored {
+		if field, holder := t.fieldAt(at); field != nil {
+			return fmt.Sprintf("use netip.ParseAddr, which allows a zone, if %s.%s can be a netip.Addr", typed.Name(holder).Name(), field.Name())
+		}
+	}
+	return ""
+}
+
+func (t *tuner) ownContext(c call) string {
+	name := t.ownStruct(c.Args[2])
+	if name == "" || t.Effects.Var(c.Args[2]) == nil || t.Effects.Var(c.Args[2]).Kind() != types.LocalVar {
+		return ""
+	}
+	return fmt.Sprintf("let %s embed the parent and answer %s in a Value method of its own, if each %[1]s serves one context and is not reused while that is in use", name, model.Text(c.Args[1]))
+}
+
+// ownStruct names the struct of this package that e points to, or returns "".
+func (t *tuner) ownStruct(e ast.Expr) string {
+	base, isPointer := typed.Pointee(t.TypesInfo.TypeOf(e))
+	if name := typed.Name(base); isPointer && is.Struct(base) && name != nil && name.Pkg() == t.Pkg {
+		return name.Name()
+	}
+	return ""
+}
+
+func (t *tuner) marshal(c call) string {
+	operand := t.TypesInfo.TypeOf(c.Args[0])
+	if is.A[*types.Map](operand.Underlying()) && !typed.HasMember(operand, "MarshalJSON") {
+		return "put the keys of " + model.Text(c.Args[0]) + " that are known beforehand in a struct, which is encoded without a copy of each key and value, if their order may change"
+	}
+	if c.receiver == nil && t.isTemporary(c.at) {
+		return "use an Encoder on a bytes.Buffer, both from a sync.Pool, and drop the final newline" + t.ifNotKept()
+	}
+	return ""
+}
+
+// appendForm advises on a result that is only handed on.
+func (t *tuner) appendForm(c call, form string) string {
+	if form == "" || !t.isTemporary(c.at) {
+		return ""
+	}
+	remedy := "use " + form + " on a slice from a sync.Pool"
+	if !is.String(c.callee.Signature().Results().At(0).Type()) {
+		return remedy + t.ifNotKept()
+	}
+	uses := t.uses(c.at)
+	if len(uses) != 1 || uses[0].role != passed {
+		return ""
+	}
+	receiver, _, _ := t.callOf(uses[0].at)
+	if callee := typed.Callee(t.TypesInfo, receiver.Node()); callee == nil || callee.Pkg() != t.Pkg {
+		return ""
+	}
+	return fmt.Sprintf("%s, and give %s a form that takes bytes, if it only copies or reads them", remedy, t.Model.CalleeName(receiver.Node()))
+}
+
+// reflection advises on the calls of package reflect that copy a value to the heap.
+func (t *tuner) reflection(c call) string {
+	if !is.From("reflect", c.callee) {
+		return ""
+	}
+	switch c.callee.Name() {
+	case "MapKeys", "MapIndex":
+		return fmt.Sprintf("first try %s.Interface() as the usual map type, such as map[string]any, and use that map directly, if one type is common", model.Text(c.receiver))
+	case "Interface":
+		uses := t.uses(c.at)
+		if c.receiver == nil || len(uses) != 1 || uses[0].role != passed {
+			break
+		}
+		if _, callee, index := t.callOf(uses[0].at); callee != nil && t.Survey.Body(callee) != nil && t.isReflected(typed.Inputs(callee)[index]) {
+			return fmt.Sprintf("give %s, which calls reflect.ValueOf on it, a form that takes %s itself, if it seldom needs the interface", callee.Name(), model.Text(c.receiver))
+		}
+	}
+	return ""
+}
+
+// isReflected reports whether a parameter goes to reflect.ValueOf.
+func (t *tuner) isReflected(param *types.Var) bool {
+	for _, u := range t.Effects.Uses(param) {
+		if typed.CalleeIn(t.TypesInfo, u.Ident.Parent().Node(), "reflect") == "ValueOf" {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,142 @@
+package tune
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/typed"
+)
+
+// smallestPooled is the size below which an object is allocated faster than a sync.Pool hands it out.
+const smallestPooled = 16
+
+// ifNotKept is the condition for reusing what seems to be temporary.
+func (t *tuner) ifNotKept() string {
+	return ", if nothing keeps it once " + t.Object.Name() + " returns and the pool may hold its memory"
+}
+
+// scratch advises on storage that is on the heap though it seems to serve only this call.
+func (t *tuner) scratch(s site) advice {
+	made, size := s.Site.Source.Type, t.Size(s.Site)
+	if is.A[*types.Chan](typed.Core(made)) && s.Kind == flow.Literal {
+		return t.scratchChannel(s)
+	}
+	switch {
+	case t.Graph.Escapes(s.Site.Cell) != model.Yes:
+		return advice{}
+	case s.Kind == flow.Variable && t.Explain(s.Site.Cell).Captured:
+		return advice{} // the closure has the advice
+	case !t.isTemporary(s.at):
+		return advice{}
+	}
+	name := t.Model.TypeName(made)
+	if size > 0 && size < smallestPooled {
+		if s.Site.Source.Var != nil && s.Site.Source.Var.Kind() != types.LocalVar {
+			return advice{}
+		}
+		return advice{rule: scratchRule, remedy: fmt.Sprintf("let the callers of %s pass room for it, if they can use the same for many calls and no callee keeps it", t.Object.Name())}
+	}
+	remedy := "take a *" + name + " from a sync.Pool, set it anew and put it back"
+	if s.Kind == flow.Literal && !s.Site.Source.Pointer {
+		remedy = "take a *" + name + " from a sync.Pool, and put it back emptied with [:0]"
+		if is.A[*types.Map](typed.Core(made)) {
+			remedy = "take a " + name + " from a sync.Pool, and put it back emptied with clear"
+		}
+	}
+	return advice{rule: scratchRule, remedy: remedy + t.ifNotKept(), also: t.fills(s)}
+}
+
+// fills lists the stores into a new map and the appends to a new slice, which reuse makes free too.
+func (t *tuner) fills(s site) (fills []ast.Node) {
+	v := t.Effects.Var(assignedTo(s.at))
+	if !is.Local(v) {
+		return nil
+	}
+	for _, u := range t.Effects.Uses(v) {
+		parent := u.Ident.Parent()
+		call, isCall := parent.Node().(*ast.CallExpr)
+		isStore := u.Ident.ParentEdgeKind() == edge.IndexExpr_X && parent.ParentEdgeKind() == edge.AssignStmt_Lhs
+		if isStore && is.A[*types.Map](typed.Core(v.Type())) || isCall && t.Effects.Extends(call) {
+			fills = append(fills, parent.Node())
+		}
+	}
+	return fills
+}
+
+// scratchChannel advises on a channel that carries the answer to one call.
+func (t *tuner) scratchChannel(s site) advice {
+	uses := t.uses(s.at)
+	isReceived := func(u use) bool { return u.at.ParentEdgeKind() == edge.UnaryExpr_X }
+	isSentTo := func(u use) bool { return u.at.ParentEdgeKind() == edge.SendStmt_Chan }
+	if !all(uses, inspected) || !slices.ContainsFunc(uses, isReceived) || !slices.ContainsFunc(uses, isSentTo) {
+		return advice{}
+	}
+	return advice{rule: scratchRule, remedy: "take it from a sync.Pool, never close it, and put it back only on the paths that have received all that is sent, if those are the usual ones"}
+}
+
+// scratchText advises on a conversion whose result seems to serve only this call.
+func (t *tuner) scratchText(s site) advice {
+	operand, converts := typed.Converted(t.TypesInfo, s.Node)
+	if !converts {
+		return advice{}
+	}
+	to, text, uses := t.typeAt(s.at).Underlying(), model.Text(operand), t.uses(s.at)
+	switch {
+	case is.Runes(to) && t.Effects.Builtin(asExpr(s.at.Parent().Node())) == "append" && all(uses, copied):
+		return advice{rule: scratchRule, remedy: "range over " + text + " and append each rune, if it often has over 32"}
+	case !t.isTemporary(s.at):
+	case is.Runes(to):
+		return advice{rule: scratchRule, remedy: "append the runes of " + text + " to a *[]rune from a sync.Pool" + t.ifNotKept()}
+	case is.Bytes(to) && t.Graph.Escapes(s.Site.Cell) == model.Yes:
+		return advice{rule: scratchRule, remedy: "append " + text + " to a *[]byte from a sync.Pool" + t.ifNotKept()}
+	case is.Bytes(t.TypesInfo.TypeOf(operand).Underlying()) && len(uses) == 1 && uses[0].role == passed:
+		if _, callee, _ := t.callOf(uses[0].at); callee != nil && t.Survey.Body(callee) != nil {
+			return advice{rule: scratchRule, remedy: fmt.Sprintf("give %s a form that takes %s as a []byte, if it can work on bytes and converts them only to report an error", callee.Name(), text)}
+		}
+	}
+	return advice{}
+}
+
+func asExpr(n ast.Node) ast.Expr {
+	e, _ := n.(ast.Expr)
+	return e
+}
+
+// closure advises on a closure that is on the heap only because it is passed on.
+//
+//	walk(func(n *Node) { sum += n.size })      v := pool.Get().(*summer) // New sets v.visit = v.add
+//	                                           walk(v.visit)
+func (t *tuner) closure(s site) advice {
+	callee, isPassed := first(t.uses(s.at), passed)
+	if !isPassed || t.Graph.Escapes(s.Site.Cell) != model.Yes || !t.isTemporary(s.at) {
+		return advice{}
+	}
+	var state []string
+	var moved []ast.Node
+	for _, v := range s.Site.Source.Captures {
+		if def, ok := t.Effects.Def(v); ok {
+			state = append(state, v.Name())
+			if t.Effects.Access(v).Has(effects.Written | effects.Addressed) {
+				moved = append(moved, def.Node())
+			}
+		}
+	}
+	if method, ok := s.Node.(*ast.SelectorExpr); ok {
+		state = []string{model.Text(method.X)}
+	}
+	if len(state) == 0 {
+		return advice{}
+	}
+	call, _, _ := t.callOf(callee)
+	return advice{rule: closureRule, also: moved, remedy: fmt.Sprintf("keep %s in a struct from a sync.Pool, together with a func that is bound to that struct once, "+
+		"if %s is done with it when it returns", check.List(state), t.Model.CalleeName(call.Node()))}
+}

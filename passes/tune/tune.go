@@ -1,0 +1,210 @@
+// Package tune defines the tune check. See doc.md.
+package tune
+
+import (
+	"cmp"
+	_ "embed"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+//go:embed doc.md
+var doc string
+
+// New returns the tune check. It leaves alone each allocation for which one of checks has a remedy.
+func New(checks ...*analysis.Analyzer) *analysis.Analyzer {
+	return check.New("tune", doc, run, checks...)
+}
+
+var (
+	chunkRule   = finding.Declare("tune/chunk", "one of many small objects or strings is allocated by itself")
+	scratchRule = finding.Declare("tune/scratch", "storage that serves only one call is on the heap")
+	resultRule  = finding.Declare("tune/result", "a callee allocates a result that its caller does not keep as it is")
+	growthRule  = finding.Declare("tune/growth", "a local slice or map starts with too little room")
+	regrowRule  = finding.Declare(finding.Regrown, "storage that could keep its room is measured to grow")
+	lazyRule    = finding.Declare("tune/lazy", "a map or an error's text is made before anything needs it")
+	boxRule     = finding.Declare("tune/box", "a value is boxed where it could keep its type, or has a box already")
+	closureRule = finding.Declare("tune/closure", "a closure is allocated for a callee that only calls it")
+	memoRule    = finding.Declare("tune/memo", "a result is computed again from fields or types that may not have changed")
+	libraryRule = finding.Declare("tune/library", "a standard function allocates more than this use of it needs")
+)
+
+// A tuner advises on one function.
+type tuner struct {
+	*check.Pass
+	*model.Function
+	advised map[line][]finding.Span // what other checks have a remedy for, or the user ignores
+	owner   *types.Var              // the struct that could hold storage from call to call, or nil
+	many    map[*types.Named]bool   // caches isOneOfMany
+}
+
+type line struct {
+	file   string
+	number int
+}
+
+// A site is an allocation with its place in the syntax.
+type site struct {
+	model.Allocation
+	at inspector.Cursor
+}
+
+// An advice is what a rule says of a site. The zero value says nothing.
+type advice struct {
+	rule              finding.Rule
+	what, why, remedy string
+	node              ast.Node // if it is not the site's
+	also              []ast.Node
+}
+
+func run(p *check.Pass) {
+	var advised map[line][]finding.Span
+	for f := range p.Functions() {
+		pos := f.Syntax.Pos()
+		if f.Object == nil || !p.Settings.NamesHotCode() && !p.WantsNotes(pos) {
+			continue
+		}
+		if advised == nil {
+			advised = advisedSpans(p.Others())
+		}
+		t := &tuner{Pass: p, Function: f, advised: advised, many: map[*types.Named]bool{}}
+		t.owner = t.findOwner()
+		t.tune()
+	}
+}
+
+func advisedSpans(others []finding.Finding) map[line][]finding.Span {
+	const mostLines = 20 // a longer span holds much that its finding is not about
+	advised := map[line][]finding.Span{}
+	for _, f := range others {
+		if f.Remedy.Text == "" && !f.Ignored {
+			continue
+		}
+		for _, span := range append([]finding.Span{f.Span}, f.Also...) {
+			for n := span.Start.Line; n <= min(span.End.Line, span.Start.Line+mostLines); n++ {
+				advised[line{span.File, n}] = append(advised[line{span.File, n}], span)
+			}
+		}
+	}
+	return advised
+}
+
+// isAdvised reports whether another finding stands for the allocation at n.
+func (t *tuner) isAdvised(n ast.Node) bool {
+	own := finding.SpanOf(t.Fset, n.Pos(), n.End())
+	return t.Directives.Ignores("alloc/site", n.Pos()) || t.Directives.Ignores("alloc/call", n.Pos()) ||
+		slices.ContainsFunc(t.advised[line{own.File, own.Start.Line}], func(other finding.Span) bool {
+			return !isBefore(own.Start, other.Start) && isBefore(own.Start, other.End)
+		})
+}
+
+func isBefore(a, b finding.Position) bool {
+	return a.Line < b.Line || a.Line == b.Line && a.Column < b.Column
+}
+
+func (t *tuner) tune() {
+	sites := t.sites()
+	t.memo(sites)
+	var growing []site
+	for _, s := range sites {
+		switch {
+		case t.grown(s) != nil:
+			growing = append(growing, s)
+		case t.isAdvised(s.Node):
+		default:
+			t.record(s, t.advise(s))
+		}
+	}
+	t.growth(growing)
+}
+
+// sites lists the function's allocations in source order, with one for each call.
+func (t *tuner) sites() (sites []site) {
+	byNode := map[ast.Node][]model.Allocation{}
+	for a := range t.Inventory() {
+		if a.Call == nil && a.Kind == flow.Variable {
+			def, ok := t.Effects.Def(a.Site.Source.Var)
+			if !ok {
+				continue // the compiler or a type switch declares it
+			}
+			a.Node = def.Node()
+		}
+		isCall := func(other model.Allocation) bool { return other.Call != nil }
+		if i := slices.IndexFunc(byNode[a.Node], isCall); i < 0 || a.Call == nil {
+			byNode[a.Node] = append(byNode[a.Node], a)
+		} else if first := &byNode[a.Node][i]; model.MoreTelling(&a.Alloc, &first.Alloc) {
+			*first = a
+		}
+	}
+	decl, ok := t.Inspector.Root().FindNode(t.Syntax)
+	if !ok || len(byNode) == 0 {
+		return nil
+	}
+	for c := range decl.Preorder() {
+		for _, a := range byNode[c.Node()] {
+			sites = append(sites, site{a, c})
+		}
+	}
+	return sites
+}
+
+// advise returns the advice of the first rule that has any.
+func (t *tuner) advise(s site) advice {
+	var rules []func(site) advice
+	switch {
+	case s.Call != nil:
+		rules = append(rules, t.perType, t.library, t.result)
+	case s.Kind == flow.Literal, s.Kind == flow.Variable:
+		rules = append(rules, t.lazyMap, t.scratch, t.chunk)
+	case s.Kind == flow.Text:
+		rules = append(rules, t.scratchText, t.chunkText)
+	case s.Kind == flow.Box:
+		rules = append(rules, t.boxedAgain, t.boxedField, t.boxedArgument, t.boxedResult)
+	case s.Kind == flow.Closure, s.Kind == flow.MethodValue:
+		rules = append(rules, t.closure)
+	}
+	for _, rule := range rules {
+		if a := rule(s); a.remedy != "" {
+			return a
+		}
+	}
+	return advice{}
+}
+
+func (t *tuner) record(s site, a advice) {
+	if a.remedy == "" {
+		return
+	}
+	cost := check.Cost{
+		Rule: a.rule, Node: t.Brief(cmp.Or(a.node, s.Node)), Cause: model.Head(s.Node), Also: a.also,
+		What: a.what, Why: a.why, Subject: model.Text(s.Node),
+		Remedy: finding.Remedy{Text: a.remedy, Clarity: finding.Obscure}, Price: check.Allocating(1, 0),
+	}
+	if s.Call == nil {
+		cost.Price = check.Allocating(1, t.Size(s.Site))
+		if call, ok := s.Site.Source.Owner.(*ast.CallExpr); ok && s.Kind == flow.Box {
+			cost.Cause = call
+		}
+	}
+	if a.what == "" {
+		cost.What = t.Model.Label(s.Site) + " is allocated"
+		if t.Graph.Escapes(s.Site.Cell) == model.Yes {
+			reason := t.Explain(s.Site.Cell)
+			cost.Why, cost.Related = reason.Text, reason.Path
+		}
+	}
+	t.Record(cost)
+}
+
+// isWarm reports whether pos is on a path that neither fails nor runs only once.
+func (t *tuner) isWarm(pos token.Pos) bool { return !t.Paths.At(pos).Cold }

@@ -1,0 +1,8 @@
+package tune
+
+import "encoding/json"
+
+func Marshalled() int {
+	text, _ := json.Marshal(&words)
+	return unknown.Parse(text)
+}

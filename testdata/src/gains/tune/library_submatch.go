@@ -1,0 +1,10 @@
+package tune
+
+import "regexp"
+
+var pair = regexp.MustCompile(`^(\w+),(\w+)`)
+
+func Submatch() string {
+	m := pair.FindStringSubmatch(line)
+	return m[2]
+}

@@ -1,0 +1,7 @@
+package tune
+
+func OutParameter() string {
+	var m match
+	unknown.Fill(&m)
+	return m.name
+}

@@ -1,0 +1,5 @@
+package tune
+
+func Bytes() int {
+	return unknown.Parse([]byte(line))
+}

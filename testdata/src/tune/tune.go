@@ -1,0 +1,177 @@
+// Package tune holds the limits of each rule. The cases that gain are in gains/tune.
+package tune
+
+import (
+	"bytes"
+	"container/heap"
+	"context"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+type state struct {
+	name  string
+	items []string
+}
+
+type filler interface{ Fill(*state) }
+
+var saved *state
+
+func workedOn(f filler) string {
+	var s state // want `s is allocated .* passed to filler.Fill; take a \*state from a sync.Pool.*once workedOn returns`
+	f.Fill(&s)
+	return s.name
+}
+
+// Nothing suggests that Fill is done with it.
+func handedOver(f filler) { f.Fill(&state{name: "x"}) }
+
+func returned(f filler) *state {
+	s := new(state)
+	f.Fill(s)
+	return s
+}
+
+//go:noinline
+func save(s *state) { saved = s }
+
+//go:noinline
+func saveAll(all ...*state) {
+	for _, s := range all {
+		saved = s
+	}
+}
+
+//go:noinline
+func same(s *state) *state { return s }
+
+func keptByCallee(f filler) int {
+	a, b, c := new(state), new(state), new(state)
+	save(a)
+	saveAll(b)
+	saved = same(c)
+	return len(a.name) + len(b.name) + len(c.name)
+}
+
+type holder struct{ state *state }
+
+//go:noinline
+func (h *holder) save() { saved = h.state }
+
+func keptThroughField() string {
+	s := new(state)
+	h := holder{state: s}
+	h.save()
+	return s.name
+}
+
+func keptByLibrary(h heap.Interface) string {
+	s := new(state)
+	heap.Push(h, s)
+	return s.name
+}
+
+func keptByGoroutine(f filler) string {
+	s := new(state)
+	go f.Fill(s)
+	return s.name
+}
+
+func keptByClosure() func() string {
+	s := new(state)
+	return func() string { return s.name }
+}
+
+func keptInList(lists chan []*state) string {
+	s := new(state)
+	lists <- []*state{s}
+	return s.name
+}
+
+func ignored(f filler) string {
+	var s state //perflint:ignore escape/variable it was measured
+	f.Fill(&s)
+	return s.name
+}
+
+type node struct{ next *node }
+
+type token struct{ text string }
+
+type parser struct{ input []byte }
+
+func (p *parser) link(next *node) *node {
+	return &node{next} // want `take it from a \[\]node that parser holds .*on one goroutine.*keep its whole chunk alive`
+}
+
+// Each of these makes one token for its caller.
+func (p *parser) First() *token  { return &token{} }
+func (p *parser) Second() *token { return &token{} }
+func (p *parser) Third() *token  { return &token{} }
+
+type large struct {
+	next *large
+	data [512]byte
+}
+
+func (p *parser) large() *large { return new(large) }
+
+// It is the result, and has no owner.
+func text(b []byte) string { return string(b) }
+
+type name struct{ first, last string }
+
+func (n *name) String() string { // want `String builds its result anew .*\(first and last\)`
+	return n.first + " " + n.last
+}
+
+type public struct{ First, Last string }
+
+func (n *public) String() string { return n.First + " " + n.Last }
+
+type shared struct{ name *name }
+
+func (s *shared) String() string { return s.name.first + " " + s.name.last }
+
+type counted struct {
+	text  string
+	calls int
+}
+
+func (c *counted) String() string {
+	c.calls++
+	return c.text + "."
+}
+
+type index struct{ private, Public map[string]int }
+
+func newIndex() *index {
+	return &index{
+		private: map[string]int{}, // want `leave private nil until the first store`
+		Public:  map[string]int{},
+	}
+}
+
+func again(x any) any {
+	switch v := x.(type) {
+	case string:
+		return v // want `use x, which holds the same value`
+	case name:
+		v.first = ""
+		return v // want `keep x as it is where v has not changed`
+	}
+	return nil
+}
+
+func groups(re *regexp.Regexp, s string) ([]string, string) {
+	m := re.FindStringSubmatch(s) // want `call FindStringSubmatchIndex and slice s`
+	return re.FindStringSubmatch(m[1]), m[2]
+}
+
+func library(ctx context.Context, u *url.URL, h http.Header, s *state, b []byte) (context.Context, url.Values, *bytes.Reader, []string) {
+	h.Set("Name", s.name)
+	return context.WithValue(ctx, u, s), u.Query(), bytes.NewReader(b), strings.Split(s.name, ",")
+}
