@@ -75,8 +75,11 @@ func isCgoGlue(p *check.Pass, f *model.Function) bool {
 func (n *noter) notes(inventory iter.Seq[model.Allocation]) (notes []check.Cost) {
 	var calls []*model.Allocation
 	byNode := map[ast.Node]*model.Allocation{}
-	boxes := n.boxCauses()
+	boxes, pools := n.boxCauses(), map[ast.Node]finding.PoolUse{}
 	for a := range inventory {
+		if use := poolUse(a); use != finding.NoPool {
+			pools[a.Node] = use
+		}
 		switch first := byNode[a.Node]; {
 		case a.Call == nil && a.Kind == flow.Recovery: // what allocates is the panic
 		case a.Call == nil:
@@ -92,12 +95,14 @@ func (n *noter) notes(inventory iter.Seq[model.Allocation]) (notes []check.Cost)
 			first.Sites = sites
 		}
 	}
+	byCall := map[ast.Node]check.Cost{}
 	for _, a := range calls {
-		notes = append(notes, n.call(*a))
+		note := n.call(*a)
+		note.Alloc.Pool = pools[a.Node]
+		notes, byCall[a.Node] = append(notes, note), note
 	}
-	for _, note := range notes {
-		note.Alloc.Bypass = n.bypass(note)
-	}
+	n.markLent(byCall)
+	n.addPaths(notes)
 	return notes
 }
 

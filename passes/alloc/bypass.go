@@ -17,12 +17,50 @@ import (
 // maxTests keeps a baseline's lines short.
 const maxTests = 12
 
-// bypass describes the paths round a note, which lets the guard see that one is lost.
-func (n *noter) bypass(note check.Cost) finding.Bypass {
-	pos := cmp.Or(note.Runs, note.Node.Pos())
-	if note.Alloc.Certainty == finding.Unsure || n.Paths.At(pos).Cold {
-		return finding.Bypass{}
+// addPaths says of each note which paths lead round it, and which returned literals hold it. That lets
+// the guard see that it runs more often than it did.
+func (n *noter) addPaths(notes []check.Cost) {
+	if len(notes) == 0 {
+		return
 	}
+	returned := n.returnedLiterals()
+	for _, note := range notes {
+		pos := cmp.Or(note.Runs, note.Node.Pos())
+		if note.Alloc.Certainty == finding.Unsure || n.Paths.At(pos).Cold {
+			continue
+		}
+		if note.Alloc.Bypass = n.bypass(pos); len(returned) > 0 {
+			note.Alloc.Stage = 1
+		}
+		for within := n.Paths.At(pos).Within; within != nil; within = n.Paths.At(within.Pos()).Within {
+			if returned[within] {
+				note.Alloc.Stage++
+			}
+		}
+	}
+}
+
+// returnedLiterals finds the func literals that the function returns, as they are or converted.
+func (n *noter) returnedLiterals() map[ast.Node]bool {
+	returned := map[ast.Node]bool{}
+	for node := range ast.Preorder(n.Syntax) {
+		s, ok := node.(*ast.ReturnStmt)
+		if !ok {
+			continue
+		}
+		for _, result := range s.Results {
+			if operand, ok := typed.Converted(n.TypesInfo, result); ok {
+				result = operand
+			}
+			if literal, ok := ast.Unparen(result).(*ast.FuncLit); ok {
+				returned[literal] = true
+			}
+		}
+	}
+	return returned
+}
+
+func (n *noter) bypass(pos token.Pos) finding.Bypass {
 	bypasses := n.Paths.Bypasses(pos)
 	var tests []string
 	for _, cond := range bypasses.Conditions {

@@ -9,6 +9,9 @@ type Alloc struct {
 	Type      string // of the object, the boxed value or what grows; of the callee, if that is a func value
 	Size      Amount // in bytes
 	Bypass    Bypass
+	// Stage is 0 unless the function returns a func literal, as one that makes a handler does. Then it is
+	// 1 outside the returned literals, and one more for each that holds the site.
+	Stage int
 
 	Grows    string // names what grows, but only within one version of the code
 	Reserved bool   // what grows was given a capacity by make or Grow, or is a buffer that is reused
@@ -22,7 +25,18 @@ type Alloc struct {
 	// of calls, so that extracting a helper does not change it. Unknown callees do not count.
 	Sites int64
 	Cold  bool // the callee allocates only when it fails, or on another of its cold paths
+	Pool  PoolUse
 }
+
+// A PoolUse is what a call does with a sync.Pool.
+type PoolUse uint8
+
+const (
+	NoPool PoolUse = iota
+	Gets           // it takes something out
+	Lends          // its function puts its result in
+	Puts           // it puts something in
+)
 
 // A Bypass describes the paths that leave out a site.
 type Bypass struct {

@@ -21,7 +21,7 @@ func (g *Gate) Costs(verdicts []Verdict) (costs []guard.Cost) {
 	}
 	for i := range verdicts {
 		f := &verdicts[i].Finding
-		isCost := isAllocation(f) || fillsOwnBuffer(f) || isOtherCost(f, allocates[f.Cause])
+		isCost := isAllocation(f) || mayLoseRoom(f) || isOtherCost(f, allocates[f.Cause])
 		if !isCost || isDormant(f) {
 			continue
 		}
@@ -50,10 +50,10 @@ func isAllocation(f *finding.Finding) bool {
 	return a.Kind != finding.Call || a.Sites > 0
 }
 
-// fillsOwnBuffer reports whether f is the note of a call that may grow a builder of its function, if
-// only through an interface.
-func fillsOwnBuffer(f *finding.Finding) bool {
-	return f.Alloc != nil && f.Alloc.Buffer.Owner == finding.Own
+// mayLoseRoom reports whether f is the note of a call that depends on a capacity or a pool, if only
+// behind an interface or a func value.
+func mayLoseRoom(f *finding.Finding) bool {
+	return f.Alloc != nil && (f.Alloc.Buffer.Owner == finding.Own || f.Alloc.Pool != finding.NoPool)
 }
 
 // isOtherCost reports whether f is a cost that is no allocation. The notes list each allocation
@@ -133,11 +133,16 @@ func (g *Gate) showAsNew(change guard.Change, cost, account, caller *Verdict) {
 		evidence = fmt.Sprintf("called from %s, %s", caller.Func.Name, g.evidence(&caller.Finding))
 	}
 	v := account
-	if change == guard.Grown {
-		// The note describes one of the callee's sites, which need not be a new one.
+	// The note on a call describes one of the callee's sites, which is not what has changed.
+	reword := func(what, remedy string) {
 		v = cost
-		v.What, v.Why, v.Related = "the call of "+v.Alloc.Callee.Name+" reaches more allocations than before", "", nil
-		v.Remedy = finding.Conditional("perflint explain on the callee lists them")
+		v.What, v.Why, v.Related, v.Remedy = fmt.Sprintf(what, v.Alloc.Callee.Name), "", nil, finding.Conditional(remedy)
+	}
+	switch change {
+	case guard.Grown:
+		reword("the call of %s reaches more allocations than before", "perflint explain on the callee lists them")
+	case guard.Unpooled:
+		reword("the result of %s does not go back to its pool, so the pool allocates another", "put it back, if nothing keeps it")
 	}
 	v.Hidden, v.Change = Shown, string(change)
 	v.Heat.Level, v.Heat.Evidence = finding.Hot, evidence

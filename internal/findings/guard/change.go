@@ -16,11 +16,14 @@ const (
 	newCost       Change = "new cost"
 	lostCapacity  Change = "lost its capacity"
 	intoLoop      Change = "moved into a loop"
+	intoLiteral   Change = "moved into the returned func"
 	unskipped     Change = "no longer skipped"
 	lostBypass    Change = "skipped less often"
 
 	// Grown is for a call that is not new, but whose callee has more sites.
 	Grown Change = "the callee allocates more"
+	// Unpooled is for a call whose result used to be put into a pool.
+	Unpooled Change = "lost its Put"
 )
 
 // worsening says how a cost has become worse, or is empty if it has not.
@@ -29,8 +32,14 @@ func worsening(before, now *item) Change {
 		return change
 	}
 	switch {
+	case before.Class == put:
+		return ""
+	case before.Sites == 0 && now.Sites > 0:
+		return newAllocation
 	case before.Loops < now.Loops:
 		return intoLoop
+	case before.Stage > 0 && before.Stage < now.Stage && before.payer == now.payer:
+		return intoLiteral
 	case before.frequency() < now.frequency() && !before.Bypass.EndLoop: // as when a break becomes the loop's condition
 		return unskipped
 	case hasLostBypass(before, now):

@@ -127,6 +127,50 @@ func TestSizes(t *testing.T) {
 	})
 }
 
+const handlerCode = `package m
+
+import "sync"
+
+type node struct{ next *node }
+
+var (
+	pool = sync.Pool{New: func() any { return new(node) }}
+	head *node
+	list []int
+)
+
+func Hot(n int) func(ok bool) {
+	first := &node{}
+	return func(ok bool) {
+		scratch := pool.Get().(*node)
+		scratch.next = first
+		pool.Put(scratch)
+		if ok {
+			return
+		}
+		var all []int
+		for i := range n {
+			all = append(all, i)
+		}
+		list = all
+	}
+}
+`
+
+func TestHandlers(t *testing.T) {
+	const helper = "//go:noinline\nfunc release(p *node) { pool.Put(p) }\n\nfunc Hot"
+	testEdits(t, handlerCode, []edit{
+		{"moved into the handler", []string{"first := &node{}", "", "= first", "= &node{}"}, `^moved into the returned func: &node`},
+		{"lost a Put", []string{"pool.Put(scratch)", ""}, `^lost its Put: the result of \(\*Pool\).Get`},
+		{"growth lost its fast path", []string{"if ok {\n\t\t\treturn\n\t\t}", ""}, `^skipped less often: .*all`},
+
+		{"Put deferred", []string{"pool.Put(scratch)", "defer pool.Put(scratch)"}, ""},
+		{"Put extracted", []string{"pool.Put(scratch)", "release(scratch)", "func Hot", helper}, ""},
+		{"Put extracted with more", []string{"pool.Put(scratch)", "", "list = all", "list = all; release(scratch, nil)", "func Hot",
+			"//go:noinline\nfunc release(p, next *node) { p.next = next; pool.Put(p) }\n\nfunc Hot"}, ""},
+	})
+}
+
 // TestStored reads baselines that an earlier release wrote. They hold no sizes, capacities or paths.
 func TestStored(t *testing.T) {
 	for name, test := range map[string]struct {

@@ -30,6 +30,8 @@ type Cost struct {
 	Size   finding.Amount
 	Bypass finding.Bypass
 	Buffer finding.Buffer
+	Stage  int
+	Lent   bool // its result goes back to a pool
 
 	// These only choose which of several like costs is the new one.
 	Subject, Context string
@@ -48,6 +50,7 @@ type Class string
 
 const (
 	call        Class = "call"
+	put         Class = "put" // into a pool; it is no cost, but its loss is one
 	slice       Class = "slice"
 	sliceGrowth Class = "slice-growth"
 )
@@ -64,7 +67,7 @@ func CostOf(f *finding.Finding) Cost {
 		return c
 	}
 	c.Class, c.Target = Class(strings.ReplaceAll(a.Kind.String(), " ", "-")), a.Type
-	c.Size, c.Bypass, c.Buffer = a.Size, a.Bypass, a.Buffer
+	c.Size, c.Bypass, c.Buffer, c.Stage, c.Lent = a.Size, a.Bypass, a.Buffer, a.Stage, a.Pool == finding.Lends
 	c.Grows, c.Reserved, c.Reserves = a.Grows, a.Reserved, a.Reserves
 	switch {
 	case a.Certainty == finding.Unsure:
@@ -75,6 +78,10 @@ func CostOf(f *finding.Finding) Cost {
 		c.Sites = 1
 	}
 	c.Slight = c.Slight || c.Sites == 0 || c.Reserved && !c.Reserves
+	if a.Pool == finding.Puts && c.Sites == 0 {
+		c.Class, c.Target, c.Subject = put, "", ""
+		return c
+	}
 	if callee := a.Callee; callee.Name != "" && callee.Package == f.Func.Package {
 		c.Target = "." + baseline.FuncKey(callee.Name)
 	} else if callee.Name != "" {

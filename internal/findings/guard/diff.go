@@ -3,6 +3,8 @@ package guard
 import (
 	"cmp"
 	"slices"
+
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // A Diff lists what one hot function has gained and lost.
@@ -30,6 +32,7 @@ func (it *item) addition(change Change) Addition {
 func (c *comparison) diff(a *account) Diff {
 	d := Diff{Package: c.pkgPath, Func: a.fn, Added: c.grownCallees(a)}
 	d.Added = append(d.Added, c.additions(a)...)
+	d.Added = append(d.Added, a.lostPuts()...)
 	for _, it := range a.before {
 		if it.partner == nil && !it.Reserved && it.Sites > 0 {
 			d.Removed = append(d.Removed, it.Cost)
@@ -51,6 +54,19 @@ func (c *comparison) grownCallees(a *account) (grown []Addition) {
 		}
 	}
 	return grown
+}
+
+// lostPuts returns the calls whose results went back to a pool, if a Put has gone and not just moved.
+func (a *account) lostPuts() (lost []Addition) {
+	if !slices.ContainsFunc(a.before, func(it *item) bool { return it.Class == put }) {
+		return nil
+	}
+	for _, it := range a.today {
+		if it.Hot && it.partner != nil && it.partner.Lent && !it.Lent {
+			lost = append(lost, it.addition(Unpooled))
+		}
+	}
+	return lost
 }
 
 // additions returns today's unpaired costs that are worth a report, each site and each buffer once.
@@ -116,7 +132,9 @@ func (a *account) isAmortised(it, replaced *item) bool {
 	switch {
 	case it.Grows == "", it.Reserves:
 		return false
-	case it.HotCallee, replaced != nil && replaced.Loops == it.Loops:
+	case it.HotCallee:
+		return true
+	case replaced != nil && replaced.Loops == it.Loops && it.Buffer.Owner != finding.Own: // which starts empty each time
 		return true
 	}
 	grewIt := func(old *item) bool {

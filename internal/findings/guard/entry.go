@@ -49,6 +49,8 @@ func (c *Cost) facts() string {
 	add(c.Bypass.Tests != "", "tests="+c.Bypass.Tests)
 	add(c.Bypass.Apart > 0, fmt.Sprintf("apart=%d", c.Bypass.Apart))
 	add(c.Branch && c.Bypass.EndLoop, "last")
+	add(c.Stage > 0, fmt.Sprintf("stage=%d", c.Stage))
+	add(c.Lent, "lent")
 	return facts
 }
 
@@ -95,6 +97,10 @@ func (c *Cost) read(fact string) {
 		c.Buffer.Filled, _ = strconv.ParseInt(value, 10, 64)
 	case "tests":
 		c.Bypass.Tests = value
+	case "stage":
+		c.Stage, _ = strconv.Atoi(value)
+	case "lent":
+		c.Lent = true
 	case "last":
 		c.Bypass.EndLoop = true
 	case "apart":

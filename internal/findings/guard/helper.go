@@ -21,6 +21,9 @@ func (v *version) enter(it *item, helper string) []*item {
 			cost.Branch = cost.Branch || it.Branch
 		}
 		cost.Loops += it.Loops
+		if it.Stage > 0 {
+			cost.Stage = it.Stage + max(cost.Stage-1, 0)
+		}
 		cost.Hot = cost.Hot || it.Hot
 		cost.Bypass.Tests += "," + it.Bypass.Tests
 		cost.Bypass.Apart += it.Bypass.Apart
