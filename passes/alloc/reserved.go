@@ -14,11 +14,29 @@ import (
 
 // grows says of alloc that it makes room in e, and whether e has been given some.
 func (n *noter) grows(alloc *finding.Alloc, e ast.Expr) {
+	e = n.extended(e)
 	v := idiom.Holder(n.TypesInfo, e)
 	alloc.Reserved = idiom.HasRoom(n.TypesInfo, e) || v != nil && n.reserved.For(n.Syntax.Pos()).Has(n.Survey.Key(v))
 	if v != nil {
 		alloc.Grows, alloc.Buffer = n.Survey.Key(v), n.buffer(v)
+	} else {
+		alloc.Buffer.Owner = finding.Shared
+		if n.isFresh(e) {
+			alloc.Buffer.Owner = finding.Own
+		}
 	}
+}
+
+// extended returns the slice that e is the result of appending to, as buf is in strconv.AppendInt(buf, 1, 10).
+func (n *noter) extended(e ast.Expr) ast.Expr {
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	if !ok || len(call.Args) == 0 || typed.Callee(n.TypesInfo, call) == nil || idiom.HasRoom(n.TypesInfo, call) {
+		return e
+	}
+	if t := n.TypesInfo.TypeOf(call); is.A[*types.Slice](typed.Core(t)) && types.Identical(t, n.TypesInfo.TypeOf(call.Args[0])) {
+		return n.extended(call.Args[0])
+	}
+	return e
 }
 
 // fills says of alloc which buffer its call grows, or may write to as io.Copy does.

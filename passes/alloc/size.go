@@ -108,7 +108,7 @@ func (n *noter) isFresh(e ast.Expr) bool {
 	case *ast.UnaryExpr:
 		return e.Op == token.AND && n.isFresh(e.X)
 	case *ast.CallExpr:
-		if typed.CalleeIn(n.TypesInfo, e, "bytes") == "NewBuffer" {
+		if _, converts := typed.Converted(n.TypesInfo, e); converts || typed.CalleeIn(n.TypesInfo, e, "bytes") == "NewBuffer" {
 			return n.isFresh(e.Args[0])
 		}
 		name := typed.Builtin(n.TypesInfo, e)

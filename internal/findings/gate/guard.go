@@ -35,6 +35,7 @@ func (g *Gate) Costs(verdicts []Verdict) (costs []guard.Cost) {
 		}
 		costs = append(costs, c)
 	}
+	guard.Weigh(costs)
 	return costs
 }
 

@@ -52,6 +52,8 @@ func worsening(before, now *item) Change {
 func lessRoom(before, now *item) Change {
 	was, is := before.Buffer, now.Buffer
 	switch {
+	case now.Class == call && is.Owner == finding.NoBuffer:
+		return ""
 	case before.Reserved && !now.Reserved:
 		return lostCapacity
 	case was.Room == finding.Amount{}, is.Owner != finding.Own:

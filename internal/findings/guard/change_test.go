@@ -171,6 +171,41 @@ func TestHandlers(t *testing.T) {
 	})
 }
 
+const appendCode = `package m
+
+import "strconv"
+
+type encoder struct{ buf, key []byte }
+
+var kept []byte
+
+func (e *encoder) reset() { e.buf = e.buf[:0] }
+
+func Hot(dst []byte, e *encoder, n int) []byte {
+	e.buf = comma(e.buf)
+	e.set(n)
+	return dst
+}
+
+//go:noinline
+func comma(dst []byte) []byte { return append(dst, ',') }
+
+//go:noinline
+func (e *encoder) set(n int) { e.key = append(e.key[:0], strconv.Itoa(n)...) }
+`
+
+func TestAppends(t *testing.T) {
+	testEdits(t, appendCode, []edit{
+		{"appends to nothing", []string{"e.set(n)", "e.set(n); kept = comma(nil)"}, `^new allocation: comma`},
+		{"appends to a new buffer", []string{"e.set(n)", "e.set(n); var b []byte; b = comma(b); kept = b"}, `^new allocation: comma`},
+
+		{"appends to the caller's buffer", []string{"return dst", "return strconv.AppendInt(append(dst, ' '), 1, 10)"}, ""},
+		{"appends to a reused buffer", []string{"e.set(n)", "e.set(n); e.buf = strconv.AppendBool(comma(e.buf), true)"}, ""},
+		{"helper appends more", []string{"append(dst, ',')", "append(append(dst, ' '), ',')"}, ""},
+		{"helper refills another buffer", []string{"(n int) { e.key", "(n int) { e.buf = append(e.buf, 0); e.key"}, ""},
+	})
+}
+
 // TestStored reads baselines that an earlier release wrote. They hold no sizes, capacities or paths.
 func TestStored(t *testing.T) {
 	for name, test := range map[string]struct {

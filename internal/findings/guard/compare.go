@@ -35,6 +35,7 @@ type account struct {
 	fn string
 	ledger
 	today []*item // all its costs of today, paired or not
+	gone  []*item // its earlier costs that it does not have in the same form
 }
 
 // Compare returns the differences between two versions of a package, by function name. It pairs each
@@ -52,6 +53,7 @@ func Compare(pkgPath string, before, now []Cost) (diffs []Diff) {
 	slices.SortFunc(accounts, func(a, b *account) int { return cmp.Compare(a.fn, b.fn) })
 	pairMoved(accounts)
 	for _, a := range accounts {
+		a.gone = slices.Clone(a.before)
 		c.pairThroughHelpers(&a.ledger)
 		a.pairReserving()
 		a.pairRenamed()

@@ -27,11 +27,13 @@ type Cost struct {
 	Hot      bool
 
 	// A baseline from before these were recorded leaves them zero, and then they decide nothing.
-	Size   finding.Amount
-	Bypass finding.Bypass
-	Buffer finding.Buffer
-	Stage  int
-	Lent   bool // its result goes back to a pool
+	Size    finding.Amount
+	Bypass  finding.Bypass
+	Buffer  finding.Buffer
+	Stage   int
+	Firm    int64 // of Sites; see Weigh
+	Weighed bool
+	Lent    bool // its result goes back to a pool
 
 	// These only choose which of several like costs is the new one.
 	Subject, Context string
@@ -52,6 +54,7 @@ const (
 	call        Class = "call"
 	put         Class = "put" // into a pool; it is no cost, but its loss is one
 	slice       Class = "slice"
+	mapGrowth   Class = "map-growth"
 	sliceGrowth Class = "slice-growth"
 )
 
@@ -70,14 +73,13 @@ func CostOf(f *finding.Finding) Cost {
 	c.Size, c.Bypass, c.Buffer, c.Stage, c.Lent = a.Size, a.Bypass, a.Buffer, a.Stage, a.Pool == finding.Lends
 	c.Grows, c.Reserved, c.Reserves = a.Grows, a.Reserved, a.Reserves
 	switch {
-	case a.Certainty == finding.Unsure:
-		c.Slight = true // only what it writes to is of interest
+	case a.Certainty == finding.Unsure: // only its buffer or its pool is of interest
 	case a.Kind == finding.Call:
 		c.Sites = a.Sites
 	default:
 		c.Sites = 1
 	}
-	c.Slight = c.Slight || c.Sites == 0 || c.Reserved && !c.Reserves
+	c.Slight = c.Sites == 0
 	if a.Pool == finding.Puts && c.Sites == 0 {
 		c.Class, c.Target, c.Subject = put, "", ""
 		return c

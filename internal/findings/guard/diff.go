@@ -46,6 +46,7 @@ func (c *comparison) grownCallees(a *account) (grown []Addition) {
 	for _, it := range a.today {
 		switch helper, isHelper := it.helper(); {
 		case !it.Hot, it.Class != call, it.partner == nil, it.Sites <= it.partner.Sites:
+		case it.partner.Weighed && it.Firm <= it.partner.Firm: // its new sites only fill buffers
 		case it.HotCallee, isHelper && c.now.hot[helper]: // it reports the very site
 		case it.Branch && (isHelper || it.Measured && c.isNear(it.Target)): // it would be hot itself if this branch ran often
 		case c.isStandard(it.Target): // which changes with the toolchain, and with no edit
@@ -132,9 +133,8 @@ func (a *account) isAmortised(it, replaced *item) bool {
 	switch {
 	case it.Grows == "", it.Reserves:
 		return false
-	case it.HotCallee:
-		return true
-	case replaced != nil && replaced.Loops == it.Loops && it.Buffer.Owner != finding.Own: // which starts empty each time
+	case it.Buffer.Owner == finding.Own: // which starts empty each time
+	case it.HotCallee, replaced != nil && replaced.Loops == it.Loops:
 		return true
 	}
 	grewIt := func(old *item) bool {
@@ -142,12 +142,15 @@ func (a *account) isAmortised(it, replaced *item) bool {
 	}
 	// A buffer that outlives the call keeps its room, in whatever way the function used to fill it.
 	grewOther := func(old *item) bool { return old.isBorrowed() && it.isBorrowed() && old.Loops >= it.Loops }
-	return slices.ContainsFunc(a.today, grewIt) || slices.ContainsFunc(a.before, grewOther)
+	return slices.ContainsFunc(a.today, grewIt) || slices.ContainsFunc(a.gone, grewOther)
 }
 
 // beganInHotHelper reports whether it calls a function that allocated nothing before, and that
 // reports the very site itself.
 func (c *comparison) beganInHotHelper(it *item) bool {
 	helper, ok := it.helper()
-	return ok && c.now.hot[helper] && !slices.ContainsFunc(c.before.costs[helper], func(before Cost) bool { return before.Sites > 0 })
+	if !ok || !c.now.hot[helper] || it.Buffer.Owner == finding.Own {
+		return false
+	}
+	return !slices.ContainsFunc(c.before.costs[helper], func(before Cost) bool { return before.Sites > 0 })
 }

@@ -41,6 +41,7 @@ func (c *Cost) facts() string {
 			facts += " " + fact
 		}
 	}
+	add(c.Class == call, fmt.Sprintf("firm=%d", c.Firm))
 	add(c.Branch, "branch")
 	add(c.Reserved, "reserved")
 	add(c.Size != finding.Amount{}, "size="+c.Size.String())
@@ -97,6 +98,9 @@ func (c *Cost) read(fact string) {
 		c.Buffer.Filled, _ = strconv.ParseInt(value, 10, 64)
 	case "tests":
 		c.Bypass.Tests = value
+	case "firm":
+		c.Firm, _ = strconv.ParseInt(value, 10, 64)
+		c.Weighed = true
 	case "stage":
 		c.Stage, _ = strconv.Atoi(value)
 	case "lent":

@@ -27,10 +27,9 @@ func (v *version) enter(it *item, helper string) []*item {
 		cost.Hot = cost.Hot || it.Hot
 		cost.Bypass.Tests += "," + it.Bypass.Tests
 		cost.Bypass.Apart += it.Bypass.Apart
-		if cost.Buffer.Owner == finding.Passed && it.Buffer.Owner != finding.NoBuffer {
-			cost.Grows, cost.Buffer = it.Grows, it.Buffer
-			cost.Reserved = cost.Reserved || it.Reserved
-			cost.Slight = cost.Slight || it.Reserved
+		if cost.Buffer.Owner == finding.Passed && !cost.Reserved {
+			cost.Grows, cost.Buffer, cost.Reserved = cmp.Or(it.Grows, cost.Grows), it.Buffer, it.Reserved
+			cost.Slight = cost.Sites == 0 || cost.Slight && (it.Reserved || it.Buffer.Owner == finding.Passed)
 		}
 		it.inner = append(it.inner, &item{Cost: cost, payer: it.payer, via: cmp.Or(it.via, it)})
 	}

@@ -83,6 +83,10 @@ func (l *ledger) pairAlike() {
 	l.pair(sameSubject, noWorse)
 	l.pair(sameTarget, asOften)
 	l.pair(sameTarget, noWorse)
+	// Whether a call is reserved also follows from its callee. Only pairReserving needs the rest.
+	l.pair(func(it *item) likeness { return likeness{class: it.Class, target: it.Target} }, func(before, now *item) bool {
+		return (before.Reserved || before.Buffer.Owner != finding.Own) && noWorse(before, now)
+	})
 }
 
 // pairRenamed pairs items whose type or callee has another name, but which allocate as much.
