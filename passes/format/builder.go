@@ -2,15 +2,13 @@ package format
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
@@ -18,187 +16,133 @@ import (
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
-// A builderEdit sends what is added to a string variable to a strings.Builder. Reading that stays
-// cheap and safe, since String copies nothing and a Builder never overwrites what it has handed out.
-//
-// Only what a loop adds goes there, so a loop that adds nothing still allocates nothing.
-type builderEdit struct {
-	*checker
-	fix   *rewrite.Fix
-	v     *types.Var
-	name  string // of the builder
-	whole bool   // the builder holds all of v
-}
-
-// builderFix makes the variable itself a builder or, failing that, puts one around the loop.
-func (k *checker) builderFix(g growth) *analysis.SuggestedFix {
-	v := k.Effects.Var(g.target)
-	if v == nil || is.Global(v) || k.Effects.Access(v).Has(effects.Addressed|effects.Captured) {
-		return nil
+// concatHelper equals + for any arguments, so the string stays valid wherever the program reads it. It
+// allocates only where + does. A plain builder would copy a lone part, and double for a third one.
+const concatHelper = `// %[1]s returns s followed by parts. It builds the result in b, where the next
+// call can add to it without copying s.
+func %[1]s(b *strings.Builder, s string, parts ...string) string {
+	size, last := len(s), ""
+	for _, part := range parts {
+		if part != "" {
+			size, last = size+len(part), part
+		}
 	}
-	if k.Model.VarEscapes(v) != model.No {
-		return nil // the body of a range over a function has it, and would take the larger builder to the heap
+	if last == "" || len(last) == size {
+		return s + last // which copies nothing
 	}
-	if fix := k.retype(v); fix != nil {
-		return fix
+	if s != b.String() || size > b.Cap() && size > 128 { // start, or grow by less than double
+		spare := b.Len() / 10
+		b.Reset()
+		b.Grow(size + spare)
+		b.WriteString(s)
 	}
-	return k.surround(v, g.loop)
-}
-
-const builderTitle = "Use a strings.Builder"
-
-// retype changes the declaration of v and all its uses.
-//
-//	s := ""             var s strings.Builder
-//	for ... { s += w }  for ... { s.WriteString(w) }
-//	return s            return s.String()
-func (k *checker) retype(v *types.Var) *analysis.SuggestedFix {
-	decl, ok := idiom.SoleDeclaration(k.Pass, v)
-	writtenOutsideLoops := func(use effects.Use) bool {
-		loop := k.Paths.At(use.Ident.Node().Pos()).Loop
-		return use.Access.Has(effects.Written) && (loop == nil || loop.Pos() < v.Pos())
+	b.Grow(size - len(s))
+	for _, part := range parts {
+		b.WriteString(part)
 	}
-	if !ok || !k.startsEmpty(v) || slices.ContainsFunc(k.Effects.Uses(v), writtenOutsideLoops) {
-		return nil
-	}
-	e := builderEdit{checker: k, fix: k.src.Fix(decl, builderTitle), v: v, name: v.Name(), whole: true}
-	e.fix.ReplaceStmt(decl, e.declaration())
-	return e.finish(k.Effects.Uses(v))
-}
+	return b.String()
+}`
 
-func (k *checker) startsEmpty(v *types.Var) bool {
-	value, declared := k.Effects.Initializer(v)
-	if text, converts := typed.Converted(k.TypesInfo, value); converts {
-		value = text
-	}
-	isZero := value == nil || isEmpty(value)
-	return v.Kind() == types.ResultVar || declared && isZero
-}
-
-func isEmpty(e ast.Expr) bool {
-	lit, ok := e.(*ast.BasicLit)
-	return ok && lit.Kind == token.STRING && len(lit.Value) == len(`""`)
-}
-
-// surround collects what loop adds to v in a new builder.
+// builderFix lets the additions of a loop share a strings.Builder.
 //
 //	                    var b strings.Builder
-//	for ... { s += w }  for ... { b.WriteString(w) }
-//	                    s += b.String()
-func (k *checker) surround(v *types.Var, loop inspector.Cursor) *analysis.SuggestedFix {
-	if v.Pos() > loop.Node().Pos() || !k.endsBelow(loop, v) {
+//	for ... { s += w }  for ... { s = concat(&b, s, w) }
+func (k *checker) builderFix(g growth) *analysis.SuggestedFix {
+	additions, ok := k.additionsIn(g)
+	if !ok || !k.Effects.CanRepeat(g.target) {
 		return nil
 	}
-	e := builderEdit{checker: k, fix: k.src.Fix(loop, builderTitle), v: v, whole: k.isStillEmpty(v, loop)}
-	e.name = e.fix.Fresh("b", "sb", v.Name()+"Builder")
-	operator := " += "
-	if e.whole {
-		operator = " = "
+	fix := k.src.Fix(g.loop, "Build the string in a strings.Builder")
+	name, builder := fix.Fresh("b", "sb", "builder"), fix.Qualified("strings", "Builder")
+	fix.InsertBefore(g.loop, "var "+name+" "+builder)
+	fix.Builtin("len")
+	fix.Builtin("string")
+	helper := fix.Helper("concat", strings.Replace(concatHelper, "strings.Builder", builder, 1))
+	for _, c := range additions {
+		k.callHelper(fix.At(c), c.Node().(*ast.AssignStmt), helper+"(&"+name+", ")
 	}
-	e.fix.InsertBefore(loop, e.declaration())
-	e.fix.InsertAfter(loop, v.Name()+operator+e.value())
-	return e.finish(k.Effects.UsesIn(v, loop.Node()))
+	return fix.Build()
 }
 
-// isStillEmpty reports whether v starts empty and nothing has touched it when loop starts.
-func (k *checker) isStillEmpty(v *types.Var, loop inspector.Cursor) bool {
-	start := loop.Node().Pos()
-	outer := k.Paths.At(start).Loop
-	startsOnce := !k.Paths.HasGoto(start) && (outer == nil || k.Paths.At(v.Pos()).Loop == outer)
-	return startsOnce && k.startsEmpty(v) && len(k.Effects.UsesBetween(v, v.Pos(), start)) == 0
-}
-
-// endsBelow reports whether v is never needed after loop without the statement below it having run.
-func (k *checker) endsBelow(loop inspector.Cursor, v *types.Var) bool {
-	isResult := v.Kind() == types.ResultVar
-	if isResult && k.Paths.ReturnsUnnamed(loop.Node()) {
-		return false
+// additionsIn returns the statements of the loop that add to the string. It fails if another one
+// assigns it, after which each addition would start over, or if the builder would not stay on the stack.
+func (k *checker) additionsIn(g growth) (additions []inspector.Cursor, ok bool) {
+	if effects.TooLong(g.loop.Node().Pos(), g.loop.Node().End()) {
+		return nil, false
 	}
-	counted, ok := loop.Node().(*ast.ForStmt)
-	ends := !ok || counted.Cond != nil
-	for _, jump := range k.Paths.Jumps(loop.Node()) {
-		branch, ok := jump.Stmt.(*ast.BranchStmt)
-		if !ok || !jump.Leaves {
+	for _, w := range k.Effects.Writers(g.loop.Node(), k.Effects.Storage(g.target)) {
+		assign, assigns := w.Node.(*ast.AssignStmt)
+		if !assigns || !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return k.Effects.Same(e, g.target) }) {
 			continue
 		}
-		own, _ := loop.Parent().Node().(*ast.LabeledStmt)
-		if branch.Label != nil && (own == nil || own.Label.Name != branch.Label.Name) {
-			return false
+		c, _ := g.loop.FindNode(assign)
+		if len(k.added(assign)) == 0 || k.mayBeInClosure(c, g) {
+			return nil, false
 		}
-		ends = true
+		additions = append(additions, c)
 	}
-	return ends
+	return additions, len(additions) > 0
 }
 
-func (e builderEdit) declaration() string {
-	return "var " + e.name + " " + e.fix.Qualified("strings", "Builder")
-}
-
-// finish rewrites the uses and builds the fix.
-func (e builderEdit) finish(uses []effects.Use) *analysis.SuggestedFix {
-	repeated := map[ast.Node]bool{} // the second s of s = s + w
-	for _, use := range uses {
-		c := use.Ident
-		e.fix.At(c)
-		assign, _ := c.Parent().Node().(*ast.AssignStmt)
-		assigned := c.ParentEdgeKind() == edge.AssignStmt_Lhs && len(assign.Lhs) == 1
-		switch {
-		case repeated[c.Node()]:
-		case assigned && len(e.added(assign)) > 0:
-			repeated[e.terms(assign.Rhs[0])[0]] = assign.Tok == token.ASSIGN
-			e.writeTerms(c.Parent(), e.added(assign))
-		case e.whole && !use.Access.Has(effects.Written):
-			e.read(c)
-		default:
-			return nil
+// mayBeInClosure reports whether c is in the body of a range over a function that may escape. The
+// model tells only by a variable that the body assigns.
+func (k *checker) mayBeInClosure(c inspector.Cursor, g growth) bool {
+	for loop := range effects.Loops(c) {
+		if g.loop.Contains(loop) && is.RangeOverFunc(k.TypesInfo, loop.Node()) {
+			return !is.Local(k.Effects.Var(g.target)) || k.Model.VarEscapes(g.root) != model.No
 		}
 	}
-	return e.fix.Build()
+	return false
 }
 
-// writeTerms turns stmt into writes of terms, which grow the builder once at most, as += allocated once.
-// A lone term stays where it is, so that other fixes can edit it too.
-func (e builderEdit) writeTerms(stmt inspector.Cursor, terms []ast.Expr) {
-	if len(terms) > 1 {
-		if len(terms) > maxPieces || len(e.Effects.UsesBetween(e.v, terms[0].Pos(), stmt.Node().End())) > 0 {
-			e.fix.Refuse()
-			return
+// callHelper turns an addition into a call that starts with opening. The terms stay where they are,
+// so that other fixes can edit them too.
+func (k *checker) callHelper(fix *rewrite.Fix, assign *ast.AssignStmt, opening string) {
+	target, terms := assign.Lhs[0], k.added(assign)
+	if len(terms) > maxPieces || k.sparesCopy(terms) {
+		fix.Refuse()
+	}
+	// Go does not say whether either form reads the string before or after a call among the terms.
+	if k.Effects.Disturbs(assign.Rhs[0], target) {
+		fix.Refuse()
+	}
+	name, before, after, closing := k.src.Text(target), "", "", ")"
+	if t := k.TypesInfo.TypeOf(target); !is.String(t) {
+		opening, before, after, closing = fix.Type(t)+"("+opening, "string(", ")", "))"
+	}
+	pos, text := assign.Pos(), name+" = "+opening+before+name+after
+	for _, term := range terms {
+		gap := " "
+		if strings.Contains(k.src.Between(pos, term.Pos()), "\n") {
+			gap = fix.Continuation()
 		}
-		d := &draft{checker: e.checker, fix: e.fix}
-		d.split(stmt, e.piecesOf(terms), d.writerAt(e.name))
-		return
+		if is.A[*ast.BasicLit](term) {
+			fix.ReplaceRange(pos, term.Pos(), text+","+gap)
+			pos, text = term.End(), ""
+		} else {
+			fix.ReplaceRange(pos, term.Pos(), text+","+gap+before)
+			pos, text = term.End(), after
+		}
 	}
-	method, arg, closing := ".WriteString(", terms[0], ")"
-	if r, ok := typed.Converted(e.TypesInfo, arg); ok && types.Identical(e.TypesInfo.TypeOf(r), types.Typ[types.Rune]) {
-		method, arg = ".WriteRune(", r
-	} else if !is.String(e.v.Type()) && !is.A[*ast.BasicLit](arg) {
-		method, closing = method+e.fix.Builtin("string")+"(", "))"
-	}
-	e.fix.ReplaceRange(stmt.Node().Pos(), arg.Pos(), e.name+method)
-	e.fix.ReplaceRange(arg.End(), stmt.Node().End(), closing)
+	fix.ReplaceRange(pos, assign.End(), text+closing)
 }
 
-// read replaces a read of the variable, by Len where the length is all that counts.
-func (e builderEdit) read(c inspector.Cursor) {
-	switch parent := c.Parent().Node().(type) {
-	case *ast.CallExpr:
-		if e.Effects.Builtin(parent) == "len" {
-			e.fix.Replace(parent, e.name+".Len()")
-			return
-		}
-	case *ast.BinaryExpr:
-		if (parent.Op == token.EQL || parent.Op == token.NEQ) && isEmpty(parent.Y) {
-			e.fix.Replace(parent, e.name+".Len() "+parent.Op.String()+" 0")
-			return
-		}
-	}
-	e.fix.Replace(c.Node(), e.value())
+// sparesCopy reports whether a concatenation converts bytes without the heap only because they stand
+// next to a constant.
+func (k *checker) sparesCopy(terms []ast.Expr) bool {
+	return slices.ContainsFunc(terms, k.isConstant) && slices.ContainsFunc(terms, func(term ast.Expr) bool {
+		from, converts := typed.Converted(k.TypesInfo, ast.Unparen(term))
+		return converts && is.A[*types.Slice](k.Effects.Core(from)) && !k.isDecimalOnStack(from)
+	})
 }
 
-// value spells the builder's content with the variable's type.
-func (e builderEdit) value() string {
-	if is.String(e.v.Type()) {
-		return e.name + ".String()"
+// isDecimalOnStack reports whether e is what a fix writes for an integer. So short a text is converted on the stack.
+func (k *checker) isDecimalOnStack(e ast.Expr) bool {
+	name := typed.CalleeIn(k.TypesInfo, e, "strconv")
+	if name != "AppendInt" && name != "AppendUint" {
+		return false
 	}
-	return e.fix.Type(e.v.Type()) + "(" + e.name + ".String())"
+	args := e.(*ast.CallExpr).Args
+	base, _ := typed.Integer(k.TypesInfo, args[len(args)-1])
+	return k.Effects.Builtin(args[0]) == "make" && base >= 10
 }

@@ -102,8 +102,8 @@ func (k *checker) checkCall(call fmtCall) {
 	}
 }
 
-// checkSprint chooses among the rewrites of a call of Sprint. It takes the first that needs neither a
-// condition nor evidence of heat, or else the first that needs no condition.
+// checkSprint chooses among the rewrites of a call of Sprint. Of those that need no condition, it takes
+// the first that reads best.
 func (k *checker) checkSprint(call fmtCall) {
 	var drafts []*draft
 	if call.pieces != nil {
@@ -117,8 +117,10 @@ func (k *checker) checkSprint(call fmtCall) {
 	rank := func(d *draft) int {
 		switch {
 		case d.fix.Refused():
+			return 3
+		case d.clarity == finding.Obscure:
 			return 2
-		case d.clarity == finding.Obscure, d.sprawling:
+		case d.sprawling:
 			return 1
 		}
 		return 0

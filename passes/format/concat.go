@@ -53,7 +53,7 @@ func (k *checker) checkConcats() (built map[*types.Var]bool) {
 		built[g.root] = fix != nil
 		remedy := finding.Proven("collect the parts in a strings.Builder", finding.Longer)
 		if fix == nil {
-			remedy = finding.Conditional(remedy.Text + ", unless the loop seldom adds any or " + name + " is needed meanwhile")
+			remedy = finding.Conditional(remedy.Text + ", unless the loop seldom adds more than three")
 		}
 		k.Record(check.Cost{
 			Rule: concatRule, Node: g.stmt.Node(), Subject: name,

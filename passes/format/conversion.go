@@ -1,9 +1,9 @@
 package format
 
 import (
-	"cmp"
 	"fmt"
 	"go/types"
+	"strconv"
 	"strings"
 
 	"github.com/perflint/perflint/internal/checking/rewrite"
@@ -18,9 +18,20 @@ type conversion struct {
 	written  *rewrite.Template // to w; nil if the text has to be built first
 	scratch  int               // bytes of stack in which to build it; 0 if its length has no bound
 	since    string            // the release that brought the function in appended
-	repeats  bool              // the templates evaluate x twice
+	repeats  bool              // x is evaluated twice
+	pads     padded            // what the text fills to a width
+	width    int               // of a padding
 	clarity  finding.Clarity   // the best that the code can read
 }
+
+// padded tells what a padding measures.
+type padded uint8
+
+const (
+	noPadding    padded = iota
+	paddedString        // x is the operand
+	paddedNumber        // x is the text that has been made of the operand
+)
 
 func convert(text, appended string, scratch int, since string) *conversion {
 	return &conversion{text: rewrite.MustTemplate(text), appended: rewrite.MustTemplate(appended), scratch: scratch, since: since, clarity: finding.AsClear}
@@ -56,8 +67,8 @@ var (
 	unsignedDecimal = convert("strconv.FormatUint(uint64(x), 10)", "strconv.AppendUint(dst, uint64(x), 10)", 20, "go1")
 	signedHex       = convert("strconv.FormatInt(int64(x), 16)", "strconv.AppendInt(dst, int64(x), 16)", 20, "go1")
 	unsignedHex     = convert("strconv.FormatUint(uint64(x), 16)", "strconv.AppendUint(dst, uint64(x), 16)", 20, "go1")
-	float32Text     = convert("strconv.FormatFloat(float64(x), 'g', -1, 32)", "strconv.AppendFloat(dst, float64(x), 'g', -1, 32)", 24, "go1")
-	float64Text     = convert("strconv.FormatFloat(float64(x), 'g', -1, 64)", "strconv.AppendFloat(dst, float64(x), 'g', -1, 64)", 24, "go1")
+	float32Text     = convert("strconv.FormatFloat(float64(x), 'g', -1, 32)", "strconv.AppendFloat(dst, float64(x), 'g', -1, 32)", shortFloat, "go1")
+	float64Text     = convert("strconv.FormatFloat(float64(x), 'g', -1, 64)", "strconv.AppendFloat(dst, float64(x), 'g', -1, 64)", shortFloat, "go1")
 	hexBytes        = convert("hex.EncodeToString(x)", "hex.AppendEncode(dst, x)", 0, "go1.22")
 	hexString       = convert("hex.EncodeToString([]byte(x))", "hex.AppendEncode(dst, []byte(x))", 0, "go1.22")
 
@@ -76,9 +87,9 @@ var upperByte = func() *conversion {
 // padding returns the conversion that gives the spaces or zeros which fill the text of c to the
 // width of v, or nil if the length of that text is not at hand.
 func padding(v verb, c *conversion, t types.Type) *conversion {
-	length := "utf8.RuneCountInString(string(x))"
+	length, kind := "utf8.RuneCountInString(string(x))", paddedString
 	if is.Basic(t, types.IsInteger) && c.written == nil {
-		length = "len(" + strings.Replace(types.ExprString(c.appended.Expr), "dst", "make([]byte, 0, 20)", 1) + ")"
+		length, kind = "len(x)", paddedNumber
 	} else if c != verbatim || v.flag == "0" {
 		return nil
 	}
@@ -87,8 +98,29 @@ func padding(v verb, c *conversion, t types.Type) *conversion {
 		filler = "0"
 	}
 	pad := textConversion(fmt.Sprintf("%q[min(%s, %d):]", strings.Repeat(filler, v.width), length, v.width), "go1.21").obscure()
-	pad.repeats = true
+	pad.repeats, pad.pads, pad.width = kind == paddedString, kind, v.width
 	return pad
+}
+
+// shortFloat is the most bytes that the shortest form of a float has.
+const shortFloat = len("-2.2250738585072014e-308")
+
+// floatRoom returns the most bytes that strconv makes of a float, or 0 if that is too much for the stack.
+func floatRoom(letter byte, precision, bits int) int {
+	const point, exponent = len("-0."), len("e-308")
+	switch {
+	case precision > maxScratch:
+		return 0
+	case letter != 'f' && precision < 0:
+		return shortFloat
+	case letter != 'f':
+		return max(point+precision+exponent, shortFloat)
+	case precision < 0:
+		return point + 324 // the zeros and digits of the smallest
+	case bits == 32:
+		return point + 38 + precision
+	}
+	return point + 308 + precision
 }
 
 // forFloat returns what %e, %f or %g does to a float of the given type, or nil.
@@ -96,18 +128,25 @@ func forFloat(v verb, t types.Type) *conversion {
 	if !is.Basic(t, types.IsFloat) {
 		return nil
 	}
-	precision, bits := cmp.Or(v.precision, "6"), 64
-	if v.letter == 'g' {
-		precision = cmp.Or(v.precision, "-1")
+	precision, err := strconv.Atoi(v.precision)
+	if err != nil {
+		if precision = 6; v.letter == 'g' {
+			precision = -1
+		}
 	}
+	bits := 64
 	if is.Kind(t, types.Float32) {
 		bits = 32
 	}
-	args := fmt.Sprintf("float64(x), '%c', %s, %d)", v.letter, precision, bits)
-	return convert("strconv.FormatFloat("+args, "strconv.AppendFloat(dst, "+args, 64, "go1").obscure()
+	room := floatRoom(v.letter, precision, bits)
+	if room == 0 {
+		return nil
+	}
+	args := fmt.Sprintf("float64(x), '%c', %d, %d)", v.letter, precision, bits)
+	return convert("strconv.FormatFloat("+args, "strconv.AppendFloat(dst, "+args, room, "go1").obscure()
 }
 
-// maxScratch bounds the stack that a fix takes for one operand.
+// maxScratch bounds the digits that a fix puts on the stack for an array or a precision.
 const maxScratch = 256
 
 // conversionFor returns what v, but for its width, does to a value of type t, or nil if that is off the fast path.

@@ -2,15 +2,12 @@ package format
 
 import (
 	"fmt"
-	"go/ast"
-	"go/types"
 
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -63,13 +60,13 @@ func (d *draft) record(cost check.Cost) {
 // expand fills in a template with the operand of p, and with text for its dst or w.
 func (d *draft) expand(t *rewrite.Template, p piece, text string) string {
 	d.reads(p.clarity)
-	if p.repeats && p.variable == "" && !d.canRepeat(p.operand) {
+	if p.repeats && p.variable == "" && !d.Effects.CanRepeat(p.operand) {
 		d.unless("%s must be evaluated only once", p)
 	}
 	if p.missesSign {
 		d.unless("%s is negative", p)
 	}
-	if p.repeats {
+	if p.pads != noPadding {
 		d.fix.Require(p.since)
 	}
 	return d.fix.Expand(t, rewrite.Holes{"x": {Expr: p.operand, Text: p.variable}, "dst": {Text: text}, "w": {Text: text}})
@@ -108,17 +105,6 @@ func (d *draft) onStack(p piece) string {
 
 func (d *draft) scratch(size int) string {
 	return fmt.Sprintf("%s([]%s, 0, %d)", d.fix.Builtin("make"), d.fix.Builtin("byte"), size)
-}
-
-// canRepeat is true also of a part of a time, such as t.Hour().
-func (k *checker) canRepeat(e ast.Expr) bool {
-	if k.Effects.CanRepeat(e) {
-		return true
-	}
-	fn := typed.Callee(k.TypesInfo, e)
-	_, isPure := k.Values.Inputs(e)
-	isOfTime := fn != nil && is.From("time", fn)
-	return isPure && isOfTime && is.Basic(k.TypesInfo.TypeOf(e), types.IsInteger)
 }
 
 // asString spells the text of p as a string of its own.

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
-	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
@@ -35,7 +34,17 @@ func (k *checker) numberText(e ast.Node) (appendForm, bool) {
 		base, _ := typed.Integer(k.TypesInfo, args[len(args)-1])
 		return appendForm{"Append" + name[len("Format"):], 20}, base == 10 || base == 16
 	case "FormatFloat":
-		return appendForm{"AppendFloat", 32}, true
+		args := e.(*ast.CallExpr).Args
+		var constants []int // the letter, the precision and the bits
+		for _, arg := range args[1:] {
+			if n, ok := typed.Integer(k.TypesInfo, arg); ok {
+				constants = append(constants, int(n))
+			}
+		}
+		if len(constants) == 3 {
+			room := floatRoom(byte(constants[0]), constants[1], constants[2])
+			return appendForm{"AppendFloat", room}, room > 0
+		}
 	}
 	return appendForm{}, false
 }
@@ -66,9 +75,6 @@ func (k *checker) checkNumber(c inspector.Cursor) {
 		args = d.fix.Expand(widened, rewrite.Holes{"x": {Expr: call.Args[0]}}) + ", 10"
 	}
 	d.code = []string{fmt.Sprintf("%s(%s(%s, %s))", d.fix.Builtin("string"), d.fix.Qualified("strconv", form.name), d.scratch(form.scratch), args)}
-	if idiom.StopsInlining(k.Pass, call.Pos(), 20) {
-		d.unless("the function must stay small enough to be inlined")
-	}
 	d.reads(finding.Obscure)
 	d.fix.Replace(call, d.code[0])
 	d.record(check.Cost{

@@ -111,6 +111,8 @@ func appendPieces(pieces []piece, more ...piece) []piece {
 
 func (p piece) isText() bool { return p.operand == nil }
 
+func (p piece) padsNumber() bool { return !p.isText() && p.pads == paddedNumber }
+
 // literal spells the text of p.
 func (p piece) literal() string {
 	if p.raw && strings.ContainsAny(p.text, "\"\\\n") && strconv.CanBackquote(strings.ReplaceAll(p.text, "\n", "")) {

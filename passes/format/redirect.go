@@ -75,7 +75,7 @@ func (k *checker) printsTo(call fmtCall, outer inspector.Cursor, w writer) *draf
 	if fn := write.(*types.Func); !is.Interface(t) && !is.Standard(fn.Pkg().Path()) && k.Model.Retains(fn, 1) != model.No {
 		d.unless("Write keeps its argument")
 	}
-	if !is.Interface(t) && !k.isOnHeap(w.Expr, call.Node().Pos()) {
+	if !k.isOnHeap(w.Expr, call.Node().Pos()) {
 		if k.Paths.At(call.Node().Pos()).Loop == nil {
 			return nil
 		}
@@ -91,6 +91,9 @@ var writeSignature = types.NewSignatureType(nil, nil, nil,
 
 // isOnHeap reports whether the writer e, used at pos, escapes already, as it will when fmt gets it.
 func (k *checker) isOnHeap(e ast.Expr, pos token.Pos) bool {
+	if is.Interface(k.TypesInfo.TypeOf(e)) {
+		return k.isOpaque(e)
+	}
 	v := k.rootOf(e)
 	if v == nil || is.Global(v) || is.Named(k.TypesInfo.TypeOf(e), "os", "File") {
 		return v != nil
@@ -107,6 +110,20 @@ func (k *checker) isOnHeap(e ast.Expr, pos token.Pos) bool {
 	value, _ := k.Effects.Initializer(v)
 	_, isPooled := value.(*ast.TypeAssertExpr)
 	return isPooled || value != nil && k.Model.Escapes(value) == model.Yes
+}
+
+// isOpaque reports whether the compiler cannot tell the type in the interface e, so that a call of its
+// method lets the value escape.
+func (k *checker) isOpaque(e ast.Expr) bool {
+	v := k.Effects.Var(e)
+	if v == nil {
+		return is.A[*ast.SelectorExpr](e) || is.A[*ast.IndexExpr](e)
+	}
+	if v.Kind() != types.LocalVar {
+		return v.Kind() != types.ResultVar
+	}
+	value, _ := k.Effects.Initializer(v)
+	return value != nil && k.isOpaque(value)
 }
 
 // redirect drafts the function of the given family in place of call and of outer around it.

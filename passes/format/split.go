@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"go/ast"
 	"slices"
 	"strconv"
@@ -43,7 +44,7 @@ func (d *draft) evaluateOperands(stmt inspector.Cursor, pieces []piece) []string
 		if p.isText() {
 			return false
 		}
-		return p.repeats && !d.canRepeat(p.operand) || d.cannotSlice(p)
+		return p.repeats && !d.Effects.CanRepeat(p.operand) || d.cannotSlice(p)
 	}
 	inOrder := d.Effects.CanJoin(operands(pieces)...)
 	for i, p := range pieces {
@@ -52,12 +53,17 @@ func (d *draft) evaluateOperands(stmt inspector.Cursor, pieces []piece) []string
 	if inOrder {
 		return nil
 	}
+	return d.nameOperands(stmt, pieces)
+}
+
+// nameOperands returns the statement, if one is needed, that gives each operand that is not stable a variable.
+func (d *draft) nameOperands(stmt inspector.Cursor, pieces []piece) []string {
 	var names, values []string
 	for i, p := range pieces {
 		if i > 0 && !p.isText() && p.operand == pieces[i-1].operand { // a value and its padding
 			pieces[i].variable = pieces[i-1].variable
 		} else if !p.isText() && (!d.isStable(p.operand, stmt) || d.cannotSlice(p)) {
-			pieces[i].variable = d.fix.Fresh(nameFor(p.operand), "part")
+			pieces[i].variable = d.nameFor(p.operand, "")
 			names, values = append(names, pieces[i].variable), append(values, d.src.Text(p.operand))
 		}
 	}
@@ -75,21 +81,31 @@ func (k *checker) isStable(e ast.Expr, stmt inspector.Cursor) bool {
 // makeText returns the declarations after which each operand among pieces is a string or a slice
 // that is ready to be put out.
 func (d *draft) makeText(stmt inspector.Cursor, pieces []piece) (declarations []string) {
-	for i, p := range pieces {
-		isReady := p.conversion == verbatim || p.conversion == verbatimBytes
-		if p.isText() || isReady && (p.variable != "" || d.isStable(p.operand, stmt)) {
-			continue
-		}
-		name, value, made := nameFor(p.operand), d.src.Text(p.operand), p.conversion
-		switch {
-		case isReady:
-		case p.scratch > 0 && p.conversion != boolean:
-			name, value, made = name+"Text", d.onStack(p), madeBytes
-		default:
-			name, value, made = name+"Text", d.asString(p), madeString
-		}
-		pieces[i] = piece{operand: p.operand, variable: d.fix.Fresh(name, "part"), conversion: made}
+	declare := func(i int, suffix, value string, made *conversion) {
+		pieces[i] = piece{operand: pieces[i].operand, variable: d.nameFor(pieces[i].operand, suffix), conversion: made}
 		declarations = append(declarations, pieces[i].variable+" := "+value)
+	}
+	for i, p := range pieces {
+		switch {
+		case p.isText() || p.padsNumber():
+		case p.conversion == verbatim || p.conversion == verbatimBytes:
+			if p.variable == "" && !d.isStable(p.operand, stmt) {
+				declare(i, "", d.src.Text(p.operand), p.conversion)
+			}
+		case p.pads == paddedString:
+			declare(i, "Padding", d.asString(p), madeString)
+		case p.scratch > 0 && p.conversion != boolean:
+			declare(i, "Text", d.onStack(p), madeBytes)
+		default:
+			declare(i, "Text", d.asString(p), madeString)
+		}
+	}
+	for i, p := range pieces {
+		if p.padsNumber() {
+			number := slices.IndexFunc(pieces, func(other piece) bool { return other.operand == p.operand && !other.padsNumber() })
+			p.variable = pieces[number].variable
+			declare(i, "Padding", d.asString(p), madeString)
+		}
 	}
 	return declarations
 }
@@ -111,15 +127,12 @@ func (d *draft) size(pieces []piece) string {
 
 var lengthOf = rewrite.MustTemplate("len(x)")
 
-// nameFor returns a name for a variable that holds e.
-func nameFor(e ast.Expr) string {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		return rewrite.Unexported(e.Name)
-	case *ast.CallExpr:
-		return nameFor(e.Fun)
-	case *ast.SelectorExpr:
-		return rewrite.Unexported(e.Sel.Name)
+// nameFor returns a new name for a variable that holds e, or what suffix says of it.
+func (d *draft) nameFor(e ast.Expr, suffix string) string {
+	plain := cmp.Or(strings.ToLower(suffix), "part")
+	noun := rewrite.Noun(e)
+	if noun == "" {
+		return d.fix.Fresh(plain, "value"+suffix)
 	}
-	return "part"
+	return d.fix.Fresh(noun+suffix, noun+cmp.Or(suffix, "Part"), plain)
 }

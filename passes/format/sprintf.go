@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -21,6 +22,9 @@ func (k *checker) concatenates(c inspector.Cursor, pieces []piece) *draft {
 	d := k.draft(sprintfRule, c, "Build the string without fmt", "concatenation and strconv")
 	d.code = []string{d.concatenation(c, pieces)}
 	d.fix.ReplaceExpr(c, d.code[0])
+	if slices.ContainsFunc(pieces, piece.padsNumber) {
+		d.code[0] = d.summary // it names variables that the message does not show
+	}
 	if !slices.ContainsFunc(pieces, k.varies) && !k.takesConstant(c) {
 		d.unless("a constant does not compile here")
 	}
@@ -50,19 +54,27 @@ const clearPieces = 3
 
 // concatenation spells pieces as one string, for the place of the expression at c.
 func (d *draft) concatenation(c inspector.Cursor, pieces []piece) string {
-	d.keepOrder(c, pieces)
-	hasText, plain := slices.ContainsFunc(pieces, piece.isText), d.takesPlainNumber(pieces)
+	if slices.ContainsFunc(pieces, piece.padsNumber) {
+		pieces = d.prepare(c, pieces)
+	} else {
+		d.keepOrder(c, pieces)
+	}
+	hasText, oneNumber := slices.ContainsFunc(pieces, piece.isText), d.boxesOneNumber(pieces)
 	terms, calls := make([]string, len(pieces)), 0
 	for i, p := range pieces {
 		if !p.isText() && p.conversion != verbatim {
 			calls++
 		}
+		// Only next to a literal does the compiler skip the copy that converts bytes.
+		isLongBytes := !p.isText() && (p.conversion == verbatimBytes || p.scratch > convertedOnStack)
+		if isLongBytes && len(pieces) > 1 && !hasText {
+			d.unless("%s is long", p)
+		}
 		switch {
-		case p.conversion == verbatimBytes && len(pieces) > 1 && !hasText:
-			d.unless("%s is long", p) // only next to a literal does the compiler skip the conversion's copy
+		case !d.allocatesString(p, len(pieces) == 1, hasText):
 			terms[i] = d.asString(p)
-		case plain || !d.allocatesString(p, len(pieces) == 1, hasText):
-			terms[i] = d.asString(p)
+		case oneNumber:
+			terms[i] = d.fix.Builtin("string") + "(" + d.appended(d.scratch(p.scratch), p) + ")"
 		default:
 			terms[i] = d.fix.Builtin("string") + "(" + d.onStack(p) + ")"
 		}
@@ -73,13 +85,32 @@ func (d *draft) concatenation(c inspector.Cursor, pieces []piece) string {
 	return d.joinTerms(pieces, terms)
 }
 
-// takesPlainNumber reports whether the only piece that needs room is a decimal number, which may
-// then get a string of its own. That costs what boxing did, but for the numbers from 100 to 255. So a
-// byte, which is mostly among those, does not.
-func (k *checker) takesPlainNumber(pieces []piece) bool {
+// boxesOneNumber reports whether the only piece that needs room is a decimal number that fmt may box.
+// That is worth a fix in any code. The number goes on the stack even so, since Itoa allocates from 100
+// on, and a box only from 256.
+func (k *checker) boxesOneNumber(pieces []piece) bool {
 	built := slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return !k.allocatesString(p, false, false) })
 	isDecimal := len(built) == 1 && slices.Contains([]*conversion{smallDecimal, signedDecimal, unsignedDecimal}, built[0].conversion)
-	return isDecimal && k.allocatesInBox(built[0].operand) && !slices.ContainsFunc(pieces, func(p piece) bool { return !p.isText() && p.repeats })
+	return isDecimal && k.allocatesInBox(built[0].operand)
+}
+
+// convertedOnStack is the most bytes that the compiler converts to a temporary string without the heap.
+const convertedOnStack = 32
+
+// prepare makes the text of the operands before the statement around c, and returns the pieces that remain.
+//
+//	return fmt.Sprintf("%5d", n)        nText := strconv.AppendInt(make([]byte, 0, 20), int64(n), 10)
+//	                                    nPadding := "     "[min(len(nText), 5):]
+//	                                    return nPadding + string(nText)
+func (d *draft) prepare(c inspector.Cursor, pieces []piece) []piece {
+	stmt, pieces := rewrite.StatementAround(c), slices.Clone(pieces)
+	lead := slices.Concat(d.evaluateOperands(stmt, pieces), d.makeText(stmt, pieces))
+	if d.Effects.RunsFirst(c) {
+		d.fix.InsertBefore(stmt, lead...)
+	} else {
+		d.fix.Refuse()
+	}
+	return pieces
 }
 
 // clutters reports whether p is hard to read in a concatenation: it is part of a sentence, it has
@@ -111,7 +142,8 @@ func (k *checker) allocatesString(p piece, alone, nextToText bool) bool {
 	case p.conversion == character:
 		return !nextToText // string(r) allocates even for one byte, if that is all the result
 	}
-	return !alone || is.Array(k.TypesInfo.TypeOf(p.operand))
+	// FormatFloat has room only for the shortest form.
+	return !alone || p.scratch > shortFloat || is.Array(k.TypesInfo.TypeOf(p.operand))
 }
 
 // lineRoom is the width at which a concatenation goes on in the next line.
@@ -144,7 +176,8 @@ func (k *checker) takesConstant(c inspector.Cursor) bool {
 	case edge.CallExpr_Args:
 		// An untyped constant could change the type argument that is inferred from it.
 		fn := typed.Callee(k.TypesInfo, c.Parent().Node().(*ast.CallExpr))
-		return fn != nil && fn.Signature().TypeParams().Len() == 0
+		// Go vet checks the constants that a function like Print is given.
+		return fn != nil && fn.Signature().TypeParams().Len() == 0 && !fn.Signature().Variadic()
 	case edge.AssignStmt_Rhs, edge.ValueSpec_Values, edge.ReturnStmt_Results, edge.KeyValueExpr_Value, edge.CompositeLit_Elts:
 		return true
 	}

@@ -89,6 +89,9 @@ func (k *checker) checkJoinedWrite(c inspector.Cursor) {
 		}
 	}
 	d := k.writes(c, w, pieces)
+	if w.kind == builder && k.sparesCopy(k.terms(call.Args[0])) {
+		d.unless("the text is long") // its variable would copy the bytes
+	}
 	if d.code != nil {
 		d.record(check.Cost{Node: call.Args[0], What: "a temporary string is joined only to be written", Price: finding.Price{Nanos: 15}})
 	}
@@ -96,9 +99,9 @@ func (k *checker) checkJoinedWrite(c inspector.Cursor) {
 
 // writes drafts a write of each piece in place of the call at c, which writes them all to w.
 //
-//	fmt.Fprintf(&b, "%s;", key)         b.Grow(len(key) + 1)
-//	                                    b.WriteString(key)
-//	                                    b.WriteByte(';')
+//	fmt.Fprintf(buf, "%s;", key)        buf.Grow(len(key) + 1)
+//	                                    buf.WriteString(key)
+//	                                    buf.WriteByte(';')
 //
 // One write of their concatenation would be no remedy, since it builds what fmt has a pool for.
 func (k *checker) writes(c inspector.Cursor, w writer, pieces []piece) *draft {
@@ -117,6 +120,9 @@ func (k *checker) writes(c inspector.Cursor, w writer, pieces []piece) *draft {
 				d.reads(p.clarity)
 			}
 		}
+	case discarded && w.kind == builder && len(pieces) > 1:
+		d.keepRepeatable(w.Expr, pieces)
+		d.assemble(stmt, receiver, pieces)
 	case discarded:
 		d.keepRepeatable(w.Expr, pieces)
 		d.split(stmt, pieces, d.writerAt(receiver))

@@ -18,11 +18,12 @@ type amount struct {
 	count
 	mayFail   bool   // an error return or an exit can cut it short
 	mayPanic  bool   // so can a panic
+	goesOn    bool   // the function may go on after a failure
 	condition string // under which the count is well off
 }
 
 func (a amount) with(n count, other amount) amount {
-	return amount{n, a.mayFail || other.mayFail, a.mayPanic || other.mayPanic, cmp.Or(a.condition, other.condition)}
+	return amount{n, a.mayFail || other.mayFail, a.mayPanic || other.mayPanic, a.goesOn || other.goesOn, cmp.Or(a.condition, other.condition)}
 }
 
 // maxFills bounds the work on one loop.
@@ -60,7 +61,11 @@ func (c *checker) added(fill *ast.AssignStmt) (count, bool) {
 	if is.A[*ast.IndexExpr](fill.Lhs[0]) {
 		return count{constant: 1}, true
 	}
-	call := appended(fill)
+	return c.appendedBy(appended(fill))
+}
+
+// appendedBy counts what a call of append adds.
+func (c *checker) appendedBy(call *ast.CallExpr) (count, bool) {
 	if !call.Ellipsis.IsValid() {
 		return count{constant: int64(len(call.Args) - 1)}, true
 	}
@@ -90,6 +95,7 @@ func (c *checker) iterations(loop inspector.Cursor, l *life) (a amount, ok bool)
 			return a, false
 		}
 		a.mayFail = a.mayFail || jump.Leaves
+		a.goesOn = a.goesOn || jump.Leaves && is.A[*ast.BranchStmt](jump.Stmt)
 	}
 	a.mayPanic = c.mayOutrunPanic(loop, of, a.count, l)
 	if of.Over != nil && is.Basic(c.Effects.Core(of.Over), types.IsString) {
@@ -101,10 +107,15 @@ func (c *checker) iterations(loop inspector.Cursor, l *life) (a amount, ok bool)
 	return a, true
 }
 
+// changesBound reports whether a loop visibly changes how often it runs.
 func (c *checker) changesBound(loop inspector.Cursor, of paths.Count) bool {
-	return of.Bound != nil && slices.ContainsFunc(c.Effects.Writers(effects.Body(loop).Node(), c.Effects.Reads(of.Bound)), func(w effects.Writer) bool {
-		return w.Risk == effects.Seen
-	})
+	body := effects.Body(loop).Node()
+	isSeen := func(w effects.Writer) bool { return w.Risk == effects.Seen }
+	if of.Over != nil && is.A[*types.Map](c.Effects.Core(of.Over)) {
+		mayDelete := func(w effects.Writer) bool { return isSeen(w) && is.A[*ast.CallExpr](w.Node) }
+		return slices.ContainsFunc(c.Effects.Writers(body, c.Effects.Elements(of.Over)), mayDelete)
+	}
+	return of.Bound != nil && slices.ContainsFunc(c.Effects.Writers(body, c.Effects.Reads(of.Bound)), isSeen)
 }
 
 // maxExpansion is how many times larger than what a loop ranges over a reservation may be that a

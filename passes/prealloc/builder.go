@@ -7,11 +7,14 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"unicode/utf8"
 
+	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/paths"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -22,13 +25,35 @@ import (
 type text struct {
 	count
 	writes   int    // how many were counted; a loop stands for two
-	mayGrow  bool   // they may write more
+	slack    int64  // they may write so many bytes more
+	widens   bool   // a loop may write up to maxExpansion times its count
+	inBulk   bool   // a write has no bound
+	unknown  bool   // they may write any amount more
 	elements string // if set, the header of a loop over which to add up each
 	each     count
 }
 
-// guess is the room that a fix gives a builder for text of unknown length.
-const guess = 64
+func (t text) and(u text) text {
+	return text{
+		t.plus(u.count), t.writes + u.writes, t.slack + u.slack, t.widens || u.widens, t.inBulk || u.inBulk, t.unknown || u.unknown,
+		cmp.Or(t.elements, u.elements), t.each.plus(u.each),
+	}
+}
+
+// maxSlack is the most bytes that a fix reserves for text that may not come.
+const maxSlack = 256
+
+// pays reports whether a reservation for t costs no more than growth, whatever is written.
+func (t text) pays(isBuilder bool) bool {
+	switch {
+	case t.unknown, t.slack > maxSlack:
+		return false
+	case t.slack > 0 && t.constant <= 0:
+		return false // nothing may be written
+	}
+	// A builder that gets small writes has taken four times the reservation before it is that long.
+	return !t.widens || isBuilder && !t.inBulk
+}
 
 // grow reports a writer that is not told of the text that is sure to come.
 //
@@ -53,13 +78,12 @@ func (c *checker) grow(w writer) {
 		What: "a write may reallocate " + w.Name(), Why: "it starts with no room",
 	}
 	switch isConstant := t.isConstant() && t.elements == ""; {
-	case !t.mayGrow && isConstant && (!isBuilder || t.constant <= 8):
+	case t.pays(isBuilder) && isConstant && !t.widens && (!isBuilder || t.constant+t.slack <= 8):
 		return // the first allocation has the room
-	case !t.mayGrow:
-	case isBuilder && (t.constant > 0 || c.surelyWrites(first, w)):
-		t.constant, clarity = max((t.constant+guess-1)&^15, guess), finding.Obscure
-	case t.writes > 1 && !isConstant && t.elements == "" && (isBuilder || t.constant == 0):
-		clarity = finding.Obscure // a lower bound saves only the first steps
+	case t.pays(isBuilder):
+		if t.constant += t.slack; t.slack > 0 || t.widens {
+			clarity = finding.Obscure
+		}
 	case !isBuilder && !w.shared && w.isOnlyString():
 		return // the advice for such a buffer includes Grow
 	default:
@@ -83,14 +107,6 @@ func (c *checker) grow(w writer) {
 	c.Record(cost)
 }
 
-// surelyWrites reports whether a write to w runs whenever first does.
-func (c *checker) surelyWrites(first inspector.Cursor, w writer) bool {
-	return slices.ContainsFunc(w.writes[:min(len(w.writes), maxFills)], func(call inspector.Cursor) bool {
-		stmt, ok := idiom.Statement(call)
-		return ok && (stmt == first || c.Paths.AlwaysFollows(first.Node().Pos(), stmt.Node().Pos()))
-	})
-}
-
 // textFrom adds up what the statements from first on write to w, as far as that is known before them.
 func (c *checker) textFrom(first inspector.Cursor, w writer) (sum text) {
 	var past []ast.Node
@@ -99,20 +115,29 @@ func (c *checker) textFrom(first inspector.Cursor, w writer) (sum text) {
 		if len(own) > 0 {
 			t, counted := c.textOf(stmt, own, w)
 			isSure := stmt == first || c.Paths.AlwaysFollows(first.Node().Pos(), stmt.Node().Pos())
-			if !counted || !isSure || !c.canMove(t.count, past...) {
+			if !counted || !isSure {
+				t = c.possibleText(own, w)
+			}
+			if !c.canMove(t.count, past...) || t.elements != "" && !c.canSumEarly(stmt, sum, past) {
 				break
 			}
-			if t.elements != "" && !c.canSumEarly(stmt, sum, past) {
-				break
-			}
-			sum = text{sum.plus(t.count), sum.writes + t.writes, sum.mayGrow || t.mayGrow, cmp.Or(sum.elements, t.elements), sum.each.plus(t.each)}
-			if own[len(own)-1] == w.writes[len(w.writes)-1] {
+			if sum = sum.and(t); own[len(own)-1] == w.writes[len(w.writes)-1] {
 				return sum
 			}
 		}
 		past = append(past, stmt.Node())
 	}
-	sum.mayGrow = true
+	sum.unknown = true
+	return sum
+}
+
+// possibleText returns what calls write that may not run.
+func (c *checker) possibleText(calls []inspector.Cursor, w writer) (sum text) {
+	for _, call := range calls {
+		t, ok := c.written(call, w)
+		repeats := c.Paths.At(call.Node().Pos()).RepeatsSince(w.Pos())
+		sum = sum.and(text{writes: 1, slack: t.constant + t.slack, unknown: !ok || !t.isConstant() || repeats})
+	}
 	return sum
 }
 
@@ -144,29 +169,51 @@ func (c *checker) textOf(stmt inspector.Cursor, calls []inspector.Cursor, w writ
 	if isRunes && !slices.ContainsFunc(calls, c.writesVaryingRune) {
 		return text{}, false // the bytes of the string would overstate its runes
 	}
-	loop, least, most := text{writes: 2}, map[ast.Stmt]int64{}, int64(0)
+	loop, least, most, separator := text{writes: 2}, map[ast.Stmt]int64{}, int64(0), int64(0)
 	for _, call := range calls {
 		own, isStmt := idiom.Statement(call)
 		switch t, ok := c.written(call, w); {
-		case ok && isStmt && t.isConstant():
-			least[own.Node().(ast.Stmt)], most = t.constant, most+t.constant
-			loop.mayGrow = loop.mayGrow || t.mayGrow
-		case ok && isStmt && c.isOfElement(t.reads[0], stmt, of) && !c.Paths.Skips(stmt.Node(), own.Node().Pos()):
-			loop.each = loop.each.plus(t.count)
+		case !ok || !isStmt || c.Paths.At(own.Node().Pos()).Loop != stmt.Node():
+			loop.unknown = true
+		case t.isConstant() && t.slack == 0 && c.separates(own, stmt):
+			separator += t.constant
+		case t.isConstant():
+			least[own.Node().(ast.Stmt)], most = t.constant, most+t.constant+t.slack
+		case c.isOfElement(t.reads[0], stmt, of) && !c.Paths.Skips(stmt.Node(), own.Node().Pos()):
+			loop.each, loop.inBulk = loop.each.plus(t.count), true
 		default:
-			loop.mayGrow = true
+			loop.unknown = true
 		}
 	}
 	each := count{constant: c.Paths.Least(stmt.Node(), least)}
-	if !loop.each.isConstant() {
-		const separator = 2 // bytes that may be counted though some iterations leave them out
-		each.constant = min(most, each.constant+separator)
+	loop.widens, loop.unknown = most > each.constant, loop.unknown || most > maxExpansion*each.constant
+	if separator > 0 {
+		gaps := count{terms: []string{"max(" + iterations.plus(count{constant: -1}).String() + ", 0)"}, reads: iterations.reads, builtins: []string{"len", "max"}}
+		loop.count, loop.unknown = count{constant: separator}.times(gaps), loop.unknown || !c.src.Allows(stmt.Node().Pos(), "go1.21")
+	}
+	if loop.inBulk {
 		header := stmt.Node().(*ast.RangeStmt)
 		loop.each, loop.elements = loop.each.plus(each), fmt.Sprintf("for _, %s := range %s", c.src.Text(header.Value), c.src.Text(header.X))
 		return loop, true
 	}
-	loop.count, loop.mayGrow = iterations.times(each), loop.mayGrow || most > each.constant
-	return loop, each.constant > 0
+	loop.count = loop.plus(iterations.times(each))
+	return loop, each.constant > 0 && c.canRepeat(iterations)
+}
+
+// separates reports whether write runs on every iteration of a loop over a slice but the first.
+func (c *checker) separates(write, loop inspector.Cursor) bool {
+	header, ranges := loop.Node().(*ast.RangeStmt)
+	choice := write.Parent().Parent()
+	if !ranges || write.Parent().ParentEdgeKind() != edge.IfStmt_Body || choice.Parent() != effects.Body(loop) {
+		return false
+	}
+	test, compares := choice.Node().(*ast.IfStmt).Cond.(*ast.BinaryExpr)
+	index := c.Effects.Var(header.Key)
+	if !compares || index == nil || !c.Effects.Fixed(index) || !is.A[*types.Slice](c.Effects.Core(header.X)) {
+		return false
+	}
+	isPastFirst := (test.Op == token.GTR || test.Op == token.NEQ) && c.Effects.Var(test.X) == index && c.isZero(test.Y)
+	return isPastFirst && !c.Paths.Skips(header, choice.Node().Pos())
 }
 
 // writesVaryingRune reports whether call may write a rune as long as the one that its loop has read.
@@ -197,14 +244,21 @@ func (c *checker) written(at inspector.Cursor, w writer) (text, bool) {
 		return text{}, false
 	}
 	arg := call.Args[0]
-	isNumber := slices.Contains([]string{"AppendInt", "AppendUint", "Itoa", "FormatInt", "FormatUint"}, typed.CalleeIn(c.TypesInfo, arg, "strconv"))
-	if method == "WriteByte" || method == "WriteRune" || isNumber {
-		return text{count: count{constant: 1}, writes: 1, mayGrow: method != "WriteByte"}, true
+	switch {
+	case method == "WriteByte":
+		return text{count: count{constant: 1}, writes: 1}, true
+	case method == "WriteRune":
+		if r, ok := typed.Integer(c.TypesInfo, arg); ok {
+			return text{count: count{constant: int64(len(string(rune(r))))}, writes: 1}, true
+		}
+		return text{count: count{constant: 1}, writes: 1, slack: utf8.UTFMax - 1}, true
+	case c.isNumber(arg):
+		return text{count: count{constant: 1}, writes: 1, slack: longestNumber - 1}, true
 	}
 	elements, ok := c.Paths.Elements(arg)
 	if !ok || c.TypesInfo.Types[arg].IsNil() {
 		return text{}, false
 	}
 	n, ok := c.spell(elements)
-	return text{count: n, writes: 1}, ok && c.canRepeat(n)
+	return text{count: n, writes: 1, inBulk: !n.isConstant()}, ok && c.canRepeat(n)
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
@@ -31,7 +32,6 @@ type reservation struct {
 func (c *checker) remedy(p plan) (finding.Remedy, *analysis.SuggestedFix) {
 	r := &reservation{checker: c, plan: p, fix: c.src.Fix(p.first, "Reserve room for "+p.life.String())}
 	r.findConditions()
-	c.keepInlining(r.fix, p.first, 15)
 	r.nameOperand()
 	advice := r.makeRoom()
 	if len(r.before) > 0 {
@@ -64,7 +64,7 @@ func (r *reservation) findConditions() {
 		return
 	}
 	run, name := r.run(), r.life.String()
-	if has(between(r.after, run.End(), r.root.Parent().End()), fills) {
+	if slices.ContainsFunc(between(r.after, run.End(), r.root.Parent().End()), r.isExtended) {
 		r.fix.Unless(outgrowsCount)
 	}
 	// The first few elements of a slice that stays in its function are on the stack, where Grow never puts them.
@@ -80,9 +80,23 @@ func (r *reservation) findConditions() {
 	// Until its first element arrives, the slice is no longer nil.
 	seenByName := has(between(r.all, run.Pos(), run.End()), testsNil, returns, shares)
 	seenUnnamed := r.exposed(r.life) || r.root.Kind() == types.ResultVar && r.Paths.ReturnsUnnamed(run)
-	if r.keepsNil() && (seenByName || seenUnnamed) {
+	if r.keepsNil() && (seenByName || seenUnnamed || r.goesOn) {
 		r.fix.Unless("a failure must leave " + name + " nil")
 	}
+}
+
+// isExtended reports whether something is appended to the slice at m, or by a caller to which m returns it.
+// After an exact reservation, that always copies it.
+func (c *checker) isExtended(m mention) bool {
+	if m.role != returns {
+		return m.role == fills
+	}
+	if call, ok := m.Parent().Node().(*ast.CallExpr); ok {
+		return c.Effects.Extends(call) && call.Args[0] == m.Node()
+	}
+	fn, _ := effects.Func(m.Cursor)
+	decl, ok := fn.Node().(*ast.FuncDecl)
+	return ok && idiom.ExtendedResults(c.Pass).Has(c.Survey.Key(c.TypesInfo.Defs[decl.Name]))
 }
 
 // callsOut reports whether the run calls anything that could look at the target.
@@ -114,10 +128,23 @@ func (r *reservation) nameOperand() {
 // maxUnused is the most bytes that a fix reserves for a loop that may stop at once.
 const maxUnused = 4096
 
-// elementsIn returns how many elements of a size to put in so many bytes. It is a power of two, as the
-// capacities are that append goes through, so that a longer slice grows on from there as it did before.
+// elementsIn returns the largest power of two of elements of a size that fit in so many bytes.
 func elementsIn(bytes, size int64) int64 {
 	return int64(1) << bits.Len64(uint64(bytes/max(size, 1))) / 2
+}
+
+// step returns the most elements within maxUnused from which a longer slice grows on as it did before.
+func (r *reservation) step() int64 {
+	slice, ok := r.Effects.Core(r.expr).(*types.Slice)
+	if !ok || !r.startsEmpty() {
+		return 0
+	}
+	var adds []count
+	for _, m := range fillsIn(r.life, r.run()) {
+		n, _ := r.added(m.Node().(*ast.AssignStmt))
+		adds = append(adds, n)
+	}
+	return r.stepWithin(maxUnused, slice.Elem(), adds)
 }
 
 // bound keeps the count within maxUnused.
@@ -127,9 +154,13 @@ func (r *reservation) bound() {
 		size *= 4 // a table has up to twice the slots that it is asked for, and more than its entries in each
 	}
 	limit := elementsIn(maxUnused, size)
-	isUseless := limit <= 1 || r.isMap() && limit <= smallMap
-	switch {
-	case r.isConstant() && r.constant <= limit:
+	if r.isConstant() && r.constant <= limit {
+		return
+	}
+	if !r.isMap() {
+		limit = r.step()
+	}
+	switch isUseless := limit <= 1 || r.isMap() && limit <= smallMap; {
 	case isUseless || !r.src.Allows(r.first.Node().Pos(), "go1.21"):
 		r.fix.Unless("the loop often stops early")
 	default:

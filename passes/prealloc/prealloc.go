@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
@@ -106,11 +105,4 @@ func offer(fix *rewrite.Fix, advice string, clarity finding.Clarity) (finding.Re
 		return finding.Remedy{}, nil
 	}
 	return remedy, built
-}
-
-// keepInlining withholds a fix that adds about so many units of code at stmt, if the compiler's budget has no room.
-func (c *checker) keepInlining(fix *rewrite.Fix, stmt inspector.Cursor, more int) {
-	if idiom.StopsInlining(c.Pass, stmt.Node().Pos(), more) {
-		fix.Unless("the function must stay small enough to be inlined")
-	}
 }

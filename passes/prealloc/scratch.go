@@ -58,13 +58,43 @@ func (c *checker) grownScratch(l *life, room int64) {
 	}
 	fix := c.src.Fix(l.start, "Start "+l.String()+" on the stack")
 	made := fmt.Sprintf("%s(%s, 0, %d)", fix.Builtin("make"), c.typeText(fix, l), room)
-	c.setStart(fix, l, made)
+	start := stackStart{decl: l.start, room: room, assign: l.String() + " = " + made}
+	var adds []count
+	for _, use := range c.Effects.Uses(l.root) {
+		for at := use.Ident; c.operandOf(at.Parent().Node()) == at.Node(); at = at.Parent() {
+			if a, adding := c.extension(at.Parent()); adding {
+				start.additions, adds = append(start.additions, a), append(adds, a.most)
+			}
+		}
+	}
+	isUnbounded := func(a addition) bool { return !a.bounded }
+	start.isStep = !slices.ContainsFunc(start.additions, isUnbounded) && c.stepWithin(stackRoom, l.root.Type().Underlying().(*types.Slice).Elem(), adds) == room
+	if !c.startIfFits(fix, start) {
+		c.setStart(fix, l, made)
+	}
 	cost := check.Cost{
 		Rule: ruleScratch, Node: growths[0], Also: growths[1:], Subject: l.String(), Price: finding.Price{Nanos: 5, Allocs: 1},
 		What: "append may move " + l.String() + " to the heap", Why: "it starts with no room, though it stays in its function",
 	}
 	cost.Remedy, cost.Fix = offer(fix, "create it with "+made+", which is on the stack", finding.Obscure)
 	c.Record(cost)
+}
+
+// extension returns what the call or slicing at uses of the capacity of its operand.
+func (c *checker) extension(at inspector.Cursor) (a addition, usesCapacity bool) {
+	a.Cursor = at
+	call, ok := at.Node().(*ast.CallExpr)
+	if !ok {
+		isAssigned := at.ParentEdgeKind() == edge.AssignStmt_Rhs || c.operandOf(at.Parent().Node()) == at.Node()
+		return a, at.Node().(*ast.SliceExpr).Low != nil && isAssigned
+	}
+	switch name := typed.CalleeIn(c.TypesInfo, call, "strconv"); {
+	case c.Effects.Builtin(call) == "append":
+		a.most, a.bounded = c.appendedBy(call)
+	case name == "AppendInt" || name == "AppendUint":
+		a.most, a.bounded = count{constant: longestNumber}, c.hasWideBase(call)
+	}
+	return a, true
 }
 
 // growthsOnStack returns the statements that extend the local slice v by an amount that is not
@@ -181,7 +211,6 @@ func (c *checker) sizedScratch(l *life, room int64) {
 			fix.Refuse() // the new declaration would capture it
 		}
 	}
-	c.keepInlining(fix, l.start, 40)
 	n, header := c.src.Text(size), ""
 	if !is.A[*ast.Ident](size) {
 		n = fix.Fresh("n", "size")

@@ -3,6 +3,7 @@ package prealloc
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -23,10 +24,11 @@ type writer struct {
 	decl    inspector.Cursor
 	methods []string           // that are called on it
 	writes  []inspector.Cursor // the calls of Write and its like, and those that are given its address
+	grows   []ast.Expr         // the arguments of Grow
 	shared  bool               // its address goes elsewhere too
 }
 
-// writerOf fails for a writer that is copied, replaced or captured.
+// writerOf fails for a writer that is copied, replaced or captured, or to which a callee gives room.
 func (c *checker) writerOf(v *types.Var, decl inspector.Cursor) (w writer, ok bool) {
 	w = writer{Var: v, decl: decl}
 	value, _ := c.Effects.Initializer(v)
@@ -41,17 +43,27 @@ func (c *checker) writerOf(v *types.Var, decl inspector.Cursor) (w writer, ok bo
 		} else if _, name := typed.Method(at.Parent().Parent().Node()); at.Parent().ParentEdgeKind() == edge.CallExpr_Fun {
 			if w.methods = append(w.methods, name); slices.Contains(writeMethods, name) {
 				w.writes = append(w.writes, at.Parent().Parent())
+			} else if name == "Grow" {
+				w.grows = append(w.grows, at.Parent().Parent().Node().(*ast.CallExpr).Args[0])
 			}
 			continue
 		} else if !isPointer {
 			return w, false
 		}
-		if at.ParentEdgeKind() != edge.CallExpr_Args {
+		if at.ParentEdgeKind() != edge.CallExpr_Args || c.isGrown(c.recipientOf(at)) {
 			return w, false
 		}
 		w.shared, w.writes = true, append(w.writes, at.Parent())
 	}
 	return w, len(w.writes) > 0
+}
+
+// isGrown reports whether a function of the package calls Grow on its parameter v, which may be nil.
+func (c *checker) isGrown(v *types.Var) bool {
+	return v != nil && v.Pkg() == c.Pkg && slices.ContainsFunc(c.Effects.Uses(v), func(use effects.Use) bool {
+		_, name := typed.Method(use.Ident.Parent().Parent().Node())
+		return name == "Grow"
+	})
 }
 
 var writeMethods = []string{"Write", "WriteByte", "WriteRune", "WriteString"}
@@ -105,12 +117,45 @@ func (c *checker) bufferedString(w writer) (fixed bool) {
 		}
 	} else {
 		made := fmt.Sprintf("%s(%s([]%s, 0, %d))", fix.Qualified("bytes", "NewBuffer"), fix.Builtin("make"), fix.Builtin("byte"), stackRoom)
-		c.keepInlining(fix, w.decl, 15)
-		fix.ReplaceStmt(w.decl, w.Name()+" := "+made)
+		if !c.startIfFits(fix, c.bufferStart(w, made)) {
+			fix.ReplaceStmt(w.decl, w.Name()+" := "+made)
+		}
 		cost.Remedy, cost.Fix = offer(fix, "create it with "+made+", which is on the stack", finding.Obscure)
 	}
 	c.Record(cost)
 	return cost.Fix != nil
+}
+
+// firstBuffer is the capacity from which a bytes.Buffer doubles, unless a write is longer.
+const firstBuffer = 64
+
+// bufferStart describes giving w the value made, which is a pointer.
+func (c *checker) bufferStart(w writer, made string) stackStart {
+	s := stackStart{decl: w.decl, room: stackRoom, assign: w.Name() + " = *" + made, isStep: len(w.grows) == 0}
+	if is.A[*types.Pointer](w.Type()) {
+		s.assign = w.Name() + " = " + made
+	}
+	growsBeyond := slices.ContainsFunc(w.grows, func(size ast.Expr) bool { return !c.measuresWrites(size, w) })
+	for _, call := range w.writes {
+		t, ok := c.written(call, w)
+		t.constant += t.slack
+		s.additions = append(s.additions, addition{call, t.count, ok && !growsBeyond})
+		s.isStep = s.isStep && ok && t.isConstant() && t.constant <= firstBuffer
+	}
+	return s
+}
+
+// measuresWrites reports whether size adds up the lengths of what is written to w, and a few bytes.
+func (c *checker) measuresWrites(size ast.Expr, w writer) bool {
+	if n, ok := typed.Integer(c.TypesInfo, size); ok {
+		return n <= firstBuffer
+	}
+	if sum, ok := size.(*ast.BinaryExpr); ok {
+		return sum.Op == token.ADD && c.measuresWrites(sum.X, w) && c.measuresWrites(sum.Y, w)
+	}
+	return c.Effects.Builtin(size) == "len" && slices.ContainsFunc(w.writes, func(write inspector.Cursor) bool {
+		return c.Effects.Same(write.Node().(*ast.CallExpr).Args[0], size.(*ast.CallExpr).Args[0])
+	})
 }
 
 // staysOnStack reports whether w is not on the heap, as it is if a closure that escapes has it.

@@ -14,7 +14,6 @@ import (
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
-	"github.com/perflint/perflint/internal/code/model/inline"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -110,15 +109,4 @@ func SoleDeclaration(p *check.Pass, v *types.Var) (stmt inspector.Cursor, ok boo
 		return decl.Parent(), len(parent.Names) == 1 && !decl.Node().(*ast.GenDecl).Lparen.IsValid() && rewrite.InList(decl.Parent())
 	}
 	return stmt, false
-}
-
-// StopsInlining reports whether so much more code at pos, in the compiler's units, would keep its
-// function from being inlined. What that returns could then no longer stay on its callers' stacks.
-func StopsInlining(p *check.Pass, pos token.Pos, more int) bool {
-	decl, ok := p.Paths.Decl(pos).(*ast.FuncDecl)
-	if !ok {
-		return false
-	}
-	cost := p.Model.InliningCost(p.TypesInfo.Defs[decl.Name].(*types.Func))
-	return cost <= inline.Budget && cost+more > inline.Budget
 }

@@ -87,3 +87,24 @@ func HasRoom(info *types.Info, e ast.Expr) bool {
 	}
 	return false
 }
+
+// ExtendedResults lists the functions to whose result the package appends, at once or in the variable that gets it.
+func ExtendedResults(p *check.Pass) *survey.Table {
+	return p.Survey.Table("extended results", func(note survey.Noter) {
+		for c := range p.Inspector.Root().Preorder((*ast.CallExpr)(nil)) {
+			call := c.Node().(*ast.CallExpr)
+			if name, ok := call.Fun.(*ast.Ident); !ok || name.Name != "append" || len(call.Args) < 2 {
+				continue
+			}
+			source := call.Args[0]
+			if def, ok := p.Effects.Def(p.Effects.Var(source)); ok && is.Local(p.Effects.Var(source)) {
+				if assign, ok := def.Parent().Node().(*ast.AssignStmt); ok && len(assign.Rhs) == 1 {
+					source = assign.Rhs[0]
+				}
+			}
+			if fn := typed.Callee(p.TypesInfo, source); fn != nil && fn.Pkg() == p.Pkg {
+				note(call.Pos(), p.Survey.Key(fn.Origin()), "")
+			}
+		}
+	})
+}

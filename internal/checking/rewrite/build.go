@@ -26,6 +26,10 @@ func (f *Fix) Build() *analysis.SuggestedFix {
 	if f.refused || f.file.text == nil || len(f.edits) == 0 || !disjoint {
 		return nil
 	}
+	if f.losesInlining() {
+		f.Unless("the function must stay small enough to be inlined")
+		return nil
+	}
 	dropped := f.droppedIdents()
 	if !f.isSound(dropped) {
 		return nil

@@ -49,20 +49,27 @@ func (s *Source) globals() names {
 // Declare puts a declaration above the top-level one of the fix, and its comments and directives.
 // It refuses the fix if one of the expressions that text repeats names anything local.
 func (f *Fix) Declare(text string, moved ...ast.Expr) {
-	decl := topLevel(f.at)
-	formatted, err := format.Source([]byte(text))
-	isLocal := func(e ast.Expr) bool { return !f.src.effects.KnownAt(e, decl.Node().Pos()) }
-	if err != nil || slices.ContainsFunc(moved, isLocal) {
+	isLocal := func(e ast.Expr) bool { return !f.src.effects.KnownAt(e, topLevel(f.at).Node().Pos()) }
+	if slices.ContainsFunc(moved, isLocal) {
 		f.Refuse()
 	}
 	for _, e := range moved {
 		f.DependsOn(e)
 	}
-	start, gap := f.file.start(decl), ""
+	f.edits = append(f.edits, f.declaration(text))
+}
+
+// declaration returns the edit that Declare makes.
+func (f *Fix) declaration(text string) edit {
+	formatted, err := format.Source([]byte(text))
+	if err != nil {
+		f.Refuse()
+	}
+	start, gap := f.file.start(topLevel(f.at)), ""
 	if !strings.HasSuffix(f.src.Between(max(start-4, f.file.FileStart), start), "\n\n") {
 		gap = "\n" // gofmt parts declarations of different kinds
 	}
-	f.Insert(start, gap+string(formatted)+"\n\n")
+	return edit{start, start, gap + string(formatted) + "\n\n"}
 }
 
 func topLevel(c inspector.Cursor) inspector.Cursor {

@@ -20,6 +20,7 @@ type function struct {
 	gotos    [][2]token.Pos                   // from the lower position to the higher
 	imports  map[*ast.ImportSpec][]*ast.Ident // its uses of each; built on first use
 	taken    names
+	scoped   string                  // see FreshInBlock
 	meanings map[string]types.Object // nil for a name that has several
 }
 
@@ -68,6 +69,16 @@ func (fn *function) jumpsOver(c inspector.Cursor) bool {
 // a number. No other fix of this Source gets the same name in the same function.
 func (f *Fix) Fresh(candidates ...string) string {
 	return pick(candidates, f.src.function(f.at).taken, func(name string) bool { return f.lookup(name) == nil })
+}
+
+// FreshInBlock is Fresh for the one variable of a new block, in which only the fix writes code. All
+// such blocks of a function share the name.
+func (f *Fix) FreshInBlock(candidates ...string) string {
+	fn := f.src.function(f.at)
+	if fn.scoped == "" {
+		fn.scoped = f.Fresh(candidates...)
+	}
+	return fn.scoped
 }
 
 // names holds the names in use, each with the last number that was put after it.

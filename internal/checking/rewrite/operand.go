@@ -3,6 +3,7 @@ package rewrite
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,6 +26,33 @@ func OperandNames(loop *ast.RangeStmt) []string {
 		names = append(names, value.Name+"s")
 	}
 	return append(names, "items", "elems")
+}
+
+// Noun returns the word in e that best says what it is, in lower case, or "": a variable, a field, a
+// getter, or else the operand of a call. The name of a function would be taken, and is mostly a verb.
+func Noun(e ast.Expr) string {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return Unexported(e.Name)
+	case *ast.SelectorExpr:
+		return Unexported(e.Sel.Name)
+	case *ast.StarExpr:
+		return Noun(e.X)
+	case *ast.SliceExpr:
+		return Noun(e.X)
+	case *ast.BinaryExpr:
+		return Noun(e.X)
+	case *ast.CallExpr:
+		if len(e.Args) > 0 && types.ExprString(e.Fun) != "len" {
+			return Noun(e.Args[0])
+		}
+		if method, ok := e.Fun.(*ast.SelectorExpr); ok && method.Sel.Name == "String" {
+			return Noun(method.X)
+		} else if ok {
+			return Noun(method)
+		}
+	}
+	return ""
 }
 
 // Unexported lowers the start of a name: "Items" becomes "items", and "URLPaths" "urlPaths".

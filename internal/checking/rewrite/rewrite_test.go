@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/testing/testenv"
 )
@@ -41,8 +42,9 @@ func load(t *testing.T, text string) *analysis.Pass {
 		}
 	}
 	pass := &analysis.Pass{
-		Fset:     token.NewFileSet(),
-		ReadFile: os.ReadFile,
+		Fset:       token.NewFileSet(),
+		ReadFile:   os.ReadFile,
+		TypesSizes: types.SizesFor("gc", "amd64"),
 		TypesInfo: &types.Info{
 			Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 			Implicits: map[ast.Node]types.Object{}, Scopes: map[ast.Node]*types.Scope{}, FileVersions: map[*ast.File]string{},
@@ -57,6 +59,7 @@ func load(t *testing.T, text string) *analysis.Pass {
 		t.Fatalf("%v\n%s", err, text)
 	}
 	testenv.Require(t, pass, effects.Analyzer)
+	testenv.Require(t, pass, model.Analyzer)
 	return pass
 }
 

@@ -22,6 +22,7 @@ import (
 
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
 )
@@ -34,10 +35,12 @@ type Source struct {
 	funcs map[ast.Node]*function
 
 	effects  *effects.Index
+	model    *model.Model
 	survey   *survey.Survey
 	imports  *survey.Table
 	bindings map[ast.Node][]binding
 	taken    names // see globals
+	helpers  map[helperKey]helper
 }
 
 type file struct {
@@ -51,7 +54,8 @@ func New(pass *analysis.Pass) *Source {
 	s := &Source{
 		pass: pass, files: map[*token.File]*file{}, funcs: map[ast.Node]*function{},
 		effects: pass.ResultOf[effects.Analyzer].(*effects.Index), survey: pass.ResultOf[survey.Analyzer].(*survey.Survey),
-		bindings: map[ast.Node][]binding{},
+		model:    pass.ResultOf[model.Analyzer].(*model.Model),
+		bindings: map[ast.Node][]binding{}, helpers: map[helperKey]helper{},
 	}
 	s.imports = s.survey.TableWithBenchmarks("imports", s.noteImportUses)
 	return s

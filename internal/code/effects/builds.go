@@ -111,8 +111,8 @@ var nowhere = build.Context{
 	OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("package p")), nil },
 }
 
-// isConstrained reports whether some builds of the package leave file out.
-func isConstrained(fset *token.FileSet, file *ast.File) bool {
+// Constrained reports whether some builds of the package leave file out.
+func Constrained(fset *token.FileSet, file *ast.File) bool {
 	name := filepath.Base(sourceName(fset, file))
 	if everywhere, _ := nowhere.MatchFile("", name); !everywhere || typed.CopiedByCgo(file) || is.TestFileName(name) {
 		return true

@@ -69,7 +69,7 @@ func newBuilds(pass *analysis.Pass) *builds {
 	b.globals = sync.OnceValue(func() globals {
 		g := globals{map[*token.File]bool{}, map[types.Object]ast.Expr{}}
 		for _, file := range pass.Files {
-			g.constrained[pass.Fset.File(file.Package)] = isConstrained(pass.Fset, file)
+			g.constrained[pass.Fset.File(file.Package)] = Constrained(pass.Fset, file)
 			for _, decl := range file.Decls {
 				if decl, ok := decl.(*ast.GenDecl); ok {
 					for name, e := range definitions(decl) {

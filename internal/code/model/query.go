@@ -64,6 +64,13 @@ func (m *Model) Functions() []*Function { return m.functions }
 // Declared returns the function of this package that a summary describes, or nil.
 func (m *Model) Declared(summary *flow.Func) *Function { return m.owners[summary] }
 
+// Function returns the function of this package that fn names, or nil.
+func (m *Model) Function(fn *types.Func) *Function {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.owners[m.summary(fn)]
+}
+
 // Escapes reports whether the storage that e creates is on the heap. The expression is a slice or
 // map literal, &T{...}, new, make, a func literal, a string conversion or a concatenation.
 func (m *Model) Escapes(e ast.Expr) Answer {

@@ -33,9 +33,10 @@ func Callee(info *types.Info, n ast.Node) *types.Func {
 	return fn
 }
 
-// Builtin returns the name of the built-in function that e calls, or "".
+// Builtin returns the name of the built-in function that e calls, or "". If there is one, e is an
+// *ast.CallExpr, not in parentheses.
 func Builtin(info *types.Info, e ast.Expr) string {
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
+	if call, ok := e.(*ast.CallExpr); ok {
 		if id, ok := ast.Unparen(call.Fun).(*ast.Ident); ok {
 			if builtin, ok := info.Uses[id].(*types.Builtin); ok {
 				return builtin.Name()

@@ -20,7 +20,8 @@ import (
 func nameClashes(files []*file) map[int]bool {
 	waiting := map[int]bool{}
 	compare := func(declarers, users []int) {
-		if declarers == nil || slices.Equal(declarers, users) {
+		isStranger := func(user int) bool { return !slices.Contains(declarers, user) }
+		if declarers == nil || !slices.ContainsFunc(users, isStranger) {
 			return
 		}
 		first := min(declarers[0], users[0])
@@ -48,6 +49,11 @@ func nameClashes(files []*file) map[int]bool {
 			compare(f.edits.ownersAt(f.after.offset(id.Obj.Pos())), users)
 			if id.Obj.Pos() == id.Pos() && f.after.syntax.Scope.Lookup(id.Name) == id.Obj {
 				name := packageName{filepath.Dir(f.name), id.Name}
+				if fn, ok := id.Obj.Decl.(*ast.FuncDecl); ok { // a second copy of a helper waits, and then finds the first
+					text := packageName{name.dir, string(f.after.text[f.after.offset(id.End()):f.after.offset(fn.End())])}
+					compare(declared[text], users)
+					declared[text] = users
+				}
 				compare(declared[name], users)
 				declared[name] = users
 			}

@@ -85,7 +85,7 @@ func (b *batch) writeTable() {
 		for _, side := range sides {
 			imports[fmt.Sprintf("import %s%s \"programs/%[1]s/%[2]s\"\n", side, p.pkg)] = true
 		}
-		fmt.Fprintf(&rows, "{%d, before%s.F%[1]d, after%[2]s.F%[1]d, %[3]d, %[4]t},\n", id, p.pkg, p.pattern.reserve, p.pattern.spareObject)
+		fmt.Fprintf(&rows, "{%d, before%s.F%[1]d, after%[2]s.F%[1]d, %[3]d},\n", id, p.pkg, p.pattern.reserve)
 	}
 	write(b.T, filepath.Join(b.dir, "table.go"),
 		"package main\n"+strings.Join(slices.Sorted(maps.Keys(imports)), "")+"var programs = []program{\n"+rows.String()+"}\n")
@@ -99,7 +99,7 @@ func (b *batch) compare(flags ...string) {
 	build := func() { b.build(nil, "build", append(flags, "-ldflags=-s -w", "-o", runner, ".")...) }
 	build()
 	for next := 0; len(b.programs) > 0; {
-		output, err := b.command([]string{"GORACE=halt_on_error=1 atexit_sleep_ms=0"}, runner, strconv.Itoa(next))
+		output, err := b.command([]string{"GORACE=halt_on_error=1 atexit_sleep_ms=0"}, runner, strconv.Itoa(next), strconv.FormatBool(*timed))
 		if err != nil && !started.MatchString(output) {
 			b.blame("start-up fails", output)
 			build()
@@ -144,7 +144,7 @@ func (b *batch) fail(p *program, fault string) {
 		fmt.Fprintf(&listing, "-- before/%s --\n%s", name, p.files[name])
 	}
 	fmt.Fprintf(&listing, "-- after/%s --\n%s", p.mainFile(), read(b.T, b.path("after", p, p.mainFile())))
-	b.Errorf("FAULT %s: %s\nsurroundings: %s\nrepeat with: -run Fixes -seed=%d -patterns='^%s$' -variant=%d\n%s",
+	b.Errorf("FAULT %s: %s\nsurroundings: %s\nrepeat with: -run /Fixes -seed=%d -patterns='^%s$' -variant=%d\n%s",
 		p.pattern.name, fault, strings.Join(p.surroundings, "; "), *seed, regexp.QuoteMeta(p.pattern.name), p.variant,
 		padding.ReplaceAllString(listing.String(), "/* thousands of */ "))
 	b.drop(p)

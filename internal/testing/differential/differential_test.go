@@ -22,6 +22,7 @@ var (
 	count    = flag.Int("programs", 500, "the number of programs")
 	seed     = flag.Uint64("seed", 1, "the seed of the generator")
 	selected = flag.String("patterns", "", "use only the patterns whose names match this `regexp`")
+	timed    = flag.Bool("time", false, "compare time too, in plain surroundings, which do not dilute it")
 	variant  = flag.Int("variant", -1, "generate only this variant of each pattern")
 )
 

@@ -7,7 +7,10 @@
 //
 //	go test ./internal/testing/differential
 //	go test ./internal/testing/differential -v -timeout=0 -programs=20000 -seed=2
-//	go test ./internal/testing/differential -run Fixes -patterns=calls/split -perflint=/path/to/perflint
+//	go test ./internal/testing/differential -run /Fixes -time -programs=1000
+//	go test ./internal/testing/differential -run /Fixes -patterns=calls/split -perflint=/path/to/perflint
+//
+// With -time they must also be at most 10% and 5 ns slower. That is for runs by hand.
 //
 // A failure gives the flags that repeat it.
 //
@@ -35,6 +38,5 @@
 // Surroundings are written in the same way, and know nothing of the patterns.
 //
 // If a check's fixes may reserve memory that goes unused, its file starts with a line such as
-// "Reserves: 4 KiB". The check's page must state that size. A pattern whose name ends in
-// ", with one object to spare" may allocate one object and 256 bytes more, in a case that its page states.
+// "Reserves: 4 KiB" or "Reserves: 256 bytes in format/concat". The check's page must state that size.
 package differential

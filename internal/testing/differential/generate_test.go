@@ -121,7 +121,7 @@ func (g *generator) fill(hole string) string {
 	return g.instantiate(filler)
 }
 
-func (g *generator) chance(p float64) bool { return g.variant > 0 && g.random.Float64() < p }
+func (g *generator) chance(p float64) bool { return g.variant > 0 && !*timed && g.random.Float64() < p }
 
 // instantiate adds a template's declarations to the program, and returns its code with the choices made.
 func (g *generator) instantiate(t template) string {

@@ -16,8 +16,6 @@ type template struct {
 	name    string // the kind, and what is particular to this template
 	text    string
 	reserve int // bytes that the fix of a pattern may reserve in vain
-
-	spareObject bool // the fix may allocate one object more, as its page states
 }
 
 // A grammar is all that programs are made of.
@@ -26,7 +24,7 @@ type grammar struct {
 	fillers  map[string][]template // by hole; the first is plain and the others are awkward
 }
 
-var reserves = regexp.MustCompile(`(?m)^Reserves: ((\d+) KiB)$`)
+var reserves = regexp.MustCompile(`(?m)^Reserves: ((\d+) (KiB|bytes))(?: in (\S+))?$`)
 
 func readGrammar(t *testing.T) grammar {
 	g := grammar{fillers: map[string][]template{}}
@@ -44,18 +42,26 @@ func readGrammar(t *testing.T) grammar {
 func readTemplates(t *testing.T, file string) (all []template) {
 	archive, err := txtar.ParseFile(file)
 	must(t, err)
-	var kib int
+	var bytes int
+	var rules string
 	if m := reserves.FindStringSubmatch(string(archive.Comment)); m != nil {
 		page := filepath.Join("..", "..", "..", "passes", strings.TrimSuffix(filepath.Base(file), ".txt"), "doc.md")
 		if !strings.Contains(read(t, page), m[1]) {
 			t.Fatalf("%s allows a reservation of %s, which %s does not state", file, m[1], page)
 		}
-		kib, err = strconv.Atoi(m[2])
+		bytes, err = strconv.Atoi(m[2])
 		must(t, err)
+		if rules = m[4]; m[3] == "KiB" {
+			bytes <<= 10
+		}
 	}
 	for _, f := range archive.Files {
 		kind, _, _ := strings.Cut(f.Name, " ")
-		all = append(all, template{kind, f.Name, strings.TrimSpace(string(f.Data)), kib << 10, strings.HasSuffix(f.Name, ", with one object to spare")})
+		pattern := template{kind: kind, name: f.Name, text: strings.TrimSpace(string(f.Data))}
+		if strings.HasPrefix(kind, rules) {
+			pattern.reserve = bytes
+		}
+		all = append(all, pattern)
 	}
 	return all
 }

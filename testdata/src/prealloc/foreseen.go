@@ -114,7 +114,7 @@ func rotated(s string) string {
 
 func joinedNames(lists []list) string {
 	var b strings.Builder
-	b.WriteByte('[') // want `first add up len\(l\.name\)\+2 in a loop, and call b\.Grow`
+	b.WriteByte('[') // want `first add up len\(l\.name\) in a loop, and call b\.Grow`
 	for i, l := range lists {
 		if i > 0 {
 			b.WriteString(", ")
@@ -127,14 +127,14 @@ func joinedNames(lists []list) string {
 
 func described(l *list) string {
 	var b strings.Builder
-	b.WriteString("list ") // want `first call b\.Grow\(64\)`
+	b.WriteString("list ") // want `first call b\.Grow, if the length can be estimated`
 	fmt.Fprintf(&b, "%5v", l.items)
 	return b.String()
 }
 
 func unforeseen(s string, next func() string) string {
 	var late strings.Builder
-	late.WriteString(next()) // want `first call late\.Grow\(64\)`
+	late.WriteString(next()) // want `first call late\.Grow, if the length can be estimated`
 	late.WriteString(s)
 	var sized strings.Builder
 	sized.Grow(99)
@@ -195,4 +195,47 @@ func inlined(s string) string {
 		parts = append(parts, part) // want `create it with make\(\[\]string, 0, 32\), which is on the stack`
 	}
 	return strings.Join(parts, ";")
+}
+
+func optional(name string, id int, loud bool) string {
+	var b strings.Builder
+	b.WriteString(name) // want `first call b\.Grow\(len\(name\)\+23\)`
+	b.WriteString(strconv.Itoa(id))
+	if loud {
+		b.WriteString("!!!")
+	}
+	return b.String()
+}
+
+func tagged(name, tag string) string {
+	var buf bytes.Buffer // want `create it with bytes\.NewBuffer\(make\(\[\]byte, 0, 512\)\), which is on the stack \(`
+	buf.WriteString(name)
+	if tag != "" {
+		buf.WriteByte('-')
+		buf.WriteString(tag)
+	}
+	return buf.String()
+}
+
+func bulk(words []string) (string, int) {
+	var line []byte
+	var queue []int
+	for i, w := range words {
+		line = append(line, w...)              // want `unless it often outgrows that`
+		if queue = append(queue, i); w == "" { // want `unless it often outgrows that`
+			queue = queue[1:]
+		}
+	}
+	return string(line), len(queue)
+}
+
+func checked(words []string) ([]string, error) {
+	out := []string{}
+	for _, w := range words {
+		if w == "" {
+			return nil, fmt.Errorf("no word")
+		}
+		out = append(out, w) // want `min\(len\(words\), 143\)`
+	}
+	return out, nil
 }

@@ -209,7 +209,7 @@ func boundInInit(xs []int) []int {
 func readsItself(n int) []int {
 	fib := []int{0, 1}
 	for i := 2; i < n; i++ {
-		fib = append(fib, fib[i-1]+fib[i-2]) // want `first do if n > 2 \{ fib = slices\.Grow\(fib, min\(max\(n-2, 0\), 512\)\) \}`
+		fib = append(fib, fib[i-1]+fib[i-2]) // want `first do if n > 2 \{ fib = slices\.Grow\(fib, n-2\) \}, unless the loop often stops early`
 	}
 	return fib
 }

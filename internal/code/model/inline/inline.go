@@ -24,6 +24,9 @@ const (
 	// every edit of a large function change what its callers know.
 	SummaryLimit = 2 * Budget
 
+	// CallCost is the surcharge for a call that is not inlined.
+	CallCost = callCost
+
 	// Never is the cost of a function that is not inlined anywhere.
 	Never = 10_000
 )

@@ -1,7 +1,11 @@
 // The output of this program must be the same after the fixes.
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
 
 type html string
 
@@ -13,7 +17,17 @@ func bracketed(words []string) string {
 		s += w + ";" // want `^all of s is copied to a new string on every iteration; collect the parts in a strings.Builder \(format/concat\)$`
 	}
 	s += "]"
+	show(s)
 	return s
+}
+
+// Its callers make the result on their stacks.
+func inlined(words []string) string {
+	s := "["
+	for _, w := range words {
+		s += w // want `unless the loop seldom adds more than three`
+	}
+	return s + "]"
 }
 
 func read(words []string) string {
@@ -204,13 +218,32 @@ func nothingAccumulates(words []string) {
 
 func padded(s string, n int) string {
 	for len(s) < n {
-		s += " " // want `unless the loop seldom adds any or s is needed meanwhile`
+		s += " " // want `all of s`
 	}
 	return s
 }
 
+var sink string
+
+// No number of parts, and no empty one among them, may take more objects than += does.
+func objects(words []string) {
+	join := func() {
+		s := ""
+		for _, w := range words {
+			s += w // want `all of s`
+		}
+		sink = s
+	}
+	parts := len(strings.Fields(strings.Join(words, " ")))
+	show(testing.AllocsPerRun(1, join) <= float64(max(parts-1, 0)))
+}
+
 func main() {
-	show(padded("a", 2))
+	long := strings.Repeat("x", 1000)
+	for _, words := range [][]string{nil, {long}, {"", long, ""}, {"ab", long}, {"ab", "cd", long}, {long, long, long}} {
+		objects(words)
+	}
+	show(padded("a", 2), inlined(nil))
 	words := []string{"a", "b", "/", "c", "d", "e", "f"}
 	show(bracketed(words), read(words), nested([][]string{words, nil}), namedType([]html{"a", "b"}), parameter("p", 3))
 	show(result(words), trimmed(words), bareReturn(words), recovers(words), captured(words), jumps("", words))
@@ -222,7 +255,7 @@ func main() {
 func opaque(seq func(func(string) bool)) string {
 	s := ""
 	for w := range seq {
-		s += w // want `unless the loop seldom adds any or s is needed meanwhile`
+		s += w // want `unless the loop seldom adds more than three`
 	}
 	return s
 }

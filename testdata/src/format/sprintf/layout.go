@@ -20,7 +20,7 @@ func sentence(name string, number, parts int) string {
 }
 
 func noted(n int) string {
-	text := fmt.Sprintf( // want `use "n=" \+ strconv\.Itoa\(n\)`
+	text := fmt.Sprintf( // want `use "n=" \+ string\(strconv\.AppendInt`
 		"n=%d",
 		n,
 	)

@@ -32,7 +32,7 @@ const keyFormat = "key/%d"
 func show(values ...any) { fmt.Printf("%#v\n", values) }
 
 func verbs(s string, i int, u uint64, b byte, r rune, f float64, ok bool, data []byte, sum [4]byte) {
-	show(fmt.Sprintf("%s:%d", s, i+1))      // want `^fmt.Sprintf parses its format and boxes 2 values on every call; use s \+ ":" \+ strconv.Itoa\(i\+1\) \(format/sprintf\)$`
+	show(fmt.Sprintf("%s:%d", s, i+1))      // want `^fmt.Sprintf parses its format and boxes 2 values on every call; use s \+ ":" \+ string\(strconv.AppendInt\(make\(\[\]byte, 0, 20\), int64\(i\+1\), 10\)\) \(format/sprintf\)$`
 	show(fmt.Sprintf("%d %x", u, u))        // want `use concatenation and strconv`
 	show(fmt.Sprintf("%v %c", b, b))        // want `parses its format on every call`
 	show(fmt.Sprintf("%c%d", r, r))         // want `use string\(utf8\.AppendRune\(make\(\[\]byte, 0, 4\), r\)\) \+ string\(strconv\.Ap`
@@ -166,16 +166,16 @@ func widths(n int, u uint16, b byte, s string, f float64) {
 	show(fmt.Sprintf("%04x", u))            // want `use concatenation and strconv`
 	show(fmt.Sprintf("%02X", b))            // want `use string\(\[\]byte\{"0123456789ABCDEF"\[b>>4\], "0123456789ABCDEF"\[b&15\]\}\)`
 	show(fmt.Sprintf("%-4s|", s))           // want `use s \+ "    "\[min\(utf8\.RuneCountInString\(s\), 4\):\] \+ "\|"`
-	show(fmt.Sprintf("%3d", next()))        // want `unless next\(\) must be evaluated only once`
+	show(fmt.Sprintf("%3d", next()))        // want `use concatenation and strconv`
 	show(fmt.Sprintf("%02d", epoch.Hour())) // want `use concatenation and strconv`
-	show(fmt.Sprintf("%.2f", f))            // want `use strconv\.FormatFloat\(f, 'f', 2, 64\)`
+	show(fmt.Sprintf("%.2f", f))            // want `make\(\[\]byte, 0, 313\)`
 	show(fmt.Sprintf("%03d %5s", 7, "é"))   // want `use "007     é"`
 }
 
 func numbers(n int, f float64, unit string) []string {
 	return []string{
 		strconv.Itoa(n) + "ms",                          // want `use string\(strconv\.AppendInt\(make\(\[\]byte, 0, 20\), int64\(n\), 10\)\)`
-		unit + "=" + strconv.FormatFloat(f, 'f', 1, 64), // want `use string\(strconv\.AppendFloat\(make\(\[\]byte, 0, 32\), f, 'f', 1, 64\)\)`
+		unit + "=" + strconv.FormatFloat(f, 'f', 1, 64), // want `use string\(strconv\.AppendFloat\(make\(\[\]byte, 0, 312\), f, 'f', 1, 64\)\)`
 		strconv.Itoa(n) + unit,
 		"0b" + strconv.FormatInt(int64(n), 2),
 	}

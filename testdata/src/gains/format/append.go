@@ -4,6 +4,7 @@ import "fmt"
 
 var spare = make([]byte, 0, 64)
 
+//go:noinline
 func Appendf() []byte {
 	b := make([]byte, 0, 64)
 	b = fmt.Appendf(b, "%s:%d", name, id)

@@ -4,9 +4,7 @@ import "bytes"
 
 func OnlyString() string {
 	var buf bytes.Buffer
-	for _, w := range words {
-		buf.WriteString(w)
-		buf.WriteByte(';')
-	}
+	buf.WriteString(sentence)
+	buf.WriteByte(';')
 	return buf.String()
 }

@@ -19,13 +19,12 @@ func Elements() string {
 	return b.String()
 }
 
-func Unforeseen() string {
+func Optional() string {
 	var b strings.Builder
-	b.WriteString("long:")
-	for _, w := range words {
-		if len(w) > 3 {
-			b.WriteString(w)
-		}
+	b.WriteString("quoted: ")
+	b.WriteString(sentence)
+	if len(words) > 3 {
+		b.WriteString(" and so on")
 	}
 	return b.String()
 }

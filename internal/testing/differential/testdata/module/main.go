@@ -1,4 +1,5 @@
 // The runner compares each program in table.go with its fixed form, from the id in its argument on.
+// With the further argument "true" it compares their time as well.
 // It prints "start ID" for each, and then the first difference, if there is one.
 package main
 
@@ -19,7 +20,6 @@ type program struct {
 	id            int
 	before, after world.Func
 	reserve       uint64 // bytes that each execution of the pattern may reserve in vain
-	spareObject bool
 }
 
 func main() {
@@ -35,7 +35,11 @@ func main() {
 		fmt.Println("start", p.id)
 		watchdog.Reset(time.Minute)
 		for i := range world.Samples {
-			if fault := p.compare(&world.Samples[i]); fault != "" {
+			fault := p.compare(&world.Samples[i])
+			if fault == "" && os.Args[2] == "true" {
+				fault = p.compareTime(&world.Samples[i])
+			}
+			if fault != "" {
 				fmt.Printf("%s (input: %s)\n", fault, world.Samples[i].Name)
 				break
 			}
@@ -76,9 +80,6 @@ var raceDetector = func() bool {
 }()
 
 func (p program) costsMore(before, after outcome, reserve uint64) bool {
-	if p.spareObject {
-		before.objects, before.bytes = before.objects+uint64(before.in.Runs), before.bytes+256*uint64(before.in.Runs)
-	}
 	const tinyBlock = 16 // small objects share blocks, which count as a whole
 	if after.bytes > before.bytes+before.bytes/10+tinyBlock+reserve*uint64(after.in.Runs) {
 		return true

@@ -20,16 +20,23 @@ type Sample struct {
 
 var (
 	typical = strings.Fields("GET alpha=1 beta Gamma=22 end 2024-05-06 <b> delta beta x=y=z epsilon zeta")
+	long    = strings.Repeat("Long", 2560)
 	rare    = []string{"", " ſ\u212a ", "\xff\xc3", "日本語のテキストは三十二バイトより長い", "\"\n\x00", "=", "İ", ""}
 )
 
 var Samples = []Sample{
 	sample("typical", typical, 12, 0),
 	sample("one word", typical[:1], 1, 0),
+	sample("two words", typical[:2], 2, 0),
 	sample("three words", typical[:3], 3, 0),
 	{Name: "nil"},
 	sample("empty", []string{}, 0, 0),
 	sample("rare", rare, -3, 0),
+	sample("blank words and a number that is boxed for free", []string{"", ""}, 200, 0),
+	sample("one long word among blanks", []string{"", long, ""}, 100, 0),
+	sample("a few long words", []string{long, long[1:], "end"}, 255, 0),
+	sample("just past the room on the stack", numbered(140), 513, 0),
+	sample("just past a bounded reservation", numbered(520), 520, 0),
 	sample("typical that fails midway", typical, 300, 3),
 	hugeSample("huge", numbered, 0),
 	hugeSample("huge with three values", func(n int) []string { return slices.Repeat(typical[:3], n/3) }, 0),

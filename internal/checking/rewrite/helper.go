@@ -1,0 +1,67 @@
+package rewrite
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"strconv"
+	"strings"
+
+	"github.com/perflint/perflint/internal/code/effects"
+)
+
+// A helper is a function that the fixes of one file share.
+type helper struct {
+	name        string
+	declaration edit // the zero edit if the package has it already
+}
+
+type helperKey struct {
+	file *file
+	base string
+}
+
+// Helper returns the name of a function that the fix calls, and declares it unless the package has it
+// already. In format, its declaration, %[1]s stands for the name, which starts with base.
+//
+// All fixes of a file make the same edit, which hosts apply once. Those of another file declare
+// their own, since each fix may be applied without the others.
+func (f *Fix) Helper(base, format string) string {
+	f.src.survey.Claim(f.at.Node().Pos(), base)
+	key := helperKey{f.file, base}
+	h, known := f.src.helpers[key]
+	if !known {
+		if h.name = f.declaredHelper(base, format); h.name == "" {
+			h.name = f.FreshGlobal(base)
+			h.declaration = f.declaration(fmt.Sprintf(format, h.name))
+		}
+		f.src.helpers[key] = h
+	}
+	if obj := f.lookup(h.name); obj != nil && obj.Parent() != f.src.pass.Pkg.Scope() {
+		f.Refuse()
+	}
+	if f.globals = append(f.globals, h.name); h.declaration.pos != token.NoPos {
+		f.edits = append(f.edits, h.declaration)
+	}
+	return h.name
+}
+
+// declaredHelper returns the name under which an earlier fix has declared the helper for the file, or "".
+func (f *Fix) declaredHelper(base, format string) string {
+	for name, n := base, 2; f.src.globals()[name] > 0; name, n = base+strconv.Itoa(n), n+1 {
+		obj := f.src.pass.Pkg.Scope().Lookup(name)
+		if obj == nil {
+			continue
+		}
+		f.src.survey.Everything() // nothing here names it yet
+		fn, _ := obj.(*types.Func)
+		decl := f.src.survey.Body(fn)
+		if decl == nil || !strings.HasSuffix(fmt.Sprintf(format, name), "\n"+f.src.Text(decl)) {
+			continue
+		}
+		if home := f.src.file(decl.Pos()); home == f.file || !effects.Constrained(f.src.pass.Fset, home.File) {
+			return name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,150 @@
+package rewrite
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/model/inline"
+	"github.com/perflint/perflint/internal/code/typed"
+)
+
+// losesInlining reports whether the edits may take a function over the compiler's budget for inlining,
+// and its callers would then allocate more.
+func (f *Fix) losesInlining() bool {
+	decl, ok := topLevel(f.at).Node().(*ast.FuncDecl)
+	if !ok {
+		return false
+	}
+	fn, ok := f.src.pass.TypesInfo.Defs[decl.Name].(*types.Func)
+	if !ok || !f.src.model.Inlinable(fn) || !f.gainsByInlining(fn, decl) {
+		return false
+	}
+	text, pos := "", decl.Pos()
+	for _, e := range f.edits {
+		if decl.Pos() < e.pos && e.end < decl.End() {
+			text, pos = text+f.file.between(pos, e.pos)+e.text, e.end
+		}
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), "", "package _;"+text+f.file.between(pos, decl.End()), parser.SkipObjectResolution)
+	if err != nil {
+		return true
+	}
+	before, after := f.measure(decl.Body), f.measure(file.Decls[0].(*ast.FuncDecl).Body)
+	cost := f.src.model.InliningCost(fn) + after.nodes - before.nodes
+	for callee, n := range after.calls {
+		if n > before.calls[callee] {
+			return true // without types there is no telling its cost, and one call may take all the budget
+		}
+	}
+	for callee, n := range before.calls {
+		if n > after.calls[callee] {
+			cost -= f.surcharge(decl, callee)
+		}
+	}
+	return cost > inline.Budget
+}
+
+// gainsByInlining reports whether a caller that inlines fn may keep on its stack something that the
+// edits leave in place: what fn returns, or what it passes to a callee that only the caller knows.
+func (f *Fix) gainsByInlining(fn *types.Func, decl *ast.FuncDecl) bool {
+	function := f.src.model.Function(fn)
+	if function == nil || function.Graph == nil {
+		return false
+	}
+	for a := range function.Inventory() {
+		isRemoved := a.Node != nil && f.replaces(a.Node.Pos()) && f.replaces(a.Node.End()-1)
+		switch {
+		case a.Kind == flow.Dynamic && !a.Later:
+			return true
+		case a.Site == nil || isRemoved:
+		case a.Kind == flow.Growth && decl.Type.Results != nil:
+			return true // it may start in 32 bytes of the caller's stack
+		case !function.Graph.Returned(a.Site.Cell) || f.repeats(a.Node):
+		case a.Kind == flow.Text && f.repeats(f.at.Node()) && !f.hasCaller(fn):
+			// At stake are 32 bytes in another package, against a saving on every iteration.
+		default:
+			return true
+		}
+	}
+	return false
+}
+
+// hasCaller reports whether the package mentions fn outside its tests.
+func (f *Fix) hasCaller(fn *types.Func) bool {
+	return slices.ContainsFunc(f.src.effects.Uses(fn), func(use effects.Use) bool { return !is.TestFile(f.src.pass.Fset, use.Ident.Node().Pos()) })
+}
+
+// repeats reports whether n is in a loop, whose allocations no caller could keep on its stack.
+func (f *Fix) repeats(n ast.Node) bool {
+	if c, ok := topLevel(f.at).FindNode(n); ok {
+		for range effects.Loops(c) {
+			return true
+		}
+	}
+	return false
+}
+
+// A size is what the syntax of a body tells of its cost.
+type size struct {
+	nodes int
+	calls map[string]int // by callee, without built-ins and conversions
+}
+
+// measure counts about as the compiler does, so that the difference between two versions is near its own.
+func (f *Fix) measure(body *ast.BlockStmt) size {
+	const literal, declaration = 16, 2
+	s := size{calls: map[string]int{}}
+	ast.Inspect(body, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case nil, *ast.BlockStmt, *ast.ParenExpr, *ast.ExprStmt:
+			return true
+		case *ast.ArrayType, *ast.MapType, *ast.ChanType, *ast.FuncType, *ast.StructType, *ast.InterfaceType:
+			return false
+		case *ast.FuncLit:
+			s.nodes += literal
+			return false
+		case *ast.AssignStmt:
+			if n.Tok == token.DEFINE {
+				s.nodes += declaration * len(n.Lhs)
+			}
+		case *ast.CallExpr:
+			if f.isCall(n) {
+				s.calls[types.ExprString(n.Fun)]++
+			} else if is.A[*ast.Ident](n.Fun) {
+				s.nodes-- // for its name
+			}
+		}
+		s.nodes++
+		return true
+	})
+	return s
+}
+
+// isCall is false for what is plainly a built-in or a conversion.
+func (f *Fix) isCall(call *ast.CallExpr) bool {
+	if name, ok := call.Fun.(*ast.Ident); ok {
+		obj := f.lookup(name.Name)
+		return !is.A[*types.Builtin](obj) && !is.A[*types.TypeName](obj)
+	}
+	return !is.A[*ast.ArrayType](call.Fun)
+}
+
+// surcharge returns what the compiler charges decl for a call of callee, or 0 if that is not known.
+func (f *Fix) surcharge(decl *ast.FuncDecl, callee string) int {
+	nodes := slices.Collect(ast.Preorder(decl.Body))
+	i := slices.IndexFunc(nodes, func(n ast.Node) bool {
+		call, ok := n.(*ast.CallExpr)
+		return ok && types.ExprString(call.Fun) == callee
+	})
+	fn := typed.Callee(f.src.pass.TypesInfo, nodes[i])
+	if fn == nil {
+		return 0
+	}
+	return min(f.src.model.InliningCost(fn), inline.CallCost)
+}
