@@ -20,8 +20,7 @@ import (
 func nameClashes(files []*file) map[int]bool {
 	waiting := map[int]bool{}
 	compare := func(declarers, users []int) {
-		isStranger := func(user int) bool { return !slices.Contains(declarers, user) }
-		if declarers == nil || !slices.ContainsFunc(users, isStranger) {
+		if declarers == nil || slices.Equal(declarers, users) {
 			return
 		}
 		first := min(declarers[0], users[0])
@@ -46,7 +45,10 @@ func nameClashes(files []*file) map[int]bool {
 			if users == nil {
 				continue
 			}
-			compare(f.edits.ownersAt(f.after.offset(id.Obj.Pos())), users)
+			declarers := f.edits.ownersAt(f.after.offset(id.Obj.Pos()))
+			if sharesHelper := id.Obj.Kind == ast.Fun && slices.Contains(declarers, users[0]); !sharesHelper {
+				compare(declarers, users)
+			}
 			if id.Obj.Pos() == id.Pos() && f.after.syntax.Scope.Lookup(id.Name) == id.Obj {
 				name := packageName{filepath.Dir(f.name), id.Name}
 				if fn, ok := id.Obj.Decl.(*ast.FuncDecl); ok { // a second copy of a helper waits, and then finds the first
