@@ -1,9 +1,14 @@
 package guard_test
 
 import (
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/perflint/perflint/internal/findings/baseline"
+	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/guard"
 )
 
 const pathsCode = `package m
@@ -151,6 +156,9 @@ func Hot(n int) func(ok bool) {
 		var all []int
 		for i := range n {
 			all = append(all, i)
+			if i == 1 {
+				all = append(all, 0)
+			}
 		}
 		list = all
 	}
@@ -227,6 +235,29 @@ func TestStored(t *testing.T) {
 		}
 		if got := m.against(stored, m.analyse(test.caught)); len(got) != 1 || !strings.HasPrefix(got[0], "new allocation") {
 			t.Errorf("%s: got %q, want one new allocation", name, got)
+		}
+	}
+}
+
+// TestOrder compares many like costs with their own entries, in another order.
+func TestOrder(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		var costs []guard.Cost
+		var entries []baseline.Entry
+		for i := range 6 {
+			c := guard.Cost{Func: "F", Class: "call", Target: "example.com/lib.G", Hot: true, Index: i, Loops: r.IntN(2), Branch: r.IntN(2) == 0, Stage: r.IntN(3)}
+			c.Sites, c.Size = 1+r.Int64N(2), finding.Amount{Fixed: 64 << r.IntN(2)}
+			c.Bypass = finding.Bypass{Tests: []string{"", "int", "bool,int"}[r.IntN(3)], Apart: r.IntN(3), EndLoop: r.IntN(2) == 0}
+			costs = append(costs, c)
+		}
+		guard.Weigh(costs)
+		for _, c := range costs {
+			entries = append(entries, c.Entry("example.com/m"))
+		}
+		r.Shuffle(len(entries), func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
+		if diffs := guard.Compare("example.com/m", guard.Stored(entries), costs); diffs != nil {
+			t.Fatalf("%+v differ from their entries: %+v", costs, diffs)
 		}
 	}
 }

@@ -138,7 +138,11 @@ func (a *account) isAmortised(it, replaced *item) bool {
 		return true
 	}
 	grewIt := func(old *item) bool {
-		return old != it && old.partner != nil && old.Grows == it.Grows && old.partner.Loops >= it.Loops
+		if old == it || old.partner == nil || old.Grows != it.Grows {
+			return false
+		}
+		wasSkippedToo := replaced != nil && len(testsOf(old.partner)) > len(testsOf(it))
+		return old.partner.Loops >= it.Loops && !wasSkippedToo
 	}
 	// A buffer that outlives the call keeps its room, in whatever way the function used to fill it.
 	grewOther := func(old *item) bool { return old.isBorrowed() && it.isBorrowed() && old.Loops >= it.Loops }

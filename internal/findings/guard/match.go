@@ -39,6 +39,8 @@ type likeness struct {
 	target, subject, context string
 	size, room               finding.Amount
 	tests                    string
+	stage, apart             int
+	sites                    int64
 }
 
 func sameClass(it *item) likeness { return likeness{class: it.Class, reserved: it.Reserved} }
@@ -65,9 +67,15 @@ func sameLine(it *item) likeness {
 func andMeasures(key func(*item) likeness) func(*item) likeness {
 	return func(it *item) likeness {
 		like := key(it)
-		like.size, like.room, like.tests = it.Size, it.Buffer.Room, it.Bypass.Tests
+		like.size, like.room, like.tests, like.stage = it.Size, it.Buffer.Room, it.Bypass.Tests, it.Stage
 		return like
 	}
+}
+
+func unchanged(it *item) likeness {
+	like := andMeasures(sameLine)(it)
+	like.apart, like.sites = it.Bypass.Apart, it.Sites
+	return like
 }
 
 func noWorse(before, now *item) bool { return worsening(before, now) == "" }
@@ -77,6 +85,7 @@ func asOften(before, now *item) bool {
 
 // pairAlike pairs the items of one class and target, those that have most in common first.
 func (l *ledger) pairAlike() {
+	l.pair(unchanged, asOften)
 	l.pair(andMeasures(sameLine), asOften)
 	l.pair(sameLine, asOften)
 	l.pair(andMeasures(sameTarget), asOften)
