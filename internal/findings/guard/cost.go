@@ -32,8 +32,8 @@ type Cost struct {
 	Buffer  finding.Buffer
 	Stage   int
 	Firm    int64 // of Sites; see Weigh
-	Weighed bool
-	Lent    bool // its result goes back to a pool
+	Weighed bool  // Firm is known
+	Lent    bool  // its result goes back to a pool
 
 	// These only choose which of several like costs is the new one.
 	Subject, Context string

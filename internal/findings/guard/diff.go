@@ -115,17 +115,23 @@ func (c *comparison) changeOf(a *account, it *item) Change {
 
 // replacedBy returns the earlier cost of which it is a worse version, or nil.
 func (a *account) replacedBy(it *item) *item {
-	var replaced *item
+	var better []*item
 	for _, before := range a.before {
 		isAlike := before.Class == it.Class && before.Target == it.Target
-		if !isAlike || before.partner != nil || noWorse(before, it) {
-			continue
-		}
-		if replaced == nil || before.Context == it.Context && replaced.Context != it.Context {
-			replaced = before
+		if isAlike && before.partner == nil && !noWorse(before, it) {
+			better = append(better, before)
 		}
 	}
-	return replaced
+	for _, resembles := range []func(*item) bool{
+		func(before *item) bool { return before.Context != "" && before.Context == it.Context },
+		func(before *item) bool { return before.frequency() == it.frequency() },
+		func(*item) bool { return true },
+	} {
+		if i := slices.IndexFunc(better, resembles); i >= 0 {
+			return better[i]
+		}
+	}
+	return nil
 }
 
 // isAmortised reports whether it only adds to growth that was there before, and so allocates next to nothing.
