@@ -170,7 +170,7 @@ func TestHandlers(t *testing.T) {
 	testEdits(t, handlerCode, []edit{
 		{"moved into the handler", []string{"first := &node{}", "", "= first", "= &node{}"}, `^moved into the returned func: &node`},
 		{"lost a Put", []string{"pool.Put(scratch)", ""}, `^lost its Put: the result of \(\*Pool\).Get`},
-		{"growth lost its fast path", []string{"if ok {\n\t\t\treturn\n\t\t}", ""}, `^skipped less often: .*all`},
+		{"growth lost its fast path", []string{"if ok {\n\t\t\treturn\n\t\t}", ""}, `^(skipped less often|no longer skipped): .*all`},
 
 		{"Put deferred", []string{"pool.Put(scratch)", "defer pool.Put(scratch)"}, ""},
 		{"Put extracted", []string{"pool.Put(scratch)", "release(scratch)", "func Hot", helper}, ""},

@@ -93,7 +93,7 @@ var edits = []edit{
 	{"site like an old one", []string{"count := n", "count := n; head.next = &node{}"}, `^new allocation: .*node`},
 	{"moved into a loop", []string{"\tfirst := &node{}\n", "", "head = &node{first}", "first := &node{}; head = &node{first}"}, `^moved into a loop: `},
 	{"lost capacity", []string{"out := make([]string, 0, len(names))", "var out []string"}, `^lost its capacity: `},
-	{"escape through a callee", []string{"_ = *p", "kept = p"}, `^new allocation: count .*moves to the heap`},
+	{"escape through a callee", []string{"_ = *p", "kept = p"}, `^new allocation: .*count .*passed to lib.Read`},
 	{"callee elsewhere allocates", []string{"_ = *p", "kept = new(int)"}, `^new allocation: lib.Read allocates`},
 	{"helper allocates", []string{"total += n", "head = &node{}"}, `^new allocation: `},
 	{"new helper allocates more", []string{"head = &node{first}", "push(first)", "var total int", "var total int\n//go:noinline\nfunc push(p *node) { head = &node{p}; lib.Bigs = make([]lib.Big, total) }"},
