@@ -4,12 +4,15 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/survey"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -27,14 +30,25 @@ func (s sharing) global(v *types.Var, boxed token.Pos) advice {
 	if s.Effects.MentionedElsewhere(v) || s.folded.For(boxed).Has(s.Survey.Key(v)) {
 		return advice{Remedy: finding.Conditional(text + ", if all its uses allow that")}
 	}
+	if s.Effects.ReachedByInitializer(v) {
+		return advice{Remedy: finding.Conditional(text + ", if no other variable's initializer has to wait for it")}
+	}
 	fix := s.source.Fix(def, "Declare "+v.Name()+" as a constant")
 	fix.DependsOn(spec)
 	fix.ReplaceRange(decl.Pos(), decl.Pos()+token.Pos(len("var")), "const")
 	if len(decl.Specs) > 1 || len(spec.Names) > 1 {
 		fix.Refuse()
 	}
+	if decl.Doc != nil && slices.ContainsFunc(decl.Doc.List, isDirective) {
+		fix.Refuse() // go:linkname wants a variable
+	}
+	if text, _ := typed.String(s.TypesInfo, value); strings.ContainsAny(text, "%\n") {
+		fix.Refuse() // go vet objects to such a constant in a call of Println
+	}
 	return advice{finding.Proven(text, finding.AsClear), fix.Build()}
 }
+
+func isDirective(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//go:") }
 
 // couldBeConstant leaves out the predeclared types: the linker may set a string, and an untyped
 // constant could come to mean another type.

@@ -97,7 +97,8 @@ func (s sharing) local(boxes []box) (_ advice, served []box) {
 	served = slices.DeleteFunc(slices.Clone(boxes), func(b box) bool {
 		// The body of an inner loop may be a closure, which would move a box that is assigned to the heap.
 		inScope := is.Within(b.operand, stmt.Parent().Node()) && (!inLoop || s.Paths.At(b.operand.Pos()).Loop == place.Loop)
-		return !inScope || !types.Identical(b.as, first.as) || !s.Paths.Dominates(first.operand.Pos(), b.operand.Pos())
+		isCaptured := s.Effects.AccessIn(b.v, b.operand) != s.Effects.AccessIn(b.v, first.operand)
+		return !inScope || isCaptured || !types.Identical(b.as, first.as) || !s.Paths.Dominates(first.operand.Pos(), b.operand.Pos())
 	})
 	if !inLoop && len(served) < 2 {
 		return advice{}, nil

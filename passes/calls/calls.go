@@ -99,10 +99,9 @@ var rules = func() map[string]rule {
 		"maps.Copy":                  checker.checkMapCopy,
 		"strings.ToLower":            checker.checkCaseSwitch,
 		"strings.ToUpper":            checker.checkCaseSwitch,
+		"sort.Slice":                 checker.checkSort,
+		"sort.SliceStable":           checker.checkSort,
 		"time.After":                 checker.checkAfter,
-	}
-	for _, name := range []string{"Slice", "SliceStable", "Sort", "Stable"} {
-		all["sort."+name] = checker.checkSort
 	}
 	for _, name := range splitters {
 		all["strings."+name], all["bytes."+name] = checker.checkSplit, checker.checkSplit

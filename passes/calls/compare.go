@@ -18,28 +18,20 @@ type speller struct {
 	checker
 	fix   *rewrite.Fix
 	names map[ast.Node]string // of the elements
+	size  int64               // of an element
 }
 
 // comparison returns a func literal that is negative exactly where the less function of s is true.
 func (k checker) comparison(fix *rewrite.Fix, s sorting) string {
 	body := s.body.Node().(*ast.BlockStmt)
 	params := freePair(body, s.slice)
-	sp := speller{k, fix, map[ast.Node]string{}}
+	sp := speller{k, fix, map[ast.Node]string{}, s.size}
 	for i, elements := range s.elements {
 		for _, element := range elements {
 			sp.names[element.Node()] = params[i]
 		}
 	}
-	text := ""
-	if s.Contains(s.body) {
-		text = sp.spell(body)
-	} else if ret := body.List[0]; len(body.List) == 1 && is.A[*ast.ReturnStmt](ret) && sp.isVisible(ret) {
-		margin := k.src.Indent(s.Node().Pos())
-		text = "{\n" + margin + "\t" + sp.spell(ret) + "\n" + margin + "}"
-	} else {
-		fix.Refuse()
-	}
-	return "func(" + params[0] + ", " + params[1] + " " + fix.Type(s.element) + ") " + fix.Builtin("int") + " " + text
+	return "func(" + params[0] + ", " + params[1] + " " + fix.Type(s.element) + ") " + fix.Builtin("int") + " " + sp.spell(body)
 }
 
 // freePair returns two names that code does not use for anything but fields and methods.
@@ -65,18 +57,6 @@ func freePair(code ...ast.Node) [2]string {
 		}
 	}
 	return [2]string{"first", "second"} // Build refuses if these are taken too
-}
-
-// isVisible reports whether the names in n, of another declaration, mean the same at the fix.
-func (sp speller) isVisible(n ast.Node) (visible bool) {
-	visible = !strings.Contains(sp.src.Text(n), "\n")
-	ast.Inspect(n, func(n ast.Node) bool {
-		if id, ok := n.(*ast.Ident); ok && !sp.fix.SeesAll(id) {
-			visible = false
-		}
-		return sp.names[n] == ""
-	})
-	return visible
 }
 
 // spell returns the text of n with names for the elements, and comparisons for its own results.
@@ -129,9 +109,16 @@ func (sp speller) compare(e *ast.BinaryExpr) string {
 		return left // as in bytes.Compare(a, b) < 0
 	}
 	pkg, sign := "cmp", ""
-	// strings.Compare lets its operands escape, which would move any other string to the heap.
-	if is.String(t) && sp.isInElement(e.X) && sp.isInElement(e.Y) {
-		pkg = "strings"
+	if is.Basic(t, types.IsString) {
+		// cmp.Compare would read the strings twice. strings.Compare lets them escape.
+		if pkg = "strings"; sp.GarbageOf(e).OnStack || !sp.isOfElement(e.X) || !sp.isOfElement(e.Y) {
+			sp.fix.Refuse()
+		}
+		if !is.String(t) {
+			left, right = sp.fix.Builtin("string")+"("+left+")", "string("+right+")"
+		}
+	} else if sp.size > maxWithNumberKey {
+		sp.fix.Unless(isSortedAlready)
 	}
 	switch {
 	case e.Op == token.LSS:
@@ -143,16 +130,20 @@ func (sp speller) compare(e *ast.BinaryExpr) string {
 	return sign + sp.fix.Qualified(pkg, "Compare") + "(" + left + ", " + right + ")"
 }
 
-// isInElement reports whether e is one of the two elements, or a part of one.
-func (sp speller) isInElement(e ast.Expr) bool {
-	if sp.names[e] != "" {
+// isOfElement reports whether e is one of the two elements, or a part of one, or what a call makes of those.
+func (sp speller) isOfElement(e ast.Expr) bool {
+	if sp.names[e] != "" || sp.TypesInfo.Types[e].Value != nil {
 		return true
 	}
 	switch e := e.(type) {
 	case *ast.SelectorExpr:
-		return sp.isInElement(e.X)
+		return sp.isOfElement(e.X)
 	case *ast.IndexExpr:
-		return sp.isInElement(e.X)
+		return is.A[*types.Map](sp.Effects.Core(e.X)) || sp.isOfElement(e.X)
+	case *ast.CallExpr:
+		_, converts := typed.Converted(sp.TypesInfo, e)
+		isPlain := converts || is.Global(typed.Object(sp.TypesInfo, e.Fun)) || sp.isOfElement(e.Fun)
+		return isPlain && !slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return !sp.isOfElement(arg) })
 	}
 	return false
 }

@@ -180,6 +180,9 @@ func (k checker) nameParts(fix *rewrite.Fix, p pair) {
 		if p.pkg == "bytes" || k.Effects.Viewed(p.call.Args[0]) != nil {
 			fix.Unless("the bytes change before the parts are counted")
 		}
+		if slices.ContainsFunc(p.order, p.isRepeated) {
+			fix.Refuse() // each iteration would search the rest
+		}
 		third := fix.Qualified(p.pkg, "Contains") + "(" + after + ", " + k.src.Text(p.call.Args[1]) + ")"
 		two, other = two+" && !"+third, other+" || "+third
 	}
@@ -190,6 +193,14 @@ func (k checker) nameParts(fix *rewrite.Fix, p pair) {
 			fix.ReplaceExpr(test, other)
 		}
 	}
+}
+
+// isRepeated reports whether a loop repeats c, and not the split.
+func (p pair) isRepeated(c inspector.Cursor) bool {
+	for loop := range effects.Loops(c) {
+		return !loop.Contains(p.Cursor)
+	}
+	return false
 }
 
 // cutFirst replaces strings.Split(s, sep)[0]. Cut has three results, so it needs an assignment.

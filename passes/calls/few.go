@@ -3,7 +3,6 @@ package calls
 import (
 	"fmt"
 	"go/ast"
-	"strings"
 
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -23,7 +22,7 @@ func (k checker) checkFewParts(s split) (reported bool) {
 	}
 	fix := k.src.Fix(s.Cursor, "Collect the parts on the stack")
 	parts := k.src.Text(s.Parent().Node().(*ast.AssignStmt).Lhs[0])
-	for _, name := range []string{"append", "cap", "len", "make", "string", "true"} {
+	for _, name := range []string{"append", "cap", "len", "make", "string"} {
 		fix.Builtin(name)
 	}
 	var lines []string
@@ -60,18 +59,15 @@ func (k checker) collectLimited(fix *rewrite.Fix, s split, parts string) []strin
 }
 
 // collectAll returns the lines that declare parts as Split does, with one allocation if there are many.
-func (k checker) collectAll(fix *rewrite.Fix, s split, parts string) (lines []string) {
-	text := k.src.Text(s.call.Args[0])
-	if !k.Effects.CanRepeat(s.call.Args[0]) || strings.Contains(text, parts) {
-		whole := fix.Fresh("text", "whole")
-		lines, text = append(lines, whole+" := "+text), whole
+func (k checker) collectAll(fix *rewrite.Fix, s split, parts string) []string {
+	n, part, rest := fix.Fresh("n", "count"), fix.Fresh("part", "piece"), fix.Fresh("rest")
+	return []string{
+		fmt.Sprintf("%s, %s := make([]string, 0, %d), %s", parts, rest, fewParts, k.src.Text(s.call.Args[0])),
+		fmt.Sprintf("%s := %s + 1", n, k.spellCount(fix, s, rest)),
+		fmt.Sprintf("if %s > cap(%s) {\n\t%[2]s = make([]string, 0, %[1]s)\n}", n, parts),
+		fmt.Sprintf("for len(%s) < %s-1 {\n\tvar %s string", parts, n, part),
+		fmt.Sprintf("\t%s, %s, _ = %s", part, rest, k.spellCut(fix, s, rest)),
+		fmt.Sprintf("\t%s = append(%[1]s, %s)\n}", parts, part),
+		fmt.Sprintf("%s = append(%[1]s, %s)", parts, rest),
 	}
-	n, part, rest, more := fix.Fresh("n", "count"), fix.Fresh("part", "piece"), fix.Fresh("rest"), fix.Fresh("more")
-	count := fix.Qualified("strings", "Count") + "(" + text + ", " + k.src.Text(s.call.Args[1]) + ") + 1"
-	return append(lines,
-		fmt.Sprintf("%s := make([]string, 0, %d)", parts, fewParts),
-		fmt.Sprintf("if %s := %s; %[1]s > cap(%[3]s) {\n\t%[3]s = make([]string, 0, %[1]s)\n}", n, count, parts),
-		fmt.Sprintf(`for %s, %s, %s := "", %s, true; %[3]s; {`, part, rest, more, text),
-		fmt.Sprintf("\t%s, %s, %s = %s", part, rest, more, k.spellCut(fix, s, rest)),
-		fmt.Sprintf("\t%s = append(%[1]s, %s)\n}", parts, part))
 }

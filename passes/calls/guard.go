@@ -61,6 +61,9 @@ func (k checker) checkGuard(c inspector.Cursor, fn *types.Func) {
 	g := guards[fn.FullName()]
 	fix := k.src.Fix(c, "Test the input first")
 	fix.DependsOn(input)
+	if g != nonEmpty {
+		fix.Unless("such input is rare, since the test reads all other input twice")
+	}
 	k.guardCall(fix, c, g)
 	cost := check.Cost{
 		Rule: errorRule, Node: call, Price: finding.Price{Nanos: 50, Allocs: 1},

@@ -20,7 +20,7 @@ func (k checker) checkMapCopy(c inspector.Cursor, _ *types.Func) {
 	}
 	decl, alone := idiom.SoleDeclaration(k.Pass, v)
 	value, _ := k.Effects.Initializer(v)
-	if !alone || value == nil || !k.Effects.CanRepeat(source) {
+	if !alone || value == nil || !k.Effects.CanRepeat(source) || !k.Effects.KnownAt(source, v.Pos()) {
 		return
 	}
 	isUnsized := false

@@ -13,8 +13,6 @@ import (
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/code/paths"
-	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -33,14 +31,19 @@ func (k checker) checkRangeSplit(s split) {
 		fix.Unless("the loop overwrites the bytes of the string")
 	}
 	const purpose = "only to be ranged over"
-	if !is.Blank(loop.Key) || !k.src.Allows(loop.Pos(), "go1.24") || k.growsOuterSlice(at) {
-		if v, _ := k.collector(at); v == nil && k.cutAsLoopGoes(fix, s, at) { // a collector needs their number
-			k.recordSplit(s, purpose, fix, "take one part at a time with strings.Cut", finding.Obscure)
-		}
+	canIterate := is.Blank(loop.Key) && k.src.Allows(loop.Pos(), "go1.24") && !k.growsOuterSlice(at)
+	if canIterate && (k.needsFrame(at) || !k.staysInlined(at)) {
 		return
 	}
-	if k.needsFrame(at) || !k.staysInlined(at) {
-		return
+	if !canIterate || !k.Effects.IgnoresFrames(loop.Body) {
+		if v, _ := k.collector(at); v == nil && k.cutAsLoopGoes(fix, s, at) { // a collector needs their number
+			k.recordSplit(s, purpose, fix, "take one part at a time with strings.Cut", finding.Obscure)
+			return
+		}
+		if !canIterate {
+			return
+		}
+		fix.Unless("a callee counts its callers, since the body becomes a function")
 	}
 	if loop.Value != nil {
 		fix.ReplaceRange(loop.Key.Pos(), loop.Value.Pos(), "")
@@ -110,8 +113,7 @@ func (k checker) cutAsLoopGoes(fix *rewrite.Fix, s split, at inspector.Cursor) b
 // checkCollected reports a new slice that gets one element for each part of a SplitSeq.
 func (k checker) checkCollected(c inspector.Cursor, fn *types.Func) {
 	s := split{Cursor: c, call: c.Node().(*ast.CallExpr), pkg: fn.Pkg().Path(), name: "Split"}
-	loop, ok := c.Parent().Node().(*ast.RangeStmt)
-	if !ok || !k.canCut(s) || !k.Effects.CanRepeat(s.call.Args[0]) {
+	if !is.A[*ast.RangeStmt](c.Parent().Node()) || !k.canCut(s) || !k.Effects.CanRepeat(s.call.Args[0]) {
 		return
 	}
 	v, grow := k.collector(c.Parent())
@@ -122,38 +124,12 @@ func (k checker) checkCollected(c inspector.Cursor, fn *types.Func) {
 	if next, _ := decl.NextSibling(); next != c.Parent() {
 		return
 	}
-	fix := k.src.Fix(decl, "Reserve room for the parts")
-	count := fix.Qualified(s.pkg, "Count") + k.src.Between(s.call.Lparen, s.call.End()) + "+1"
-	fix.DependsOn(s.call)
-	fix.ReplaceStmt(decl, v.Name()+" := "+fix.Builtin("make")+"("+fix.Type(v.Type())+", 0, "+count+")")
-	if slices.ContainsFunc(k.Paths.Jumps(loop), func(j paths.Jump) bool { return j.Leaves }) || k.mayPanic(loop.Body) {
-		fix.Unless("the loop often stops early")
-	}
-	if slices.ContainsFunc(k.Effects.Uses(v), func(use effects.Use) bool { return !is.Within(use.Ident.Node(), grow) && k.showsCapacity(use.Ident) }) {
-		fix.Unless("later code depends on its capacity")
-	}
-	cost := check.Cost{
+	count := s.pkg + ".Count" + k.src.Between(s.call.Lparen, s.call.End()) + "+1"
+	k.Record(check.Cost{
 		Rule: splitRule, Node: grow.Rhs[0], Subject: v.Name(),
 		What: "append reallocates " + v.Name() + " as the parts are collected", Price: finding.Price{Nanos: 60, Allocs: 2},
-	}
-	cost.Remedy, cost.Fix = fix.Offer("make it with capacity "+count, finding.Longer)
-	k.Record(cost)
-}
-
-// showsCapacity reports whether what the code does with a slice at use can depend on its spare room.
-func (k checker) showsCapacity(use inspector.Cursor) bool {
-	switch parent := use.Parent().Node().(type) {
-	case *ast.SliceExpr:
-		return parent.High != nil
-	case *ast.CallExpr:
-		name := k.Effects.Builtin(parent)
-		return name == "cap" || name == "append" && parent.Args[0] == use.Node()
-	case *ast.AssignStmt:
-		// An alias may do either.
-		alias := k.Effects.Var(parent.Lhs[0])
-		return alias != nil && !is.Global(alias) && !types.IsInterface(alias.Type())
-	}
-	return false
+		Remedy: finding.Conditional("make it with capacity " + count + ", if the loop seldom stops early and nothing is appended afterwards"),
+	})
 }
 
 // collector returns a slice that gets one element on each iteration of loop, and the append.
@@ -181,23 +157,10 @@ func (k checker) grownOnlyAt(stmt inspector.Cursor) *types.Var {
 	value, _ := k.Effects.Initializer(v)
 	_, alone := idiom.SoleDeclaration(k.Pass, v)
 	changedLater := slices.ContainsFunc(k.Effects.Uses(v), func(use effects.Use) bool {
-		return use.Access != effects.Read && !stmt.Contains(use.Ident)
+		return use.Access.Has(effects.Written|effects.Addressed|effects.Detached) && !stmt.Contains(use.Ident)
 	})
 	if startsNil := alone && value == nil; !startsNil || changedLater || len(k.Effects.UsesIn(v, loop)) != 2 {
 		return nil
 	}
 	return v
-}
-
-// mayPanic reports whether an expression in n can panic, other than a known standard function.
-func (k checker) mayPanic(n ast.Node) (found bool) {
-	ast.Inspect(n, func(n ast.Node) bool {
-		e, ok := n.(ast.Expr)
-		if !ok || k.Effects.Builtin(e) == "append" || effects.Calculates(typed.Callee(k.TypesInfo, e)) {
-			return true
-		}
-		found = found || k.Effects.CanPanic(e)
-		return false
-	})
-	return found
 }

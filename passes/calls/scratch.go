@@ -38,6 +38,9 @@ func (k checker) checkScratch(c inspector.Cursor, fn *types.Func) {
 	if !k.Model.OnlyReturns(fn, param) || !k.fitsStack(c) {
 		return
 	}
+	if len(call.Args) == 3 && isShort && k.integer(call.Args[2]) < 10 {
+		size = widestInteger
+	}
 	fix := k.src.Fix(c, "Append to a slice on the stack")
 	if layout, _ := typed.String(k.TypesInfo, call.Args[len(call.Args)-1]); !isShort || signature.Recv() != nil && layout == "" {
 		size = 64

@@ -1,7 +1,6 @@
 package calls
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -18,9 +17,14 @@ import (
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
-// Package slices passes elements to the comparison by value. Beyond this size that costs more than
-// it saves.
-const maxElement = 64
+// Package slices passes elements to the comparison by value, which is cheap only for what the compiler
+// keeps in registers: a few words, and no array. Input that is sorted already needs no swaps to make up for it.
+const (
+	maxElement       = 32
+	maxWithStringKey = 24 // bytes up to which sorted input is no slower
+	maxWithNumberKey = 8
+	isSortedAlready  = "the slice is usually sorted already"
+)
 
 // A sorting is a call of package sort whose order depends on two elements at a time.
 //
@@ -30,7 +34,8 @@ type sorting struct {
 	inspector.Cursor
 	slice    ast.Expr
 	element  types.Type
-	body     inspector.Cursor      // of the less function or method
+	size     int64                 // of an element
+	body     inspector.Cursor      // of the less function
 	elements [2][]inspector.Cursor // each s[i] there, and each s[j]
 }
 
@@ -40,32 +45,27 @@ func (k checker) checkSort(c inspector.Cursor, fn *types.Func) {
 	if !ok || !k.src.Allows(call.Pos(), "go1.21") {
 		return
 	}
-	if size, ok := k.Model.Sizeof(slice.Elem()); !ok || size > maxElement {
+	size, known := k.Model.Sizeof(slice.Elem())
+	less := c.ChildAt(edge.CallExpr_Args, 1)
+	if !known || size > maxElement || typed.Holds(slice.Elem(), is.Array) || !is.A[*ast.FuncLit](less.Node()) {
 		return
 	}
-	s := sorting{Cursor: c, slice: call.Args[0], element: slice.Elem()}
-	what, clarity := "swaps by reflection", finding.Longer
-	if len(call.Args) == 1 {
-		what, clarity = "compares through an interface", finding.Obscure // the order is then written twice
-		ok = k.readMethods(&s)
-	} else if less := c.ChildAt(edge.CallExpr_Args, 1); is.A[*ast.FuncLit](less.Node()) {
-		isSorted := func(e ast.Expr) bool { return k.Effects.Pure(e) && k.Effects.Same(e, s.slice) }
-		ok = k.readLess(&s, less, k.TypesInfo.TypeOf(call.Args[1]).(*types.Signature), isSorted)
-	} else {
-		return
-	}
-	if !ok {
+	s := sorting{Cursor: c, slice: call.Args[0], element: slice.Elem(), size: size, body: effects.Body(less)}
+	if !k.readLess(&s, less) {
 		return
 	}
 	writers := k.Effects.Writers(s.body.Node(), k.Effects.Elements(s.slice))
 	if slices.ContainsFunc(writers, func(w effects.Writer) bool { return w.Risk == effects.Seen }) {
 		return // copies of the elements would not show the change
 	}
-	cost := check.Cost{Rule: sortRule, Node: call, What: "sort." + fn.Name() + " boxes the slice and " + what, Price: sortPrice}
+	cost := check.Cost{Rule: sortRule, Node: call, What: "sort." + fn.Name() + " boxes the slice and swaps by reflection", Price: sortPrice}
 	fix := k.src.Fix(c, "Sort with package slices")
 	fix.DependsOn(s.body.Node())
+	if size > maxWithStringKey {
+		fix.Unless(isSortedAlready)
+	}
 	function := "SortFunc"
-	if fn.Name() == "Stable" || fn.Name() == "SliceStable" {
+	if fn.Name() == "SliceStable" {
 		function = "SortStableFunc"
 	}
 	if k.isAscending(s) {
@@ -74,14 +74,15 @@ func (k checker) checkSort(c inspector.Cursor, fn *types.Func) {
 		cost.Remedy, cost.Fix = fix.Offer(rewrite.Advice(code, "slices.Sort"), finding.AsClear)
 	} else {
 		fix.Replace(call, fix.Qualified("slices", function)+"("+k.src.Text(s.slice)+", "+k.comparison(fix, s)+")")
-		cost.Remedy, cost.Fix = fix.Offer("use slices."+function, clarity)
+		cost.Remedy, cost.Fix = fix.Offer("use slices."+function, finding.Longer)
 	}
 	k.Record(cost)
 }
 
 // readLess fails unless the parameters of less serve only to read elements of the sorted slice.
-func (k checker) readLess(s *sorting, less inspector.Cursor, signature *types.Signature, isSorted func(ast.Expr) bool) bool {
-	s.body = effects.Body(less)
+func (k checker) readLess(s *sorting, less inspector.Cursor) bool {
+	signature := k.TypesInfo.TypeOf(less.Node().(ast.Expr)).(*types.Signature)
+	isSorted := func(e ast.Expr) bool { return k.Effects.Pure(e) && k.Effects.Same(e, s.slice) }
 	for i := range s.elements {
 		for _, use := range k.Effects.UsesIn(signature.Params().At(i), less.Node()) {
 			element := use.Ident.Parent()
@@ -95,58 +96,6 @@ func (k checker) readLess(s *sorting, less inspector.Cursor, signature *types.Si
 		}
 	}
 	return true
-}
-
-// readMethods is readLess for a sort.Interface. Its Len and Swap must be the plain ones.
-func (k checker) readMethods(s *sorting) bool {
-	t := k.TypesInfo.TypeOf(s.slice)
-	for method := range types.NewMethodSet(t).Methods() {
-		if slices.Contains([]string{"Len", "Less", "Swap"}, method.Obj().Name()) {
-			k.Survey.Depend(s.slice.Pos(), method.Obj().(*types.Func))
-		}
-	}
-	if !k.hasBody(t, "Len", "return len(%[1]s)") || !k.hasBody(t, "Swap", "%[1]s[%[2]s], %[1]s[%[3]s] = %[1]s[%[3]s], %[1]s[%[2]s]") {
-		return false
-	}
-	less, decl, ok := k.method(t, "Less")
-	if !ok {
-		return false
-	}
-	if from, ok := typed.Converted(k.TypesInfo, s.slice); ok && is.A[*types.Slice](k.Effects.Core(from)) {
-		s.slice = from
-	}
-	receiver := less.Recv()
-	return k.readLess(s, decl, less, func(e ast.Expr) bool { return k.Effects.Var(e) == receiver }) &&
-		len(k.Effects.UsesIn(receiver, decl.Node())) == len(s.elements[0])+len(s.elements[1])
-}
-
-func (k checker) method(t types.Type, name string) (*types.Signature, inspector.Cursor, bool) {
-	obj, _, _ := types.LookupFieldOrMethod(t, false, nil, name)
-	fn, ok := obj.(*types.Func)
-	if !ok || fn != fn.Origin() {
-		return nil, inspector.Cursor{}, false
-	}
-	decl, ok := k.Effects.Decl(fn)
-	return fn.Signature(), decl, ok
-}
-
-// hasBody reports whether a method is one statement, given as a format of its receiver and parameters.
-func (k checker) hasBody(t types.Type, name, format string) bool {
-	signature, decl, ok := k.method(t, name)
-	if !ok {
-		return false
-	}
-	names := []any{signature.Recv().Name()}
-	for param := range signature.Params().Variables() {
-		names = append(names, param.Name())
-	}
-	body := decl.Node().(*ast.FuncDecl).Body.List
-	matches := func() bool { return len(body) == 1 && k.src.Text(body[0]) == fmt.Sprintf(format, names...) }
-	if matches() {
-		return true
-	}
-	slices.Reverse(names[1:])
-	return matches()
 }
 
 // isAscending reports whether the order is just "return s[i] < s[j]", of integers or strings.

@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -88,11 +89,15 @@ func (k checker) spellCut(fix *rewrite.Fix, s split, text string) string {
 	return fix.Qualified(s.pkg, "Cut") + "(" + text + ", " + k.src.Text(s.call.Args[1]) + ")"
 }
 
-// checkLastPart reports a variable of parts that is read only as parts[len(parts)-1]. A longer
-// separator could overlap itself, and be found elsewhere from the end.
+// spellCount is like spellCut, for Count.
+func (k checker) spellCount(fix *rewrite.Fix, s split, text string) string {
+	return fix.Qualified(s.pkg, "Count") + "(" + text + ", " + k.src.Text(s.call.Args[1]) + ")"
+}
+
+// checkLastPart reports a variable of parts that is read only as parts[len(parts)-1]. The fix searches
+// as Split does. LastIndex reads byte by byte, and so takes many times as long for a long last part.
 func (k checker) checkLastPart(s split) (reported bool) {
-	sep, _ := typed.String(k.TypesInfo, s.call.Args[1])
-	if s.name != "Split" || len(sep) != 1 || len(s.uses)%2 != 0 {
+	if s.name != "Split" || s.pkg != "strings" || len(s.uses)%2 != 0 {
 		return false
 	}
 	var reads []ast.Node
@@ -107,24 +112,19 @@ func (k checker) checkLastPart(s split) (reported bool) {
 		}
 		reads = append(reads, index)
 	}
-	fix := k.src.Fix(s.Cursor, "Slice after the last separator")
-	text, last := s.call.Args[0], fix.Fresh("last", "tail")
-	slice := func(x rewrite.Hole) string {
-		return fix.Expand(afterLast, rewrite.Holes{"x": x, "sep": {Expr: s.call.Args[1]}})
+	fix := k.src.Fix(s.Cursor, "Skip to the last part")
+	last := fix.Fresh("last", "tail")
+	header := "range " + k.spellCount(fix, s, last)
+	if !k.src.Allows(s.call.Pos(), "go1.22") {
+		header = fmt.Sprintf("%s := %s; %[1]s > 0; %[1]s--", fix.Fresh("n", "count"), k.spellCount(fix, s, last))
 	}
-	if k.Effects.CanRepeat(text) {
-		fix.ReplaceStmt(s.Parent(), last+" := "+slice(rewrite.Hole{Expr: text}))
-	} else {
-		fix.ReplaceStmt(s.Parent(), last+" := "+k.src.Text(text), last+" = "+slice(rewrite.Hole{Text: last}))
-	}
+	fix.ReplaceStmt(s.Parent(), last+" := "+k.src.Text(s.call.Args[0]), "for "+header+" {", "\t_, "+last+", _ = "+k.spellCut(fix, s, last), "}")
 	for _, read := range reads {
 		fix.Replace(read, last)
 	}
-	k.recordSplit(s, "only for its last part", fix, "slice the text after strings.LastIndex", finding.AsClear)
+	k.recordSplit(s, "only for its last part", fix, "skip the other parts with strings.Cut", finding.Longer)
 	return true
 }
-
-var afterLast = rewrite.MustTemplate("x[strings.LastIndex(x, sep)+1:]")
 
 // checkSecondPart reports strings.SplitN(s, sep, 2)[1].
 func (k checker) checkSecondPart(s split) (reported bool) {

@@ -96,6 +96,8 @@ func (k checker) oneShot(sum inspector.Cursor, h *types.Var, d digest) *analysis
 		return nil
 	case after != rewrite.StatementAround(sum) || is.A[*ast.ForStmt](after.Node()):
 		return nil // a loop's header would share one digest among its iterations
+	case !k.Paths.AlwaysFollows(stmt.Node().Pos(), sum.Node().Pos()):
+		return nil // it would finish a digest that is not always wanted
 	case k.Paths.HasGoto(stmt.Node().Pos()):
 		return nil
 	}

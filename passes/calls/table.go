@@ -29,14 +29,16 @@ var table = idiom.NewTable(slices.Concat(
 	rows(idiom.Row{Rule: splitRule, What: "Split allocates a slice only to be counted", Clarity: finding.AsClear, Price: oneAlloc},
 		"len(strings.Split(x, sep))", "strings.Count(x, sep) + 1",
 		"len(bytes.Split(x, []byte(sep)))", "bytes.Count(x, []byte(sep)) + 1"),
-	rows(idiom.Row{Rule: sumRule, What: "Sum(nil) allocates a digest only to be copied", Clarity: finding.AsClear, When: isOffStack, Price: oneAlloc},
+	rows(idiom.Row{Rule: sumRule, What: "Sum(nil) allocates a digest only to be copied", Clarity: finding.AsClear, When: isOffStack, Unless: dstEscapes, Excluded: isOnHeap, Price: oneAlloc},
 		"append(dst, h.Sum(nil)...)", "h.Sum(dst)"),
 
 	// FormatFloat is left out: it is inlined, and then its string stays on the stack.
 	appendRows("strconv.Itoa(int(narrow))", "strconv.AppendInt(_, int64(narrow), 10)", 20, atOnce),
 	appendRows("strconv.Itoa(x)", "strconv.AppendInt(_, int64(x), 10)", 20, atOnce),
-	appendRows("strconv.FormatInt(x, y)", "strconv.AppendInt(_, x, y)", 20, atOnce),
-	appendRows("strconv.FormatUint(x, y)", "strconv.AppendUint(_, x, y)", 20, atOnce),
+	appendRows("strconv.FormatInt(x, 10)", "strconv.AppendInt(_, x, 10)", 20, atOnce),
+	appendRows("strconv.FormatInt(x, y)", "strconv.AppendInt(_, x, y)", widestInteger, atOnce),
+	appendRows("strconv.FormatUint(x, 10)", "strconv.AppendUint(_, x, 10)", 20, atOnce),
+	appendRows("strconv.FormatUint(x, y)", "strconv.AppendUint(_, x, y)", widestInteger, atOnce),
 	appendRows("strconv.QuoteRune(x)", "strconv.AppendQuoteRune(_, x)", 12, piecemeal),
 	appendRows("tm.Format(layout)", "tm.AppendFormat(_, layout)", 64, piecemeal),
 	rows(idiom.Row{Rule: appendRule, What: "strconv.Quote builds a string only to be copied", Unless: growsExactly, Price: oneAlloc},
@@ -89,6 +91,7 @@ func rows(like idiom.Row, pairs ...string) (all []idiom.Row) {
 
 const (
 	growsExactly   = "the slice is often full, since it then grows by no more than this text"
+	dstEscapes     = "the slice is often on a stack, from where it would escape"
 	mapsCase       = "the case of a whole string is mapped only to be compared"
 	foldingMatters = "Unicode's folding of letters such as ſ matters"
 )
@@ -117,6 +120,9 @@ func constantOf(p *check.Pass, m *idiom.Match) string {
 	return text
 }
 
+// widestInteger is the length of the least int64 in base 2.
+const widestInteger = 65
+
 // A growth says how an Append function adds its text.
 type growth bool
 
@@ -136,6 +142,7 @@ func appendRows(format, appendForm string, scratch int, g growth) []idiom.Row {
 	appended.From, appended.To = "append(dst, "+format+"...)", "append(dst, "+onStack+"...)"
 	if g == atOnce {
 		appended.To, appended.Clarity = onto("dst"), finding.AsClear
+		appended.Unless, appended.Excluded = "the slice usually fits the 32 bytes of stack that it then loses", hasNoStackStart
 	}
 	buffered.Since, buffered.Unless = "go1.18", "the writer is often nearly full, when that allocates"
 	return slices.Concat(
@@ -154,6 +161,12 @@ func isOffStack(p *check.Pass, m *idiom.Match) bool {
 		return value != nil && p.Model.Escapes(value) == model.Yes
 	}
 	return !idiom.OnStack(p, dst)
+}
+
+func isOnHeap(p *check.Pass, m *idiom.Match) bool { return idiom.OnHeap(p, m.Holes["dst"].Expr) }
+
+func hasNoStackStart(p *check.Pass, m *idiom.Match) bool {
+	return !idiom.MayStartOnStack(p, m.Holes["dst"].Expr)
 }
 
 // isNoPointer leaves out pointers, because String works on a nil buffer.

@@ -41,12 +41,17 @@ func (k checker) checkAfter(c inspector.Cursor, _ *types.Func) {
 	}
 }
 
-// shareTimer makes one timer for a loop. From Go 1.23, Reset discards a time that was not received,
-// and a timer that is not stopped can be collected.
+// shareTimer makes one timer for a loop, when the select first runs. From Go 1.23, Reset discards a
+// time that was not received, and a timer that is not stopped can be collected. Up to Go 1.26 a program
+// can turn that off by GODEBUG, and then the channel has a buffer.
 //
-//	for {                           timer := time.NewTimer(d)
-//		select {                    for {
-//		case <-time.After(d):           timer.Reset(d)
+//	                                var timer *time.Timer
+//	for {                           for {
+//		select {                        if timer == nil {
+//		case <-time.After(d):               timer = time.NewTimer(d)
+//		                                } else {
+//		                                    timer.Reset(d)
+//		                                }
 //		                                select {
 //		                                case <-timer.C:
 func (k checker) shareTimer(c, selection, loop inspector.Cursor) (finding.Remedy, *analysis.SuggestedFix) {
@@ -59,15 +64,12 @@ func (k checker) shareTimer(c, selection, loop inspector.Cursor) (finding.Remedy
 	duration, timer := call.Args[0], fix.Fresh("timer", "timeout")
 	create := fix.Qualified("time", "NewTimer") + "(" + k.src.Text(duration) + ")"
 	reset := timer + ".Reset(" + k.src.Text(duration) + ")"
-	v := k.Effects.Var(duration)
-	isSettled := k.TypesInfo.Types[duration].Value != nil || v != nil && k.Effects.Private(v)
-	if startsWith(loop, selection) && isSettled && fix.SeesAll(duration) {
-		fix.InsertBefore(loop, timer+" := "+create)
-		fix.InsertBefore(selection, reset)
-	} else { // the select may never run
-		fix.InsertBefore(loop, "var "+timer+" *"+fix.Qualified("time", "Timer"))
-		fix.InsertBefore(selection, "if "+timer+" == "+fix.Builtin("nil")+" {", "\t"+timer+" = "+create, "} else {", "\t"+reset, "}")
+	needsNew := timer + " == " + fix.Builtin("nil") + " {"
+	if !is.AtLeast(k.Pkg.GoVersion(), "go1.27") {
+		needsNew = timer + " == nil || " + fix.Builtin("cap") + "(" + timer + ".C) > 0 { // under asynctimerchan=1, Reset keeps a stale time"
 	}
+	fix.InsertBefore(loop, "var "+timer+" *"+fix.Qualified("time", "Timer"))
+	fix.InsertBefore(selection, "if "+needsNew, "\t"+timer+" = "+create, "} else {", "\t"+reset, "}")
 	fix.Replace(call, timer+".C")
 	if is.RangeOverFunc(k.TypesInfo, loop.Node()) {
 		fix.Refuse() // the body is a closure, which may move the variable to the heap
@@ -90,12 +92,6 @@ func (k checker) shareTimer(c, selection, loop inspector.Cursor) (finding.Remedy
 		}
 	}
 	return fix.Offer(remedy, finding.Longer)
-}
-
-// startsWith reports whether loop has no header, and stmt is its first statement.
-func startsWith(loop, stmt inspector.Cursor) bool {
-	endless, ok := loop.Node().(*ast.ForStmt)
-	return ok && endless.Init == nil && endless.Cond == nil && endless.Body.List[0] == stmt.Node()
 }
 
 // earlierOperands returns the channels and values that a select evaluates before pos.

@@ -34,7 +34,7 @@ func (k checker) checkRunes(c inspector.Cursor) {
 			return
 		}
 		fix.DeleteStmt(c.Parent())
-		if s := conversion.Args[0]; !k.Effects.Inert(s) || !k.staysSame(c, k.Effects.Reads(s), uses) {
+		if s := conversion.Args[0]; !k.Effects.Inert(s) || !k.staysSame(c, append(k.Effects.Reads(s), k.Effects.Backing(s)...), uses) {
 			fix.Unless("the string changes meanwhile")
 		} else if !fix.At(use).SeesAll(s) {
 			fix.Refuse()
@@ -46,8 +46,8 @@ func (k checker) checkRunes(c inspector.Cursor) {
 		if use.ParentEdgeKind() != edge.RangeStmt_X || !is.Blank(parent.Key) {
 			return // the index would count bytes
 		}
-		if len(k.Effects.Writers(parent.Body, k.Effects.Viewed(conversion.Args[0]))) > 0 {
-			fix.Unless("the loop overwrites the bytes of the string")
+		if len(k.Effects.Writers(parent.Body, k.Effects.Backing(conversion.Args[0]))) > 0 {
+			fix.Unless("the string shares a buffer that the loop overwrites")
 		}
 		fix.ReplaceExpr(use, fix.Expand(asString, holes))
 		text = "range over " + types.ExprString(conversion.Args[0]) + " itself"

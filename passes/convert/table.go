@@ -12,7 +12,6 @@ import (
 	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -38,13 +37,13 @@ var table = idiom.NewTable(slices.Concat(
 		twin("utf8.FInString(string(b))", "utf8.F(b)")),
 	[]idiom.Row{
 		twin("utf8.ValidString(string(b))", "utf8.Valid(b)"),
-		twin("re.Match([]byte(s))", "re.MatchString(string(s))"),
+		kept("re.Match([]byte(s))", "re.MatchString(string(s))"),
 		kept("re.MatchString(string(b))", "re.Match(b)"),
-		twin("re.FindIndex([]byte(s))", "re.FindStringIndex(string(s))"),
+		kept("re.FindIndex([]byte(s))", "re.FindStringIndex(string(s))"),
 		kept("re.FindStringIndex(string(b))", "re.FindIndex(b)"),
-		twin("re.FindSubmatchIndex([]byte(s))", "re.FindStringSubmatchIndex(string(s))"),
+		kept("re.FindSubmatchIndex([]byte(s))", "re.FindStringSubmatchIndex(string(s))"),
 		kept("re.FindStringSubmatchIndex(string(b))", "re.FindSubmatchIndex(b)"),
-		twin("re.FindAllIndex([]byte(s), n)", "re.FindAllStringIndex(string(s), n)"),
+		kept("re.FindAllIndex([]byte(s), n)", "re.FindAllStringIndex(string(s), n)"),
 		kept("re.FindAllStringIndex(string(b), n)", "re.FindAllIndex(b, n)"),
 		twin("append(dst, string(b)...)", "append(dst, b...)"),
 		twin("copy(dst, string(b))", "copy(dst, b)"),
@@ -59,8 +58,8 @@ var table = idiom.NewTable(slices.Concat(
 		{Rule: twinRule, From: "w.Write([]byte(s))", To: "io.WriteString(w, string(s))", Unless: "the writer has no WriteString, or treats the two differently"},
 		{Rule: twinRule, From: "io.WriteString(x, string(b))", To: "x.Write(b)", When: isOffStack, Unless: twinsDiffer},
 
-		{Rule: twinRule, From: "bytes.NewReader([]byte(s))", To: "strings.NewReader(string(s))", When: isOnlyRead, Unless: typeMatters, Excluded: isDecoded},
-		{Rule: twinRule, From: "bytes.NewBuffer([]byte(s))", To: "strings.NewReader(string(s))", When: isOnlyRead, Unless: typeMatters, Excluded: isDecoded},
+		{Rule: twinRule, From: "bytes.NewReader([]byte(s))", To: "strings.NewReader(string(s))", When: isOnlyRead, Unless: sharesBuffer, Excluded: isDecoded},
+		{Rule: twinRule, From: "bytes.NewBuffer([]byte(s))", To: "strings.NewReader(string(s))", When: isOnlyRead, Unless: sharesBuffer, Excluded: isDecoded},
 		{Rule: twinRule, From: "strings.NewReader(string(b))", To: "bytes.NewReader(b)", When: isOnlyRead, Unless: changes},
 		{Rule: twinRule, From: "bytes.NewBufferString(string(b))", To: "bytes.NewReader(b)", When: isOnlyRead, Unless: changes},
 	},
@@ -76,7 +75,7 @@ var table = idiom.NewTable(slices.Concat(
 	each("TrimPrefix TrimSuffix",
 		sharing("string(bytes.F([]byte(s), []byte(t)))", "strings.F(string(s), string(t))")),
 	each("ToLower ToUpper",
-		allocating("[]byte(strings.F(string(b)))", "bytes.F(b)")),
+		idiom.Row{Rule: roundTripRule, From: "[]byte(strings.F(string(b)))", To: "bytes.F(b)", When: escapes, Unless: growsMore}),
 	[]idiom.Row{
 		allocating("[]byte(string(b))", "append([]byte{}, b...)"),
 		allocating("[]byte(strconv.Itoa(x))", "strconv.AppendInt(nil, int64(x), 10)"),
@@ -86,41 +85,36 @@ var table = idiom.NewTable(slices.Concat(
 		since("go1.22", allocating("[]byte(enc.EncodeToString(x))", "enc.AppendEncode([]byte{}, x)")),
 		roundTrip("strings.TrimSpace(string(b)) == lit", "string(bytes.TrimSpace(b)) == lit"),
 		roundTrip("strings.TrimSpace(string(b)) != lit", "string(bytes.TrimSpace(b)) != lit"),
-		sharing("string(re.Find([]byte(s)))", "re.FindString(string(s))"),
-		{Rule: roundTripRule, From: "string(re.ReplaceAll([]byte(s), []byte(t)))", To: "re.ReplaceAllString(string(s), string(t))", Clarity: finding.AsClear, When: isOffStack},
+		{Rule: roundTripRule, From: "string(re.Find([]byte(s)))", To: "re.FindString(string(s))", Clarity: finding.AsClear, When: isCopied, Unless: mustCopy + " or " + onCallerStack, Excluded: isSharedOnHeap},
+		{Rule: roundTripRule, From: "string(re.ReplaceAll([]byte(s), []byte(t)))", To: "re.ReplaceAllString(string(s), string(t))", Clarity: finding.AsClear, When: isOffStack, Unless: onCallerStack, Excluded: isOnHeap},
 		// A copy that is kept is a deliberate clone.
 		{Rule: roundTripRule, From: "string([]byte(s))", To: "string(s)", Clarity: finding.AsClear, When: isUsedUp},
 		{Rule: roundTripRule, From: "[]byte(strings.TrimSpace(string(b)))", To: "bytes.TrimSpace(b)", Unless: mustCopy + " or " + nilMatters},
-		{Rule: roundTripRule, From: "[]byte(strings.ReplaceAll(string(b), lit, s))", To: "bytes.ReplaceAll(b, []byte(lit), []byte(s))", When: isOnHeap, Unless: nilMatters},
+		{Rule: roundTripRule, From: "[]byte(strings.ReplaceAll(string(b), lit, s))", To: "bytes.ReplaceAll(b, []byte(lit), []byte(s))", When: escapes, Unless: nilMatters},
 		{Rule: roundTripRule, From: "[]byte(re.ReplaceAllString(string(b), lit))", To: "re.ReplaceAll(b, []byte(lit))", When: isOffStack, Unless: nilMatters},
 	},
 )...)
 
 const (
-	changes     = "the bytes change while it is read or " + typeMatters
-	mustCopy    = "the result must be a copy"
-	nilMatters  = "an empty result must not be nil"
-	ownBytes    = "the bytes are the buffer's own"
-	twinsDiffer = "the writer treats the two differently"
-	typeMatters = "the callee looks at the reader's type"
+	changes       = "the bytes change while it is read or " + typeMatters
+	growsMore     = "the result is appended to or the text is often not UTF-8"
+	onCallerStack = "the text is often on a stack, from where it would escape"
+	sharesBuffer  = "the string shares a buffer that is reused or " + typeMatters
+	mustCopy      = "the result must be a copy"
+	nilMatters    = "an empty result must not be nil"
+	ownBytes      = "the bytes are the buffer's own"
+	twinsDiffer   = "the writer treats the two differently"
+	typeMatters   = "the callee looks at the reader's type"
 )
 
 func twin(from, to string) idiom.Row {
 	return idiom.Row{Rule: twinRule, From: from, To: to, Clarity: finding.AsClear}
 }
 
-// kept returns the row of a twin that lets b escape.
+// kept returns the row of a twin that lets its text escape.
 func kept(from, to string) idiom.Row {
 	row := twin(from, to)
-	row.When, row.Unless = isOffStack, "callers pass bytes that are on their stack"
-	row.Excluded = func(p *check.Pass, m *idiom.Match) bool {
-		root := ast.Unparen(m.Holes["b"].Expr)
-		if slice, ok := root.(*ast.SliceExpr); ok {
-			root = slice.X
-		}
-		v := p.Effects.Var(root)
-		return v == nil || v.Kind() != types.ParamVar
-	}
+	row.When, row.Unless, row.Excluded = isOffStack, onCallerStack, isOnHeap
 	return row
 }
 
@@ -138,14 +132,16 @@ func roundTrip(from, to string) idiom.Row {
 func sharing(from, to string) idiom.Row {
 	row := roundTrip(from, to)
 	row.Unless, row.When = mustCopy, isCopied
-	row.Excluded = func(p *check.Pass, m *idiom.Match) bool { return p.Effects.CanShare(m.At, m.Holes["s"].Expr) }
+	row.Excluded = func(p *check.Pass, m *idiom.Match) bool {
+		return p.Effects.UsedUp(m.At) || !p.Effects.MayShareBuffer(m.Holes["s"].Expr) && isOnHeap(p, m)
+	}
 	return row
 }
 
 // allocating returns the row of a round trip whose replacement always uses the heap.
 func allocating(from, to string) idiom.Row {
 	row := roundTrip(from, to)
-	row.When = isOnHeap
+	row.When = escapes
 	return row
 }
 
@@ -186,15 +182,32 @@ func isForeign(p *check.Pass, m *idiom.Match) bool {
 
 var neverConsume = strings.Fields("Bytes Cap Grow Len Reset String Write WriteByte WriteRune WriteString")
 
-// isOffStack reports whether the text in the holes is on the heap already, or is a constant.
-func isOffStack(p *check.Pass, m *idiom.Match) bool {
-	return !slices.ContainsFunc([]string{"b", "s", "t"}, func(name string) bool {
-		return m.Holes[name].Expr != nil && idiom.OnStack(p, m.Holes[name].Expr)
-	})
+// texts returns the strings and the bytes in the holes of m.
+func texts(m *idiom.Match) (all []ast.Expr) {
+	for _, name := range []string{"b", "s", "t"} {
+		if e := m.Holes[name].Expr; e != nil {
+			all = append(all, e)
+		}
+	}
+	return all
 }
 
+// isOffStack leaves out a text that is seen to be on the stack.
+func isOffStack(p *check.Pass, m *idiom.Match) bool {
+	return !slices.ContainsFunc(texts(m), func(e ast.Expr) bool { return idiom.OnStack(p, e) })
+}
+
+// isOnHeap reports whether the texts can escape at no cost.
 func isOnHeap(p *check.Pass, m *idiom.Match) bool {
-	return p.Model.Escapes(m.At.Node().(ast.Expr)) == model.Yes
+	return !slices.ContainsFunc(texts(m), func(e ast.Expr) bool { return !idiom.OnHeap(p, e) })
+}
+
+func isSharedOnHeap(p *check.Pass, m *idiom.Match) bool {
+	return isOnHeap(p, m) && p.Effects.CanShare(m.At, m.Holes["s"].Expr)
+}
+
+func escapes(p *check.Pass, m *idiom.Match) bool {
+	return p.Model.AlwaysEscapes(m.At.Node().(ast.Expr))
 }
 
 func isUsedUp(p *check.Pass, m *idiom.Match) bool { return isCopied(p, m) && p.Effects.UsedUp(m.At) }
@@ -219,7 +232,14 @@ var decoders = []string{
 	"bufio.NewScanner", "encoding/base64.NewDecoder", "encoding/csv.NewReader", "encoding/json.NewDecoder", "encoding/xml.NewDecoder",
 }
 
+// isDecoded reports whether a decoder reads the string, which then escapes, while its text is still the same.
 func isDecoded(p *check.Pass, m *idiom.Match) bool {
-	fn := typed.Callee(p.TypesInfo, m.At.Parent().Node())
-	return fn != nil && slices.Contains(decoders, fn.FullName())
+	decoder := m.At.Parent()
+	fn := typed.Callee(p.TypesInfo, decoder.Node())
+	if fn == nil || !slices.Contains(decoders, fn.FullName()) || !isOnHeap(p, m) {
+		return false
+	}
+	method := decoder.Parent()
+	isUsedAtOnce := is.A[*ast.SelectorExpr](method.Node()) && method.ParentEdgeKind() == edge.CallExpr_Fun && !is.Postponed(method.Parent())
+	return isUsedAtOnce || !p.Effects.MayShareBuffer(m.Holes["s"].Expr)
 }

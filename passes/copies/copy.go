@@ -31,7 +31,7 @@ func (c *checker) replicaOf(id ast.Expr) (replica, bool) {
 		return replica{}, false
 	}
 	r := replica{Var: v}
-	if r.size, ok = c.large(v.Type()); !ok || c.Model.VarEscapes(v) == model.Yes {
+	if r.size, ok = c.large(v.Type()); !ok || c.Model.VarEscapes(v) != model.No {
 		return r, false
 	}
 	for _, use := range c.Effects.Uses(v) {

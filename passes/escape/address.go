@@ -14,7 +14,7 @@ import (
 
 // exposes reports whether a pointer to the variable can outlast a use.
 func (f *finder) exposes(use effects.Use) bool {
-	if use.Access.Has(effects.Captured) || f.inLoopClosure(use) {
+	if use.Access.Has(effects.Captured) {
 		return true
 	}
 	if !use.Access.Has(effects.Addressed) {
@@ -36,17 +36,6 @@ func (f *finder) exposes(use effects.Use) bool {
 		index++
 	}
 	return f.Model.Retains(callee, index) != model.No || f.calleeVaries(use)
-}
-
-// inLoopClosure reports whether a use is in the body of a loop over a function, which captures the variable.
-func (f *finder) inLoopClosure(use effects.Use) bool {
-	declared := f.TypesInfo.Uses[use.Ident.Node().(*ast.Ident)].Pos()
-	for loop := range effects.Loops(use.Ident) {
-		if declared < loop.Node().Pos() && is.RangeOverFunc(f.TypesInfo, loop.Node()) {
-			return true
-		}
-	}
-	return false
 }
 
 // calleeVaries reports whether a use is in a call of a function that has another body in another build.

@@ -157,7 +157,7 @@ func (s scratch) acquire(size int64, then ...string) advice {
 		return advice{}
 	}
 	pool := s.FreshGlobal(s.v.Name() + "Pool")
-	s.Declare("var " + pool + " " + s.Qualified("sync", "Pool"))
+	s.DeclareVar(pool + " " + s.Qualified("sync", "Pool"))
 	get := s.pointer + ", _ := " + pool + ".Get().(*" + s.typ + ")"
 	s.InsertBefore(s.decl, append([]string{get, allocate, "defer " + pool + ".Put(" + s.pointer + ")"}, then...)...)
 	return proven("take it from a sync.Pool", finding.Obscure, s.Build())

@@ -12,7 +12,6 @@ import (
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/code/model/lower"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -20,17 +19,18 @@ import (
 // A sinking confines the allocation of a variable to the branches that let its address out.
 type sinking struct {
 	*finder
-	v      *types.Var
-	def    inspector.Cursor
-	seldom func(token.Pos) bool // reports whether a statement runs less often than the declaration
-	rare   bool                 // seldom is known to be far less often
+	v        *types.Var
+	def      inspector.Cursor
+	declared token.Pos            // where it is allocated
+	seldom   func(token.Pos) bool // reports whether a statement runs less often than the declaration
+	rare     bool                 // seldom is known to be far less often
 }
 
 // sinkToRarePaths advises on a variable that escapes only where its function fails or its loop ends.
 func (f *finder) sinkToRarePaths(v *types.Var, declared token.Pos) advice {
 	def, _ := f.Effects.Def(v)
 	rare := func(pos token.Pos) bool { return f.rare(pos, declared) }
-	return sinking{f, v, def, rare, true}.advise("there, so that only that path allocates", finding.AsClear)
+	return sinking{f, v, def, declared, rare, true}.advise("there, so that only that path allocates", finding.AsClear)
 }
 
 // sinkToBranch advises on a variable that escapes in one branch, which may well be the usual one.
@@ -41,7 +41,7 @@ func (f *finder) sinkToBranch(v *types.Var, declared token.Pos) advice {
 		place := f.Paths.At(pos)
 		return home.Unconditional() && !place.Unconditional() && place.Within == home.Within
 	}
-	return sinking{f, v, def, optional, false}.advise("in the branch where it escapes, so that only that one allocates", finding.Obscure)
+	return sinking{f, v, def, declared, optional, false}.advise("in the branch where it escapes, so that only that one allocates", finding.Obscure)
 }
 
 func (s sinking) advise(where string, clarity finding.Clarity) advice {
@@ -133,11 +133,20 @@ func (s sinking) branch(use inspector.Cursor) (found inspector.Cursor, ok bool) 
 		if is.A[*ast.FuncLit](c.Node()) || is.RangeOverFunc(s.TypesInfo, c.Node()) {
 			ok = false // a closure would capture the original
 		}
-		if rewrite.InList(c) && s.seldom(c.Node().Pos()) && s.isLastUse(c) {
+		if rewrite.InList(c) && s.seldom(c.Node().Pos()) && s.isLastUse(c) && !s.leavesCallerStack(c) {
 			found, ok = c, true
 		}
 	}
 	return found, ok
+}
+
+// leavesCallerStack reports whether a declaration at stmt would be on the heap in a caller that inlines
+// the function and keeps the variable on its stack. It cannot do that for one inside a further loop.
+func (s sinking) leavesCallerStack(stmt inspector.Cursor) bool {
+	for loop := range effects.Loops(stmt) {
+		return effects.Body(loop).Node().Pos() > s.declared && !s.Model.VarAlwaysEscapes(s.v)
+	}
+	return false
 }
 
 // canShadow reports whether the block of stmt can declare the variable's name.
@@ -150,8 +159,8 @@ func (s sinking) canShadow(stmt inspector.Cursor) bool {
 func (s sinking) isLastUse(stmt inspector.Cursor) bool {
 	from, block := stmt.Node().Pos(), stmt.Parent().Node()
 	renewed := s.v.Pos()
-	if loop, ok := s.def.Parent().Node().(*ast.RangeStmt); ok {
-		renewed = lower.LoopBody(loop)
+	if is.A[*ast.RangeStmt](s.def.Parent().Node()) {
+		renewed = s.declared // before Go 1.22, that is ahead of the loop
 	}
 	if s.Paths.HasGoto(from) || s.Paths.ReachesAvoiding(from, from, renewed) {
 		return false // the new statement would run again, on the stale original

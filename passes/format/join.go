@@ -99,7 +99,7 @@ var anyBytes = effects.Pointees(types.Typ[types.Byte])
 //	s += value                      value
 func (k *checker) checkRun(c inspector.Cursor, v *types.Var) {
 	// Nothing else may see the string between two additions, or after a panic in one.
-	isHidden := k.Effects.Private(v) && v.Kind() != types.ResultVar && !k.Effects.Access(v).Has(effects.Captured)
+	isHidden := k.Effects.Private(v) && v.Kind() != types.ResultVar && !k.Effects.Access(v).Has(effects.Detached)
 	if !isHidden || !rewrite.InList(c) {
 		return
 	}

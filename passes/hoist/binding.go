@@ -15,8 +15,8 @@ type binding struct {
 	uses     []inspector.Cursor // the expression itself, or else the mentions of variable
 	variable *types.Var
 	decl     inspector.Cursor // the statement that declares variable
-	captured bool
-	title    string // a name for the value, if it has no variable
+	captured bool             // by a func literal
+	title    string           // a name for the value, if it has no variable
 }
 
 // bind fails if e initializes a variable that is assigned again or whose address matters.
@@ -40,7 +40,7 @@ func (c *checker) bind(e inspector.Cursor) (binding, bool) {
 	for _, use := range uses {
 		b.uses = append(b.uses, use.Ident)
 	}
-	b.captured = c.Effects.Access(b.variable).Has(effects.Captured)
+	b.captured = c.Effects.Access(b.variable).Has(effects.Detached)
 	return b, len(uses) > 0 && all(uses, c.Effects.OnlyReads)
 }
 

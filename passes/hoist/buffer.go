@@ -107,7 +107,7 @@ func (c *checker) buffer(at inspector.Cursor) {
 	}
 	if c.invariant(at, call.Args[1:]...) {
 		cost.Remedy = finding.Proven("make it once for the loop, and clear it each time", finding.Longer)
-		if onHeap && len(call.Args) == 2 {
+		if c.Model.AlwaysEscapes(call) && len(call.Args) == 2 {
 			cost.Fix = c.sharedBuffer(at, b)
 		}
 	}
@@ -146,10 +146,9 @@ func (c *checker) transfers(call *ast.CallExpr) bool {
 //	for _, row := range rows {           for _, row := range rows {
 //		seen := make([]bool, n)  =>      if seen == nil {
 //		...                                  seen = make([]bool, n)
-//	}                                        }
-//	                                         clear(seen)
-//
-// Only if an iteration is sure to need the buffer is it made before the loop.
+//	}                                        } else {
+//	                                             clear(seen)
+//	                                         }
 func (c *checker) sharedBuffer(at inspector.Cursor, b binding) *analysis.SuggestedFix {
 	call := at.Node().(*ast.CallExpr)
 	loop, ok := c.loopToLeave(at, call.Args[0])
@@ -160,13 +159,9 @@ func (c *checker) sharedBuffer(at inspector.Cursor, b binding) *analysis.Suggest
 	fix := c.src.Fix(b.decl, "Make the buffer once for the loop")
 	fix.Require("go1.21")
 	fix.Redeclare(name)
-	reset := fix.Builtin("clear") + "(" + name + ")"
-	if c.Paths.StartsLoop(b.decl.Node(), loop.Node()) && c.Effects.Inert(call) && c.Effects.KnownAt(call, loop.Node().Pos()) {
-		fix.InsertBefore(loop, c.src.Text(b.decl.Node()))
-		fix.ReplaceStmt(b.decl, reset)
-	} else {
-		fix.InsertBefore(loop, "var "+name+" "+c.src.Text(call.Args[0]))
-		fix.ReplaceStmt(b.decl, "if "+name+" == "+fix.Builtin("nil")+" {\n\t"+name+" = "+c.src.Text(call)+"\n}", reset)
-	}
+	fix.InsertBefore(loop, "var "+name+" "+c.src.Text(call.Args[0]))
+	fix.ReplaceStmt(b.decl,
+		"if "+name+" == "+fix.Builtin("nil")+" {", "\t"+name+" = "+c.src.Text(call),
+		"} else {", "\t"+fix.Builtin("clear")+"("+name+")", "}")
 	return fix.Build()
 }

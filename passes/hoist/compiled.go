@@ -87,8 +87,11 @@ func (p product) isShareable(use inspector.Cursor) bool {
 	if p == template {
 		return name == "Execute" || name == "ExecuteTemplate"
 	}
-	return !slices.Contains([]string{"", "Longest", "UnmarshalText", "SubexpNames"}, name)
+	return slices.ContainsFunc(readers, func(family string) bool { return strings.HasPrefix(name, family) })
 }
+
+// readers holds how those methods of a Regexp and a Replacer start that hand out no part of it.
+var readers = []string{"Expand", "Find", "LiteralPrefix", "Match", "NumSubexp", "Replace", "Split", "String", "SubexpIndex", "WriteString"}
 
 // wholeTemplate widens a call of Parse to template.Must(template.New(name).Parse(text)), and returns
 // what that is built from. It fails if the template has other parts, such as functions.

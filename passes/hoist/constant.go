@@ -111,14 +111,16 @@ func (c *checker) constantBytes(at inspector.Cursor) (reported bool) {
 	}
 	fix := c.src.Fix(at, "Move it to a package-level variable")
 	function := c.Paths.Decl(e.Pos()).(*ast.FuncDecl)
-	// The linker lays such a variable out, so it is set before any code runs.
 	if is.TestFile(c.Fset, e.Pos()) || c.Paths.At(e.Pos()).Cold {
 		fix.Refuse()
 	} else {
 		word := cmp.Or(firstWord(text), "literal")
 		name := fix.FreshGlobal(word+"Bytes", globalName(function, "", exported(word)))
-		fix.Declare("var "+name+" = "+c.src.Text(e), e)
+		fix.DeclareVar(name+" = "+c.src.Text(e), e)
 		fix.Replace(e, name)
+	}
+	if c.Effects.ReachedByInitializer(c.TypesInfo.Defs[function.Name]) {
+		fix.Unless("that changes the order in which the variables are initialized")
 	}
 	cost.Remedy, cost.Fix = fix.Offer("declare it once, in a package-level variable", finding.Longer)
 	c.Record(cost)

@@ -28,8 +28,8 @@ func (c *checker) atPackageLevel(at inspector.Cursor, moved []ast.Expr, b bindin
 		return finding.Conditional("if it is valid in every build, " + text)
 	case !all(moved, func(e ast.Expr) bool { return c.Effects.KnownAt(e, function.Pos()) }):
 		return finding.Conditional("if the local names in it can move too, " + text)
-	case c.runsEarly(function):
-		return finding.Conditional("if no other variable's initializer gets here first, " + text)
+	case c.Effects.ReachedByInitializer(c.TypesInfo.Defs[function.Name]):
+		return finding.Conditional("if it is set before any other variable's initializer gets here, " + text)
 	}
 	return finding.Proven(text, clarity)
 }
@@ -66,10 +66,9 @@ func (c *checker) declareGlobal(fix *rewrite.Fix, moved ast.Expr, value, local, 
 	case is.TestFile(c.Fset, moved.Pos()): // a test's data reads best where it is used
 	case c.Paths.At(moved.Pos()).Cold: // every start would pay for what seldom runs
 	case effects.TooLong(function.Pos(), function.End()):
-	case c.runsEarly(function):
 	default:
 		name := fix.FreshGlobal(globalName(function, local, suffix))
-		fix.Declare("var "+name+" = "+value, moved)
+		fix.DeclareVar(name+" = "+value, moved)
 		return name
 	}
 	fix.Refuse()

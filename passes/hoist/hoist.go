@@ -11,7 +11,6 @@ import (
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/rewrite"
-	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -41,12 +40,10 @@ type checker struct {
 	src *rewrite.Source
 
 	claimed map[claim]bool // names that fixes have moved before a loop
-	users   *survey.Table  // see noteUsers
 }
 
 func run(p *check.Pass) {
 	c := &checker{Pass: p, src: rewrite.New(p.Pass), claimed: map[claim]bool{}}
-	c.users = p.Survey.Table("hoist.users", c.noteUsers)
 	for function := range p.Nodes((*ast.FuncDecl)(nil)) {
 		var computations []inspector.Cursor
 		reported := token.NoPos // the end of a computation, which stands for those inside it

@@ -185,7 +185,7 @@ func (c *checker) oncePerLoop(at inspector.Cursor, b binding, garbage check.Garb
 	}
 	fix = c.src.Fix(stmt, "Compute it once for the loop")
 	declaresIt := b.alone() && b.decl == stmt
-	keepsName := declaresIt && !b.captured && c.claim(b.variable, loop)
+	keepsName := declaresIt && c.claim(b.variable, loop)
 	var name string
 	if keepsName {
 		name = b.variable.Name()

@@ -39,12 +39,8 @@ type claim struct {
 
 // claim reports whether v can keep its name when it is declared before loop, and reserves it.
 func (c *checker) claim(v *types.Var, loop inspector.Cursor) bool {
-	for _, use := range c.Effects.Uses(v) {
-		for inner := range effects.Loops(use.Ident) {
-			if loop.Contains(inner) && is.RangeOverFunc(c.TypesInfo, inner.Node()) {
-				return false // that closure would capture v by reference once v is assigned
-			}
-		}
+	if c.Effects.Access(v).Has(effects.Captured) {
+		return false // the closure would capture v by reference once v is assigned
 	}
 	key := claim{c.TypesInfo.Scopes[loop.Node()].Parent(), v.Name()}
 	if _, other := v.Parent().Parent().LookupParent(v.Name(), token.NoPos); other != nil || c.claimed[key] {

@@ -143,7 +143,7 @@ func (l *life) keepsNil() bool {
 
 // exposed reports whether code that does not name the target can reach it.
 func (c *checker) exposed(l *life) bool {
-	isPrivate := len(l.path) == 0 && c.Effects.Private(l.root) && !c.Effects.Access(l.root).Has(effects.Captured)
+	isPrivate := len(l.path) == 0 && c.Effects.Private(l.root) && !c.Effects.Access(l.root).Has(effects.Detached)
 	return !l.declares && !isPrivate
 }
 

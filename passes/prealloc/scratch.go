@@ -100,7 +100,7 @@ func (c *checker) extension(at inspector.Cursor) (a addition, usesCapacity bool)
 // growthsOnStack returns the statements that extend the local slice v by an amount that is not
 // constant. It returns none unless the memory of v is only ever reached through v, and could be on the stack.
 func (c *checker) growthsOnStack(v *types.Var) (growths []ast.Node) {
-	if c.Effects.Access(v).Has(effects.Addressed|effects.Captured) || c.Model.VarEscapes(v) != model.No {
+	if c.Effects.Access(v).Has(effects.Addressed|effects.Detached) || c.Model.VarEscapes(v) != model.No {
 		return nil
 	}
 	for _, use := range c.Effects.Uses(v) {

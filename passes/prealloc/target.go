@@ -92,7 +92,7 @@ func (c *checker) mentions(t target) []mention {
 			continue
 		}
 		m := c.classify(at, depth == len(t.path), i == len(uses)-1)
-		if use.Access.Has(effects.Captured) && m.role != probes {
+		if use.Access.Has(effects.Detached) && m.role != probes {
 			// A func literal may run at any time.
 			if m.role <= sets {
 				m.role = probes

@@ -33,7 +33,7 @@ func (c *checker) writerOf(v *types.Var, decl inspector.Cursor) (w writer, ok bo
 	w = writer{Var: v, decl: decl}
 	value, _ := c.Effects.Initializer(v)
 	isPointer := is.A[*types.Pointer](v.Type())
-	if !c.isZeroWriter(value, isPointer) || c.Effects.Access(v).Has(effects.Written|effects.Captured) {
+	if !c.isZeroWriter(value, isPointer) || c.Effects.Access(v).Has(effects.Written|effects.Detached) {
 		return w, false
 	}
 	for _, use := range c.Effects.Uses(v) {

@@ -15,7 +15,7 @@ import (
 type Garbage struct {
 	Objects int
 	Sure    bool // one of them is allocated whatever the operands are
-	OnStack bool // one of them stays on the stack if it is small, until a rewrite lets it live longer
+	OnStack bool // one of them may stay on a stack if it is small, until a rewrite lets it live longer
 }
 
 // Price estimates the cost, for objects of a size that is typical of strings.
@@ -55,7 +55,7 @@ func (p *Pass) GarbageOf(n ast.Node) (g Garbage) {
 		if a.Node.End() <= n.End() && !a.Cold && a.Kind != flow.Dynamic {
 			g.Objects++
 			g.Sure = g.Sure || a.Sure
-			g.OnStack = g.OnStack || a.Site != nil && f.Graph.Escapes(a.Site.Cell) != model.Yes
+			g.OnStack = g.OnStack || a.Site != nil && !f.AlwaysEscapes(a.Site)
 		}
 	}
 	return g

@@ -42,13 +42,6 @@ func Temporary(p *check.Pass, c inspector.Cursor) *types.Var {
 	if !ok || p.Effects.Access(v) != effects.Read {
 		return nil
 	}
-	for _, use := range p.Effects.Uses(v) {
-		for loop := range effects.Loops(use.Ident) {
-			if !loop.Contains(c) && is.RangeOverFunc(p.TypesInfo, loop.Node()) {
-				return nil
-			}
-		}
-	}
 	return v
 }
 

@@ -61,6 +61,8 @@ func (f *Fix) isSound(dropped []*ast.Ident) bool {
 		return false // a doc comment or directive would pass to the new text
 	case slices.ContainsFunc(dropped, f.orphans):
 		return false // a variable would be left unused
+	case slices.ContainsFunc(dropped, f.ordersInitializers):
+		return false
 	case len(inner) > 0 && !f.keepsMeaning(inner):
 		return false
 	}

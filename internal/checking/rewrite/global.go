@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/perflint/perflint/internal/code/is"
 )
 
 // FreshGlobal is Fresh for a package-level name, which is free in every build and in the tests.
@@ -91,4 +93,23 @@ func (f *file) start(decl inspector.Cursor) token.Pos {
 		}
 	}
 	return pos
+}
+
+// DeclareVar is Declare for a variable, given as the text after "var".
+func (f *Fix) DeclareVar(spec string, moved ...ast.Expr) {
+	if f.Declare("var "+spec, moved...); f.isReachedByInitializer() {
+		f.Refuse()
+	}
+}
+
+// ordersInitializers reports whether the mention id may decide when a package-level variable is initialized.
+func (f *Fix) ordersInitializers(id *ast.Ident) bool {
+	obj := f.src.pass.TypesInfo.Uses[id]
+	isOwn := is.Global(obj) && obj.Pkg() == f.src.pass.Pkg
+	return isOwn && (is.A[*types.Var](obj) || is.A[*types.Func](obj)) && f.isReachedByInitializer()
+}
+
+func (f *Fix) isReachedByInitializer() bool {
+	decl, ok := topLevel(f.at).Node().(*ast.FuncDecl)
+	return !ok || f.src.effects.ReachedByInitializer(f.src.pass.TypesInfo.Defs[decl.Name])
 }

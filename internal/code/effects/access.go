@@ -19,7 +19,8 @@ const (
 	Read      Access = 1 << iota
 	Written          // assigned, wholly or in a field or array element; a declaration does not count
 	Addressed        // by &, by slicing an array, or by a method with a pointer receiver
-	Captured         // from inside a func literal that does not declare the variable
+	Captured         // by a closure: a func literal, or the body of a range over a function
+	Detached         // Captured by a func literal, which may run at any time
 )
 
 // Has reports whether a includes any of the given ways.

@@ -115,7 +115,7 @@ func (x *Index) parameterBorrowed(fn *types.Func, parameter *types.Var, entered 
 	}
 	entered = append(entered, parameter)
 	answer := !slices.ContainsFunc(x.Uses(parameter), func(use Use) bool {
-		return use.Access != Read || !x.borrowed(use.Part, entered)
+		return use.Access&^Captured != Read || !x.borrowed(use.Part, entered)
 	})
 	x.borrows.Store(parameter, answer)
 	return answer

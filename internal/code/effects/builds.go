@@ -26,6 +26,7 @@ const (
 	declared  = "declared " // "name" at package level, or "Type.method"
 	extended  = "extended " // a type with an exported method
 	mentioned = "mentioned "
+	built     = "built " // mentioned outside the tests
 )
 
 // readOutline outlines the package's files for other builds, and its tests if asked to. Tests
@@ -59,7 +60,7 @@ func readOutline(pass *analysis.Pass, withTests bool) outline {
 		}
 		// A test is parsed anew, because the host may have left out its bodies.
 		if file := parseOther(pass, filepath.Join(dir, name)); file != nil && file.Name.Name == pass.Pkg.Name() {
-			o.add(file)
+			o.add(file, isTest)
 		}
 	}
 	return o
@@ -77,7 +78,7 @@ func parseOther(pass *analysis.Pass, name string) *ast.File {
 	return file
 }
 
-func (o outline) add(file *ast.File) {
+func (o outline) add(file *ast.File, isTest bool) {
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
@@ -96,6 +97,7 @@ func (o outline) add(file *ast.File) {
 	for n := range ast.Preorder(file) {
 		if id, ok := n.(*ast.Ident); ok {
 			o[mentioned+id.Name] = true
+			o[built+id.Name] = o[built+id.Name] || !isTest
 		}
 	}
 }

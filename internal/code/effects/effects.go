@@ -3,6 +3,7 @@
 //	May this move past that?                       CanMove, CanJoin, Overtaken
 //	May this evaluation be dropped or repeated?    Inert, CanRepeat
 //	Who else sees this memory?                     CanShare, Unshared, Borrowed
+//	May a variable or a stack frame be added?      ReachedByInitializer, IgnoresFrames
 //	Does this hold in every build of the file?     Varies, MentionedElsewhere
 //
 // Every answer errs towards "it may not". A call of code that cannot be seen may take a lock or call
@@ -44,6 +45,7 @@ type Index struct {
 	builds  *builds
 	paths   *paths.Paths
 	survey  *survey.Survey
+	users   *survey.Table // see noteUsers
 	changes *survey.Table // the package-level variables that are written or addressed
 
 	objects func() map[types.Object]*object
@@ -64,6 +66,7 @@ func run(pass *analysis.Pass) (any, error) {
 	x.builds.elsewhere = x.survey.OtherFiles(x.builds.elsewhere)
 	x.objects = sync.OnceValue(x.indexObjects)
 	x.changes = x.survey.Table("changed variables", x.noteChanges)
+	x.users = x.survey.Table("users", x.noteUsers)
 	return x, nil
 }
 

@@ -83,7 +83,8 @@ func TestAccess(t *testing.T) {
 		"v.move()":                  Addressed,
 		"_ = (v).tags[:]":           Addressed,
 		"_ = &v.y":                  Addressed,
-		"call = func() { v.x = 1 }": Written | Captured,
+		"call = func() { v.x = 1 }": Written | Captured | Detached,
+		"for range (func(func() bool))(nil) { v.x = 1 }": Written | Captured,
 	} {
 		x, body := load(t, statement+"\n_ = v.y")
 		first, _ := body.FirstChild()

@@ -37,7 +37,7 @@ func (x *Index) ownedUntil(v *types.Var) token.Pos {
 	}
 	value, initialized := x.Initializer(v)
 	startsFresh := v.Kind() == types.ResultVar || initialized && (value == nil || x.fresh(value, v))
-	if !startsFresh || x.Access(v).Has(Addressed|Captured) || x.paths.HasGoto(v.Pos()) {
+	if !startsFresh || x.Access(v).Has(Addressed|Detached) || x.paths.HasGoto(v.Pos()) {
 		return token.NoPos
 	}
 	until := v.Parent().End()

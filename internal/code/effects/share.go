@@ -45,6 +45,14 @@ func (x *Index) MayShareBuffer(e ast.Expr) bool {
 	return true
 }
 
+// Backing returns the memory that can change the text of the string e, if it may share a buffer.
+func (x *Index) Backing(e ast.Expr) Region {
+	if x.MayShareBuffer(e) {
+		return Pointees(types.Typ[types.Byte])
+	}
+	return nil
+}
+
 // Viewed returns the bytes that the string e may be a view of: it comes from a call that was given
 // bytes, as unsafe.String and its wrappers are.
 func (x *Index) Viewed(e ast.Expr) Region {

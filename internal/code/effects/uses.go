@@ -34,7 +34,6 @@ type object struct {
 	declared bool
 	uses     []Use // by position
 	access   Access
-	shared   bool // addressed, or written by a func literal
 }
 
 // Uses returns the mentions of obj in the package by position, without its declaration. For a
@@ -110,9 +109,13 @@ func (x *Index) Def(obj types.Object) (inspector.Cursor, bool) {
 	return o.def, o.declared
 }
 
-// Private reports whether only assignments that name v, in the function that declares it, can
-// change it: v is local, its address is never taken and no func literal assigns it.
-func (x *Index) Private(v *types.Var) bool { return !is.Global(v) && !x.object(v).shared }
+// Private reports whether the local variable v changes only by assignments that name it, in the order
+// of the source. A func literal may wait while its function assigns v, and the other way round.
+func (x *Index) Private(v *types.Var) bool {
+	access := x.object(v).access
+	changes := access.Has(Written) || v.Kind() == types.ResultVar
+	return !is.Global(v) && !access.Has(Addressed) && !(changes && access.Has(Detached))
+}
 
 // Fixed reports whether v keeps the value that its declaration gave it.
 func (x *Index) Fixed(v *types.Var) bool {
@@ -160,16 +163,20 @@ func (x *Index) indexObjects() map[types.Object]*object {
 		return cmp.Compare(a.Node().Pos(), b.Node().Pos())
 	})
 	for _, file := range files {
-		var literals []ast.Node // around the current identifier
-		for c := range file.Preorder((*ast.Ident)(nil), (*ast.FuncLit)(nil)) {
-			for len(literals) > 0 && literals[len(literals)-1].End() <= c.Node().Pos() {
-				literals = literals[:len(literals)-1]
+		var closures []ast.Node // around the current identifier
+		for c := range file.Preorder((*ast.Ident)(nil), (*ast.FuncLit)(nil), (*ast.BlockStmt)(nil)) {
+			for len(closures) > 0 && closures[len(closures)-1].End() <= c.Node().Pos() {
+				closures = closures[:len(closures)-1]
 			}
 			id, ok := c.Node().(*ast.Ident)
 			if !ok {
-				literals = append(literals, c.Node())
+				if is.A[*ast.FuncLit](c.Node()) {
+					closures = append(closures, c.Node())
+				} else if is.RangeOverFunc(x.info, c.Parent().Node()) {
+					closures = append(closures, c.Parent().Node())
+				}
 			} else if obj := x.info.Uses[id]; obj != nil {
-				entry(origin(obj)).add(x.classify(c, obj, literals))
+				x.add(entry(origin(obj)), x.classify(c, obj, closures))
 			} else if obj := x.info.Defs[id]; obj != nil {
 				o := entry(obj)
 				o.def, o.declared = c, true
@@ -179,10 +186,22 @@ func (x *Index) indexObjects() map[types.Object]*object {
 	return objects
 }
 
-func (o *object) add(use Use) {
+func (x *Index) add(o *object, use Use) {
 	o.uses = append(o.uses, use)
 	o.access |= use.Access
-	o.shared = o.shared || use.Access.Has(Addressed) || use.Access.Has(Written) && use.Access.Has(Captured)
+	if use.Access.Has(Detached) && o.declared && x.isSharedByIterations(o.def) {
+		o.access |= Written // the literal may see it change
+	}
+}
+
+// isSharedByIterations reports whether def declares a range variable of a Go before 1.22.
+func (x *Index) isSharedByIterations(def inspector.Cursor) bool {
+	if is.A[*ast.RangeStmt](def.Parent().Node()) {
+		for file := range def.Enclosing((*ast.File)(nil)) {
+			return !is.AtLeast(x.info.FileVersions[file.Node().(*ast.File)], "go1.22")
+		}
+	}
+	return false
 }
 
 func origin(obj types.Object) types.Object {
@@ -195,7 +214,7 @@ func origin(obj types.Object) types.Object {
 	return obj
 }
 
-func (x *Index) classify(id inspector.Cursor, obj types.Object, literals []ast.Node) Use {
+func (x *Index) classify(id inspector.Cursor, obj types.Object, closures []ast.Node) Use {
 	use := Use{Ident: id, Part: id, Access: Read}
 	if id.ParentEdgeKind() == edge.SelectorExpr_Sel {
 		use.Part = id.Parent()
@@ -205,8 +224,14 @@ func (x *Index) classify(id inspector.Cursor, obj types.Object, literals []ast.N
 		return use
 	}
 	use.Part, use.Access = x.AccessAt(use.Part)
-	if len(literals) > 0 && is.Local(v) && v.Pos() < literals[len(literals)-1].Pos() {
-		use.Access |= Captured
+	for _, closure := range slices.Backward(closures) {
+		if !is.Local(v) || v.Pos() >= closure.Pos() {
+			break
+		}
+		if use.Access |= Captured; is.A[*ast.FuncLit](closure) {
+			use.Access |= Detached
+			break
+		}
 	}
 	return use
 }

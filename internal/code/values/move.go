@@ -49,27 +49,34 @@ func (v *Values) reads(e ast.Expr) (region effects.Region, pure bool) {
 	}
 	inputs, pure := v.Inputs(e)
 	region = v.memory(inputs)
-	isCloned := typed.CalleeIn(v.info, ast.Unparen(e), "strings") == "Clone" // which says that its operand does not last
-	if isCloned || slices.ContainsFunc(inputs, v.isBorrowedText) {
-		region = append(region, effects.Pointees(types.Typ[types.Byte])...)
+	for _, input := range inputs {
+		if v.takesSnapshot(e) || !v.lasts(input) {
+			region = append(region, v.effects.Backing(input)...)
+		}
 	}
 	return region, pure
 }
 
-// isBorrowedText reports whether e is a string that a call has returned, which a framework may
-// overwrite at its next call. A parameter or a range variable is taken to last for its scope.
-func (v *Values) isBorrowedText(e ast.Expr) bool {
+// takesSnapshot reports whether e clones or converts a string, which says that the string does not last.
+func (v *Values) takesSnapshot(e ast.Expr) bool {
 	for n := range ast.Preorder(e) {
-		if id, ok := n.(*ast.Ident); ok && v.isLocal(id) && v.effects.MayShareBuffer(id) {
-			variable := v.effects.Var(id)
-			def, _ := v.effects.Def(variable)
-			isGiven := def.Valid() && (is.A[*ast.Field](def.Parent().Node()) || is.A[*ast.RangeStmt](def.Parent().Node()))
-			if !isGiven || !v.effects.Fixed(variable) {
-				return true
-			}
+		_, converts := typed.Converted(v.info, n)
+		if converts && is.A[*types.Slice](v.effects.Core(n.(ast.Expr))) || typed.CalleeIn(v.info, n, "strings") == "Clone" {
+			return true
 		}
 	}
 	return false
+}
+
+// lasts reports whether the string e is a parameter or a range variable, which is taken to keep its
+// text within its scope. A framework may overwrite any other at its next call.
+func (v *Values) lasts(e ast.Expr) bool {
+	variable := v.effects.Var(e)
+	if variable == nil || !v.effects.Fixed(variable) {
+		return false
+	}
+	def, _ := v.effects.Def(variable)
+	return is.Global(variable) || def.Valid() && (is.A[*ast.Field](def.Parent().Node()) || is.A[*ast.RangeStmt](def.Parent().Node()))
 }
 
 // parts returns the operands of e, if it creates a value from them.

@@ -87,8 +87,8 @@ func isFlat(t types.Type) bool {
 	return false
 }
 
-// immutable holds the standard types that nothing changes once they are in use.
-var immutable = map[string]string{"time": "Time", "regexp": "Regexp", "strings": "Replacer", "encoding/base64": "Encoding"}
+// immutable holds the standard types that nothing changes once they are in use. A Regexp has Longest.
+var immutable = map[string]string{"time": "Time", "strings": "Replacer", "encoding/base64": "Encoding"}
 
 func isImmutable(t types.Type) bool {
 	name := typed.Name(t)

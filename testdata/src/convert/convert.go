@@ -23,6 +23,8 @@ var (
 
 func show(values ...any) { fmt.Printf("%#v\n", values) }
 
+var banner = "a1"
+
 func twins(s string, n name, b, c []byte) {
 	show(strings.Contains(string(b), "1"))       // want `^string\(b\) makes a copy on every call; use bytes.Contains\(b, \[\]byte\("1"\)\) \(convert/twin\)$`
 	show(strings.Index(string(b), string(c)))    // want `bytes.Index\(b, c\)`
@@ -30,7 +32,8 @@ func twins(s string, n name, b, c []byte) {
 	show(bytes.Contains([]byte(n), []byte("a"))) // want `strings.Contains\(string\(n\), "a"\)`
 	show(utf8.ValidString(string(b)))            // want `utf8.Valid`
 	show(digits.Match([]byte(s)))                // want `allocates a copy .* digits.MatchString\(s\)`
-	show(digits.FindStringIndex(string(b)))      // want `FindIndex.*unless callers pass`
+	show(digits.FindStringIndex(string(b)))      // want `FindIndex.*unless the text is often on a stack`
+	show(digits.Match([]byte(banner)))           // want `digits.MatchString\(banner\) \(`
 	show(append(c[:0:0], string(b)...))          // want `b...`
 	show(string(b)[1])                           // want `b\[1\]`
 	show(fmt.Sprint(strconv.Atoi(string(b))))    // want `unsafe.String.*unless package unsafe is ruled out`
@@ -111,8 +114,12 @@ func hidden(b []byte) bool {
 }
 
 func runes(s string, n name) {
-	for _, r := range []rune(n) { // want `range over n itself`
-		show(r)
+	sum := 'a'
+	for _, r := range []rune(n) { // want `range over n itself \(`
+		sum += r
+	}
+	for _, r := range []rune(n) { // want `range over n itself, unless`
+		show(r, sum)
 	}
 	for i, r := range []rune(s) {
 		show(i, r)

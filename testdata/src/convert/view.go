@@ -7,7 +7,7 @@ import (
 
 func overwrittenRunes(b []byte) (sum rune) {
 	s := unsafe.String(unsafe.SliceData(b), len(b))
-	for _, r := range []rune(s) { // want `unless the loop overwrites the bytes of the string`
+	for _, r := range []rune(s) { // want `unless the string shares a buffer that the loop overwrites`
 		sum += r
 		clear(b)
 	}

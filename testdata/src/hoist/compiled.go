@@ -56,7 +56,7 @@ func invariant(pattern string, lines []string) (n int) {
 type checker struct{}
 
 func (checker) valid(s string) bool {
-	return regexp.MustCompile("early").MatchString(s) // want `if no other variable`
+	return regexp.MustCompile("early").MatchString(s) // want `if it is set before any other variable`
 }
 
 var ready = interface{ valid(string) bool }(checker{}).valid("")

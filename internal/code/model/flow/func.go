@@ -56,6 +56,9 @@ type Leak struct {
 	Move   Move // Passed; or PassedIndirect, PassedToIO or Started, if that is how it reaches the heap
 }
 
+// IsResult reports whether the leak is to a result.
+func (l Leak) IsResult() bool { return l.To >= firstCell }
+
 // Retains reports whether the pointer in a parameter can reach the heap or a result.
 func (f *Func) Retains(param int) Answer {
 	answer := No

@@ -42,9 +42,9 @@ func sorts(ids []int, names []string, users []user, ratios []float64, large [][1
 	})
 	show(ids, names, users)
 
-	sort.Slice(users, func(i, j int) bool { return users[i].age < users[j].age }) // want `slices.SortFunc`
+	sort.Slice(users, func(i, j int) bool { return users[i].age < users[j].age }) // want `slices.SortFunc, unless the slice is usually sorted already`
 	sort.Slice(ratios, func(i, j int) bool { return ratios[i] < ratios[j] })      // want `slices.SortFunc`
-	sort.Sort(byAge(users))                                                       // want `slices.SortFunc`
+	sort.Sort(byAge(users))
 
 	sort.Slice(names, func(i, j int) bool { return ids[i] < ids[j] })
 	sort.Slice(large, func(i, j int) bool { return large[i][0] < large[j][0] })

@@ -138,7 +138,7 @@ func fewParts(s string) []string {
 func collected(s string) []int {
 	var sizes []int
 	for part := range strings.SplitSeq(s, ",") {
-		sizes = append(sizes, len(part)) // want `make it with capacity strings.Count\(s, ","\)\+1 \(`
+		sizes = append(sizes, len(part)) // want `make it with capacity strings.Count\(s, ","\)\+1, if the loop`
 	}
 	var few []string
 	for part := range strings.SplitSeq(s, ",") {
@@ -169,7 +169,7 @@ type event struct {
 
 func (e *event) size() int { return len(e.id) }
 
-func comparisons(users []user, events []event, a int) {
+func comparisons(users []*user, events []*event, a int) {
 	sort.Slice(users, func(i, j int) bool { // want `slices.SortFunc`
 		if users[i].age%a != users[j].age%a {
 			return users[i].age%a > users[j].age%a
@@ -178,18 +178,20 @@ func comparisons(users []user, events []event, a int) {
 	})
 	sort.Slice(events, func(i, j int) bool { return events[i].at.After(events[j].at) })              // want `slices.SortFunc`
 	sort.Slice(events, func(i, j int) bool { return bytes.Compare(events[i].id, events[j].id) < 0 }) // want `slices.SortFunc`
-	sort.Slice(events, func(i, j int) bool { return events[i].size() < events[j].size() })
+	byValue := []event{*events[0]}
+	sort.Slice(byValue, func(i, j int) bool { return byValue[i].size() < byValue[j].size() })
 	sort.Slice(users, func(i, j int) bool { // want `slices.SortFunc`
 		if cmp := strings.Compare(users[i].name, users[j].name); cmp != 0 {
 			return users[i].age < users[j].age
 		}
 		return users[i].name < users[j].name
 	})
-	sort.Slice(users, func(i, j int) bool {
-		users[0].age++
-		return users[i].age < users[j].age
+	copies := []user{*users[0], *users[1], *users[2]}
+	sort.Slice(copies, func(i, j int) bool {
+		copies[0].age++
+		return copies[i].age < copies[j].age
 	})
-	show(users, events[0].id)
+	show(copies, events[0].id)
 }
 
 func lines(r *bufio.Reader, base map[string]int) string {
@@ -239,5 +241,5 @@ func more() {
 		cases(s)
 	}
 	show(scratch(11, time.Time{}))
-	comparisons([]user{{"b", 1}, {"a", 3}, {"c", 2}}, []event{{id: []byte("b")}, {time.Unix(1, 0), []byte("c")}, {}}, 2)
+	comparisons([]*user{{"b", 1}, {"a", 3}, {"c", 2}}, []*event{{id: []byte("b")}, {time.Unix(1, 0), []byte("c")}, {}}, 2)
 }

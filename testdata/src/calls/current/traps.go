@@ -35,7 +35,7 @@ func extendedPart(b []byte) string {
 func sharedRoom(s string) ([]string, []string) {
 	var out []string
 	for p := range strings.SplitSeq(s, "l") {
-		out = append(out, p) // want `unless later code depends on its capacity`
+		out = append(out, p) // want `nothing is appended afterwards`
 	}
 	return append(out, "x"), append(out, "y")
 }

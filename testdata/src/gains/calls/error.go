@@ -1,13 +1,13 @@
 package calls
 
-import "net"
+import "strconv"
 
-var address = "example.org"
+var absent string
 
-func NoPort() string {
-	host, _, err := net.SplitHostPort(address)
+func NoNumber() int {
+	n, err := strconv.Atoi(absent)
 	if err != nil {
-		return address
+		return -1
 	}
-	return host
+	return n
 }

@@ -9,7 +9,7 @@ type user struct {
 
 var (
 	ids   = make([]int, 50)
-	users = make([]user, 50)
+	users = newUsers()
 )
 
 func Integers() int {
@@ -36,16 +36,9 @@ func ByField() int {
 	return users[1].age
 }
 
-type byAge []user
-
-func (u byAge) Len() int           { return len(u) }
-func (u byAge) Less(i, j int) bool { return u[i].age < u[j].age }
-func (u byAge) Swap(i, j int)      { u[i], u[j] = u[j], u[i] }
-
-func WithMethods() int {
-	for i := range users {
-		users[i].age = i * 37 % 50
+func newUsers() (all []*user) {
+	for range 50 {
+		all = append(all, new(user))
 	}
-	sort.Sort(byAge(users))
-	return users[1].age
+	return all
 }

@@ -38,14 +38,6 @@ func Indexed() (n int) {
 	return n
 }
 
-func Collected() []string {
-	var names []string
-	for name := range strings.SplitSeq(line, ",") {
-		names = append(names, name)
-	}
-	return names
-}
-
 func Last() string {
 	parts := strings.Split(line, ",")
 	return parts[len(parts)-1]

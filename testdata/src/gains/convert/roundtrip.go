@@ -14,6 +14,5 @@ var (
 
 func TrimSpace() int { return utf8.RuneCountInString(string(bytes.TrimSpace([]byte(padded)))) }
 
-func ToLower() []byte { return []byte(strings.ToLower(string(upper))) }
-
+//go:noinline
 func Hex() []byte { return []byte(hex.EncodeToString(raw)) }

@@ -1,0 +1,42 @@
+package hoist
+
+import (
+	"io"
+	"regexp"
+)
+
+// A new variable above register would make the first of these wait, and the second run before it.
+var (
+	_            = register("json", io.Discard)
+	defaultCodec = codecs["json"]
+	codecs       = map[string]bool{}
+)
+
+func register(name string, w io.Writer) bool {
+	w.Write([]byte("new codec"))                                 // want `unless that changes the order in which the variables are initialized`
+	codecs[name] = regexp.MustCompile(`^\w+$`).MatchString(name) // want `if it is set before any other variable's initializer`
+	return true
+}
+
+// An iterator waits at yield, while the loop over it assigns dir.
+func walk() (all []string) {
+	dir := "a"
+	files := func(yield func(string) bool) {
+		for range 3 {
+			if !yield(dir + "/index.html") {
+				return
+			}
+		}
+	}
+	for file := range files {
+		all = append(all, file)
+		dir += "/sub"
+	}
+	return all
+}
+
+func greedy(re *regexp.Regexp, s string) (first, second string) {
+	first = re.ReplaceAllString(s, "_")
+	re.Longest()
+	return first, re.ReplaceAllString(s, "_")
+}
