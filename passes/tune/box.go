@@ -77,7 +77,7 @@ func (t *tuner) boxedArgument(s site) advice {
 			continue
 		}
 		call, callee, index := t.callOf(u.at)
-		if callee == nil || t.Survey.Body(callee) == nil {
+		if !t.hasBody(callee) {
 			continue
 		}
 		param := typed.Inputs(callee)[index]
@@ -112,7 +112,7 @@ func (t *tuner) unboxer(fn *types.Func, param *types.Var, boxed types.Type, dept
 				return fn
 			}
 		} else if depth == 0 && u.Ident.ParentEdgeKind() == edge.CallExpr_Args && t.roleOf(u.Ident) == passed {
-			if _, callee, index := t.callOf(u.Ident); callee != nil && t.Survey.Body(callee) != nil {
+			if _, callee, index := t.callOf(u.Ident); t.hasBody(callee) {
 				if opener := t.unboxer(callee, typed.Inputs(callee)[index], boxed, depth+1); opener != nil {
 					return opener
 				}

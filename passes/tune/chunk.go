@@ -17,16 +17,18 @@ import (
 // largestChunked is the size of an object at which clearing and scanning it outweigh allocating it.
 const largestChunked = 256
 
-// findOwner returns the receiver, or else the first parameter, that points to a struct of this package.
+// findOwner returns the receiver, or else the first parameter, that points to a struct of this
+// package. One that holds a lock is shared by goroutines, which could not share a chunk.
 func (t *tuner) findOwner() *types.Var {
 	for _, v := range typed.Inputs(t.Object) {
-		base, isPointer := typed.Pointee(v.Type())
-		if name := typed.Name(base); isPointer && is.Struct(base) && name != nil && name.Pkg() == t.Pkg {
+		if base, _ := typed.Pointee(v.Type()); t.ownStruct(v.Type()) != "" && !typed.Holds(base, isLock) {
 			return v
 		}
 	}
 	return nil
 }
+
+func isLock(t types.Type) bool { return is.Named(t, "sync", "Mutex") || is.Named(t, "sync", "RWMutex") }
 
 func (t *tuner) ownerName() string { return typed.Name(t.owner.Type()).Name() }
 
@@ -55,7 +57,7 @@ func (t *tuner) chunk(s site) advice {
 	switch hasOwner := t.owner != nil && typed.Name(t.owner.Type()) != named.Obj(); {
 	case hasOwner && (t.isOneOfMany(named) || t.isCollected(s)):
 		return advice{rule: chunkRule, remedy: fmt.Sprintf("take it from a %s that %s holds and refills in chunks", chunk, t.ownerName()) + t.ifOwnerMakesMany()}
-	case isLinked(named):
+	case isLinked(named) && !all(t.uses(s.at), inspected, passed):
 		return advice{rule: chunkRule, remedy: fmt.Sprintf("let the callers of %s pass a *%s to take it from, and refill that in chunks, "+
 			"if they make many together and one that lives on may keep its whole chunk alive", t.Object.Name(), chunk)}
 	}
@@ -164,17 +166,20 @@ func isLinked(object *types.Named) bool {
 	if !ok {
 		return false
 	}
+	interfaces := 0 // a single one makes a wrapper, such as a reader around another
 	for field := range fields.Fields() {
-		link := field.Type()
-		if slice, ok := link.Underlying().(*types.Slice); ok {
-			link = slice.Elem()
-		}
-		// A field of a standard interface type makes a wrapper, such as a reader around another.
-		if name := typed.Name(link); name != nil && name.Pkg() == object.Obj().Pkg() && refersTo(link, object) {
+		slice, isList := field.Type().Underlying().(*types.Slice)
+		switch {
+		case isList && refersTo(slice.Elem(), object):
+			return true
+		case !refersTo(field.Type(), object):
+		case is.Interface(field.Type()):
+			interfaces++
+		default:
 			return true
 		}
 	}
-	return false
+	return interfaces > 1
 }
 
 // lists reports whether a value of type from leads to a slice or a map of such objects.

@@ -53,11 +53,7 @@ func (t *tuner) uses(c inspector.Cursor) (all []use) {
 				all = append(all, use{returned, at})
 			}
 			for _, u := range t.Effects.Uses(v)[:min(len(t.Effects.Uses(v)), mostUses+1)] {
-				if !u.Whole() && u.Access.Has(effects.Addressed) {
-					work = append(work, u.Part)
-				} else {
-					work = append(work, u.Ident)
-				}
+				work = append(work, u.Ident)
 			}
 		}
 	}
@@ -90,6 +86,10 @@ func (t *tuner) yieldsOperand(c inspector.Cursor) bool {
 		return parent.Op == token.AND
 	case *ast.SliceExpr:
 		return parent.X == c.Node()
+	case *ast.IndexExpr:
+		return parent.X == c.Node() && t.isAddressed(c.Parent())
+	case *ast.SelectorExpr:
+		return t.isAddressed(c.Parent())
 	case *ast.TypeAssertExpr:
 		return parent.Type != nil
 	case *ast.CallExpr:
@@ -99,6 +99,12 @@ func (t *tuner) yieldsOperand(c inspector.Cursor) bool {
 		return len(parent.Args) > 0 && parent.Args[0] == c.Node() && t.Effects.Extends(parent)
 	}
 	return false
+}
+
+// isAddressed reports whether the field or element at c gets a pointer to it.
+func (t *tuner) isAddressed(c inspector.Cursor) bool {
+	_, access := t.Effects.AccessAt(c)
+	return access.Has(effects.Addressed) && c.ParentEdgeKind() != edge.CallExpr_Fun
 }
 
 // assignedTo returns the left side that gets the value at c, or the first result of the call there.
@@ -250,12 +256,13 @@ func (f *follower) fateInCall(operand inspector.Cursor, depth int) fate {
 	switch {
 	case callee != nil && callee.Pkg() == f.Pkg && isPacked(call.Node().(*ast.CallExpr), callee, index):
 		return isKept // elements are not followed
-	case callee != nil && len(f.fields) == 0 && f.Model.Retains(callee, index) == model.No:
-		return dies
-	case callee != nil && f.Survey.Body(callee) != nil && depth < mostDepth:
-		if param, ok := f.Effects.Def(typed.Inputs(callee)[index]); ok {
+	case f.hasBody(callee) && depth < mostDepth:
+		inCallee = dies
+		if param, named := f.Effects.Def(typed.Inputs(callee)[index]); named {
 			inCallee = f.fate(param, depth+1)
 		}
+	case callee != nil && len(f.fields) == 0 && f.Model.Retains(callee, index) == model.No:
+		// It may still return what the value refers to, as Buffer.Bytes does.
 	case callee != nil && slices.Contains(keepers, callee.Pkg().Path()), !f.trusts:
 		return isKept
 	}
@@ -305,7 +312,10 @@ func (t *tuner) mayHold(result, operand types.Type) bool {
 	if is.Basic(result, types.IsString) {
 		return is.Basic(operand, types.IsString) || is.Named(operand, "strings", "Builder")
 	}
-	return !isError(result) && t.Model.Layout.Shape(result).Pointers
+	if isError(result) {
+		return types.AssignableTo(operand, result)
+	}
+	return t.Model.Layout.Shape(result).Pointers
 }
 
 func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }

@@ -97,7 +97,7 @@ func (t *tuner) cheaper(c call) string {
 	case "context.WithValue":
 		return t.ownContext(c)
 	case "(*container/list.List).PushFront", "(*container/list.List).PushBack":
-		if name := t.ownStruct(c.Args[0]); name != "" {
+		if name := t.ownStruct(t.TypesInfo.TypeOf(c.Args[0])); name != "" {
 			return "link each " + name + " through next and prev fields of its own, if it is on one list at a time"
 		}
 	case "encoding/json.Marshal", "(*encoding/json.Encoder).Encode":
@@ -175,16 +175,16 @@ func (t *tuner) parseIP(c call) string {
 }
 
 func (t *tuner) ownContext(c call) string {
-	name := t.ownStruct(c.Args[2])
+	name := t.ownStruct(t.TypesInfo.TypeOf(c.Args[2]))
 	if name == "" || t.Effects.Var(c.Args[2]) == nil || t.Effects.Var(c.Args[2]).Kind() != types.LocalVar {
 		return ""
 	}
 	return fmt.Sprintf("let %s embed the parent and answer %s in a Value method of its own, if each %[1]s serves one context and is not reused while that is in use", name, model.Text(c.Args[1]))
 }
 
-// ownStruct names the struct of this package that e points to, or returns "".
-func (t *tuner) ownStruct(e ast.Expr) string {
-	base, isPointer := typed.Pointee(t.TypesInfo.TypeOf(e))
+// ownStruct names the struct of this package that a type points to, or returns "".
+func (t *tuner) ownStruct(pointer types.Type) string {
+	base, isPointer := typed.Pointee(pointer)
 	if name := typed.Name(base); isPointer && is.Struct(base) && name != nil && name.Pkg() == t.Pkg {
 		return name.Name()
 	}
@@ -235,7 +235,7 @@ func (t *tuner) reflection(c call) string {
 		if c.receiver == nil || len(uses) != 1 || uses[0].role != passed {
 			break
 		}
-		if _, callee, index := t.callOf(uses[0].at); callee != nil && t.Survey.Body(callee) != nil && t.isReflected(typed.Inputs(callee)[index]) {
+		if _, callee, index := t.callOf(uses[0].at); t.hasBody(callee) && t.isReflected(typed.Inputs(callee)[index]) {
 			return fmt.Sprintf("give %s, which calls reflect.ValueOf on it, a form that takes %s itself, if it seldom needs the interface", callee.Name(), model.Text(c.receiver))
 		}
 	}

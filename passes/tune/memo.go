@@ -43,7 +43,7 @@ func (t *tuner) memo(sites []site) {
 // other packages can change one of them.
 func (t *tuner) fieldsRead(method *types.Func, depth int) (names []string) {
 	uses := t.Effects.Uses(method.Signature().Recv())
-	if t.Survey.Body(method) == nil || depth > 1 || len(uses) > mostUses {
+	if !t.hasBody(method) || depth > 1 || len(uses) > mostUses {
 		return nil
 	}
 	for _, u := range uses {

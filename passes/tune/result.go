@@ -21,7 +21,7 @@ func (t *tuner) result(s site) advice {
 	if callee == nil || callee.Signature().Results() == nil || !t.Model.Editable(callee) {
 		return advice{}
 	}
-	result, name := callee.Signature().Results().At(0).Type(), callee.Name()
+	result, name := callee.Signature().Results().At(0).Type(), t.Model.CalleeName(s.Node)
 	_, isPointer := typed.Pointee(result)
 	makers := t.makers(callee.Origin(), 0)
 	isInlinedConstructor := isPointer && s.Site != nil && s.Kind == flow.Literal && len(s.Chain) == 1
@@ -33,14 +33,22 @@ func (t *tuner) result(s site) advice {
 	case isPointer:
 		a.remedy = t.supplyObject(s, name, result)
 	case all(uses, copied):
-		a.why, a.remedy = "it is only copied", "give "+name+" a form that appends to the destination, if that is a slice or has an AvailableBuffer"
-		if is.A[*ast.BinaryExpr](uses[0].at.Parent().Node()) {
-			a.remedy = "give " + name + " a form that appends to a []byte, and build the whole text in one on the stack, if its length has a usual bound"
-		}
+		a.why, a.remedy = "it is only copied", t.appendInstead(name, uses[0].at.Parent().Node())
 	case is.A[*types.Slice](result.Underlying()) && t.isTemporary(s.at):
 		a.remedy = fmt.Sprintf("give %s a form that appends to a slice, and pass it one from the stack or a sync.Pool, if nothing keeps it once %s returns", name, t.Object.Name())
 	}
 	return a
+}
+
+// appendInstead says how a callee can spare the operation that copies its result.
+func (t *tuner) appendInstead(callee string, copier ast.Node) string {
+	if _, converts := typed.Converted(t.TypesInfo, copier); converts {
+		return ""
+	}
+	if is.A[*ast.CallExpr](copier) {
+		return "give " + callee + " a form that appends to the destination, if that is a slice or has an AvailableBuffer"
+	}
+	return "give " + callee + " a form that appends to a []byte, and build the whole text in one on the stack, if its length has a usual bound"
 }
 
 // supplyObject says where the caller of a constructor has room for the object.
@@ -66,9 +74,11 @@ func (t *tuner) supplyObject(s site, constructor string, pointer types.Type) str
 
 // makers lists the code that allocates the first result of a function of this package.
 func (t *tuner) makers(fn *types.Func, depth int) (makers []ast.Node) {
-	body := t.Survey.Body(fn)
+	if !t.hasBody(fn) {
+		return nil
+	}
 	decl, ok := t.Effects.Decl(fn)
-	if body == nil || !ok || effects.TooLong(body.Pos(), body.End()) {
+	if !ok || effects.TooLong(decl.Node().Pos(), decl.Node().End()) {
 		return nil
 	}
 	decl.Inspect([]ast.Node{(*ast.ReturnStmt)(nil), (*ast.FuncLit)(nil)}, func(c inspector.Cursor) bool {

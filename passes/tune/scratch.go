@@ -99,7 +99,7 @@ func (t *tuner) scratchText(s site) advice {
 	case is.Bytes(to) && t.Graph.Escapes(s.Site.Cell) == model.Yes:
 		return advice{rule: scratchRule, remedy: "append " + text + " to a *[]byte from a sync.Pool" + t.ifNotKept()}
 	case is.Bytes(t.TypesInfo.TypeOf(operand).Underlying()) && len(uses) == 1 && uses[0].role == passed:
-		if _, callee, _ := t.callOf(uses[0].at); callee != nil && t.Survey.Body(callee) != nil {
+		if _, callee, _ := t.callOf(uses[0].at); t.hasBody(callee) {
 			return advice{rule: scratchRule, remedy: fmt.Sprintf("give %s a form that takes %s as a []byte, if it can work on bytes and converts them only to report an error", callee.Name(), text)}
 		}
 	}

@@ -206,5 +206,14 @@ func (t *tuner) record(s site, a advice) {
 	t.Record(cost)
 }
 
+// hasBody reports whether fn, which may be nil, has a body in this package that advice can rest on.
+func (t *tuner) hasBody(fn *types.Func) bool {
+	if fn == nil || fn.Pkg() != t.Pkg {
+		return false
+	}
+	t.Survey.Depend(t.Syntax.Pos(), fn)
+	return t.Survey.Body(fn) != nil
+}
+
 // isWarm reports whether pos is on a path that neither fails nor runs only once.
 func (t *tuner) isWarm(pos token.Pos) bool { return !t.Paths.At(pos).Cold }

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 type state struct {
@@ -67,6 +68,29 @@ func keptThroughField() string {
 	h.save()
 	return s.name
 }
+
+func keptAsBytes(w func(*bytes.Buffer)) []byte {
+	var b bytes.Buffer
+	w(&b)
+	return b.Bytes()
+}
+
+func keptAsElement(n int) *state { return &make([]state, n)[0] }
+
+var failure error
+
+func (*state) Error() string { return "" }
+
+//go:noinline
+func wrap(err error) error { return err }
+
+func keptAsError() { failure = wrap(&state{}) }
+
+type server struct{ lock sync.Mutex }
+
+func (s *server) isShared() { lists = append(lists, new(state)) }
+
+var lists []*state
 
 func keptByLibrary(h heap.Interface) string {
 	s := new(state)
