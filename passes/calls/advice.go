@@ -115,6 +115,8 @@ func (k checker) isStored(c inspector.Cursor) bool {
 	switch c.ParentEdgeKind() {
 	case edge.AssignStmt_Rhs, edge.CompositeLit_Elts, edge.KeyValueExpr_Value, edge.ReturnStmt_Results, edge.SendStmt_Value:
 		return true
+	case edge.IndexExpr_Index:
+		return c.Parent().ParentEdgeKind() == edge.AssignStmt_Lhs // as a map's key
 	case edge.CallExpr_Args:
 		return k.Effects.Builtin(c.Parent().Node().(*ast.CallExpr)) == "append"
 	}

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
+	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
@@ -34,7 +35,11 @@ func (t *tuner) ownerName() string { return typed.Name(t.owner.Type()).Name() }
 
 // ifOwnerMakesMany is the condition for cutting objects from a chunk in the owner.
 func (t *tuner) ifOwnerMakesMany() string {
-	return ", if each " + t.ownerName() + " makes many, on one goroutine, and one that lives on may keep its whole chunk alive"
+	owner := "each " + t.ownerName()
+	if !slices.ContainsFunc(t.Effects.Uses(t.owner), func(u effects.Use) bool { return u.Ident.ParentEdgeKind() == edge.SelectorExpr_X }) {
+		owner = t.owner.Name() + " is never nil, " + owner
+	}
+	return ", if " + owner + " makes many, on one goroutine, and one that lives on may keep its whole chunk alive"
 }
 
 // chunk advises on an object or a short slice that is kept, where the types suggest that there are many.
