@@ -12,6 +12,7 @@ import (
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -69,21 +70,18 @@ func (t *tuner) boxedField(s site) advice {
 		typed.Name(holder).Name(), t.Model.TypeName(s.Site.Source.Type), field.Name())
 }
 
-// boxedArgument advises on a value that a callee takes out of its box again, or seldom looks at.
+// boxedArgument advises on a value that a callee takes out of its box again.
 func (t *tuner) boxedArgument(s site) advice {
 	boxed := s.Site.Source.Type
 	for _, u := range t.uses(s.at) {
 		if u.role != passed || u.at.ParentEdgeKind() != edge.CallExpr_Args {
 			continue
 		}
-		call, callee, index := t.callOf(u.at)
+		_, callee, index := t.callOf(u.at)
 		if !t.hasBody(callee) {
 			continue
 		}
 		param := typed.Inputs(callee)[index]
-		if isPacked(call.Node().(*ast.CallExpr), callee, index) && callee.Signature().Results() == nil && t.isGuarded(param) {
-			return t.boxing(s, "make the call only when %s would use its operands, if that is rare and it does nothing else", callee.Name())
-		}
 		if results := callee.Signature().Results(); results != nil && types.Identical(results.At(0).Type(), param.Type()) {
 			continue // it would only be boxed on the way out
 		}
@@ -94,10 +92,26 @@ func (t *tuner) boxedArgument(s site) advice {
 	return advice{}
 }
 
-// isGuarded reports whether some normal calls of its function do not use a parameter.
-func (t *tuner) isGuarded(param *types.Var) bool {
-	uses := t.Effects.Uses(param)
-	return len(uses) == 1 && !t.Paths.At(uses[0].Ident.Node().Pos()).Always
+// unusedOperands advises on the boxes and the slice for a variadic callee that may ignore them, as a logger does.
+func (t *tuner) unusedOperands(s site) advice {
+	call := s.Node
+	if s.Kind == flow.Box {
+		call = s.Site.Source.Owner
+	}
+	callee := typed.Callee(t.TypesInfo, call)
+	if !t.hasBody(callee) || !callee.Signature().Variadic() || callee.Signature().Results() != nil {
+		return advice{}
+	}
+	inputs := typed.Inputs(callee.Origin())
+	uses := t.Effects.Uses(inputs[len(inputs)-1])
+	if len(uses) != 1 || t.Paths.At(uses[0].Ident.Node().Pos()).Always || uses[0].Ident.ParentEdgeKind() != edge.CallExpr_Args {
+		return advice{}
+	}
+	a := t.boxing(s, "make the call only when %s would use its operands, if that is rare and it does nothing else", callee.Name())
+	if s.Kind == flow.Variadic {
+		a.what = ""
+	}
+	return a
 }
 
 // unboxer returns fn, or a function that it passes param to, if that tests param for the boxed type.

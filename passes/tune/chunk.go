@@ -108,11 +108,58 @@ func (t *tuner) chunkText(s site) advice {
 		return t.chunkSlice(s, slice)
 	case is.Basic(from, types.IsInteger):
 		return advice{rule: chunkRule, remedy: "slice it from the input, or from one string of all ASCII characters, if " + model.Text(operand) + " is usually among those"}
-	case is.Bytes(from) && t.owner != nil && readsInput(t.owner.Type(), 0):
+	case t.owner != nil && (readsInput(t.owner.Type(), 0) || t.isOwners(operand)):
 		return advice{rule: chunkRule, remedy: fmt.Sprintf("write %s to a strings.Builder that %s holds and replaces when it is full, and slice its String",
 			model.Text(operand), t.ownerName()) + t.ifOwnerMakesMany()}
+	case is.Bytes(from) && is.A[*ast.SliceExpr](operand) && t.inputOf(operand) != nil:
+		return advice{rule: chunkRule, remedy: fmt.Sprintf("let the callers of %s convert all of %s to a string once, and slice that, "+
+			"if they take many pieces and one that lives on may keep the whole alive", t.Object.Name(), t.inputOf(operand).Name())}
 	}
 	return advice{}
+}
+
+// isOwners reports whether e is a field of the owner, or a piece of one, in a method that does not
+// merely return it.
+func (t *tuner) isOwners(e ast.Expr) bool {
+	field, ok := unsliced(e).(*ast.SelectorExpr)
+	return ok && t.Effects.Var(field.X) == t.owner && t.Object.Signature().Results() == nil
+}
+
+// inputOf returns the parameter that e is, or is a piece of, or nil.
+func (t *tuner) inputOf(e ast.Expr) *types.Var {
+	if v := t.Effects.Var(unsliced(e)); v != nil && v.Kind() == types.ParamVar {
+		return v
+	}
+	return nil
+}
+
+func unsliced(e ast.Expr) ast.Expr {
+	if piece, ok := e.(*ast.SliceExpr); ok {
+		return piece.X
+	}
+	return e
+}
+
+// copyOfInput advises on a slice that is made for a piece of a parameter.
+//
+//	f.Data = make([]byte, n); copy(f.Data, b)      f.Data = b[:n:n]
+func (t *tuner) copyOfInput(s site) advice {
+	target := assignedTo(s.at)
+	if target == nil || t.Effects.Builtin(asExpr(s.Node)) != "make" || t.Graph.Escapes(s.Site.Cell) != model.Yes {
+		return advice{}
+	}
+	next, ok := s.at.Parent().NextSibling()
+	if !ok || !is.A[*ast.ExprStmt](next.Node()) || t.Effects.Builtin(next.Node().(*ast.ExprStmt).X) != "copy" {
+		return advice{}
+	}
+	operands, length := next.Node().(*ast.ExprStmt).X.(*ast.CallExpr).Args, s.Node.(*ast.CallExpr).Args[1]
+	input := t.inputOf(operands[1])
+	// A copy of the whole is made to guard it, and a sum leaves room for more.
+	isPiece := t.Effects.Builtin(length) != "len" && !is.A[*ast.BinaryExpr](length)
+	if input == nil || !isPiece || !is.Bytes(input.Type()) || !t.Effects.Same(operands[0], target) {
+		return advice{}
+	}
+	return advice{rule: chunkRule, remedy: fmt.Sprintf("cut it from %s with s[:n:n] and copy nothing, if %[1]s is long enough, neither is changed afterwards and it may keep all of %[1]s alive", input.Name())}
 }
 
 // readsInput reports whether a struct holds bytes or a reader, itself or in a struct of its own.

@@ -198,9 +198,10 @@ const (
 // A follower finds the fate of one value.
 type follower struct {
 	*tuner
-	trusts bool           // code that is not in sight to keep nothing
-	fields []types.Object // of other structs, that hold the value
-	steps  int
+	trusts     bool           // code that is not in sight to keep nothing
+	isEnclosed bool           // in another struct
+	fields     []types.Object // of this package, that hold it there
+	steps      int
 }
 
 func (f *follower) fate(c inspector.Cursor, depth int) (furthest fate) {
@@ -222,8 +223,12 @@ func (f *follower) fateOfUse(u use, depth int) fate {
 	case u.role == enclosed && (depth >= mostDepth || !is.Struct(f.typeAt(literalAround(u.at)))):
 		return isKept // elements are not followed
 	case u.role == returned:
+		if kind, i := u.at.ParentEdge(); kind == edge.ReturnStmt_Results && i > 0 {
+			return isKept // only first results are followed
+		}
 		return isReturned
 	case u.role == enclosed:
+		f.isEnclosed = true
 		if field, _ := f.fieldAt(u.at); field != nil {
 			f.fields = append(f.fields, field)
 		}
@@ -252,29 +257,37 @@ func (f *follower) fateOfClosure(u use, origin inspector.Cursor, depth int) fate
 
 func (f *follower) fateInCall(operand inspector.Cursor, depth int) fate {
 	call, callee, index := f.callOf(operand)
-	inCallee := isReturned
-	switch {
-	case callee != nil && callee.Pkg() == f.Pkg && isPacked(call.Node().(*ast.CallExpr), callee, index):
+	inCallee := f.fateUnseen(callee, index, f.typeAt(call), f.typeAt(operand))
+	if f.hasBody(callee) && isPacked(call.Node().(*ast.CallExpr), callee, index) {
 		return isKept // elements are not followed
-	case f.hasBody(callee) && depth < mostDepth:
-		inCallee = dies
-		if param, named := f.Effects.Def(typed.Inputs(callee)[index]); named {
-			inCallee = f.fate(param, depth+1)
+	}
+	if f.hasBody(callee) && depth < mostDepth {
+		param, named := f.Effects.Def(typed.Inputs(callee)[index])
+		if !named {
+			return dies
 		}
-	case callee != nil && len(f.fields) == 0 && f.Model.Retains(callee, index) == model.No:
-		// It may still return what the value refers to, as Buffer.Bytes does.
-	case callee != nil && slices.Contains(keepers, callee.Pkg().Path()), !f.trusts:
-		return isKept
+		inCallee = f.fate(param, depth+1)
 	}
-	if inCallee != isReturned {
+	switch {
+	case inCallee != isReturned:
 		return inCallee
-	}
-	if !f.mayHold(f.typeAt(call), f.typeAt(operand)) {
-		return dies
-	} else if depth >= mostDepth {
+	case depth >= mostDepth:
 		return isKept
 	}
 	return f.fate(call, depth+1)
+}
+
+// fateUnseen guesses the fate of an operand in a callee, which may be nil, without its body.
+func (f *follower) fateUnseen(callee *types.Func, index int, result, operand types.Type) fate {
+	isProvenDone := callee != nil && !f.isEnclosed && f.Model.Retains(callee, index) == model.No
+	isKeeper := callee != nil && slices.Contains(keepers, callee.Pkg().Path())
+	switch {
+	case !isProvenDone && (isKeeper || !f.trusts):
+		return isKept
+	case f.mayHold(result, operand): // if not the operand, then what it refers to, as with Buffer.Bytes
+		return isReturned
+	}
+	return dies
 }
 
 // isPacked reports whether the input of callee at index is a slice that the call makes of its last arguments.

@@ -42,7 +42,7 @@ func isEmptyMap(made ast.Node) bool {
 
 // lazyError advises on a call of fmt.Errorf with operands.
 func (t *tuner) lazyError(c call) advice {
-	if _, constant := typed.String(t.TypesInfo, c.Args[0]); !constant || len(c.Args) < 2 || c.Ellipsis.IsValid() {
+	if len(c.Args) < 2 || c.Ellipsis.IsValid() {
 		return advice{}
 	}
 	return advice{

@@ -82,6 +82,14 @@ func (t *tuner) cheaper(c call) string {
 		return "use io.CopyBuffer with a buffer from a sync.Pool, if the source has no WriteTo and the destination no ReadFrom"
 	case "strings.Split", "strings.SplitN", "strings.Fields", "bytes.Split", "bytes.SplitN", "bytes.Fields":
 		return t.splitByHand(c)
+	case "strings.ToLower", "strings.ToUpper":
+		return t.foldOnStack(c)
+	case "strings.Join", "strings.Repeat", "bytes.Join", "bytes.Repeat":
+		if all(t.uses(c.at), copied) && is.A[*ast.BinaryExpr](c.at.Parent().Node()) {
+			return "write its pieces and the rest of the text to one strings.Builder, if Grow can be told their length"
+		}
+	case "fmt.Sscanf", "fmt.Sscan":
+		return "cut " + model.Text(c.Args[0]) + " with package strings and parse the fields with strconv, if its format is fixed and may be read more strictly"
 	case "strings.Clone":
 		return t.cloneOfBuilder(c)
 	case "fmt.Sprint", "fmt.Sprintln":
@@ -127,6 +135,19 @@ func (t *tuner) splitByHand(c call) string {
 		return ""
 	}
 	return fmt.Sprintf("cut the pieces from %s one by one with %s.Index, if they can be used in order", model.Text(c.Args[0]), c.callee.Pkg().Name())
+}
+
+// foldOnStack advises on text whose case is changed only to look it up.
+func (t *tuner) foldOnStack(c call) string {
+	uses := t.uses(c.at)
+	isKey := func(u use) bool {
+		kind := u.at.ParentEdgeKind()
+		return u.role == inspected && (kind == edge.IndexExpr_Index || kind == edge.SwitchStmt_Tag)
+	}
+	if !slices.ContainsFunc(uses, isKey) || slices.ContainsFunc(uses, func(u use) bool { return u.role != inspected && t.isWarm(u.at.Node().Pos()) }) {
+		return ""
+	}
+	return "change the case of each byte into a small array, and write string(array[:n]) in the index or switch itself, if the text is usually short ASCII that needs the change"
 }
 
 // cloneOfBuilder advises on text that is built in one allocation and then copied to another.

@@ -28,6 +28,9 @@ func (t *tuner) result(s site) advice {
 	if len(makers) == 0 && (!isInlinedConstructor || callee.Pkg() == t.Pkg) {
 		return advice{}
 	}
+	if len(makers) == 1 && isFamily(result) && t.TypesInfo.Types[asExpr(makers[0])].IsType() {
+		result, isPointer = types.NewPointer(t.TypesInfo.TypeOf(asExpr(makers[0]))), true // the one type in the interface
+	}
 	a := advice{rule: resultRule, what: name + " allocates its result", also: makers}
 	switch uses := t.uses(s.at); {
 	case isPointer:
@@ -150,6 +153,9 @@ func (t *tuner) makersOfCall(call *ast.CallExpr, depth int) []ast.Node {
 func (t *tuner) makersOfVar(v *types.Var, depth int) (makers []ast.Node) {
 	if v == nil || v.Kind() != types.LocalVar && v.Kind() != types.ResultVar {
 		return nil
+	}
+	if def, ok := t.Effects.Def(v); !ok || (&follower{tuner: t, trusts: true}).fate(def, 1) == isKept {
+		return nil // the callee has a use for it too
 	}
 	value, hasOwn := t.Effects.Initializer(v)
 	if value != nil {

@@ -165,11 +165,13 @@ func (t *tuner) advise(s site) advice {
 	case s.Call != nil:
 		rules = append(rules, t.perType, t.library, t.result)
 	case s.Kind == flow.Literal, s.Kind == flow.Variable:
-		rules = append(rules, t.lazyMap, t.scratch, t.chunk)
+		rules = append(rules, t.lazyMap, t.scratch, t.copyOfInput, t.chunk)
 	case s.Kind == flow.Text:
 		rules = append(rules, t.scratchText, t.chunkText)
 	case s.Kind == flow.Box:
-		rules = append(rules, t.boxedAgain, t.boxedField, t.boxedArgument, t.boxedResult)
+		rules = append(rules, t.boxedAgain, t.boxedField, t.unusedOperands, t.boxedArgument, t.boxedResult)
+	case s.Kind == flow.Variadic:
+		rules = append(rules, t.unusedOperands)
 	case s.Kind == flow.Closure, s.Kind == flow.MethodValue:
 		rules = append(rules, t.closure)
 	}

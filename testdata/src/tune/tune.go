@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -91,6 +92,25 @@ type server struct{ lock sync.Mutex }
 func (s *server) isShared() { lists = append(lists, new(state)) }
 
 var lists []*state
+
+//go:noinline
+func cached() *state {
+	s := new(state)
+	saved = s
+	return s
+}
+
+func keptByMaker() string { return cached().name }
+
+//go:noinline
+func second(s *state) (int, *state) { return 0, s }
+
+func keptAsSecondResult() { _, saved = second(new(state)) }
+
+//go:noinline
+func named(name string) error { return &state{name: name} }
+
+func keptInError(n int) { failure = named(strconv.Itoa(n)) }
 
 func keptByLibrary(h heap.Interface) string {
 	s := new(state)
@@ -198,4 +218,21 @@ func groups(re *regexp.Regexp, s string) ([]string, string) {
 func library(ctx context.Context, u *url.URL, h http.Header, s *state, b []byte) (context.Context, url.Values, *bytes.Reader, []string) {
 	h.Set("Name", s.name)
 	return context.WithValue(ctx, u, s), u.Query(), bytes.NewReader(b), strings.Split(s.name, ",")
+}
+
+func piece(b []byte, n int) []byte {
+	data := make([]byte, n) // want `cut it from b with s\[:n:n\] and copy nothing`
+	copy(data, b)
+	return data
+}
+
+func guardedCopy(b []byte) []byte {
+	data := make([]byte, len(b))
+	copy(data, b)
+	return data
+}
+
+func folded(m map[string]int, s string) (int, string) {
+	kept := strings.ToUpper(s)
+	return m[kept] + m[strings.ToLower(s)], kept // want `strings.ToLower may allocate`
 }

@@ -19,7 +19,10 @@ var (
 	keptText string
 )
 
-func change(text string) { line, remote, literal, input, moment = text, text, text, nil, time.Now() }
+func change(text string) {
+	line, remote, literal, keyword = text, text, text, text
+	input, words, moment = nil, nil, time.Now()
+}
 
 type consumer interface {
 	io.Writer

@@ -1,0 +1,7 @@
+package tune
+
+import "strings"
+
+func Joined() string {
+	return line + strings.Join(words, "")
+}
