@@ -233,6 +233,8 @@ func (f *follower) fateOfUse(u use, depth int) fate {
 			f.fields = append(f.fields, field)
 		}
 		return f.fate(literalAround(u.at), depth+1)
+	case u.role == inspected && u.at.ParentEdgeKind() == edge.StarExpr_X && f.isEnclosed:
+		return f.fate(u.at.Parent(), depth) // a copy holds it too
 	case u.role == inspected && u.at.ParentEdgeKind() == edge.SelectorExpr_X:
 		if slices.Contains(f.fields, typed.Object(f.TypesInfo, asExpr(u.at.Parent().Node()))) {
 			return f.fate(u.at.Parent(), depth)

@@ -112,6 +112,17 @@ func named(name string) error { return &state{name: name} }
 
 func keptInError(n int) { failure = named(strconv.Itoa(n)) }
 
+var copied holder
+
+//go:noinline
+func (h *holder) copy() { copied = *h }
+
+func keptThroughCopy() string {
+	s := new(state)
+	(&holder{state: s}).copy()
+	return s.name
+}
+
 func keptByLibrary(h heap.Interface) string {
 	s := new(state)
 	heap.Push(h, s)
