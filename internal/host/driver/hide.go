@@ -11,17 +11,15 @@ import (
 )
 
 // emptyHidden leaves of the declarations outside the view what the type checker needs to declare
-// them. It returns the bytes of source that it dropped.
-func emptyHidden(files []*ast.File, round *incremental.Round) (dropped int) {
+// them.
+func emptyHidden(files []*ast.File, round *incremental.Round) {
 	empty := func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.BlockStmt:
-			dropped += int(n.End() - n.Pos())
 			n.List = []ast.Stmt{&ast.ForStmt{For: n.Lbrace, Body: &ast.BlockStmt{Lbrace: n.Lbrace, Rbrace: n.Lbrace}}} // suits any signature
 			return false
 		case *ast.CompositeLit:
 			if fixLength(n) {
-				dropped += int(n.End() - n.Pos())
 				n.Elts = nil
 			}
 		}
@@ -42,7 +40,6 @@ func emptyHidden(files []*ast.File, round *incremental.Round) (dropped int) {
 			}
 		}
 	}
-	return dropped
 }
 
 // dropHidden keeps the functions outside the view from the analyzers. In a file that is being

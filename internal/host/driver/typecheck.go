@@ -34,7 +34,8 @@ func (r *run) typeCheck(n *node, u *unit) {
 		size -= dropTables(u.base.Files)
 	}
 	if u.round != nil {
-		size -= emptyHidden(u.base.Files, u.round)
+		emptyHidden(u.base.Files, u.round)
+		size = u.round.Size()
 	}
 	u.base.Pkg, u.base.TypesInfo = types.NewPackage(n.path(), n.Name), newInfo(size, n.root)
 	if n.root && r.suite.exporters[summaryType] != nil && (u.round == nil || u.round.Whole()) {

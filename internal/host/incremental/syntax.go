@@ -47,6 +47,21 @@ func (r *Round) locate() {
 	}
 }
 
+// Size estimates the bytes of source that there are to type-check.
+func (r *Round) Size() (bytes int) {
+	const signature = 120
+	for _, file := range r.Syntax {
+		for _, decl := range file.Decls {
+			if r.Hides(decl) {
+				bytes += signature
+			} else {
+				bytes += int(decl.End() - decl.Pos())
+			}
+		}
+	}
+	return bytes
+}
+
 // offsetIn returns how far pos is from the start of the Decl that holds it.
 func (r *Round) offsetIn(d *Decl, pos token.Pos) int { return r.fset.File(pos).Offset(pos) - d.Start }
 
