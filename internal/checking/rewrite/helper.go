@@ -49,12 +49,11 @@ func (f *Fix) Helper(base, format string) string {
 // declaredHelper returns the name under which an earlier fix has declared the helper for the file, or "".
 func (f *Fix) declaredHelper(base, format string) string {
 	for name, n := base, 2; f.src.globals()[name] > 0; name, n = base+strconv.Itoa(n), n+1 {
-		obj := f.src.pass.Pkg.Scope().Lookup(name)
-		if obj == nil {
+		fn, ok := f.src.pass.Pkg.Scope().Lookup(name).(*types.Func)
+		if !ok {
 			continue
 		}
-		f.src.survey.Everything() // nothing here names it yet
-		fn, _ := obj.(*types.Func)
+		f.src.survey.Depend(f.at.Node().Pos(), fn) // nothing here names it yet
 		decl := f.src.survey.Body(fn)
 		if decl == nil || !strings.HasSuffix(fmt.Sprintf(format, name), "\n"+f.src.Text(decl)) {
 			continue

@@ -11,6 +11,7 @@ import (
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/inline"
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -77,7 +78,27 @@ func (f *Fix) gainsByInlining(fn *types.Func, decl *ast.FuncDecl) bool {
 
 // hasCaller reports whether the package mentions fn outside its tests.
 func (f *Fix) hasCaller(fn *types.Func) bool {
-	return slices.ContainsFunc(f.src.effects.Uses(fn), func(use effects.Use) bool { return !is.TestFile(f.src.pass.Fset, use.Ident.Node().Pos()) })
+	return f.src.inlinable.For(fn.Pos()).Has(f.src.survey.Key(fn))
+}
+
+// noteInlinable notes the mentions of the package's functions that can be inlined.
+func (s *Source) noteInlinable(note survey.Noter) {
+	for _, file := range s.pass.Files {
+		for _, decl := range file.Decls {
+			if !s.survey.Covers(decl.Pos()) {
+				continue
+			}
+			for n := range ast.Preorder(decl) {
+				name, _ := n.(*ast.Ident)
+				if name == nil {
+					continue
+				}
+				if fn, ok := s.pass.TypesInfo.Uses[name].(*types.Func); ok && fn.Pkg() == s.pass.Pkg && s.model.Inlinable(fn.Origin()) {
+					note(name.Pos(), s.survey.Key(fn), "")
+				}
+			}
+		}
+	}
 }
 
 // repeats reports whether n is in a loop, whose allocations no caller could keep on its stack.

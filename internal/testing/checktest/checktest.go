@@ -4,11 +4,14 @@ package checktest
 import (
 	"flag"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/analysistest"
+	"golang.org/x/tools/go/analysis/checker"
 
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/testing/testenv"
 )
@@ -20,7 +23,18 @@ func Testdata(t testing.TB) string { return filepath.Join(testenv.Root(t), "test
 func Run(t *testing.T, a *analysis.Analyzer, mode settings.Mode, packages ...string) {
 	t.Helper()
 	setMode(t, mode)
-	analysistest.RunWithSuggestedFixes(t, Testdata(t), a, packages...)
+	for _, result := range analysistest.RunWithSuggestedFixes(t, Testdata(t), a, packages...) {
+		if restsOnEverything(result.Action) {
+			t.Errorf("%s asks in a way that makes each edit cost the whole package; use a survey.Table", result.Action)
+		}
+	}
+}
+
+func restsOnEverything(action *checker.Action) bool {
+	if s, ok := action.Result.(*survey.Survey); ok {
+		return s.Log().Everything
+	}
+	return slices.ContainsFunc(action.Deps, func(dep *checker.Action) bool { return dep.Package == action.Package && restsOnEverything(dep) })
 }
 
 func setMode(t testing.TB, mode settings.Mode) {
