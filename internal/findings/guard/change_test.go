@@ -239,6 +239,20 @@ func TestStored(t *testing.T) {
 	}
 }
 
+// TestTwins wants two functions that lose the same fast path not to pass for code that has moved.
+func TestTwins(t *testing.T) {
+	twins := func(bypass finding.Bypass) (costs []guard.Cost) {
+		for i, fn := range []string{"F", "G"} {
+			costs = append(costs, guard.Cost{Func: fn, Class: "object", Target: "T", Sites: 1, Branch: true, Bypass: bypass, Hot: true, Index: i})
+		}
+		return costs
+	}
+	diffs := guard.Compare("example.com/m", twins(finding.Bypass{Tests: "bool,int", Apart: 2}), twins(finding.Bypass{Tests: "int", Apart: 1}))
+	if len(diffs) != 2 || len(diffs[0].Added) != 1 || len(diffs[1].Added) != 1 {
+		t.Errorf("got %+v, want an addition in each function", diffs)
+	}
+}
+
 // TestOrder compares many like costs with their own entries, in another order.
 func TestOrder(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))

@@ -116,14 +116,16 @@ func (v *version) items(fn string) (items []*item) {
 func pairMoved(accounts []*account) {
 	var all ledger
 	for _, a := range accounts {
-		all.before, all.now = append(all.before, a.before...), append(all.now, a.now...)
+		// What has a like cost in the other version of its own function has not moved, but changed.
+		all.before, all.now = append(all.before, unlike(a.before, a.now)...), append(all.now, unlike(a.now, a.before)...)
 	}
-	all.pair(sameLine, hasMoved)
-	all.pair(sameSubject, hasMoved)
-	all.pair(sameTarget, hasMoved)
+	all.pairAlike()
 	for _, a := range accounts {
 		a.dropPaired()
 	}
 }
 
-func hasMoved(before, now *item) bool { return before.payer != now.payer && noWorse(before, now) }
+// unlike returns the items whose class and target none of the others has.
+func unlike(items, others []*item) []*item {
+	return slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return sharesTarget(others, it) })
+}
