@@ -165,7 +165,8 @@ func (g *graph) isUnusual(test ast.Expr, holds bool) bool {
 	if operand, isNil := g.nilTest(test, holds); operand != nil {
 		return !isNil && g.isRecovered(operand)
 	}
-	return holds && known(typed.Callee(g.info, test)) == asksLogLevel
+	isLevel := len(g.levels) > 0 && slices.Contains(g.levels, g.object(test))
+	return holds && (isLevel || known(typed.Callee(g.info, test)) == asksLogLevel)
 }
 
 // isRecovered reports whether e is a call of recover, or a variable that holds its result.

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/cfg"
 
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // A graph is the control-flow graph of one function or func literal.
@@ -21,6 +22,7 @@ type graph struct {
 	outline   *outline
 
 	recovered []types.Object // variables that hold the result of recover
+	levels    []types.Object // variables that say whether a log level is on
 	recovers  bool           // a deferred call may stop a panic
 
 	blocks []*block // by cfg index
@@ -109,6 +111,9 @@ func (g *graph) scan() {
 			case *ast.AssignStmt:
 				if g.callsBuiltin(n.Rhs[0], "recover") {
 					g.recovered = append(g.recovered, g.object(n.Lhs[0]))
+				}
+				if n.Tok == token.DEFINE && len(n.Lhs) == 1 && known(typed.Callee(g.info, n.Rhs[0])) == asksLogLevel {
+					g.levels = append(g.levels, g.object(n.Lhs[0]))
 				}
 			case *ast.DeferStmt:
 				g.recovers = g.recovers || g.mayRecover(n.Call)

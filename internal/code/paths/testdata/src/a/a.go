@@ -210,6 +210,10 @@ func debugs(ctx context.Context, logger *slog.Logger, verbose bool, feature inte
 	if logger.Enabled(ctx, slog.LevelDebug) {
 		is("cold")
 	}
+	debugging := logger.Enabled(ctx, slog.LevelDebug)
+	if debugging {
+		is("cold")
+	}
 	if feature.Enabled() {
 		is("")
 	}
