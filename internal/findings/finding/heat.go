@@ -10,6 +10,8 @@ type Heat struct {
 	Caller Span    // if there is none, a loop that calls the function directly; or zero
 	Work   float64 // estimated nanoseconds of an iteration of the innermost of those loops
 	Branch bool    // some iterations, or outside loops some calls, skip the site
+
+	InLiteral bool // a func literal holds the site
 }
 
 // InLoop reports whether a loop of its own function repeats the site.

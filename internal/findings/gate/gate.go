@@ -131,7 +131,7 @@ func (g *Gate) admit(mode settings.Mode, f *finding.Finding) Reason {
 	if !g.settings.Enabled(f.Rule) {
 		return Disabled
 	}
-	if evidence, ok := g.profiles.inHeatFile(f.Func); ok && f.Heat.YieldsToEvidence() {
+	if evidence, ok := g.profiles.recordedFor(f, f.Func); ok && f.Heat.YieldsToEvidence() {
 		f.Heat.Level, f.Heat.Cold, f.Heat.Evidence = finding.Hot, finding.NotCold, evidence
 	}
 	if hotLine := g.profiles.measure(f); hotLine {

@@ -30,7 +30,9 @@ func (g *Gate) Costs(verdicts []Verdict) (costs []guard.Cost) {
 		if f.Rule.Matches("dispatch") {
 			c.Slight = !f.Heat.InLoop() || !isTight(f)
 		} else if f.Alloc != nil && f.Alloc.Kind == finding.Call {
-			_, c.Measured = g.profiles.hot(f.Func, f.Span.File)
+			_, profiled := g.profiles.hot(f.Func, f.Span.File)
+			_, recorded := g.profiles.recordedFor(f, f.Func)
+			c.Measured = profiled || recorded
 			_, c.HotCallee = g.profiles.inHeatFile(f.Alloc.Callee)
 		}
 		costs = append(costs, c)

@@ -61,6 +61,15 @@ func (p *profiles) inHeatFile(fn finding.Func) (evidence string, ok bool) {
 	return "hot in " + source.RelativeTo(fn.Package), true
 }
 
+// recordedFor is inHeatFile for the code of f in fn, which may be a func literal that is hot by itself.
+func (p *profiles) recordedFor(f *finding.Finding, fn finding.Func) (evidence string, ok bool) {
+	if evidence, ok = p.inHeatFile(fn); ok || !f.Heat.InLiteral || p.recorded == nil {
+		return evidence, ok
+	}
+	fn.Name += profile.Literals
+	return p.inHeatFile(fn)
+}
+
 // hot is like inHeatFile, but also asks the profiles, in which the callees of a function count.
 // The function is declared in file.
 func (p *profiles) hot(fn finding.Func, file string) (evidence string, ok bool) {

@@ -16,16 +16,18 @@ func (g *Gate) InHeatFile(pkgPath string) []string { return g.hotNames()[baselin
 
 // PassOnHeat makes the verdicts on renamed functions as hot as the heat file says of their earlier names.
 func (g *Gate) PassOnHeat(pkgPath string, renames guard.Renames, verdicts []Verdict) {
-	evidence := map[string]string{}
+	earlier := map[string]string{}
 	for was, is := range renames {
-		if text, ok := g.profiles.inHeatFile(finding.Func{Package: pkgPath, Name: was}); ok {
-			evidence[is] = text + " as " + was
-		}
+		earlier[is] = was
 	}
 	for i := range verdicts {
 		v := &verdicts[i]
-		if text := evidence[baseline.FuncKey(v.Func.Name)]; text != "" && v.Heat.YieldsToEvidence() {
-			v.Heat.Level, v.Heat.Cold, v.Heat.Evidence = finding.Hot, finding.NotCold, text
+		was, isRenamed := earlier[baseline.FuncKey(v.Func.Name)]
+		if !isRenamed || !v.Heat.YieldsToEvidence() {
+			continue
+		}
+		if evidence, ok := g.profiles.recordedFor(&v.Finding, finding.Func{Package: pkgPath, Name: was}); ok {
+			v.Heat.Level, v.Heat.Cold, v.Heat.Evidence = finding.Hot, finding.NotCold, evidence+" as "+was
 		}
 	}
 }

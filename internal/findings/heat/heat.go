@@ -79,6 +79,9 @@ func (m *Map) At(pos token.Pos) finding.Heat {
 		at = m.paths.At(at.Within.Pos())
 		heat.Branch = heat.Branch || !at.Unconditional()
 	}
+	for within := place.Within; within != nil && !heat.InLiteral; within = m.paths.At(within.Pos()).Within {
+		_, heat.InLiteral = within.(*ast.FuncLit)
+	}
 	for loop := place.Loop; loop != nil && m.literalAt(loop.Pos()) == literal; loop = m.paths.At(loop.Pos()).Loop {
 		heat.Depth++
 	}

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/perflint/perflint/internal/findings/baseline"
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -80,11 +81,16 @@ func hotterFirst(a, b Entry) int {
 	)
 }
 
-// Names returns the names of the hot functions, by package and sorted.
+// Declared returns the function that fn is, or whose literals it stands for.
+func (fn Func) Declared() Func {
+	return Func{fn.Package, strings.TrimSuffix(fn.Name, profile.Literals)}
+}
+
+// Names returns the declared names of the hot functions, by package and sorted.
 func (f File) Names() map[string][]string {
 	names := map[string][]string{}
 	for fn := range f {
-		names[fn.Package] = append(names[fn.Package], fn.Name)
+		names[fn.Package] = append(names[fn.Package], fn.Declared().Name)
 	}
 	for _, list := range names {
 		slices.Sort(list)

@@ -3,15 +3,31 @@ package profile
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // A declaration identifies a function of a profile together with its literals and instances.
-type declaration struct{ pkg, name, file string }
+type declaration struct {
+	pkg, name, file string
+	itself          bool // without the literals that run after it has returned
+}
 
-func (fn *function) declaration() declaration { return declaration{fn.pkg, fn.name, fn.file} }
+func (fn *function) declaration() declaration { return declaration{fn.pkg, fn.name, fn.file, false} }
+
+// declarations returns those that the samples of fn count for.
+func (fn *function) declarations() []declaration {
+	if fn.literal != "" {
+		return []declaration{fn.declaration()}
+	}
+	return []declaration{fn.declaration(), {fn.pkg, fn.name, fn.file, true}}
+}
+
+// Literals ends the name of a function of which only the func literals are hot, as the handler is that
+// a constructor returns. No method can have this name.
+const Literals = ".func"
 
 // sumInclusive returns what each function costs, with all that it calls.
 func (f *file) sumInclusive() map[declaration]tally {
@@ -19,22 +35,25 @@ func (f *file) sumInclusive() map[declaration]tally {
 		tally tally
 		last  *trace // a recursive function pays for a sample once
 	}
-	inclusive, byDeclaration, byFunction := map[declaration]tally{}, map[declaration]*sum{}, map[*function]*sum{}
+	inclusive, byDeclaration, byFunction := map[declaration]tally{}, map[declaration]*sum{}, map[*function][]*sum{}
 	for _, funcs := range f.funcs {
 		for _, fn := range funcs {
-			d := fn.declaration()
-			if byDeclaration[d] == nil {
-				inclusive[d] = tally{}
-				byDeclaration[d] = &sum{tally: inclusive[d]}
+			for _, d := range fn.declarations() {
+				if byDeclaration[d] == nil {
+					inclusive[d] = tally{}
+					byDeclaration[d] = &sum{tally: inclusive[d]}
+				}
+				byFunction[fn] = append(byFunction[fn], byDeclaration[d])
 			}
-			byFunction[fn] = byDeclaration[d]
 		}
 	}
 	for _, t := range f.traces {
 		for _, l := range t.stack {
-			if s := byFunction[l.fn]; s.last != t {
-				s.last = t
-				s.tally.add(t.benchmark, t.values)
+			for _, s := range byFunction[l.fn] {
+				if s.last != t {
+					s.last = t
+					s.tally.add(t.benchmark, t.values)
+				}
 			}
 		}
 	}
@@ -75,8 +94,8 @@ func (r Reading) Hot(least float64) bool {
 	return r.Share >= least && (r.Samples == 0 || r.Samples >= fewestSamples)
 }
 
-func (f *file) readings(fn *function) (readings []Reading) {
-	cost := f.inclusive()[fn.declaration()]
+func (f *file) readings(d declaration) (readings []Reading) {
+	cost := f.inclusive()[d]
 	for _, b := range cost.benchmarks() {
 		for m, amount := range cost[b] {
 			r := Reading{Source: f.source(b), Metric: Metric(m), Share: ratio(amount, f.total[b][m])}
@@ -99,7 +118,7 @@ func (s *Set) Hottest(fn finding.Func, file string) (hottest Reading, ok bool) {
 			if !s.isPartOf(part, at) {
 				continue
 			}
-			for _, r := range f.readings(part) {
+			for _, r := range f.readings(part.declaration()) {
 				if r.Hot(s.Min) && r.Share > hottest.Share {
 					hottest = r
 				}
@@ -109,22 +128,34 @@ func (s *Set) Hottest(fn finding.Func, file string) (hottest Reading, ok bool) {
 	return hottest, hottest.Share > 0
 }
 
-// Readings returns all readings of the modules' functions, tests aside. The keys have no lines.
+// Readings returns all readings of the modules' functions, tests aside. The keys have no lines,
+// and may end in Literals.
 func (s *Set) Readings() map[finding.Func][]Reading {
 	all, homeOf := map[finding.Func][]Reading{}, s.homeFinder()
+	hotItself, hasLiterals := map[finding.Func]bool{}, map[finding.Func]bool{}
 	for _, f := range s.files {
 		seen := map[declaration]bool{}
 		for _, funcs := range f.funcs {
 			for _, fn := range funcs {
 				h := homeOf(fn)
 				named := h.presence == present && h.decl.name != ""
-				if !named || h.isTest() || seen[fn.declaration()] {
+				if !named || h.isTest() {
 					continue
 				}
-				seen[fn.declaration()] = true
-				id := finding.Func{Package: s.importPath(filepath.Dir(h.file)), Name: h.decl.name}
-				all[id] = append(all[id], f.readings(fn)...)
+				id, d := finding.Func{Package: s.importPath(filepath.Dir(h.file)), Name: h.decl.name}, fn.declaration()
+				hasLiterals[id] = hasLiterals[id] || fn.literal != ""
+				if !seen[d] {
+					seen[d], all[id] = true, append(all[id], f.readings(d)...)
+					d.itself = true
+					hotItself[id] = hotItself[id] || slices.ContainsFunc(f.readings(d), func(r Reading) bool { return r.Hot(s.Min) })
+				}
 			}
+		}
+	}
+	for id := range hasLiterals {
+		if hasLiterals[id] && !hotItself[id] {
+			all[finding.Func{Package: id.Package, Name: id.Name + Literals}] = all[id]
+			delete(all, id)
 		}
 	}
 	return all

@@ -43,7 +43,7 @@ func (c *command) writeHeat(ctx context.Context) error {
 			return source.Profile == "" || folders(pkgPath) != ""
 		},
 		Gone: func(fn heatfile.Func, e heatfile.Entry) bool {
-			return stale[fn] || c.isGone(e.Source.Benchmark, folders)
+			return stale[fn.Declared()] || c.isGone(e.Source.Benchmark, folders)
 		},
 	})
 	if err := c.writeFiles(ctx, func() error { return atomicfile.Write(name, updated.Format()) }); err != nil {
@@ -114,8 +114,11 @@ func (c *command) noteStaleHeat(packages []driver.Package, judged judgements) er
 		for _, pkg := range users[name] {
 			known[baseline.PackageKey(pkg.Path)] = judged[pkg.Package].Undeclared
 		}
-		for fn := range staleFunctions(heat, c.foldersOf(users[name], packages), known) {
-			n += len(heat[fn])
+		stale := staleFunctions(heat, c.foldersOf(users[name], packages), known)
+		for fn, entries := range heat {
+			if stale[fn.Declared()] {
+				n += len(entries)
+			}
 		}
 		if n == 1 {
 			c.note(fmt.Sprintf("1 entry of heat file %s names no function any more; -write-heat removes it", name))
