@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"bytes"
 	"go/ast"
 	"go/build"
 	"go/build/constraint"
@@ -11,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -29,12 +32,29 @@ const (
 	built     = "built " // mentioned outside the tests
 )
 
-// readOutline outlines the package's files for other builds, and its tests if asked to. Tests
+// otherFiles are some files that are parsed only once a question is about a name in their text.
+type otherFiles []*otherFile
+
+type otherFile struct {
+	text     []byte
+	outline  func() outline
+	searches atomic.Int64
+}
+
+// has reports whether the outline of any file has an entry.
+func (files otherFiles) has(entry string) bool {
+	name := []byte(entry[strings.LastIndexAny(entry, " .")+1:])
+	return slices.ContainsFunc(files, func(f *otherFile) bool {
+		const searchesPerParse = 100 // take about as long
+		return (f.searches.Add(1) > searchesPerParse || bytes.Contains(f.text, name)) && f.outline()[entry]
+	})
+}
+
+// readOtherFiles reads the package's files for other builds, and its tests if asked to. Tests
 // count even if they are under analysis, so that every host gives the same answers.
-func readOutline(pass *analysis.Pass, withTests bool) outline {
-	o := outline{}
+func readOtherFiles(pass *analysis.Pass, withTests bool) (files otherFiles) {
 	if len(pass.Files) == 0 {
-		return o
+		return nil
 	}
 	analysed := map[string]bool{}
 	for _, file := range pass.Files {
@@ -58,24 +78,26 @@ func readOutline(pass *analysis.Pass, withTests bool) outline {
 		if filepath.Ext(name) != ".go" || !wanted {
 			continue
 		}
-		// A test is parsed anew, because the host may have left out its bodies.
-		if file := parseOther(pass, filepath.Join(dir, name)); file != nil && file.Name.Name == pass.Pkg.Name() {
-			o.add(file, isTest)
-		}
+		text := readOther(pass, filepath.Join(dir, name))
+		files = append(files, &otherFile{text: text, outline: sync.OnceValue(func() outline {
+			// A test is parsed anew, because the host may have left out its bodies. Any part that parses counts.
+			o := outline{}
+			if file, _ := parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution); file.Name.Name == pass.Pkg.Name() {
+				o.add(file, isTest)
+			}
+			return o
+		})})
 	}
-	return o
+	return files
 }
 
-// parseOther returns as much of a file as parses, or nil.
-func parseOther(pass *analysis.Pass, name string) *ast.File {
+// readOther returns the text of a file, which is empty if it cannot be read.
+func readOther(pass *analysis.Pass, name string) []byte {
 	text, err := pass.ReadFile(name)
 	if err != nil { // go vet lets a pass read only the files that it was given
-		if text, err = os.ReadFile(name); err != nil {
-			return nil
-		}
+		text, _ = os.ReadFile(name)
 	}
-	file, _ := parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution)
-	return file
+	return text
 }
 
 func (o outline) add(file *ast.File, isTest bool) {

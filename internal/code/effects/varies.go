@@ -50,7 +50,7 @@ type builds struct {
 	pass        *analysis.Pass
 	loader      survey.Loader
 	elsewhere   func(entry string) bool // looks in the outline of the tests and the other builds
-	otherBuilds func() outline
+	otherBuilds func() otherFiles
 	globals     func() globals
 	derived     sync.Map // types.Object to bool
 }
@@ -63,9 +63,9 @@ type globals struct {
 
 func newBuilds(pass *analysis.Pass) *builds {
 	b := &builds{pass: pass, loader: pass.ResultOf[survey.Analyzer].(*survey.Survey).Loader}
-	others := sync.OnceValue(func() outline { return readOutline(pass, true) })
-	b.elsewhere = func(entry string) bool { return others()[entry] }
-	b.otherBuilds = sync.OnceValue(func() outline { return readOutline(pass, false) })
+	others := sync.OnceValue(func() otherFiles { return readOtherFiles(pass, true) })
+	b.elsewhere = func(entry string) bool { return others().has(entry) }
+	b.otherBuilds = sync.OnceValue(func() otherFiles { return readOtherFiles(pass, false) })
 	b.globals = sync.OnceValue(func() globals {
 		g := globals{map[*token.File]bool{}, map[types.Object]ast.Expr{}}
 		for _, file := range pass.Files {
@@ -118,7 +118,7 @@ func (b *builds) ExportFact(obj types.Object) {
 		return
 	}
 	v := Variation{Declaration: b.mayVary(obj)}
-	v.Methods = isType && !v.Declaration && (b.otherBuilds()[extended+obj.Name()] || b.hasConstrainedMethod(obj))
+	v.Methods = isType && !v.Declaration && (b.otherBuilds().has(extended+obj.Name()) || b.hasConstrainedMethod(obj))
 	if v != (Variation{}) {
 		b.pass.ExportObjectFact(obj, &v)
 	}
