@@ -118,6 +118,9 @@ func (f *Function) lowered() *flow.Body {
 		case *ast.FuncDecl:
 			f.body = f.model.lowerer.Function(syntax, f.file)
 			f.summary.Holds = f.body.Holds
+			if f.summary.Cost <= inline.Budget {
+				f.body.Keep()
+			}
 			if f.loaded != nil {
 				f.model.paths.Unload(f.Object)
 			}
@@ -144,6 +147,9 @@ func (m *Model) solve(f *Function) {
 	m.stack = append(m.stack, f)
 	f.order, f.low = len(m.stack), len(m.stack)
 	f.Graph = flow.Link(f.lowered(), m.Toolchain.AssignedFuncs)
+	if f.Object == nil || f.summary.Cost > inline.Budget {
+		f.body.Recycle()
+	}
 	for needed := range f.Graph.Needs() {
 		if callee := m.owners[needed]; callee != nil {
 			if m.solve(callee); !callee.solved {
@@ -166,6 +172,11 @@ func (m *Model) solveGroup(group []*Function) {
 		members[i], f.solved = flow.Member{Func: &f.summary, Graph: f.Graph}, true
 	}
 	flow.Solve(members)
+	for _, f := range group {
+		if f.loaded == nil {
+			f.Graph.Keep()
+		}
+	}
 	m.summarizeGroup(group)
 	for _, f := range group {
 		f.knowAllocator()

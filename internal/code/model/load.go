@@ -30,5 +30,9 @@ func (f *Function) unload() {
 	if f.loaded == nil {
 		return
 	}
+	if f.Graph != nil {
+		f.Graph.Recycle()
+	}
+	f.loaded.Recycle()
 	f.loaded, f.Syntax, f.file, f.Graph, f.body, f.first = nil, nil, nil, nil, nil, nil
 }

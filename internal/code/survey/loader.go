@@ -28,6 +28,9 @@ type Loaded struct {
 	Decl ast.Decl
 	File *ast.File
 	Info *types.Info
+
+	// Recycle empties Info for another declaration. It need not be called.
+	Recycle func()
 }
 
 // Enter makes the info of a pass describe l, if there is one, until leave is called.

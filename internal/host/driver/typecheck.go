@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/perflint/perflint/internal/host/skeleton"
 )
 
 func (r *run) typesConfig(n *node, u *unit) *types.Config {
@@ -83,17 +85,8 @@ func (u *unit) noteFaults(faults []types.Error) {
 	}
 }
 
-// newInfo sizes its maps for typical source of so many bytes, which spares most of their growth.
 func newInfo(size int, scopes bool) *types.Info {
-	info := &types.Info{
-		Types:        make(map[ast.Expr]types.TypeAndValue, size/20),
-		Defs:         make(map[*ast.Ident]types.Object, size/200),
-		Uses:         make(map[*ast.Ident]types.Object, size/40),
-		Selections:   make(map[*ast.SelectorExpr]*types.Selection, size/250),
-		Implicits:    map[ast.Node]types.Object{},
-		Instances:    map[*ast.Ident]types.Instance{},
-		FileVersions: map[*ast.File]string{},
-	}
+	info := skeleton.NewInfo(size)
 	if scopes {
 		info.Scopes = map[ast.Node]*types.Scope{}
 	}

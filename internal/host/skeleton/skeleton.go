@@ -114,11 +114,8 @@ func isImport(decl ast.Decl) bool {
 	return ok && group.Tok == token.IMPORT
 }
 
-// A census counts the nodes that the type checker will record.
-type census struct{ expressions, names, selectors int }
-
 // setImports gives syntax those imports of f that it may use, and no others.
-func (f *file) setImports(syntax *ast.File) (c census) {
+func (f *file) setImports(syntax *ast.File) {
 	syntax.Decls, syntax.Imports = slices.DeleteFunc(syntax.Decls, isImport), nil
 	group := &ast.GenDecl{TokPos: syntax.Package, Tok: token.IMPORT, Rparen: syntax.Package}
 	use := func(name string) {
@@ -130,35 +127,14 @@ func (f *file) setImports(syntax *ast.File) (c census) {
 	}
 	use(".")
 	ast.Inspect(syntax, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.Ident:
-			c.names++
-			return false
-		case *ast.SelectorExpr:
-			c.selectors++
-			if qualifier, ok := n.X.(*ast.Ident); ok && (n.Sel.IsExported() || qualifier.Name == "C") {
+		if selector, ok := n.(*ast.SelectorExpr); ok {
+			if qualifier, ok := selector.X.(*ast.Ident); ok && (selector.Sel.IsExported() || qualifier.Name == "C") {
 				use(qualifier.Name)
 			}
-		case ast.Expr:
-			c.expressions++
 		}
-		return true
+		return len(syntax.Imports) < len(f.imports)
 	})
 	syntax.Decls = slices.Insert(syntax.Decls, 0, ast.Decl(group))
-	return c
-}
-
-// newInfo returns maps that will seldom grow.
-func (c census) newInfo() *types.Info {
-	return &types.Info{
-		Types:        make(map[ast.Expr]types.TypeAndValue, c.expressions+c.names*7/8),
-		Defs:         make(map[*ast.Ident]types.Object, c.names/6),
-		Uses:         make(map[*ast.Ident]types.Object, c.names*7/8),
-		Selections:   make(map[*ast.SelectorExpr]*types.Selection, c.selectors*7/8),
-		Implicits:    map[ast.Node]types.Object{},
-		Instances:    map[*ast.Ident]types.Instance{},
-		FileVersions: map[*ast.File]string{},
-	}
 }
 
 func (p *Package) fileOf(obj types.Object) *file {
@@ -254,7 +230,8 @@ func (p *Package) load(f *file, text []byte, withBodies bool) *survey.Loaded {
 	}
 	syntax.GoVersion = f.syntax.GoVersion
 	loaded := &survey.Loaded{Decl: syntax.Decls[0], File: syntax}
-	loaded.Info = f.setImports(syntax).newInfo()
+	loaded.Info, loaded.Recycle = newInfo(len(text))
+	f.setImports(syntax)
 	restore := disguise(loaded.Decl)
 	if !p.Check(syntax, loaded.Info, withBodies) {
 		return nil

@@ -27,6 +27,9 @@ func Solve(members []Member) {
 			body.bind(call)
 		}
 	}
+	if len(members) > 1 {
+		body.Keep()
+	}
 	s := solve(body, nil)
 	for _, m := range members {
 		m.Graph.solution = s

@@ -42,13 +42,13 @@ const (
 
 // A Cell is a variable, an object or an intermediate value.
 type Cell struct {
-	Role  Role
 	Scope ScopeID
 	Depth int32 // loops around it within Scope
+	Role  Role
 
-	Values  []Value // everything assigned to it, unless Opaque
 	Opaque  bool    // it may hold something that Values lacks
 	Rebound bool    // it is assigned other than at its declaration
+	Values  []Value // everything assigned to it, unless Opaque
 }
 
 // An Edge assigns From, dereferenced Derefs times, to To. -1 takes the address.
@@ -193,9 +193,6 @@ type Body struct {
 	Generic bool // it gets its dictionary at run time; importers are not told
 	Holds   bool // it may hold values whose size depends on type arguments
 }
-
-// NewBody returns a Body that has only the outside cells.
-func NewBody() *Body { return &Body{Cells: make([]Cell, firstCell, 32)} }
 
 // Add adds a cell.
 func (b *Body) Add(c Cell) ID {

@@ -36,13 +36,12 @@ func linkUnder(r restrictions, b *Body, assignedFuncs bool) *Graph {
 			g.addLeftovers()
 			return g
 		}
+		g.Recycle()
 	}
 }
 
 func link(b *Body, assignedFuncs bool, r *restrictions) *Graph {
-	g := &Graph{restrictions: r, ownCalls: len(b.Calls), ownSites: len(b.Sites), cellLimit: 20_000 + 20*len(b.Cells)}
-	g.Cells = make([]Cell, firstCell, 2*len(b.Cells))
-	g.Edges = make([]Edge, 0, 2*len(b.Edges)+4*len(b.Calls))
+	g := &Graph{Body: *NewBody(), restrictions: r, ownCalls: len(b.Calls), ownSites: len(b.Sites), cellLimit: 20_000 + 20*len(b.Cells)}
 	g.splice(b)
 	g.Generic, g.Scopes[0].copied = b.Generic, r.inlined
 	g.identify(0, origin{}, "")
