@@ -6,29 +6,35 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+	"sync/atomic"
 )
 
 // A Pace says when the process collects garbage. A run keeps little and discards much, so that the
 // usual pace would collect far too often at first, and let a huge package take twice what it needs.
 type Pace struct {
-	Floor  int // the bytes up to which the heap grows without a collection
-	Growth int // beyond that, the percentage by which it may exceed what is live
+	floor   int // the bytes up to which the heap grows without a collection
+	perByte int // likewise, for each byte of source in the largest package
+	room    int // beyond those, the bytes by which it may exceed what is live
+	growth  int // or the percentage, if that is more
 }
 
 // The paces of a command, which has a peak to keep low, and of a server, which must answer quickly.
 var (
-	CommandPace = Pace{Floor: 232 << 20, Growth: 30}
-	ServerPace  = Pace{Floor: 128 << 20, Growth: 130}
+	CommandPace = Pace{floor: 208 << 20, perByte: 64, room: 72 << 20, growth: 15}
+	ServerPace  = Pace{floor: 128 << 20, room: 64 << 20, growth: 100}
 )
 
-var pacing sync.Once
+var (
+	pacing         sync.Once
+	largestPackage atomic.Int64 // the bytes of its source; the heap will get that far anyway
+)
 
 // Keep sets the pace for the rest of the process, unless the user has set GOGC.
 func (p Pace) Keep() {
 	if os.Getenv("GOGC") == "" {
 		pacing.Do(func() {
 			p.follow(0)
-			preferHugePages(p.Floor * 7 / 8) // more would start a collection
+			preferHugePages(p.floor * 7 / 8) // more would start a collection
 		})
 	}
 }
@@ -36,7 +42,8 @@ func (p Pace) Keep() {
 // follow aims the next collection, and again after that one.
 func (p Pace) follow(live int) {
 	const leastGoal = 4 << 20 // of the runtime, which scales it by the percentage too
-	debug.SetGCPercent(max(p.Growth, min(100*p.Floor/leastGoal, 100*p.Floor/max(live, 1)-100)))
+	goal := max(p.floor, p.perByte*int(largestPackage.Load()), live+p.room)
+	debug.SetGCPercent(max(p.growth, min(goal/(leastGoal/100), goal/max(live/100, 1)-100)))
 	runtime.AddCleanup(new(*byte), func(p Pace) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)

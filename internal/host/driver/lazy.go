@@ -120,6 +120,7 @@ func (r *run) blame(n *node, err error) {
 
 // partialSummary returns the summary of n without any facts, or nil if its skeleton has faults.
 func (r *run) partialSummary(n *node) (s *summary) {
+	r.cold.Do(r.expectColdRun)
 	r.open.use(n, r.openSkeleton, func(u *unit) {
 		if a, err := u.exportTypes(); err == nil {
 			s = r.newSummary(n, a)

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/host/skeleton"
 )
@@ -55,6 +56,14 @@ func (r *run) prefetchMethods(u *unit) {
 	})
 }
 
+// closeAfterModel frees the lazy packages once the model of u has no more use for them.
+func (r *run) closeAfterModel(u *unit) {
+	if m, ok := u.run(r.ctx, model.Analyzer).value.(*model.Model); ok {
+		_ = m.Complete() // the checks report a failure
+		r.open.shrink(0)
+	}
+}
+
 func (u *unit) prefetch(obj types.Object) {
 	if fn, ok := obj.(*types.Func); ok && fn.Pkg() != u.base.Pkg {
 		u.importedFact(fn.Pkg(), factKey{fn.Origin(), summaryType})
@@ -68,5 +77,35 @@ func (r *run) inSpareTime(work func()) {
 		r.spare <- struct{}{}
 		defer func() { <-r.spare }()
 		work()
+	})
+}
+
+// expectColdRun is called when a lazy package is missing from the cache. Others will be too, so it
+// starts on those that the roots import, and tells the collector how large the heap will get.
+func (r *run) expectColdRun() {
+	var imports []*node
+	for _, n := range r.nodes {
+		if !n.root {
+			continue
+		}
+		size := 0
+		for _, name := range n.goFiles() {
+			if !n.skipsTests() || !is.TestFileName(name) {
+				size += r.sources.file(name).Size
+			}
+		}
+		largestPackage.Store(max(largestPackage.Load(), int64(size)))
+		for _, imported := range n.imports {
+			if r.isLazy(imported) {
+				imports = append(imports, imported)
+			}
+		}
+	}
+	r.loading.Go(func() {
+		for _, n := range imports {
+			if _, ready := await([]*node{n}); ready {
+				r.load(n)
+			}
+		}
 	})
 }

@@ -42,6 +42,7 @@ type run struct {
 	shapes    onceMap[*node, shape]
 
 	open     openUnits
+	cold     sync.Once
 	extended sync.Map   // the partial summaries to save, each with its node
 	blaming  sync.Mutex // guards the errors of lazy packages
 
@@ -173,6 +174,9 @@ func (r *run) analyseWhole(n *node, u *unit) []finding.Finding {
 	defer checking.Wait()
 	if checks {
 		checking.Go(func() { u.runEach(r.ctx, r.suite.checks) })
+		if u.size() > hugeSource && r.suite.exporters[summaryType] != nil {
+			checking.Go(func() { r.closeAfterModel(u) })
+		}
 	}
 	if n.lacksSummary() {
 		if n.fresh = r.summarise(n, u); n.fresh != nil {
