@@ -60,7 +60,11 @@ func (d *Driver) Run(ctx context.Context, req Request) ([]Package, error) {
 	}
 	progress := &progress{report: req.Progress}
 	for _, r := range runs {
-		progress.total += len(r.nodes)
+		for _, n := range r.nodes {
+			if !r.isLazy(n) {
+				progress.total++
+			}
+		}
 	}
 	for _, r := range runs {
 		r.execute(progress.advance)

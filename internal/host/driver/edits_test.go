@@ -51,9 +51,10 @@ func (c *census) checks() []*analysis.Analyzer {
 }
 
 // wholeDriver keeps no records, and so analyses every body of a package that it has not seen.
+// It analyses dependencies whole too, and shares no summaries with other drivers.
 func wholeDriver() *Driver {
 	d := New(analyzers.Suite.Recorders)
-	d.suite.surveyed = false
+	d.suite.surveyed, d.suite.lazy, d.suite.salt = false, false, keyOf("whole", d.suite.salt)
 	return d
 }
 

@@ -20,7 +20,7 @@ type Pace struct {
 
 // The paces of a command, which has a peak to keep low, and of a server, which must answer quickly.
 var (
-	CommandPace = Pace{floor: 208 << 20, perByte: 64, room: 72 << 20, growth: 15}
+	CommandPace = Pace{floor: 208 << 20, perByte: 64, room: 64 << 20, growth: 15}
 	ServerPace  = Pace{floor: 128 << 20, room: 64 << 20, growth: 100}
 )
 
@@ -29,9 +29,9 @@ var (
 	largestPackage atomic.Int64 // the bytes of its source; the heap will get that far anyway
 )
 
-// Keep sets the pace for the rest of the process, unless the user has set GOGC.
+// Keep sets the pace for the rest of the process, unless the user has set GOGC or GOMEMLIMIT.
 func (p Pace) Keep() {
-	if os.Getenv("GOGC") == "" {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		pacing.Do(func() {
 			p.follow(0)
 			preferHugePages(p.floor * 7 / 8) // more would start a collection
@@ -44,6 +44,8 @@ func (p Pace) follow(live int) {
 	const leastGoal = 4 << 20 // of the runtime, which scales it by the percentage too
 	goal := max(p.floor, p.perByte*int(largestPackage.Load()), live+p.room)
 	debug.SetGCPercent(max(p.growth, min(goal/(leastGoal/100), goal/max(live/100, 1)-100)))
+	// The percentage suits only this live heap, and on a busy machine the next call may come late.
+	debug.SetMemoryLimit(int64(max(goal, live+live/100*p.growth)/8*9 + 32<<20))
 	runtime.AddCleanup(new(*byte), func(p Pace) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)

@@ -204,10 +204,10 @@ func counterpart(pkg *types.Package, obj types.Object) types.Object {
 	if !ok || fn.Signature().Recv() == nil {
 		return pkg.Scope().Lookup(obj.Name())
 	}
-	receiver := pkg.Scope().Lookup(typed.Name(fn.Signature().Recv().Type()).Name())
-	for method := range receiver.Type().(*types.Named).Methods() {
-		if method.Name() == fn.Name() {
-			return method
+	if receiver := pkg.Scope().Lookup(typed.Name(fn.Signature().Recv().Type()).Name()); receiver != nil {
+		method, _, _ := types.LookupFieldOrMethod(receiver.Type(), true, pkg, fn.Name())
+		if method, ok := method.(*types.Func); ok {
+			return method.Origin()
 		}
 	}
 	return nil

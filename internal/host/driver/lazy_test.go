@@ -5,20 +5,38 @@ import (
 	"flag"
 	"go/types"
 	"math/rand/v2"
+	"os"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/perflint/perflint/analyzers"
+	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 var importerDir = flag.String("importer", "", "the `folder` of a module whose dependencies TestLazyEqualsWhole is to compare")
 
-// TestLazyEqualsWhole asks each dependency for all its facts in a random order, closing it now and then.
+// withDependency returns a world whose module m may import dep, which counts as downloaded, and a
+// request for m.
+func withDependency(t *testing.T, archive string) (*world, Request) {
+	w := newWorld(t, "-- mod/dep/go.mod --\nmodule dep.test\ngo 1.26\n"+archive)
+	w.write("go.mod", "module m\ngo 1.26\nrequire dep.test v1.0.0\nreplace dep.test => ./mod/dep\n")
+	w.driver = New(analyzers.Suite.Recorders)
+	return w, w.complete(Request{Env: []string{"GOMODCACHE=" + w.path("mod")}, Extras: finding.AllExtras})
+}
+
+// TestLazyEqualsWhole asks each dependency for all its facts in a random order, and closes it midway.
 func TestLazyEqualsWhole(t *testing.T) {
-	w := newWorld(t, "-- a.go --\npackage a\nimport _ \"encoding/json\"\n")
-	req := w.complete(Request{Dir: *importerDir})
-	runs, _, err := New(analyzers.Suite.Recorders).planAll(t.Context(), &req)
+	awkward, err := os.ReadFile("testdata/awkward.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, req := withDependency(t, string(awkward))
+	if *importerDir != "" {
+		req = w.complete(Request{Dir: *importerDir})
+	}
+	runs, _, err := w.driver.planAll(t.Context(), &req)
 	w.must(err)
 	r := runs[0]
 	r.execute(func() {})
@@ -79,4 +97,73 @@ func factKeys(pkg *types.Package, s *suite) (keys []factKey) {
 		}
 	}
 	return keys
+}
+
+const keeper = `
+-- mod/dep/dep.go --
+package dep
+
+var kept *int
+
+func Keep(p *int) { defer func() {}(); kept = p }
+
+func Read(p *int) int { defer func() {}(); return *p }
+`
+
+// calling returns a package that passes a variable's address to a function of dep.
+func calling(function string) string {
+	return "package m\nimport \"dep.test\"\nfunc F(n int) {\nfor i := range n {\nx := i\ndep." + function + "(&x)\n}\n}\n"
+}
+
+func TestPartialSummariesGrow(t *testing.T) {
+	w, req := withDependency(t, keeper)
+	lint := func(function, comment string) string {
+		w.write("m.go", calling(function)+comment)
+		w.driver = New(analyzers.Suite.Recorders)
+		return w.lint(req)
+	}
+	read, keep := lint("Read", ""), lint("Keep", "")
+	if !strings.HasPrefix(read, "m.go:6 ") || !strings.HasPrefix(keep, "m.go:5 ") {
+		t.Fatalf("got %q for Read and %q for Keep", read, keep)
+	}
+	// Both answers are in the cache now, so the bodies are not read again.
+	w.write("mod/dep/dep.go", "package dep\n?")
+	if got := lint("Read", "// again") + lint("Keep", "// again"); got != read+keep {
+		t.Errorf("got %q, want %q", got, read+keep)
+	}
+}
+
+func TestDependencyThatChangedUnderTheCache(t *testing.T) {
+	w, req := withDependency(t, keeper+"-- m.go --\n"+calling("Read"))
+	w.lint(req)
+	w.write("m.go", calling("Keep"))
+	w.edit("mod/dep/dep.go", "var kept", "?")
+	if got := w.lint(req); !strings.Contains(got, "error: the files of dep.test have changed") {
+		t.Errorf("got %q", got)
+	}
+	w.edit("mod/dep/dep.go", "?", "var kept")
+	if got := w.lint(req); !strings.HasPrefix(got, "m.go:5 ") || strings.Contains(got, "error") {
+		t.Errorf("got %q after the repair", got)
+	}
+}
+
+func TestFaultsInLazyDependencies(t *testing.T) {
+	const second = "-- b/b.go --\npackage b\nimport _ \"dep.test\"\n"
+	for name, test := range map[string]struct{ text, function, want string }{
+		"declaration": {"// A comment.\nfunc f() {\n}\nvar V missing", "Read", "error: mod/dep/bad.go:5:7: undefined: missing"},
+		"syntax":      {"func f() {\n}\nvar = 1", "Read", "error: mod/dep/bad.go:4:5: expected 'IDENT', found '='"},
+		"unused body": {"func f() { missing() }", "Read", "m.go:6 "},
+		"called body": {"func G(p *int) { defer missing() }", "G", "m.go:5 "},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, req := withDependency(t, keeper+second+"-- mod/dep/bad.go --\npackage dep\n"+test.text+"\n-- m.go --\n"+calling(test.function))
+			for range 2 {
+				w.driver = New(analyzers.Suite.Recorders)
+				got := w.lint(req)
+				if !strings.HasPrefix(got, test.want) || strings.Count(got, "error: ") != strings.Count(test.want, "error: ") {
+					t.Errorf("got %q, want %q", got, test.want)
+				}
+			}
+		})
+	}
 }

@@ -8,63 +8,6 @@ import (
 	"strconv"
 )
 
-// dropTables empties the long tables of constants that initialize package-level variables, such as
-// Unicode's. Checking them takes a tenth of a cold run, and importers learn only their types.
-// It returns the bytes of source that it dropped.
-func dropTables(files []*ast.File) (dropped int) {
-	for _, file := range files {
-		for _, decl := range file.Decls {
-			group, ok := decl.(*ast.GenDecl)
-			if !ok || group.Tok != token.VAR {
-				continue
-			}
-			for _, spec := range group.Specs {
-				for _, value := range spec.(*ast.ValueSpec).Values {
-					dropped += dropElements(value)
-				}
-			}
-		}
-	}
-	return dropped
-}
-
-func dropElements(e ast.Expr) (dropped int) {
-	switch e := e.(type) {
-	case *ast.UnaryExpr:
-		return dropElements(e.X)
-	case *ast.KeyValueExpr:
-		return dropElements(e.Value)
-	case *ast.CompositeLit:
-		if plainData(e.Elts...) && fixLength(e) {
-			e.Elts = nil
-			return int(e.Rbrace - e.Lbrace)
-		}
-		for _, element := range e.Elts {
-			dropped += dropElements(element)
-		}
-	}
-	return dropped
-}
-
-// plainData reports whether expressions hold nothing but literal values.
-func plainData(list ...ast.Expr) bool {
-	for _, e := range list {
-		ok := false
-		switch e := e.(type) {
-		case *ast.BasicLit:
-			ok = true
-		case *ast.KeyValueExpr:
-			ok = plainData(e.Key, e.Value)
-		case *ast.CompositeLit:
-			ok = e.Type == nil && plainData(e.Elts...)
-		}
-		if !ok {
-			return false
-		}
-	}
-	return true
-}
-
 // fixLength makes the type of lit independent of its elements, if it can.
 func fixLength(lit *ast.CompositeLit) bool {
 	array, ok := lit.Type.(*ast.ArrayType)

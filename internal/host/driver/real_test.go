@@ -4,10 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/printer"
-	"go/token"
 	"maps"
 	"net"
 	"os/exec"
@@ -195,25 +191,4 @@ func TestLibrary(t *testing.T) {
 		user.Group
 		unicode.RangeTable
 	}{}), "B"))
-}
-
-func TestDropTablesKeepsTypes(t *testing.T) {
-	for source, want := range map[string]string{
-		`[]int{1, 2}`:                     `[]int{}`,
-		`[...][2]int{{1, 2}, {3, 4}, {}}`: `[3][2]int{}`,
-		`[...]int{7: 1}`:                  `[...]int{7: 1}`,
-		`&T{A: []R{{1, 2}}, B: f()}`:      `&T{A: []R{}, B: f()}`,
-		`[]any{1, other.Name}`:            `[]any{1, other.Name}`,
-	} {
-		fset := token.NewFileSet()
-		file, err := parser.ParseFile(fset, "", "package p; var v = "+source, 0)
-		if err != nil {
-			t.Fatal(err)
-		}
-		dropTables([]*ast.File{file})
-		var got strings.Builder
-		if err := printer.Fprint(&got, fset, file.Decls[0]); err != nil || got.String() != "var v = "+want {
-			t.Errorf("got %s (%v), want %s", &got, err, want)
-		}
-	}
 }

@@ -104,8 +104,9 @@ func (r *run) execute(advance func()) {
 	var wg sync.WaitGroup
 	for _, n := range r.nodes {
 		wg.Go(func() {
-			r.visit(n)
-			advance()
+			if r.visit(n); !r.isLazy(n) {
+				advance()
+			}
 		})
 	}
 	wg.Wait()

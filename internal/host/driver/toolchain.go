@@ -197,6 +197,7 @@ func (t *toolchain) run(ctx context.Context, args []string) (stdout []byte, warn
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir, cmd.Env, cmd.Stderr = t.dir, t.environ, &stderr
+	cmd.Env = append([]string{"GOGC=400"}, cmd.Env...) // unless the user has set it: it spares go list a quarter of its time
 	stdout, err = cmd.Output()
 	warnings = strings.TrimSpace(stderr.String())
 	switch {

@@ -32,9 +32,6 @@ func (r *run) typeCheck(n *node, u *unit) {
 	config := r.typesConfig(n, u)
 	config.Error = func(err error) { faults = append(faults, err.(types.Error)) }
 	size := u.base.Fset.Base()
-	if !n.mutable {
-		size -= dropTables(u.base.Files)
-	}
 	if u.round != nil {
 		emptyHidden(u.base.Files, u.round)
 		size = u.round.Size()

@@ -100,7 +100,8 @@ func (l *lowerer) name(e *ast.Ident) flow.Operand {
 }
 
 func (l *lowerer) funcValue(fn *types.Func) flow.Operand {
-	if generic := fn.Signature().TypeParams() != nil || fn != fn.Origin(); generic && l.Generic {
+	sig := fn.Origin().Signature()
+	if generic := sig.TypeParams() != nil || sig.RecvTypeParams() != nil; generic && l.Generic {
 		l.Holds = true // the callee may
 	}
 	return flow.Operand{Value: flow.Value{Kind: flow.Function, Func: l.Func(fn)}}
