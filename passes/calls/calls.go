@@ -25,24 +25,25 @@ var doc string
 var Analyzer = check.New("calls", doc, run)
 
 var (
-	sortRule    = finding.Declare("calls/sort", "package sort does what package slices does without interfaces")
-	splitRule   = finding.Declare("calls/split", "a string is split into a slice that is not needed")
-	sumRule     = finding.Declare("calls/sum", "Sum(nil) allocates a digest that is not kept")
-	binaryRule  = finding.Declare("calls/binary", "package binary encodes or decodes one fixed-size integer")
-	appendRule  = finding.Declare("calls/append", "a value is formatted into a string only to be appended or written")
-	testRule    = finding.Declare("calls/test", "a result is built only to be tested")
-	headerRule  = finding.Declare("calls/header", "a constant header key is not canonical")
-	timerRule   = finding.Declare("calls/timer", "time.After makes a timer that need not be new")
-	readAllRule = finding.Declare("calls/readall", "io.ReadAll grows a buffer whose size is known")
-	lineRule    = finding.Declare("calls/line", "a bufio.Reader copies a line that is not kept")
-	mapCopyRule = finding.Declare("calls/mapcopy", "maps.Copy fills a map that was made without a size")
-	errorRule   = finding.Declare("calls/error", "a parser allocates an error that is only compared with nil")
-	scratchRule = finding.Declare("calls/scratch", "an append function gets an empty slice, and its result is not kept")
-	reflectRule = finding.Declare("calls/reflect", "package reflect allocates a value that could be read or set in place")
-	contextRule = finding.Declare("calls/context", "context.WithValue wraps the result of another")
-	jsonRule    = finding.Declare("calls/json", "JSON is decoded into a map of interfaces, or streamed from memory")
-	codingRule  = finding.Declare("calls/coding", "base64 or hex allocates a result that is only a temporary")
-	reuseRule   = finding.Declare("calls/reuse", "a regexp or an HMAC is built anew from input that may recur")
+	sortRule     = finding.Declare("calls/sort", "package sort does what package slices does without interfaces")
+	splitRule    = finding.Declare("calls/split", "a string is split into a slice that is not needed")
+	sumRule      = finding.Declare("calls/sum", "Sum(nil) allocates a digest that is not kept")
+	binaryRule   = finding.Declare("calls/binary", "package binary encodes or decodes one fixed-size integer")
+	appendRule   = finding.Declare("calls/append", "a value is formatted into a string only to be appended or written")
+	testRule     = finding.Declare("calls/test", "a result is built only to be tested")
+	headerRule   = finding.Declare("calls/header", "a constant header key is not canonical")
+	timerRule    = finding.Declare("calls/timer", "time.After makes a timer that need not be new")
+	readAllRule  = finding.Declare("calls/readall", "io.ReadAll grows a buffer whose size is known")
+	lineRule     = finding.Declare("calls/line", "a bufio.Reader copies a line that is not kept")
+	mapCopyRule  = finding.Declare("calls/mapcopy", "maps.Copy fills a map that was made without a size")
+	errorRule    = finding.Declare("calls/error", "a parser allocates an error that is only compared with nil")
+	scratchRule  = finding.Declare("calls/scratch", "an append function gets an empty slice, and its result is not kept")
+	submatchRule = finding.Declare("calls/submatch", "the strings of a regexp's groups are put in a slice that is not kept")
+	reflectRule  = finding.Declare("calls/reflect", "package reflect allocates a value that could be read or set in place")
+	contextRule  = finding.Declare("calls/context", "context.WithValue wraps the result of another")
+	jsonRule     = finding.Declare("calls/json", "JSON is decoded into a map of interfaces, or streamed from memory")
+	codingRule   = finding.Declare("calls/coding", "base64 or hex allocates a result that is only a temporary")
+	reuseRule    = finding.Declare("calls/reuse", "a regexp or an HMAC is built anew from input that may recur")
 )
 
 type checker struct {
@@ -88,20 +89,21 @@ type rule func(checker, inspector.Cursor, *types.Func)
 // rules holds the rewrites that reach beyond one expression, by the full name of the callee.
 var rules = func() map[string]rule {
 	all := map[string]rule{
-		"(hash.Hash).Sum":            checker.checkSum,
-		"encoding/binary.Read":       checker.checkBinaryRead,
-		"encoding/binary.Write":      checker.checkBinaryWrite,
-		"io.ReadAll":                 checker.checkReadAll,
-		"io/ioutil.ReadAll":          checker.checkReadAll,
-		"strings.SplitSeq":           checker.checkCollected,
-		"(*bufio.Reader).ReadBytes":  checker.checkReadLine,
-		"(*bufio.Reader).ReadString": checker.checkReadLine,
-		"maps.Copy":                  checker.checkMapCopy,
-		"strings.ToLower":            checker.checkCaseSwitch,
-		"strings.ToUpper":            checker.checkCaseSwitch,
-		"sort.Slice":                 checker.checkSort,
-		"sort.SliceStable":           checker.checkSort,
-		"time.After":                 checker.checkAfter,
+		"(hash.Hash).Sum":                     checker.checkSum,
+		"encoding/binary.Read":                checker.checkBinaryRead,
+		"encoding/binary.Write":               checker.checkBinaryWrite,
+		"io.ReadAll":                          checker.checkReadAll,
+		"io/ioutil.ReadAll":                   checker.checkReadAll,
+		"strings.SplitSeq":                    checker.checkCollected,
+		"(*bufio.Reader).ReadBytes":           checker.checkReadLine,
+		"(*bufio.Reader).ReadString":          checker.checkReadLine,
+		"maps.Copy":                           checker.checkMapCopy,
+		"strings.ToLower":                     checker.checkCaseSwitch,
+		"strings.ToUpper":                     checker.checkCaseSwitch,
+		"sort.Slice":                          checker.checkSort,
+		"sort.SliceStable":                    checker.checkSort,
+		"time.After":                          checker.checkAfter,
+		"(*regexp.Regexp).FindStringSubmatch": checker.checkSubmatch,
 	}
 	for _, name := range splitters {
 		all["strings."+name], all["bytes."+name] = checker.checkSplit, checker.checkSplit

@@ -25,6 +25,7 @@ var (
 	twinRule      = finding.Declare("convert/twin", "a conversion feeds a function whose twin takes the original")
 	roundTripRule = finding.Declare("convert/roundtrip", "text is converted and converted back")
 	keyRule       = finding.Declare("convert/key", "bytes are copied to a variable that is only looked up or compared")
+	asciiRule     = finding.Declare("convert/ascii", "a string of one character is allocated")
 	runesRule     = finding.Declare("convert/runes", "a string is decoded into a slice only to be ranged over or counted")
 )
 
@@ -50,6 +51,8 @@ func run(p *check.Pass) {
 			k.checkRunes(c)
 		case is.String(p.TypesInfo.TypeOf(call)) && k.copies(call):
 			k.checkKey(c)
+		case is.String(p.TypesInfo.TypeOf(call)):
+			k.checkASCII(c)
 		}
 	}
 }

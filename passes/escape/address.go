@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"slices"
 
+	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/code/effects"
@@ -14,7 +15,7 @@ import (
 
 // exposes reports whether a pointer to the variable can outlast a use.
 func (f *finder) exposes(use effects.Use) bool {
-	if use.Access.Has(effects.Captured) {
+	if use.Access.Has(effects.Captured) && !f.isCapturedOnTheSpot(use) {
 		return true
 	}
 	if !use.Access.Has(effects.Addressed) {
@@ -48,4 +49,17 @@ func (f *finder) calleeVaries(use effects.Use) bool {
 		}
 	}
 	return false
+}
+
+// isCapturedOnTheSpot reports whether each closure between a use and its variable is called where it
+// stands, and so is over before the next statement.
+func (f *finder) isCapturedOnTheSpot(use effects.Use) bool {
+	declared := f.TypesInfo.Uses[use.Ident.Node().(*ast.Ident)].Pos()
+	for c := use.Ident; c.Node().Pos() > declared; c = c.Parent() {
+		isCalled := c.ParentEdgeKind() == edge.CallExpr_Fun && !is.Postponed(c.Parent())
+		if is.A[*ast.FuncLit](c.Node()) && !isCalled || is.RangeOverFunc(f.TypesInfo, c.Node()) {
+			return false
+		}
+	}
+	return true
 }

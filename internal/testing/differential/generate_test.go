@@ -41,7 +41,7 @@ var (
 	goroutine  = regexp.MustCompile(`\bgo |\.Go\(`)
 
 	importPaths = strings.Fields(`text/template net/url bufio bytes cmp crypto/md5 crypto/sha256 encoding/base64 encoding/binary encoding/hex
-		errors fmt io maps math net net/textproto regexp runtime slices sort strconv strings sync time unicode/utf8 programs/world`)
+		errors fmt io maps math net net/textproto reflect regexp runtime slices sort strconv strings sync time unicode/utf8 programs/world`)
 
 	// neededNames are those that a fix may want to use or to declare.
 	neededNames = strings.Fields(`bytes cmp hex maps slices strconv strings utf8 append cap clear copy make max min

@@ -202,3 +202,15 @@ func AfterGuard(x index, k key) { // want `passed to index.Add \(`
 	x.Add(&k)
 	x.Add(&k)
 }
+
+var laterCheck func() error
+
+// The first closure is over before the copy is made.
+func setOnTheSpot(load func() error) {
+	var err error // want `err .* moves to the heap`
+	func() { err = load() }()
+	if err != nil {
+		laterCheck = func() error { return err } // want `func literal|closure`
+		return
+	}
+}

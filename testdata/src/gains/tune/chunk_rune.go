@@ -4,6 +4,8 @@ import "unicode/utf8"
 
 func OneCharacter() string {
 	r, _ := utf8.DecodeRuneInString(line)
-	keptText = string(r)
+	keepCharacter(r)
 	return keptText
 }
+
+func keepCharacter(r rune) { keptText = string(r) }

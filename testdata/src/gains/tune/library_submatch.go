@@ -5,6 +5,7 @@ import "regexp"
 var pair = regexp.MustCompile(`^(\w+),(\w+)`)
 
 func Submatch() string {
-	m := pair.FindStringSubmatch(line)
+	var m []string
+	m = pair.FindStringSubmatch(line)
 	return m[2]
 }

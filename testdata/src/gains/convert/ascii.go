@@ -1,0 +1,6 @@
+package convert
+
+var operator = '+'
+
+//go:noinline
+func Operator() string { return string(operator) }
