@@ -88,6 +88,7 @@ func (c *checker) grow(w writer) {
 		return // the advice for such a buffer includes Grow
 	default:
 		cost.Remedy = finding.Conditional("first call " + w.Name() + ".Grow, if the length can be estimated")
+		cost.Room = c.builderRoom(w)
 		c.Record(cost)
 		return
 	}

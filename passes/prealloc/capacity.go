@@ -68,6 +68,6 @@ func (c *checker) withinLength(slice *ast.SliceExpr) bool {
 	if difference, ok := high.(*ast.BinaryExpr); ok && difference.Op == token.SUB {
 		high = difference.X
 	}
-	isLength := c.Effects.Builtin(high) == "len" && c.Effects.Same(high.(*ast.CallExpr).Args[0], slice.X)
+	isLength := c.Effects.Builtin(high) == "len" && c.Effects.Same(ast.Unparen(high).(*ast.CallExpr).Args[0], slice.X)
 	return !slice.Slice3 && (high == nil || c.isZero(high) || isLength)
 }

@@ -94,10 +94,7 @@ func (c *checker) growingSlice(t target) {
 		What: "append may reallocate " + t.String(), Why: "nothing makes room in it",
 		Remedy: finding.Conditional(advice + ", if that length can be estimated, no other slice shares its memory and it need not stay nil"),
 	}
-	for _, m := range appends[1:] {
-		cost.Also = append(cost.Also, m.Node())
-	}
-	c.Record(cost)
+	c.Record(c.withRoom(cost, t))
 }
 
 // growsTwice reports whether an append may follow one that has left the stack, and outgrow a small slice.

@@ -85,7 +85,7 @@ func (c *checker) reserve(l *life) {
 			cost.Also = append(cost.Also, m.Node())
 		}
 	}
-	c.Record(cost)
+	c.Record(c.withRoom(cost, l.target))
 }
 
 // isUnsure reports whether the count of p is no guide to the room that may be reserved.
@@ -124,7 +124,7 @@ func (c *checker) estimate(p plan) {
 		cost.What = "append may reallocate " + name
 		cost.Remedy = finding.Conditional("reserve its usual length before the first append, if that can be estimated and no other slice shares its memory")
 	}
-	c.Record(cost)
+	c.Record(c.withRoom(cost, p.target))
 }
 
 // meantCapacity reports whether make is given the very count as a length, and nothing sets those elements.

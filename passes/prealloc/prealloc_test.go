@@ -1,6 +1,7 @@
 package prealloc_test
 
 import (
+	"flag"
 	"path/filepath"
 	"testing"
 
@@ -21,4 +22,13 @@ func TestFixesSuitTheGoVersion(t *testing.T) {
 		t.Fatal(err)
 	}
 	analysistest.RunWithSuggestedFixes(t, module, prealloc.Analyzer, "old")
+}
+
+func TestFirstCapacity(t *testing.T) {
+	flags := flag.NewFlagSet("", flag.PanicOnError)
+	settings.Hosted.RegisterFlags(flags)
+	if err := flags.Parse([]string{"-hot=all", "-prealloc.room=128"}); err != nil {
+		t.Fatal(err)
+	}
+	analysistest.RunWithSuggestedFixes(t, checktest.Testdata(t), prealloc.Analyzer, "prealloc/room")
 }

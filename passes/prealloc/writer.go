@@ -6,11 +6,14 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
@@ -72,7 +75,7 @@ func (c *checker) isZeroWriter(value ast.Expr, isPointer bool) bool {
 	if address, ok := value.(*ast.UnaryExpr); ok {
 		value = address.X
 	}
-	isNew := c.Effects.Builtin(value) == "new" && c.TypesInfo.Types[value.(*ast.CallExpr).Args[0]].IsType()
+	isNew := c.Effects.Builtin(value) == "new" && c.TypesInfo.Types[ast.Unparen(value).(*ast.CallExpr).Args[0]].IsType()
 	isZeroValue := value == nil && !isPointer
 	return isZeroValue || isNew || is.A[*ast.CompositeLit](value)
 }
@@ -109,21 +112,56 @@ func (c *checker) bufferedString(w writer) (fixed bool) {
 		What: w.Name() + " allocates bytes that String then copies",
 	}
 	fix := c.src.Fix(w.decl, "Start "+w.Name()+" on the stack")
-	// WriteRune passes the bytes to a function that returns them, which sends them to the heap.
-	if w.shared || slices.Contains(w.methods, "WriteRune") || !c.staysOnStack(w) {
+	if w.shared || !c.staysOnStack(w) {
 		cost.Remedy = finding.Conditional("use a strings.Builder and call its Grow, if the length can be estimated")
 		if w.shared && !c.onlyPrintedTo(w) {
 			return false
 		}
 	} else {
 		made := fmt.Sprintf("%s(%s([]%s, 0, %d))", fix.Qualified("bytes", "NewBuffer"), fix.Builtin("make"), fix.Builtin("byte"), stackRoom)
+		address, advice := w.Name(), "create it with "+made+", which is on the stack"
 		if !c.startIfFits(fix, c.bufferStart(w, made)) {
 			fix.ReplaceStmt(w.decl, w.Name()+" := "+made)
+		} else if !is.A[*types.Pointer](w.Type()) {
+			address = "&" + address
 		}
-		cost.Remedy, cost.Fix = offer(fix, "create it with "+made+", which is on the stack", finding.Obscure)
+		if slices.Contains(w.methods, "WriteRune") {
+			c.replaceWriteRune(fix, w, address)
+			advice += ", and write each rune as a byte or a string"
+		}
+		cost.Remedy, cost.Fix = offer(fix, advice, finding.Obscure)
 	}
 	c.Record(cost)
 	return cost.Fix != nil
+}
+
+const writeRune = `// %[1]s is b.WriteRune(r), which would move the bytes of b to the heap.
+func %[1]s(b *BUFFER, r rune) {
+	if 0 <= r && r < 0x80 {
+		b.WriteByte(byte(r))
+	} else {
+		b.WriteString(string(r))
+	}
+}`
+
+// replaceWriteRune makes each WriteRune on w a call of a helper, which gets address.
+func (c *checker) replaceWriteRune(fix *rewrite.Fix, w writer, address string) {
+	for _, name := range []string{"rune", "string"} {
+		fix.Builtin(name)
+	}
+	helper := fix.Helper("writeRune", strings.Replace(writeRune, "BUFFER", fix.Qualified("bytes", "Buffer"), 1))
+	for _, at := range w.writes {
+		call := at.Node().(*ast.CallExpr)
+		if _, method := typed.Method(call); method != "WriteRune" {
+			continue
+		}
+		stmt, ignoresResults := idiom.Statement(at)
+		if !ignoresResults {
+			fix.Refuse()
+			return
+		}
+		fix.ReplaceRange(stmt.Node().Pos(), call.Lparen+1, helper+"("+address+", ")
+	}
 }
 
 // firstBuffer is the capacity from which a bytes.Buffer doubles, unless a write is longer.

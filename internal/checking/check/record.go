@@ -32,6 +32,15 @@ type Cost struct {
 	Alloc   *finding.Alloc
 	Related []analysis.RelatedInformation
 	Fix     *analysis.SuggestedFix
+	Room    *Room // in place of Fix
+}
+
+// A Room is a finding.Room as a check describes it.
+type Room struct {
+	Fix        *analysis.SuggestedFix
+	Element    int64
+	Capacities []int64
+	Exits      []ast.Node
 }
 
 // Record notes a cost, whatever its heat.
@@ -75,6 +84,11 @@ func (p *Pass) Record(c Cost) {
 	d := analysis.Diagnostic{Pos: pos, End: c.Node.End(), Category: c.Rule.Name(), URL: p.Analyzer.URL, Related: c.Related}
 	if c.Fix != nil {
 		f.Fix = p.fix(c.Fix)
+	} else if c.Room != nil && p.editable(c.Room.Fix) {
+		c.Fix, f.Room = c.Room.Fix, &finding.Room{Fix: p.fix(c.Room.Fix), Element: c.Room.Element, Capacities: c.Room.Capacities}
+		for _, n := range c.Room.Exits {
+			f.Room.Exits = append(f.Room.Exits, p.span(n.Pos(), n.End()))
+		}
 	}
 	if c.Fix != nil && !p.isMisplaced(pos, c.Fix) {
 		d.SuggestedFixes = []analysis.SuggestedFix{*c.Fix}

@@ -73,9 +73,23 @@ func (s *Suite) judge(pass *analysis.Pass) (any, error) {
 		}
 		if verdicts[i].Fix == nil {
 			diagnostics[i].SuggestedFixes = nil
+		} else if room := verdicts[i].Room; room != nil {
+			diagnostics[i].SuggestedFixes = completed(diagnostics[i].SuggestedFixes, room)
 		}
 	}
 	return &Selection{verdicts, diagnostics}, nil
+}
+
+// completed returns fixes with the capacity that the gate has chosen.
+func completed(fixes []analysis.SuggestedFix, room *finding.Room) (result []analysis.SuggestedFix) {
+	for _, fix := range fixes {
+		fix.TextEdits = slices.Clone(fix.TextEdits)
+		for i, e := range fix.TextEdits {
+			fix.TextEdits[i].NewText = []byte(room.Complete(string(e.NewText)))
+		}
+		result = append(result, fix)
+	}
+	return result
 }
 
 // reporter returns the analyzer that reports the shown findings of recorder, which it requires first.

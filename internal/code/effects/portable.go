@@ -144,6 +144,9 @@ func (x *Index) DeclaredElsewhere(name string) bool { return x.builds.elsewhere(
 // NameUsedElsewhere reports whether a test or a file of another build holds name, in any sense.
 func (x *Index) NameUsedElsewhere(name string) bool { return x.builds.elsewhere(mentioned + name) }
 
+// NameUsedInOtherBuild is like NameUsedElsewhere, but leaves out the tests.
+func (x *Index) NameUsedInOtherBuild(name string) bool { return x.builds.elsewhere(built + name) }
+
 // MentionedElsewhere reports whether obj may have uses in tests or other builds, beside its Uses.
 func (x *Index) MentionedElsewhere(obj types.Object) bool {
 	isLocal := obj.Parent() != nil && !is.Global(obj)

@@ -6,18 +6,19 @@ type Extras struct {
 	Tests     bool // in test code
 	Generated bool // in generated files
 	Notes     bool // on allocations
+	Rooms     bool // the fixes that lack a capacity
 
 	// OtherFiles are those of a package that a request does not name. Their findings come as Ignored,
 	// for the guard to know all that the package has.
 	OtherFiles bool
 }
 
-// AllExtras asks for every kind of finding.
+// AllExtras asks for every kind of finding. Rooms are of use only beside a profile or a setting.
 var AllExtras = Extras{Tests: true, Generated: true, Notes: true}
 
 // Or returns what is in e or in other.
 func (e Extras) Or(other Extras) Extras {
-	return Extras{e.Tests || other.Tests, e.Generated || other.Generated, e.Notes || other.Notes, e.OtherFiles || other.OtherFiles}
+	return Extras{e.Tests || other.Tests, e.Generated || other.Generated, e.Notes || other.Notes, e.Rooms || other.Rooms, e.OtherFiles || other.OtherFiles}
 }
 
 // Includes reports whether e asks for all that other does.

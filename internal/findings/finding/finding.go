@@ -38,6 +38,7 @@ type Finding struct {
 	Alloc   *Alloc // set in the notes on allocations
 	Related []Step
 	Fix     *Fix
+	Room    *Room // a fix that the gate may complete
 
 	Measure Measure // set by the gate from a profile
 	Change  string  // set by the guard, for a cost of hot code that is new: "moved into a loop"

@@ -16,12 +16,24 @@ func (f Finding) Moved(lines int, span func(Span) Span, edit func(Edit) Edit) Fi
 	for i, step := range f.Related {
 		f.Related[i].Span, f.Related[i].Origin = span(step.Span), span(step.Origin)
 	}
-	if f.Fix != nil {
-		f.Fix = new(*f.Fix)
-		f.Fix.Edits = slices.Clone(f.Fix.Edits)
-		for i, e := range f.Fix.Edits {
-			f.Fix.Edits[i] = edit(e)
+	f.Fix = f.Fix.moved(edit)
+	if f.Room != nil {
+		f.Room = new(*f.Room)
+		f.Room.Fix, f.Room.Exits = f.Room.Fix.moved(edit), slices.Clone(f.Room.Exits)
+		for i, exit := range f.Room.Exits {
+			f.Room.Exits[i] = span(exit)
 		}
 	}
 	return f
+}
+
+func (fix *Fix) moved(edit func(Edit) Edit) *Fix {
+	if fix == nil {
+		return nil
+	}
+	fix = &Fix{Message: fix.Message, Edits: slices.Clone(fix.Edits)}
+	for i, e := range fix.Edits {
+		fix.Edits[i] = edit(e)
+	}
+	return fix
 }

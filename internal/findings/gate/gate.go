@@ -145,8 +145,24 @@ func (g *Gate) admit(mode settings.Mode, f *finding.Finding) Reason {
 	if !isTight(f) {
 		f.Heat.Caller = finding.Span{} // such a loop says nothing
 	}
+	if f.Room != nil && (f.Heat.Level == finding.Hot || mode == settings.All) {
+		f.Reserve(g.capacity(f))
+	}
 	if f.Remedy.Clarity == finding.Obscure && f.Heat.Level != finding.Hot && mode != settings.All {
 		f.Fix = nil
 	}
 	return byHeat(mode, f)
+}
+
+// capacity returns the number that the Room of f lacks, or 0 if nothing tells.
+func (g *Gate) capacity(f *finding.Finding) (elements int64) {
+	if g.profiles.explicit != nil {
+		return g.profiles.explicit.Capacity(f)
+	}
+	for _, n := range f.Room.Capacities {
+		if n*f.Room.Element <= g.settings.Room {
+			elements = n
+		}
+	}
+	return elements
 }

@@ -28,6 +28,7 @@ var keys = map[string]func(value any) (change, error){
 	"exclude":       key(listOf(asGlob), func(s *Settings, globs []string) { s.exclude = globs }),
 	"baseline":      key(asString, func(s *Settings, file string) { s.Baseline = join(s.Root, file) }),
 	"copies.size":   key(asSize, func(s *Settings, size int64) { s.CopySize = size }),
+	"prealloc.room": key(asSize, func(s *Settings, size int64) { s.Room = size }),
 	"heat.file":     key(asString, func(s *Settings, file string) { s.HeatFile = join(s.Root, file) }),
 	"heat.hot":      key(listOf(asMark), func(s *Settings, marks []string) { s.hot = marks }),
 	"heat.cold":     key(listOf(asMark), func(s *Settings, marks []string) { s.cold = marks }),

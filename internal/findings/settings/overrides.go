@@ -45,6 +45,7 @@ func (r *Resolver) RegisterFlags(fs *flag.FlagSet) {
 	}
 	keyFlag("hot", "report at this `level`: auto (default), warm for every cost that is not cold, or all")
 	keyFlag("copies.size", "report copies of at least this many `bytes` (default 256)")
+	keyFlag("prealloc.room", "give growing slices in hot code a first capacity of this many `bytes`, where no profile measures them")
 	keyFlag("profile.min", "count this `percentage` of a profile as hot (default 0.5)")
 	fs.Func("profile", "take heat from this pprof `file`; repeatable", func(name string) error {
 		r.override(func(o *overrides) { o.profiles = append(o.profiles, name) })

@@ -33,6 +33,7 @@ type Settings struct {
 
 	Hot        Mode
 	CopySize   int64    // smallest copy that is reported, in bytes
+	Room       int64    // first capacity of a growing slice that no profile has measured, in bytes
 	Profiles   []string // absolute
 	ProfileMin float64  // smallest share of a profile that is hot, from 0 to 1
 	PGO        []string // the default.pgo files that apply, absolute
@@ -102,8 +103,10 @@ func (s *Settings) GateKey() string {
 // Extras returns what checks must record beyond what a default run can show.
 func (s *Settings) Extras() finding.Extras {
 	guarded := s.HeatFile != "" && s.Baseline != ""
+	// Rooms make each edit cost a whole package, which a profile in the settings file must not do to an editor.
+	rooms := len(s.Profiles) > 0 && s.HostChecksProfiles || s.Room > 0
 	if s.Hot == All {
-		return finding.AllExtras.Or(s.requested).Or(finding.Extras{OtherFiles: guarded})
+		return finding.AllExtras.Or(s.requested).Or(finding.Extras{Rooms: rooms, OtherFiles: guarded})
 	}
 	// A baseline may accept any cost, and its entries are stale only if the cost is gone.
 	anyCode := len(s.Profiles) > 0 || s.Baseline != ""
@@ -111,6 +114,7 @@ func (s *Settings) Extras() finding.Extras {
 		Tests:      anyCode,
 		Generated:  anyCode || len(s.PGO) > 0 || s.HeatFile != "",
 		Notes:      guarded || len(s.Profiles) > 0 && s.HostChecksProfiles,
+		Rooms:      rooms,
 		OtherFiles: guarded,
 	})
 }

@@ -20,7 +20,7 @@ import (
 // scratch.
 func (c *command) runBenchmarks(ctx context.Context, scratch string) error {
 	first := c.request()
-	first.Extras = finding.AllExtras // as under the profiles, so that the second analysis is cached
+	first.Extras = finding.AllExtras.Or(finding.Extras{Rooms: true}) // as under the profiles, so that the second analysis is cached
 	packages, err := c.driver.Run(ctx, first)
 	if err != nil {
 		return err

@@ -111,6 +111,7 @@ func (f *fixer) analyseSelected(ctx context.Context, overlay map[string][]byte) 
 				f.remember(v)
 			} else if g.IsMeasured() {
 				selected = f.wasHot(v)
+				f.keepCapacity(&v.Finding)
 			}
 			if selected {
 				packages[i].Findings = append(packages[i].Findings, v.Finding)
@@ -169,4 +170,16 @@ func (c *command) noteFixed(plan *fix.Plan) {
 		left += len(pkg.Findings)
 	}
 	c.note(fmt.Sprintf("fixes applied: %d; files changed: %d; findings left: %d", fixes, len(plan.Changes)-len(plan.Unwritten), left))
+}
+
+// keepCapacity gives a finding in fixed code the capacity that was measured before its lines moved.
+func (f *fixer) keepCapacity(moved *finding.Finding) {
+	if moved.Room == nil {
+		return
+	}
+	var elements int64
+	if room := f.first[fix.SiteOf(moved)].Room; room != nil {
+		elements = room.Elements
+	}
+	moved.Reserve(elements)
 }

@@ -52,8 +52,8 @@ func (b *batch) command(env []string, program string, args ...string) (string, e
 }
 
 // fix fixes the programs, drops those that stay as they are, and returns how many changed.
-func (b *batch) fix(perflint string) (changed int) {
-	if output, err := b.command(nil, perflint, "-hot=all", "-fix", "./after/..."); err != nil {
+func (b *batch) fix(perflint string, flags ...string) (changed int) {
+	if output, err := b.command(nil, perflint, append(flags, "-hot=all", "-fix", "./after/...")...); err != nil {
 		b.blame("perflint fails", output)
 	}
 	for _, p := range b.programs {

@@ -55,8 +55,11 @@ func (g grammar) programs(n, first int) (all []*program) {
 	return all
 }
 
-// needs are the costly builds that only some programs get.
-type needs struct{ race, otherFiles bool }
+// needs are the costly builds, and the setting, that only some programs get.
+type needs struct{ race, otherFiles, room bool }
+
+// givenRoom stands in for a profile, for the patterns of the fix that takes its number from one.
+const givenRoom = "-prealloc.room=512"
 
 func testFixes(t *testing.T, g grammar, perflint string) {
 	n, first := *count, 0
@@ -65,7 +68,7 @@ func testFixes(t *testing.T, g grammar, perflint string) {
 	}
 	groups := map[needs][]*program{}
 	for _, p := range g.programs(n, first) {
-		key := needs{p.concurrent, len(p.files) > 1}
+		key := needs{p.concurrent, len(p.files) > 1, strings.HasSuffix(p.pattern.name, ", given room")}
 		groups[key] = append(groups[key], p)
 	}
 	var changed atomic.Int64
@@ -75,7 +78,11 @@ func testFixes(t *testing.T, g grammar, perflint string) {
 			t.Run(fmt.Sprint(programs[0].id), func(t *testing.T) {
 				t.Parallel()
 				b := newBatch(t, programs)
-				changed.Add(int64(b.fix(perflint)))
+				var flags []string
+				if needs.room {
+					flags = []string{givenRoom}
+				}
+				changed.Add(int64(b.fix(perflint, flags...)))
 				race := fmt.Sprint("-race=", needs.race)
 				b.compare(race)
 				if needs.otherFiles {
@@ -122,7 +129,7 @@ func fixesByRule(t *testing.T, perflint, dir, packages string) map[string][]stri
 		Category, Posn string
 		Fixes          []struct{} `json:"suggested_fixes"`
 	}
-	cmd := exec.Command(perflint, "-hot=all", "-json", packages)
+	cmd := exec.Command(perflint, "-hot=all", givenRoom, "-json", packages)
 	cmd.Dir, cmd.Stderr = dir, t.Output()
 	output, err := cmd.Output()
 	must(t, err)

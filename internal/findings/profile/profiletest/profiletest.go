@@ -40,6 +40,9 @@ func Encode(text string) ([]byte, error) {
 		if kind == "allocs" {
 			sample.Value[1] = number(count) * cmp.Or(number(size), 16)
 		}
+		if size != "" {
+			sample.NumLabel = map[string][]int64{"bytes": {number(size)}}
+		}
 		for _, frame := range fields[1:] {
 			frame, file, _ := strings.Cut(frame, "@")
 			name, offset, _ := strings.Cut(frame, "+")
