@@ -93,7 +93,7 @@ func (t *tuner) yieldsOperand(c inspector.Cursor) bool {
 	case *ast.TypeAssertExpr:
 		return parent.Type != nil
 	case *ast.CallExpr:
-		if _, converts := typed.Converted(t.TypesInfo, parent); converts {
+		if t.isConversion(parent) {
 			return is.Basic(t.typeAt(c), types.IsString) == is.Basic(t.typeAt(c.Parent()), types.IsString)
 		}
 		return len(parent.Args) > 0 && parent.Args[0] == c.Node() && t.Effects.Extends(parent)
@@ -156,7 +156,7 @@ func (t *tuner) roleOf(c inspector.Cursor) role {
 }
 
 func (t *tuner) roleInCall(c inspector.Cursor, call *ast.CallExpr) role {
-	if _, converts := typed.Converted(t.TypesInfo, call); converts {
+	if t.isConversion(call) {
 		return copied
 	}
 	switch builtin := t.Effects.Builtin(call); {

@@ -25,7 +25,8 @@ func (t *tuner) grown(s site) ast.Expr {
 		if s.Call == nil && s.Kind != flow.Growth {
 			break
 		}
-		if t.Effects.Extends(node) {
+		// An append whose result goes straight into something else makes a copy, which needs no room.
+		if role := t.roleOf(s.at); t.Effects.Extends(node) && (assignedTo(s.at) != nil || role == returned || t.yieldsOperand(s.at)) {
 			return node.Args[0]
 		}
 		if method, ok := typed.MethodOf(t.TypesInfo, node); ok && strings.HasPrefix(method.Sel.Name, "Write") && is.BuilderOrBuffer(t.TypesInfo.TypeOf(method.X)) {
@@ -88,7 +89,7 @@ func (t *tuner) room(v *types.Var, e ast.Expr, group []site) advice {
 		if isReusable {
 			return advice{rule: regrowRule, remedy: fmt.Sprintf("give %s its usual size where each %s is created, or reuse that and empty %[1]s with %[3]s, if nothing else refers to its memory", v.Name(), holder, empty)}
 		}
-	case v.Kind() == types.ParamVar, v.Kind() == types.RecvVar:
+	case slices.Contains(typed.Inputs(t.Object), v):
 		if isMap && !t.Effects.Fixed(v) {
 			break // the function makes it
 		}
@@ -96,7 +97,7 @@ func (t *tuner) room(v *types.Var, e ast.Expr, group []site) advice {
 			return advice{rule: regrowRule, remedy: fmt.Sprintf("let the callers of %s call Grow on %s first, if they can estimate the length", t.Object.Name(), v.Name())}
 		}
 		return advice{rule: regrowRule, remedy: fmt.Sprintf("let the callers of %s create %s with its usual size, or reuse one and empty it with %s, if nothing else refers to its memory", t.Object.Name(), model.Text(e), empty)}
-	case is.Local(v):
+	case v.Kind() == types.LocalVar, v.Kind() == types.ResultVar:
 		return t.localRoom(v, group)
 	}
 	return advice{}
@@ -132,5 +133,5 @@ func (t *tuner) localRoom(v *types.Var, group []site) advice {
 	if t.isTemporary(def) {
 		return advice{rule: regrowRule, remedy: "take " + v.Name() + " from a sync.Pool, and put it back emptied with [:0]" + t.ifNotKept()}
 	}
-	return advice{rule: regrowRule, remedy: "give " + v.Name() + " its usual capacity before the first append, if it usually grows more than once and may keep spare room"}
+	return advice{rule: regrowRule, remedy: "give " + v.Name() + " its usual capacity before the first append, if it usually grows more than once and its length varies little"}
 }

@@ -18,19 +18,22 @@ import (
 func (t *tuner) memo(sites []site) {
 	signature := t.Object.Signature()
 	receiver := signature.Recv()
-	if receiver == nil || signature.Params() != nil || signature.Results().Len() != 1 || !is.String(signature.Results().At(0).Type()) {
+	givesString := signature.Results().Len() == 1 && is.String(signature.Results().At(0).Type())
+	if receiver == nil || signature.Params() != nil || !givesString {
 		return
 	}
 	sites = slices.DeleteFunc(slices.Clone(sites), func(s site) bool { return s.Cold || s.Kind.Unseen() && s.Callee == nil })
-	fields := t.fieldsRead(t.Object, 0)
-	// An error is usually worded once, if at all.
-	if len(sites) == 0 || len(fields) == 0 || len(t.makers(t.Object, 0)) == 0 || typed.HasMember(receiver.Type(), "Error") {
+	fields, makers := t.fieldsRead(t.Object, 0), t.makers(t.Object, 0)
+	if len(sites) == 0 || len(fields) == 0 || len(makers) == 0 {
 		return
+	}
+	if typed.HasMember(receiver.Type(), "Error") {
+		return // an error is worded once, if at all
 	}
 	slices.Sort(fields)
 	holder := typed.Name(receiver.Type()).Name()
 	a := advice{
-		rule: memoRule, node: t.Syntax.(*ast.FuncDecl).Name, what: t.Object.Name() + " builds its result anew",
+		rule: memoRule, node: t.Syntax.(*ast.FuncDecl).Name, what: t.Object.Name() + " builds its result anew", also: makers,
 		remedy: fmt.Sprintf("keep the string in a field of %s, and update it whenever what it is built from (%s) is set, if it is asked for more often than that", holder, check.List(slices.Compact(fields))),
 	}
 	for _, s := range sites {

@@ -35,19 +35,21 @@ func (t *tuner) result(s site) advice {
 	switch uses := t.uses(s.at); {
 	case isPointer:
 		a.remedy = t.supplyObject(s, name, result)
-	case all(uses, copied):
-		a.why, a.remedy = "it is only copied", t.appendInstead(name, uses[0].at.Parent().Node())
+	case all(uses, copied) && !t.isConversion(uses[0].at.Parent().Node()):
+		a.why, a.remedy = "it is only copied", appendInstead(name, uses[0].at.Parent().Node())
 	case is.A[*types.Slice](result.Underlying()) && t.isTemporary(s.at):
 		a.remedy = fmt.Sprintf("give %s a form that appends to a slice, and pass it one from the stack or a sync.Pool, if nothing keeps it once %s returns", name, t.Object.Name())
 	}
 	return a
 }
 
+func (t *tuner) isConversion(n ast.Node) bool {
+	_, converts := typed.Converted(t.TypesInfo, n)
+	return converts
+}
+
 // appendInstead says how a callee can spare the operation that copies its result.
-func (t *tuner) appendInstead(callee string, copier ast.Node) string {
-	if _, converts := typed.Converted(t.TypesInfo, copier); converts {
-		return ""
-	}
+func appendInstead(callee string, copier ast.Node) string {
 	if is.A[*ast.CallExpr](copier) {
 		return "give " + callee + " a form that appends to the destination, if that is a slice or has an AvailableBuffer"
 	}

@@ -97,6 +97,9 @@ func (t *tuner) scratchText(s site) advice {
 	case is.Runes(to):
 		return advice{rule: scratchRule, remedy: "append the runes of " + text + " to a *[]rune from a sync.Pool" + t.ifNotKept()}
 	case is.Bytes(to) && t.Graph.Escapes(s.Site.Cell) == model.Yes:
+		if is.A[*ast.BinaryExpr](operand) {
+			text = "each part of " + text
+		}
 		return advice{rule: scratchRule, remedy: "append " + text + " to a *[]byte from a sync.Pool" + t.ifNotKept()}
 	case is.Bytes(t.TypesInfo.TypeOf(operand).Underlying()) && len(uses) == 1 && uses[0].role == passed:
 		if _, callee, _ := t.callOf(uses[0].at); t.hasBody(callee) {

@@ -247,3 +247,15 @@ func folded(m map[string]int, s string) (int, string) {
 	kept := strings.ToUpper(s)
 	return m[kept] + m[strings.ToLower(s)], kept // want `strings.ToLower may allocate`
 }
+
+func paths(prefix []int, each func(func([]int))) {
+	saveList(append(prefix, 1))
+	each(func(path []int) { // want `tune/closure`
+		path = append(path, len(prefix))
+		saveList(path)
+	})
+}
+
+var savedList []int
+
+func saveList(list []int) { savedList = list }
