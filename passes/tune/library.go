@@ -94,7 +94,7 @@ func (t *tuner) cheaper(c call) string {
 		return t.cloneOfBuilder(c)
 	case "fmt.Sprint", "fmt.Sprintln":
 		if c.Ellipsis.IsValid() {
-			return fmt.Sprintf("use %s[0] itself when it is the only operand and a string, if that is common", model.Text(c.Args[0]))
+			return fmt.Sprintf("use %s[0] itself when it is the only operand and a string, if that is common and it is no view of a buffer that changes", model.Text(c.Args[0]))
 		}
 	case "(net/http.Header).Set":
 		return t.sharedHeader(c)
