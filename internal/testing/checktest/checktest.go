@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/analysistest"
-	"golang.org/x/tools/go/analysis/checker"
 
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/settings"
@@ -23,18 +22,21 @@ func Testdata(t testing.TB) string { return filepath.Join(testenv.Root(t), "test
 func Run(t *testing.T, a *analysis.Analyzer, mode settings.Mode, packages ...string) {
 	t.Helper()
 	setMode(t, mode)
-	for _, result := range analysistest.RunWithSuggestedFixes(t, Testdata(t), a, packages...) {
-		if restsOnEverything(result.Action) {
-			t.Errorf("%s asks in a way that makes each edit cost the whole package; use a survey.Table", result.Action)
-		}
-	}
+	analysistest.RunWithSuggestedFixes(t, Testdata(t), surveyed(t, a), packages...)
 }
 
-func restsOnEverything(action *checker.Action) bool {
-	if s, ok := action.Result.(*survey.Survey); ok {
-		return s.Log().Everything
+// surveyed returns a with a test that its findings can outlast edits.
+func surveyed(t *testing.T, a *analysis.Analyzer) *analysis.Analyzer {
+	tested := *a
+	tested.Requires = append(slices.Clip(a.Requires), survey.Analyzer)
+	tested.Run = func(pass *analysis.Pass) (any, error) {
+		result, err := a.Run(pass)
+		if pass.ResultOf[survey.Analyzer].(*survey.Survey).Log().Everything {
+			t.Errorf("in %s, %s asks in a way that makes each edit cost the whole package; use a survey.Table", pass.Pkg.Path(), a)
+		}
+		return result, err
 	}
-	return slices.ContainsFunc(action.Deps, func(dep *checker.Action) bool { return dep.Package == action.Package && restsOnEverything(dep) })
+	return &tested
 }
 
 func setMode(t testing.TB, mode settings.Mode) {
