@@ -11,7 +11,6 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
@@ -96,7 +95,7 @@ func (c *checker) isExtended(m mention) bool {
 	}
 	fn, _ := effects.Func(m.Cursor)
 	decl, ok := fn.Node().(*ast.FuncDecl)
-	return ok && idiom.ExtendedResults(c.Pass).Has(c.Survey.Key(c.TypesInfo.Defs[decl.Name]))
+	return ok && c.extended.For(decl.Pos()).Has(c.Survey.Key(c.TypesInfo.Defs[decl.Name]))
 }
 
 // callsOut reports whether the run calls anything that could look at the target.

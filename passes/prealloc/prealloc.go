@@ -13,6 +13,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -37,6 +38,7 @@ var (
 type checker struct {
 	*check.Pass
 	src      *rewrite.Source
+	extended *survey.Table
 	probed   map[*types.Var]bool // see showsCapacity
 	reserved map[*types.Var]bool // slices that a fix gives their exact size
 	reported map[subject]bool
@@ -45,6 +47,7 @@ type checker struct {
 
 func run(p *check.Pass) {
 	c := &checker{Pass: p, src: rewrite.New(p.Pass), probed: map[*types.Var]bool{}, reserved: map[*types.Var]bool{}, reported: map[subject]bool{}}
+	c.extended = idiom.ExtendedResults(p)
 	c.checkFills()
 	c.checkDeclarations()
 	c.checkGrowth()

@@ -90,12 +90,13 @@ func (c *command) run(args []string) error {
 		}
 	}
 	driver.CommandPace.Keep()
+	leftOut := c.findLeftOut()
 	c.driver = driver.New(analyzers.Suite.Recorders)
 	err := c.debug.record(func() error { return c.withProfiles(ctx, c.check) })
 	if err != nil && ctx.Err() != nil {
 		return errors.New("interrupted")
 	}
-	return c.noteLeftOut(err)
+	return c.noteLeftOut(err, leftOut)
 }
 
 // check does the work that the flags ask for. Steps that come before the analysis, or replace the

@@ -10,14 +10,21 @@ import (
 	"github.com/perflint/perflint/internal/support/modtree"
 )
 
+// findLeftOut looks for the modules at which the patterns stop, while the run waits for the go command.
+func (c *command) findLeftOut() <-chan []modtree.Module {
+	found, request := make(chan []modtree.Module, 1), c.request()
+	go func() { found <- driver.LeftOut(request) }()
+	return found
+}
+
 // noteLeftOut names the modules at which the patterns stopped, given how the run ended. They are
 // the better advice if it found nothing to check.
-func (c *command) noteLeftOut(err error) error {
+func (c *command) noteLeftOut(err error, leftOut <-chan []modtree.Module) error {
 	nothing, foundNothing := errors.AsType[driver.NoPackagesError](err)
 	if !foundNothing && !slices.Contains([]error{nil, errFindings, errReported}, err) {
 		return err
 	}
-	switch modules := driver.LeftOut(c.request()); {
+	switch modules := <-leftOut; {
 	case len(modules) == 0:
 	case foundNothing:
 		return fmt.Errorf("%s; -modules checks %s", nothing.Fault, listModules(modules))

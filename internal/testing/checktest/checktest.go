@@ -25,18 +25,32 @@ func Run(t *testing.T, a *analysis.Analyzer, mode settings.Mode, packages ...str
 	analysistest.RunWithSuggestedFixes(t, Testdata(t), surveyed(t, a), packages...)
 }
 
-// surveyed returns a with a test that its findings can outlast edits.
+// surveyed returns a with a test that an edit will not cost the whole package.
 func surveyed(t *testing.T, a *analysis.Analyzer) *analysis.Analyzer {
-	tested := *a
-	tested.Requires = append(slices.Clip(a.Requires), survey.Analyzer)
-	tested.Run = func(pass *analysis.Pass) (any, error) {
-		result, err := a.Run(pass)
-		if pass.ResultOf[survey.Analyzer].(*survey.Survey).Log().Everything {
-			t.Errorf("in %s, %s asks in a way that makes each edit cost the whole package; use a survey.Table", pass.Pkg.Path(), a)
+	var always map[string]survey.TableLog
+	analysistest.Run(t, Testdata(t), withLog(a, func(_ *analysis.Pass, log survey.Log) { always = log.Tables }), "empty")
+	return withLog(a, func(pass *analysis.Pass, log survey.Log) {
+		if log.Everything {
+			t.Errorf("in %s, %s asks in a way that no record can track; use a survey.Table", pass.Pkg.Path(), a)
 		}
+		for name := range log.Tables {
+			if _, ok := always[name]; !ok {
+				t.Errorf("%s must create the table %q on every run", a, name)
+			}
+		}
+	})
+}
+
+// withLog returns a copy of a that hands over the log of the survey when it is done.
+func withLog(a *analysis.Analyzer, use func(*analysis.Pass, survey.Log)) *analysis.Analyzer {
+	logged := *a
+	logged.Requires = append(slices.Clip(a.Requires), survey.Analyzer)
+	logged.Run = func(pass *analysis.Pass) (any, error) {
+		result, err := a.Run(pass)
+		use(pass, pass.ResultOf[survey.Analyzer].(*survey.Survey).Log())
 		return result, err
 	}
-	return &tested
+	return &logged
 }
 
 func setMode(t testing.TB, mode settings.Mode) {

@@ -1,0 +1,2 @@
+// Package empty shows what a check does whatever the code.
+package empty
