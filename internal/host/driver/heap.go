@@ -14,15 +14,21 @@ import (
 type Pace struct {
 	floor   int // the bytes up to which the heap grows without a collection
 	perByte int // likewise, for each byte of source in the largest package
-	room    int // beyond those, the bytes by which it may exceed what is live
-	growth  int // or the percentage, if that is more
+	growth  int // beyond those, the least percentage by which it may exceed what is live
 }
 
 // The paces of a command, which has a peak to keep low, and of a server, which must answer quickly.
 var (
-	CommandPace = Pace{floor: 208 << 20, perByte: 64, room: 64 << 20, growth: 15}
-	ServerPace  = Pace{floor: 128 << 20, room: 64 << 20, growth: 100}
+	CommandPace = Pace{floor: 208 << 20, perByte: 100, growth: 30}
+	ServerPace  = Pace{floor: 128 << 20, growth: 100}
 )
+
+// room returns the garbage that may gather beside a live heap. A collection takes time in proportion
+// to that heap, so the room grows quickly once a run is too large to stay near the floor.
+func (p Pace) room(live int) int {
+	const small, least, ample = 90 << 20, 64 << 20, 160 << 20
+	return max(least, min(live-small, ample), live/100*p.growth)
+}
 
 var (
 	pacing         sync.Once
@@ -42,10 +48,10 @@ func (p Pace) Keep() {
 // follow aims the next collection, and again after that one.
 func (p Pace) follow(live int) {
 	const leastGoal = 4 << 20 // of the runtime, which scales it by the percentage too
-	goal := max(p.floor, p.perByte*int(largestPackage.Load()), live+p.room)
-	debug.SetGCPercent(max(p.growth, min(goal/(leastGoal/100), goal/max(live/100, 1)-100)))
+	goal := max(p.floor, p.perByte*int(largestPackage.Load()), live+p.room(live))
+	debug.SetGCPercent(min(goal/(leastGoal/100), goal/max(live/100, 1)-100))
 	// The percentage suits only this live heap, and on a busy machine the next call may come late.
-	debug.SetMemoryLimit(int64(max(goal, live+live/100*p.growth)/8*9 + 32<<20))
+	debug.SetMemoryLimit(int64(goal/8*9 + 32<<20))
 	runtime.AddCleanup(new(*byte), func(p Pace) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
