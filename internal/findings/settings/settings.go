@@ -97,7 +97,7 @@ func (s *Settings) AnalysisKey() string {
 
 // GateKey covers the settings that choose among findings, but for profiles and the content of files.
 func (s *Settings) GateKey() string {
-	return fmt.Sprintf("%q %q %q %v %q %t %v", s.Root, s.Hot, s.disabled, s.checks, s.exclude, s.Baseline != "", s.Extras())
+	return fmt.Sprintf("%q %q %q %v %q %t %d %v", s.Root, s.Hot, s.disabled, s.checks, s.exclude, s.Baseline != "", s.Room, s.Extras())
 }
 
 // Extras returns what checks must record beyond what a default run can show.

@@ -182,3 +182,8 @@ func switched(v any, xs []int) any {
 	}
 	return v
 }
+
+func boundInParentheses(xs []int, x int) []int {
+	xs = append(xs, x)
+	return xs[:(len(xs))]
+}
