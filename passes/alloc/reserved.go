@@ -29,11 +29,7 @@ func (n *noter) grows(alloc *finding.Alloc, e ast.Expr) {
 
 // extended returns the slice that e is the result of appending to, as buf is in strconv.AppendInt(buf, 1, 10).
 func (n *noter) extended(e ast.Expr) ast.Expr {
-	call, ok := ast.Unparen(e).(*ast.CallExpr)
-	if !ok || len(call.Args) == 0 || typed.Callee(n.TypesInfo, call) == nil || idiom.HasRoom(n.TypesInfo, call) {
-		return e
-	}
-	if t := n.TypesInfo.TypeOf(call); is.A[*types.Slice](typed.Core(t)) && types.Identical(t, n.TypesInfo.TypeOf(call.Args[0])) {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && n.appends(call) && !idiom.HasRoom(n.TypesInfo, call) {
 		return n.extended(call.Args[0])
 	}
 	return e
@@ -75,14 +71,34 @@ func (n *noter) grownBy(call *ast.CallExpr, kind flow.Kind) ast.Expr {
 	}
 	if isGrowth && len(call.Args) > 0 { // as in strconv.AppendInt(buf, ...) and maps.Copy(m, ...)
 		first := n.TypesInfo.TypeOf(call.Args[0])
-		if isBuilder(first) || types.Identical(first, n.TypesInfo.TypeOf(call)) || is.A[*types.Map](typed.Core(first)) {
+		if isBuilder(first) || n.appends(call) || is.A[*types.Map](typed.Core(first)) {
 			return call.Args[0]
 		}
 	}
-	if isGrowth && isMethod { // as in stack.push(x)
+	if isGrowth && isMethod && hasPointerReceiver(typed.Callee(n.TypesInfo, call)) { // as in stack.push(x)
 		return method.X
 	}
 	return nil
+}
+
+// appends reports whether a call may return its first argument with more elements.
+func (n *noter) appends(call *ast.CallExpr) bool {
+	callee, result := typed.Callee(n.TypesInfo, call), n.TypesInfo.TypeOf(call)
+	switch {
+	case callee == nil, len(call.Args) == 0, !is.A[*types.Slice](typed.Core(result)):
+		return false
+	case !types.Identical(result, n.TypesInfo.TypeOf(call.Args[0])):
+		return false
+	case typed.CalleeIn(n.TypesInfo, call, "slices") == "Clone": // which the compiler takes to return its argument
+		return false
+	}
+	first := len(typed.Inputs(callee)) - callee.Signature().Params().Len()
+	return n.Model.Retains(callee, first) != model.No
+}
+
+func hasPointerReceiver(method *types.Func) bool {
+	_, isPointer := typed.Pointee(method.Signature().Recv().Type())
+	return isPointer
 }
 
 func isBuilder(t types.Type) bool {

@@ -89,7 +89,9 @@ func combine(x finding.Amount, op token.Token, y finding.Amount) finding.Amount 
 func (n *noter) owner(v *types.Var) finding.Owner {
 	switch v.Kind() {
 	case types.ParamVar, types.RecvVar:
-		return finding.Passed
+		if t, _ := typed.Pointee(v.Type()); isBuilder(v.Type()) || is.A[*types.Slice](typed.Core(t)) {
+			return finding.Passed
+		}
 	case types.ResultVar:
 		return finding.Own
 	case types.LocalVar:

@@ -63,7 +63,7 @@ type Owner uint8
 const (
 	NoBuffer Owner = iota
 	Own            // the function makes it
-	Passed         // it is a parameter
+	Passed         // it is a slice or a builder in a parameter
 	Shared         // it is kept in a field, a global or a pool
 )
 

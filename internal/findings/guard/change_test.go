@@ -206,6 +206,9 @@ func TestAppends(t *testing.T) {
 	testEdits(t, appendCode, []edit{
 		{"appends to nothing", []string{"e.set(n)", "e.set(n); kept = comma(nil)"}, `^new allocation: comma`},
 		{"appends to a new buffer", []string{"e.set(n)", "e.set(n); var b []byte; b = comma(b); kept = b"}, `^new allocation: comma`},
+		{"clones the caller's buffer", []string{"return dst", "return slices.Clone(dst)", `"strconv"`, `("slices"; "strconv")`}, `^new allocation: slices.Clone`},
+		{"copies the caller's buffer", []string{"return dst", "return bytes.Clone(dst)", `"strconv"`, `("bytes"; "strconv")`}, `^new allocation: bytes.Clone`},
+		{"maps a parameter", []string{"n int) []byte {", "n int, s string) []byte { _ = strings.ToLower(s)", `"strconv"`, `("strings"; "strconv")`}, `^new allocation: strings.ToLower`},
 
 		{"appends to the caller's buffer", []string{"return dst", "return strconv.AppendInt(append(dst, ' '), 1, 10)"}, ""},
 		{"appends to a reused buffer", []string{"e.set(n)", "e.set(n); e.buf = strconv.AppendBool(comma(e.buf), true)"}, ""},

@@ -54,7 +54,6 @@ const (
 	call        Class = "call"
 	put         Class = "put" // into a pool; it is no cost, but its loss is one
 	slice       Class = "slice"
-	mapGrowth   Class = "map-growth"
 	sliceGrowth Class = "slice-growth"
 )
 

@@ -44,11 +44,9 @@ func (w *weigher) sum(fn string) amortised {
 const maxSites = 1 << 53 // chains of calls multiply
 
 func (w *weigher) of(c *Cost) amortised {
-	var inner amortised
+	inner := amortised{passed: c.Sites} // if it is growth at all, which its buffer shows
 	if helper, ok := c.helper(); ok && w.costs[helper] != nil {
 		inner = w.sum(helper)
-	} else if c.Class != mapGrowth || c.Reserved {
-		inner.passed = c.Sites // as far as it is growth, which its buffer shows
 	}
 	switch {
 	case c.Reserves:
