@@ -30,7 +30,10 @@ func (k *checker) appendedTo(c inspector.Cursor) (dst ast.Expr, ok bool) {
 func (k *checker) appends(c inspector.Cursor, dst ast.Expr, pieces []piece) *draft {
 	d := k.draft(appendRule, c, "Append the parts directly", "slices.Grow and an append for each part")
 	slice := k.src.Text(dst)
-	if k.TypesInfo.Types[dst].IsNil() {
+	isNil := k.TypesInfo.Types[dst].IsNil()
+	if isBuilt := len(pieces) == 1 && !pieces[0].isText() && pieces[0].scratch > 0; isNil && isBuilt {
+		slice = "[]" + d.fix.Builtin("byte") + "(" + slice + ")"
+	} else if isNil {
 		if !slices.ContainsFunc(pieces, neverEmpty) {
 			d.unless("empty text must leave the result nil")
 		}

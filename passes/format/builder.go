@@ -99,7 +99,7 @@ func (k *checker) mayBeInClosure(c inspector.Cursor, g growth) bool {
 // so that other fixes can edit them too.
 func (k *checker) callHelper(fix *rewrite.Fix, assign *ast.AssignStmt, opening string) {
 	target, terms := assign.Lhs[0], k.added(assign)
-	if len(terms) > maxPieces || k.sparesCopy(terms) {
+	if len(terms) > maxPieces || k.sparedCopies(terms) > 0 {
 		fix.Refuse()
 	}
 	// Go does not say whether either form reads the string before or after a call among the terms.
@@ -127,13 +127,19 @@ func (k *checker) callHelper(fix *rewrite.Fix, assign *ast.AssignStmt, opening s
 	fix.ReplaceRange(pos, assign.End(), text+closing)
 }
 
-// sparesCopy reports whether a concatenation converts bytes without the heap only because they stand
-// next to a constant.
-func (k *checker) sparesCopy(terms []ast.Expr) bool {
-	return slices.ContainsFunc(terms, k.isConstant) && slices.ContainsFunc(terms, func(term ast.Expr) bool {
+// sparedCopies counts the terms of a concatenation that convert bytes without the heap only because
+// they stand next to a constant.
+func (k *checker) sparedCopies(terms []ast.Expr) (n int) {
+	if !slices.ContainsFunc(terms, k.isConstant) {
+		return 0
+	}
+	for _, term := range terms {
 		from, converts := typed.Converted(k.TypesInfo, ast.Unparen(term))
-		return converts && is.A[*types.Slice](k.Effects.Core(from)) && !k.isDecimalOnStack(from)
-	})
+		if converts && is.A[*types.Slice](k.Effects.Core(from)) && !k.isDecimalOnStack(from) {
+			n++
+		}
+	}
+	return n
 }
 
 // isDecimalOnStack reports whether e is what a fix writes for an integer. So short a text is converted on the stack.
@@ -143,6 +149,11 @@ func (k *checker) isDecimalOnStack(e ast.Expr) bool {
 		return false
 	}
 	args := e.(*ast.CallExpr).Args
+	room, isCall := args[0].(*ast.CallExpr)
+	if !isCall || k.Effects.Builtin(room) != "make" {
+		return false
+	}
+	length, known := typed.Integer(k.TypesInfo, room.Args[1])
 	base, _ := typed.Integer(k.TypesInfo, args[len(args)-1])
-	return k.Effects.Builtin(args[0]) == "make" && base >= 10
+	return known && length == 0 && base == 10
 }

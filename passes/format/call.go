@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -137,7 +138,7 @@ func (k *checker) checkSprint(call fmtCall) {
 func (k *checker) intoDestination(c inspector.Cursor, pieces []piece) (d *draft) {
 	if outer, w, ok := k.writtenTo(c); ok && w.kind != otherWriter {
 		d = k.writes(outer, w, pieces)
-	} else if dst, ok := k.appendedTo(c); ok {
+	} else if dst, ok := k.appendedTo(c); ok && !idiom.MayStartOnStack(k.Pass, dst) {
 		d = k.appends(c.Parent(), dst, pieces)
 	}
 	if d == nil || d.fix.Refused() {

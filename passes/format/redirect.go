@@ -5,13 +5,13 @@ import (
 	"go/token"
 	"go/types"
 	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
@@ -38,9 +38,15 @@ func (k *checker) withoutCopy(call fmtCall) *draft {
 	case appends:
 		d = k.redirect(appendRule, call, call.Parent(), "Append", k.src.Text(dst))
 		d.keepDestination(call, dst, k.Effects.Reads(dst))
+		if idiom.MayStartOnStack(k.Pass, dst) {
+			d.unless("%s mostly fits the 32 bytes that append puts on the stack", types.ExprString(dst))
+		}
 	case k.convertsToBytes(call.Parent()) && k.Model.SharesBytes(call.Parent().Node().(ast.Expr)) == model.No:
 		d = k.redirect(appendRule, call, call.Parent(), "Append", "nil")
 		d.fix.Builtin("nil")
+		if !k.Model.AlwaysEscapes(call.Parent().Node().(ast.Expr)) {
+			d.unless("it mostly fits the 32 bytes that the conversion has on the stack")
+		}
 		if !k.printsText(call) {
 			d.unless("empty text must not give nil")
 		}
@@ -75,7 +81,7 @@ func (k *checker) printsTo(call fmtCall, outer inspector.Cursor, w writer) *draf
 	if fn := write.(*types.Func); !is.Interface(t) && !is.Standard(fn.Pkg().Path()) && k.Model.Retains(fn, 1) != model.No {
 		d.unless("Write keeps its argument")
 	}
-	if !k.isOnHeap(w.Expr, call.Node().Pos()) {
+	if !k.isOnHeap(w.Expr) {
 		if k.Paths.At(call.Node().Pos()).Loop == nil {
 			return nil
 		}
@@ -89,41 +95,16 @@ var writeSignature = types.NewSignatureType(nil, nil, nil,
 	types.NewTuple(types.NewParam(token.NoPos, nil, "", types.Typ[types.Int]), types.NewParam(token.NoPos, nil, "", types.Universe.Lookup("error").Type())),
 	false)
 
-// isOnHeap reports whether the writer e, used at pos, escapes already, as it will when fmt gets it.
-func (k *checker) isOnHeap(e ast.Expr, pos token.Pos) bool {
-	if is.Interface(k.TypesInfo.TypeOf(e)) {
-		return k.isOpaque(e)
+// isOnHeap reports whether the writer e escapes already, as it will when fmt gets it. One in an
+// interface need not: the compiler may know its type.
+func (k *checker) isOnHeap(e ast.Expr) bool {
+	t := k.TypesInfo.TypeOf(e)
+	if is.Struct(t) {
+		return idiom.LivesOnHeap(k.Pass, e)
 	}
-	v := k.rootOf(e)
-	if v == nil || is.Global(v) || is.Named(k.TypesInfo.TypeOf(e), "os", "File") {
-		return v != nil
-	}
-	if !is.A[*types.Pointer](v.Type().Underlying()) {
-		return k.Model.VarEscapes(v) == model.Yes
-	}
-	if decl, ok := k.Paths.Decl(pos).(*ast.FuncDecl); ok {
-		fn := k.TypesInfo.Defs[decl.Name].(*types.Func)
-		if i := slices.Index(typed.Inputs(fn), v); i >= 0 {
-			return k.Model.Retains(fn, i) == model.Yes
-		}
-	}
-	value, _ := k.Effects.Initializer(v)
-	_, isPooled := value.(*ast.TypeAssertExpr)
-	return isPooled || value != nil && k.Model.Escapes(value) == model.Yes
-}
-
-// isOpaque reports whether the compiler cannot tell the type in the interface e, so that a call of its
-// method lets the value escape.
-func (k *checker) isOpaque(e ast.Expr) bool {
-	v := k.Effects.Var(e)
-	if v == nil {
-		return is.A[*ast.SelectorExpr](e) || is.A[*ast.IndexExpr](e)
-	}
-	if v.Kind() != types.LocalVar {
-		return v.Kind() != types.ResultVar
-	}
-	value, _ := k.Effects.Initializer(v)
-	return value != nil && k.isOpaque(value)
+	value, _ := k.Effects.Initializer(k.Effects.Var(e))
+	isPooled := is.A[*ast.TypeAssertExpr](value) && k.Effects.Fixed(k.Effects.Var(e))
+	return isPooled || is.Named(t, "os", "File") || idiom.OnHeap(k.Pass, e)
 }
 
 // redirect drafts the function of the given family in place of call and of outer around it.

@@ -26,7 +26,7 @@ func (k *checker) concatenates(c inspector.Cursor, pieces []piece) *draft {
 		d.code[0] = d.summary // it names variables that the message does not show
 	}
 	if !slices.ContainsFunc(pieces, k.varies) && !k.takesConstant(c) {
-		d.unless("a constant does not compile here")
+		d.unless("a constant is an error here")
 	}
 	// A concatenation returns its only operand that is not empty, where fmt made a copy.
 	mayShare := func(p piece) bool {
@@ -103,6 +103,11 @@ const convertedOnStack = 32
 //	                                    nPadding := "     "[min(len(nText), 5):]
 //	                                    return nPadding + string(nText)
 func (d *draft) prepare(c inspector.Cursor, pieces []piece) []piece {
+	for _, p := range pieces {
+		if p.conversion == verbatimBytes && d.Effects.DisturbedAfter(c, p.operand) {
+			d.unless("a later call changes %s", p)
+		}
+	}
 	stmt, pieces := rewrite.StatementAround(c), slices.Clone(pieces)
 	lead := slices.Concat(d.evaluateOperands(stmt, pieces), d.makeText(stmt, pieces))
 	if d.Effects.RunsFirst(c) {

@@ -84,17 +84,33 @@ func (k *checker) checkJoinedWrite(c inspector.Cursor) {
 		return
 	}
 	for i, p := range pieces {
-		if typed.CalleeIn(k.TypesInfo, p.operand, "strconv") == "Itoa" && !k.isConstant(p.operand.(*ast.CallExpr).Args[0]) {
-			pieces[i] = piece{operand: p.operand.(*ast.CallExpr).Args[0], conversion: smallDecimal}
+		if number, conv := k.decimalIn(p.operand); conv != nil && !k.isConstant(number) {
+			pieces[i] = piece{operand: number, conversion: conv}
 		}
 	}
 	d := k.writes(c, w, pieces)
-	if w.kind == builder && k.sparesCopy(k.terms(call.Args[0])) {
-		d.unless("the text is long") // its variable would copy the bytes
+	// A variable copies the bytes that the concatenation did not. That pays for one, if the concatenation goes.
+	if spared := k.sparedCopies(k.terms(call.Args[0])); spared > 1 || spared == 1 && w.kind == builder {
+		d.unless("the text is long")
 	}
 	if d.code != nil {
 		d.record(check.Cost{Node: call.Args[0], What: "a temporary string is joined only to be written", Price: finding.Price{Nanos: 15}})
 	}
+}
+
+// decimalIn returns the integer of which the string e is the decimal text, with its conversion, or nil.
+func (k *checker) decimalIn(e ast.Expr) (ast.Expr, *conversion) {
+	if typed.CalleeIn(k.TypesInfo, e, "strconv") == "Itoa" {
+		return e.(*ast.CallExpr).Args[0], smallDecimal
+	}
+	text, converts := typed.Converted(k.TypesInfo, e)
+	if !converts || !k.isDecimalOnStack(text) {
+		return nil, nil
+	}
+	if number := text.(*ast.CallExpr).Args[1]; typed.CalleeIn(k.TypesInfo, text, "strconv") == "AppendInt" {
+		return number, signedDecimal
+	}
+	return text.(*ast.CallExpr).Args[1], unsignedDecimal
 }
 
 // writes drafts a write of each piece in place of the call at c, which writes them all to w.

@@ -26,7 +26,7 @@ type text struct {
 	count
 	writes   int    // how many were counted; a loop stands for two
 	slack    int64  // they may write so many bytes more
-	widens   bool   // a loop may write up to maxExpansion times its count
+	widens   bool   // a loop may write up to maxWidening times its count
 	inBulk   bool   // a write has no bound
 	unknown  bool   // they may write any amount more
 	elements string // if set, the header of a loop over which to add up each
@@ -43,6 +43,10 @@ func (t text) and(u text) text {
 // maxSlack is the most bytes that a fix reserves for text that may not come.
 const maxSlack = 256
 
+// maxWidening is how many times its reservation a builder may get in small writes. Up to there, the
+// steps that it is spared make up for its other steps afterwards, to within 600 bytes.
+const maxWidening = 3
+
 // pays reports whether a reservation for t costs no more than growth, whatever is written.
 func (t text) pays(isBuilder bool) bool {
 	switch {
@@ -51,7 +55,6 @@ func (t text) pays(isBuilder bool) bool {
 	case t.slack > 0 && t.constant <= 0:
 		return false // nothing may be written
 	}
-	// A builder that gets small writes has taken four times the reservation before it is that long.
 	return !t.widens || isBuilder && !t.inBulk
 }
 
@@ -167,7 +170,8 @@ func (c *checker) textOf(stmt inspector.Cursor, calls []inspector.Cursor, w writ
 	if !ok || !iterations.isSize() {
 		return text{}, false
 	}
-	if isRunes && !slices.ContainsFunc(calls, c.writesVaryingRune) {
+	writesOwnRune := func(call inspector.Cursor) bool { return isRunes && c.writesRuneOf(stmt.Node().(*ast.RangeStmt), call) }
+	if isRunes && !slices.ContainsFunc(calls, writesOwnRune) {
 		return text{}, false // the bytes of the string would overstate its runes
 	}
 	loop, least, most, separator := text{writes: 2}, map[ast.Stmt]int64{}, int64(0), int64(0)
@@ -176,6 +180,8 @@ func (c *checker) textOf(stmt inspector.Cursor, calls []inspector.Cursor, w writ
 		switch t, ok := c.written(call, w); {
 		case !ok || !isStmt || c.Paths.At(own.Node().Pos()).Loop != stmt.Node():
 			loop.unknown = true
+		case writesOwnRune(call): // its bytes are among those counted, unless it replaces an invalid one
+			least[own.Node().(ast.Stmt)], most, loop.widens = 1, most+1, true
 		case t.isConstant() && t.slack == 0 && c.separates(own, stmt):
 			separator += t.constant
 		case t.isConstant():
@@ -187,7 +193,7 @@ func (c *checker) textOf(stmt inspector.Cursor, calls []inspector.Cursor, w writ
 		}
 	}
 	each := count{constant: c.Paths.Least(stmt.Node(), least)}
-	loop.widens, loop.unknown = most > each.constant, loop.unknown || most > maxExpansion*each.constant
+	loop.widens, loop.unknown = loop.widens || most > each.constant, loop.unknown || most > maxWidening*each.constant
 	if separator > 0 {
 		gaps := count{terms: []string{"max(" + iterations.plus(count{constant: -1}).String() + ", 0)"}, reads: iterations.reads, builtins: []string{"len", "max"}}
 		loop.count, loop.unknown = count{constant: separator}.times(gaps), loop.unknown || !c.src.Allows(stmt.Node().Pos(), "go1.21")
@@ -217,10 +223,17 @@ func (c *checker) separates(write, loop inspector.Cursor) bool {
 	return isPastFirst && !c.Paths.Skips(header, choice.Node().Pos())
 }
 
-// writesVaryingRune reports whether call may write a rune as long as the one that its loop has read.
-func (c *checker) writesVaryingRune(call inspector.Cursor) bool {
-	_, method := typed.Method(call.Node())
-	return method == "WriteRune" && c.TypesInfo.Types[call.Node().(*ast.CallExpr).Args[0]].Value == nil
+// writesRuneOf reports whether call writes the rune that loop has read, perhaps in another case.
+func (c *checker) writesRuneOf(loop *ast.RangeStmt, call inspector.Cursor) bool {
+	if _, method := typed.Method(call.Node()); method != "WriteRune" {
+		return false
+	}
+	r := call.Node().(*ast.CallExpr).Args[0]
+	if slices.Contains([]string{"ToLower", "ToTitle", "ToUpper"}, typed.CalleeIn(c.TypesInfo, r, "unicode")) {
+		r = r.(*ast.CallExpr).Args[0]
+	}
+	v := c.Effects.Var(r)
+	return v != nil && v == c.Effects.Var(loop.Value) && c.Effects.Fixed(v)
 }
 
 // isOfElement reports whether e is the element of a slice that a range loop visits, or a field in it.

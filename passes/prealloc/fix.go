@@ -3,6 +3,7 @@ package prealloc
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"math/bits"
 	"slices"
@@ -63,7 +64,7 @@ func (r *reservation) findConditions() {
 		return
 	}
 	run, name := r.run(), r.life.String()
-	if slices.ContainsFunc(between(r.after, run.End(), r.root.Parent().End()), r.isExtended) {
+	if r.growsAfter(r.life, run.End()) {
 		r.fix.Unless(outgrowsCount)
 	}
 	// The first few elements of a slice that stays in its function are on the stack, where Grow never puts them.
@@ -82,20 +83,6 @@ func (r *reservation) findConditions() {
 	if r.keepsNil() && (seenByName || seenUnnamed || r.goesOn) {
 		r.fix.Unless("a failure must leave " + name + " nil")
 	}
-}
-
-// isExtended reports whether something is appended to the slice at m, or by a caller to which m returns it.
-// After an exact reservation, that always copies it.
-func (c *checker) isExtended(m mention) bool {
-	if m.role != returns {
-		return m.role == fills
-	}
-	if call, ok := m.Parent().Node().(*ast.CallExpr); ok {
-		return c.Effects.Extends(call) && call.Args[0] == m.Node()
-	}
-	fn, _ := effects.Func(m.Cursor)
-	decl, ok := fn.Node().(*ast.FuncDecl)
-	return ok && c.extended.For(decl.Pos()).Has(c.Survey.Key(c.TypesInfo.Defs[decl.Name]))
 }
 
 // callsOut reports whether the run calls anything that could look at the target.
@@ -207,8 +194,28 @@ func (r *reservation) makeRoom() string {
 		}
 		return r.insert(name + " = " + r.made())
 	}
+	// Grow takes one step for a short slice, as append would. For a long one it may skip the step that was enough.
+	if r.mayBeLong() {
+		r.fix.Unless("it already has hundreds of elements")
+	}
 	r.fix.Require("go1.21")
 	return r.insert(fmt.Sprintf("%s = %s(%[1]s, %[3]s)", name, r.fix.Qualified("slices", "Grow"), r.count))
+}
+
+// mayBeLong reports whether the slice may have left the capacities that append doubles when the run starts.
+func (r *reservation) mayBeLong() bool {
+	const doubled = 128
+	length, known := int64(r.length), true
+	if r.size != nil {
+		length, known = typed.Integer(r.TypesInfo, r.size)
+	}
+	for _, m := range between(r.after, token.NoPos, r.first.Node().Pos()) {
+		if m.role == fills {
+			n, _ := r.added(m.Node().(*ast.AssignStmt))
+			length, known = length+n.constant, known && n.constant > 0 && !r.Paths.At(m.pos()).RepeatsSince(r.start.Node().Pos())
+		}
+	}
+	return !r.inherited && (!known || length > doubled)
 }
 
 // addCapacity extends a call of make that gives only a length.

@@ -30,7 +30,7 @@ func (c *checker) literal(l *life) (reported bool) {
 	}
 	last := appends[len(appends)-1]
 	growths := growths(int64(l.length), size, appends)
-	if growths < 2 || has(between(l.all, last.End(), l.root.Parent().End()), fills) || has(l.all, probes) {
+	if growths < 2 || c.growsAfter(l, last.End()) || has(l.all, probes) {
 		return false
 	}
 	cost := check.Cost{

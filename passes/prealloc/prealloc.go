@@ -47,7 +47,7 @@ type checker struct {
 
 func run(p *check.Pass) {
 	c := &checker{Pass: p, src: rewrite.New(p.Pass), probed: map[*types.Var]bool{}, reserved: map[*types.Var]bool{}, reported: map[subject]bool{}}
-	c.extended = idiom.ExtendedResults(p)
+	c.extended = idiom.Extended(p)
 	c.checkFills()
 	c.checkDeclarations()
 	c.checkGrowth()

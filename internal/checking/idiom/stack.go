@@ -22,6 +22,11 @@ func OnHeap(p *check.Pass, e ast.Expr) bool {
 	return (&tracer{p, map[*types.Var]int{}}).onHeap(e, 0)
 }
 
+// LivesOnHeap is OnHeap for the address of e.
+func LivesOnHeap(p *check.Pass, e ast.Expr) bool {
+	return (&tracer{p, map[*types.Var]int{}}).livesOnHeap(e)
+}
+
 // A tracer follows a value back to where it comes from.
 type tracer struct {
 	*check.Pass

@@ -96,10 +96,10 @@ var started = regexp.MustCompile(`(?m)^start (\d+)\n`)
 // compare builds the module with flags and runs it. After a crash or a race it goes on with the next program.
 func (b *batch) compare(flags ...string) {
 	runner := filepath.Join(b.dir, "runner.exe")
-	build := func() { b.build(nil, "build", append(flags, "-ldflags=-s -w", "-o", runner, ".")...) }
+	build := func() { b.build(nil, "build", append(flags, "-ldflags=-s -w -funcalign=64", "-o", runner, ".")...) }
 	build()
 	for next := 0; len(b.programs) > 0; {
-		output, err := b.command([]string{"GORACE=halt_on_error=1 atexit_sleep_ms=0"}, runner, strconv.Itoa(next), strconv.FormatBool(*timed))
+		output, err := b.command([]string{"GORACE=halt_on_error=1 atexit_sleep_ms=0"}, runner, fmt.Sprint("-time=", *timed), fmt.Sprint("-sweep=", *sweep), strconv.Itoa(next))
 		if err != nil && !started.MatchString(output) {
 			b.blame("start-up fails", output)
 			build()

@@ -23,6 +23,7 @@ var (
 	seed     = flag.Uint64("seed", 1, "the seed of the generator")
 	selected = flag.String("patterns", "", "use only the patterns whose names match this `regexp`")
 	timed    = flag.Bool("time", false, "compare time too, in plain surroundings, which do not dilute it")
+	sweep    = flag.Bool("sweep", false, "use inputs of about 150 more lengths")
 	variant  = flag.Int("variant", -1, "generate only this variant of each pattern")
 )
 

@@ -10,7 +10,8 @@
 //	go test ./internal/testing/differential -run /Fixes -time -programs=1000
 //	go test ./internal/testing/differential -run /Fixes -patterns=calls/split -perflint=/path/to/perflint
 //
-// With -time they must also be at most 10% and 5 ns slower. That is for runs by hand.
+// With -time they must also be at most 10% and 5 ns slower. That is for runs by hand, as is -sweep,
+// which looks for a length at which a fix has changed how a slice grows.
 //
 // A failure gives the flags that repeat it.
 //

@@ -30,7 +30,7 @@ func (p *program) mainFile() string { return fmt.Sprintf("p%d.go", p.id) }
 const awkwardness = 0.35
 
 var (
-	choice     = regexp.MustCompile(`\$<([^>]*)>`)
+	choice     = regexp.MustCompile(`\$<((?:[^>$]|\$[^<>])*\$?)>`) // with none inside
 	hole       = regexp.MustCompile(`\$(keep|use) (.*)|\$([a-z]+)`)
 	section    = regexp.MustCompile(`(?m)^==(.*)$`)
 	identifier = regexp.MustCompile(`\w+`)
@@ -41,7 +41,7 @@ var (
 	goroutine  = regexp.MustCompile(`\bgo |\.Go\(`)
 
 	importPaths = strings.Fields(`text/template net/url bufio bytes cmp crypto/md5 crypto/sha256 encoding/base64 encoding/binary encoding/hex
-		errors fmt io maps math net net/textproto reflect regexp runtime slices sort strconv strings sync time unicode/utf8 programs/world`)
+		errors fmt io maps math net net/textproto reflect regexp runtime slices sort strconv strings sync time unicode unicode/utf8 programs/world`)
 
 	// neededNames are those that a fix may want to use or to declare.
 	neededNames = strings.Fields(`bytes cmp hex maps slices strconv strings utf8 append cap clear copy make max min
@@ -137,19 +137,22 @@ func (g *generator) instantiate(t template) string {
 }
 
 func (g *generator) choose(text string) string {
-	return choice.ReplaceAllStringFunc(text, func(match string) string {
-		options := strings.Split(choice.FindStringSubmatch(match)[1], "|")
-		if g.variant == 0 {
-			return options[0]
-		}
-		return options[g.random.IntN(len(options))]
-	})
+	for choice.MatchString(text) {
+		text = choice.ReplaceAllStringFunc(text, func(match string) string {
+			options := strings.Split(choice.FindStringSubmatch(match)[1], "|")
+			if g.variant == 0 {
+				return options[0]
+			}
+			return options[g.random.IntN(len(options))]
+		})
+	}
+	return text
 }
 
 func (g *generator) patternLines() []string {
 	code := g.instantiate(g.pattern)
 	for _, m := range definition.FindAllStringSubmatch(code, -1) {
-		if name := m[1] + m[2]; name != "_" && !input.MatchString(name) && !slices.Contains(g.locals, name) {
+		if name := m[1] + m[2]; name != "_" && name != "err" && !input.MatchString(name) && !slices.Contains(g.locals, name) {
 			g.locals = append(g.locals, name)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 func extended(a, b []int) []int {
@@ -107,7 +108,7 @@ func pair(name, value string) string {
 func rotated(s string) string {
 	b := new(strings.Builder)
 	for _, r := range s {
-		b.WriteRune(r + 1) // want `first call b\.Grow\(len\(s\)\)`
+		b.WriteRune(unicode.ToUpper(r)) // want `first call b\.Grow\(len\(s\)\)`
 	}
 	return b.String()
 }
@@ -238,4 +239,41 @@ func checked(words []string) ([]string, error) {
 		out = append(out, w) // want `min\(len\(words\), 143\)`
 	}
 	return out, nil
+}
+
+func flipped(b []byte) []byte {
+	out := []byte{}
+	for _, c := range b {
+		out = append(out, ^c) // want `unless it often gets more than that`
+	}
+	return out
+}
+
+func terminated(b []byte) ([]byte, []byte) {
+	var out []byte
+	for _, c := range b {
+		out = append(out, c+1) // want `unless it often gets more than that`
+	}
+	return append(flipped(b), 0), append(out, 0)
+}
+
+func parsed(words []string) []int {
+	var out []int
+	for _, w := range words {
+		n, err := strconv.Atoi(w)
+		if err != nil {
+			break
+		}
+		out = append(out, n) // want `unless a failure must leave out nil`
+	}
+	return out
+}
+
+func drained(set map[int]bool) []int {
+	out := []int{}
+	for key := range set {
+		out = append(out, key) // want `prealloc/estimate`
+		delete(set, key+1)
+	}
+	return out
 }

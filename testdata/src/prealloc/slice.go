@@ -138,8 +138,13 @@ func declaredLater(s string) []int {
 	return out
 }
 
-func fieldOfNew(xs []int) *list {
-	l := &list{name: "new"}
+type closedList struct {
+	name  string
+	items []int
+}
+
+func fieldOfNew(xs []int) *closedList {
+	l := &closedList{name: "new"}
 	for _, x := range xs {
 		l.items = append(l.items, x) // want `first do if len\(xs\) > 0 \{ l\.items = make\(\[\]int, 0, len\(xs\)\) \}`
 	}

@@ -50,3 +50,7 @@ func copies(param string, names []string, ids []int, i int) []string {
 		fmt.Sprintf("%s=%q", param, "val"),     // want `use param \+ "=\\"val\\""`
 	}
 }
+
+func vetted() {
+	fmt.Println(fmt.Sprintf("100%%d")) // want `unless a constant is an error here`
+}

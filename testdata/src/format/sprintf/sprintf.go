@@ -88,9 +88,9 @@ func constants(s string) {
 	show(fmt.Sprintf("%c%d", 'a', 'a'))  // want `use `
 	switch s {
 	case "a":
-	case fmt.Sprintf("a"): // want `unless a constant does not compile here`
+	case fmt.Sprintf("a"): // want `unless a constant is an error here`
 	}
-	show(len(map[string]int{"a": 1, fmt.Sprint("a"): 2})) // want `unless a constant does not compile here`
+	show(len(map[string]int{"a": 1, fmt.Sprint("a"): 2})) // want `unless a constant is an error here`
 }
 
 var (

@@ -1,11 +1,14 @@
 package prealloc
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 func Runes() string {
 	var b strings.Builder
 	for _, r := range sentence {
-		b.WriteRune(r + 1)
+		b.WriteRune(unicode.ToUpper(r))
 	}
 	return b.String()
 }

@@ -1,11 +1,10 @@
 // The runner compares each program in table.go with its fixed form, from the id in its argument on.
-// With the further argument "true" it compares their time as well.
 // It prints "start ID" for each, and then the first difference, if there is one.
 package main
 
 import (
+	"flag"
 	"fmt"
-	"os"
 	"reflect"
 	"runtime"
 	"runtime/debug"
@@ -22,11 +21,19 @@ type program struct {
 	reserve       uint64 // bytes that each execution of the pattern may reserve in vain
 }
 
+var (
+	timed = flag.Bool("time", false, "compare time too")
+	sweep = flag.Bool("sweep", false, "use inputs of many more lengths")
+)
+
 func main() {
+	if flag.Parse(); *sweep {
+		world.Samples = append(world.Samples, world.Sweep()...)
+	}
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(-1) // a collection empties the pools of fmt and regexp
 	debug.SetMemoryLimit(64 << 20)
-	first, _ := strconv.Atoi(os.Args[1])
+	first, _ := strconv.Atoi(flag.Arg(0))
 	watchdog := time.AfterFunc(time.Minute, func() { panic("the program hangs") })
 	for _, p := range programs {
 		if p.id < first {
@@ -36,7 +43,7 @@ func main() {
 		watchdog.Reset(time.Minute)
 		for i := range world.Samples {
 			fault := p.compare(&world.Samples[i])
-			if fault == "" && os.Args[2] == "true" {
+			if fault == "" && *timed {
 				fault = p.compareTime(&world.Samples[i])
 			}
 			if fault != "" {
@@ -62,7 +69,7 @@ func (p program) compare(sample *world.Sample) string {
 		return "" // it makes pools drop objects at random
 	}
 	// Pools, caches and the seeds of maps add noise, so a higher cost must show every time.
-	for tries := 8; p.costsMore(before, after, p.reserve); tries-- {
+	for tries := 8; p.costsMore(before, after, p.reserved(sample, after)); tries-- {
 		if tries == 0 {
 			return fmt.Sprintf("costs more: from %d objects and %d B to %d objects and %d B", before.objects, before.bytes, after.objects, after.bytes)
 		}
@@ -72,6 +79,17 @@ func (p program) compare(sample *world.Sample) string {
 		return p.compare(sample.Larger())
 	}
 	return ""
+}
+
+// slack is the most that a reservation may exceed what a program needs when it runs to its end.
+const slack = 256
+
+// reserved returns the bytes that each execution of the pattern may have reserved in vain.
+func (p program) reserved(sample *world.Sample, o outcome) uint64 {
+	if sample.Fails() || o.err != nil || o.panicked != nil {
+		return p.reserve
+	}
+	return min(p.reserve, slack)
 }
 
 var raceDetector = func() bool {
@@ -84,7 +102,7 @@ func (p program) costsMore(before, after outcome, reserve uint64) bool {
 	if after.bytes > before.bytes+before.bytes/10+tinyBlock+reserve*uint64(after.in.Runs) {
 		return true
 	}
-	reservedInVain := reserve > 0 && (after.err != nil || after.panicked != nil)
+	reservedInVain := reserve > slack
 	return after.objects > before.objects && !reservedInVain
 }
 

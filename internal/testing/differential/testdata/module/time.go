@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"time"
 
 	"programs/world"
@@ -14,12 +15,15 @@ const noise = 5
 // compareTime reports a fixed program that is more than 10% slower, however often it is measured.
 func (p program) compareTime(sample *world.Sample) string {
 	o := run(p.before, sample)
-	if reservesInVain := p.reserve > 0 && (o.err != nil || o.panicked != nil); reservesInVain {
+	if p.reserved(sample, o) > slack {
 		return ""
 	}
 	calls := max(16>>(len(o.in.Text)/500), 1)
 	before, after := math.Inf(1), math.Inf(1)
 	for round := range 400 {
+		if round%16 == 15 {
+			runtime.GC() // so that neither side keeps meeting memory that is new to the process
+		}
 		before, after = min(before, nanos(p.before, sample, calls)), min(after, nanos(p.after, sample, calls))
 		if round >= 8 && after <= before*1.1+noise {
 			return ""

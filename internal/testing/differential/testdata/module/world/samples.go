@@ -43,6 +43,23 @@ var Samples = []Sample{
 	hugeSample("huge that fails at once", numbered, 1),
 }
 
+// Sweep returns samples on both sides of the lengths at which slices and buffers grow.
+func Sweep() (all []Sample) {
+	for _, width := range []int{0, 3, 13, 70, 900} {
+		for n := 1; n*max(width, 10) < 20_000; n += 1 + n/8 {
+			words := numbered(n)
+			for i := range words {
+				words[i] = (words[i] + strings.Repeat("é", width))[:width+i%2]
+			}
+			all = append(all, sample(fmt.Sprintf("%d words of about %d bytes", n, width), words, n, 0))
+		}
+	}
+	return all
+}
+
+// Fails reports whether a program that counts its steps finds a fault in the sample.
+func (s *Sample) Fails() bool { return s.input.Left > 0 }
+
 func hugeSample(name string, words func(n int) []string, left int) Sample {
 	const n, larger = 1000, 100_000
 	s := sample(name, words(n), n, left)
