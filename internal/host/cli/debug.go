@@ -21,6 +21,9 @@ func (d *debugOptions) register(fs *flag.FlagSet) {
 
 // record runs work under the requested profilers.
 func (d *debugOptions) record(work func() error) error {
+	if d.memory == "" {
+		runtime.MemProfileRate = 0 // linking package pprof turns the sampling on
+	}
 	work = recording(d.cpu, work, pprof.StartCPUProfile, func(io.Writer) error {
 		pprof.StopCPUProfile()
 		return nil

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"sync"
 	"sync/atomic"
 
@@ -101,8 +102,21 @@ func holdRelease(name string) (done func()) {
 
 func (r *run) execute(advance func()) {
 	defer holdRelease(r.tool.vars["GOVERSION"])()
-	var wg sync.WaitGroup
+	// Packages that an edit may have reached go first. Meanwhile other cores load the findings of the rest.
+	var urgent, rest []*node
 	for _, n := range r.nodes {
+		if !slices.ContainsFunc(n.imports, (*node).isPending) && n.twin == nil {
+			r.lookUp(n)
+		}
+		switch {
+		case !n.usable:
+			urgent = append(urgent, n)
+		case !r.isLazy(n):
+			rest = append(rest, n)
+		}
+	}
+	var wg sync.WaitGroup
+	for _, n := range slices.Concat(urgent, rest) {
 		wg.Go(func() {
 			if r.visit(n); !r.isLazy(n) {
 				advance()
@@ -113,6 +127,23 @@ func (r *run) execute(advance func()) {
 	r.loading.Wait()
 	r.open.shrink(0)
 	r.saveExtended()
+}
+
+func (n *node) isPending() bool { return !n.usable }
+
+// lookUp gives n its key and, if that takes no analysis, its digest. Its imports have theirs.
+func (r *run) lookUp(n *node) {
+	if n.key != (Hash{}) || n.errors != nil {
+		return
+	}
+	below, _ := await(n.imports)
+	if n.key = r.keyOf(n, below); r.isLazy(n) {
+		n.offer(n.key)
+	} else if n.imported {
+		if digest, ok := r.store.digest(n.key); ok {
+			n.offer(digest)
+		}
+	}
 }
 
 // visit gets what is wanted of n, once its imports are ready.
@@ -128,19 +159,11 @@ func (r *run) visit(n *node) {
 		}
 		return
 	}
-	if r.isLazy(n) {
-		n.key = r.keyOf(n, below)
-		n.offer(n.key)
+	if r.lookUp(n); r.isLazy(n) {
 		return
 	}
 	r.workers <- struct{}{}
 	defer func() { <-r.workers }()
-	n.key = r.keyOf(n, below)
-	if n.imported {
-		if digest, ok := r.store.digest(n.key); ok {
-			n.offer(digest)
-		}
-	}
 	n.analysed = n.root && r.findCached(n)
 	if n.lacksSummary() || n.lacksFindings() {
 		r.analyse(n)
@@ -222,14 +245,14 @@ func await(nodes []*node) (digests []Hash, ok bool) {
 
 // keyOf covers all that the analysis of n can see, but for settings.
 func (r *run) keyOf(n *node, imports []Hash) Hash {
-	names := n.allFiles()
+	names := slices.Concat(n.GoFiles, n.CgoFiles, n.otherFiles())
 	var contents []Hash
 	if n.mutable {
-		for _, name := range names {
+		for _, name := range n.allFiles() {
 			contents = append(contents, r.sources.file(name).content)
 		}
 	}
-	key := keyOf(r.config, n.path(), n.moduleKey(), names, contents, imports, n.skipsTests())
+	key := keyOf(r.config, n.path(), n.moduleKey(), n.Dir, names, contents, imports, n.skipsTests())
 	if n.mutable {
 		key = keyOf(key, r.otherBuilds(n))
 	}
@@ -239,7 +262,10 @@ func (r *run) keyOf(n *node, imports []Hash) Hash {
 	return key
 }
 
-func (n *node) moduleKey() listedModule { return *cmp.Or(n.Module, new(listedModule)) }
+func (n *node) moduleKey() []string {
+	m := cmp.Or(n.Module, new(listedModule))
+	return []string{m.Path, m.Version, m.GoVersion, m.Dir, m.GoMod, strconv.FormatBool(m.Main)}
+}
 
 func (r *run) findingsKey(n *node) Hash {
 	unwanted := slices.DeleteFunc(n.goFiles(), func(name string) bool { return r.wantsFile(n, name) })

@@ -1,13 +1,13 @@
 package driver
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"sync"
 	"time"
 
@@ -96,32 +96,34 @@ func (s *store) trim() {
 
 // keyOf hashes values that hold no pointers.
 func keyOf(parts ...any) Hash {
-	h := sha256.New()
+	text := make([]byte, 0, 1024)
 	for _, part := range parts {
 		switch part := part.(type) {
 		case Hash:
-			h.Write(part[:])
+			text = append(text, part[:]...)
 		case []Hash:
-			fmt.Fprintln(h, len(part))
+			text = binary.AppendUvarint(text, uint64(len(part)))
 			for _, hash := range part {
-				h.Write(hash[:])
+				text = append(text, hash[:]...)
 			}
+		case bool:
+			text = strconv.AppendBool(text, part)
 		case string:
-			writeString(h, part)
+			text = appendString(text, part)
 		case []string:
-			fmt.Fprintln(h, len(part))
+			text = binary.AppendUvarint(text, uint64(len(part)))
 			for _, s := range part {
-				writeString(h, s)
+				text = appendString(text, s)
 			}
 		default:
-			fmt.Fprintf(h, "%#v\n", part)
+			text = appendString(text, fmt.Sprintf("%#v", part))
 		}
 	}
-	return Hash(h.Sum(nil))
+	return Sum(text)
 }
 
-func writeString(w io.Writer, s string) {
-	w.Write(append(binary.AppendUvarint(make([]byte, 0, len(s)+2), uint64(len(s))), s...))
+func appendString(text []byte, s string) []byte {
+	return append(binary.AppendUvarint(text, uint64(len(s))), s...)
 }
 
 var buildID = regexp.MustCompile(`[\w-]{20}(/[\w-]{20}){3}`)

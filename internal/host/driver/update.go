@@ -66,6 +66,12 @@ func (r *recording) updatePart() (u *unit) {
 	n, part := r.node, r.newPart(r.node)
 	r.Update = incremental.Start(r.last.Record, part.sources, r.hostFor(n))
 	u = r.newUnit(n, part.input)
+	if r.SyntaxErrors != nil && !part.changed.Load() {
+		for _, err := range r.SyntaxErrors {
+			u.fail(err)
+		}
+		return u
+	}
 	for final := r.Idle(); !final; {
 		if r.Whole() {
 			return nil
@@ -123,7 +129,7 @@ func (r *recording) finish(u *unit) {
 	}
 	isSound := u.errors == nil && r.settingsHeld(n)
 	if lasts && isSound && !r.Idle() {
-		r.saveRecord(n, r.key, record, r.last)
+		r.loading.Go(func() { r.saveRecord(n, r.key, record, r.last) })
 	}
 }
 

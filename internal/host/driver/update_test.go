@@ -2,6 +2,7 @@ package driver
 
 import (
 	"go/ast"
+	"go/types"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/perflint/perflint/analyzers"
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -154,5 +156,49 @@ func TestFaultyRecordCostsOnlyTime(t *testing.T) {
 	}
 	if p := edit("for range 9 { defer F() }")[0]; p.Incomplete {
 		t.Error(p.Errors)
+	}
+}
+
+// A round sees no more than the edited function leads to.
+func TestRoundSeesOnlyWhatItReaches(t *testing.T) {
+	w := newWorld(t, layers+`-- app/types.go --
+package app
+
+type near struct{}
+
+func (near) method() {}
+
+type far struct{}
+
+func (far) farMethod() {}
+`)
+	var seen []string
+	probe := &analysis.Analyzer{
+		Name: "probe", ResultType: reflect.TypeFor[*check.Record](),
+		Run: func(pass *analysis.Pass) (any, error) {
+			seen = nil
+			for name, obj := range pass.TypesInfo.Defs {
+				if is.Global(obj) || is.A[*types.Func](obj) {
+					seen = append(seen, name.Name)
+				}
+			}
+			for _, name := range pass.Pkg.Imports()[0].Scope().Names() {
+				seen = append(seen, "low."+name)
+			}
+			return new(check.Record), nil
+		},
+	}
+	lint := func() Package {
+		return answer(t, New(append(slices.Clip(analyzers.Suite.Recorders), probe)), w.complete(Request{Patterns: []string{"./app"}}))[0]
+	}
+	lint()
+	w.edit("app/app.go", "var x int", "x, _ := 1, near{}")
+	lint()
+	if slices.Sort(seen); !slices.Equal(seen, []string{"Caller", "low.Use", "method", "near"}) {
+		t.Errorf("the round saw %q", seen)
+	}
+	w.edit("app/app.go", "near{}", "near{")
+	if p := lint(); !p.Incomplete || len(p.Errors) == 0 || p.Errors[0].Span.File != w.path("app/app.go") {
+		t.Errorf("got %v, want a syntax error", p.Errors)
 	}
 }

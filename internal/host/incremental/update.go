@@ -42,6 +42,8 @@ type Host struct {
 
 // An Update takes a package from one Record to the next.
 type Update struct {
+	SyntaxErrors []error // all that the package has, if Start has found any
+
 	host    Host
 	sources []Source
 	old     *Record            // nil if the whole package is in focus
@@ -67,8 +69,14 @@ type Update struct {
 // Start begins the update of a package. Old is its last Record, or nil.
 func Start(old *Record, sources []Source, host Host) *Update {
 	u := &Update{host: host, sources: sources, old: old, edited: set{}, changed: set{}, focus: set{}, view: set{}}
-	if old == nil || len(old.Files) != len(sources) || old.Digest != host.Digest && old.Shape != host.Shape() {
+	if old == nil || len(old.Files) != len(sources) {
 		u.Widen()
+		return u
+	}
+	syntax, faults := parseChanged(old, sources)
+	if faults != nil || old.Digest != host.Digest && old.Shape != host.Shape() {
+		u.Widen()
+		u.SyntaxErrors = faults
 		return u
 	}
 	u.before, u.next = newGraph(old.Files), *old
@@ -78,7 +86,7 @@ func Start(old *Record, sources []Source, host Host) *Update {
 	}
 	u.users = referrers(decls)
 	for i, source := range sources {
-		f, ok := u.compare(old.Files[i], source)
+		f, ok := u.compare(old.Files[i], source, syntax[i])
 		if !ok {
 			u.Widen()
 			return u
@@ -88,6 +96,22 @@ func Start(old *Record, sources []Source, host Host) *Update {
 	u.now = newGraph(u.files)
 	u.plan()
 	return u
+}
+
+// parseChanged returns the syntax of each source that differs from the record.
+func parseChanged(old *Record, sources []Source) (syntax []*ast.File, faults []error) {
+	syntax = make([]*ast.File, len(sources))
+	for i, source := range sources {
+		if source.Hash == old.Files[i].Hash {
+			continue
+		}
+		var err error
+		syntax[i], err = parser.ParseFile(token.NewFileSet(), source.Name, source.Content(), parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			faults = append(faults, err)
+		}
+	}
+	return syntax, faults
 }
 
 // Whole reports whether the whole package is in focus.
@@ -101,7 +125,7 @@ func (u *Update) Widen() { *u = Update{host: u.host, sources: u.sources} }
 
 // compare returns today's version of a file, with the old results. It fails unless only functions
 // were edited, added or removed.
-func (u *Update) compare(old *File, source Source) (*File, bool) {
+func (u *Update) compare(old *File, source Source, syntax *ast.File) (*File, bool) {
 	if old.Name != source.Name {
 		return nil, false
 	}
@@ -109,10 +133,6 @@ func (u *Update) compare(old *File, source Source) (*File, bool) {
 		f := *old
 		f.Decls = slices.Clone(old.Decls)
 		return &f, true
-	}
-	syntax, err := parser.ParseFile(token.NewFileSet(), source.Name, source.Content(), parser.ParseComments|parser.SkipObjectResolution)
-	if err != nil {
-		return nil, false
 	}
 	f, kept, redeclared := split(source, syntax), set{}, len(u.redeclared)
 	end := 0 // in the old file, of the last Decl that is still there
