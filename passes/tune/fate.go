@@ -286,6 +286,7 @@ func (f *follower) fateUnseen(callee *types.Func, index int, result, operand typ
 	switch {
 	case !isProvenDone && (isKeeper || !f.trusts):
 		return isKept
+	case isProvenDone && is.Basic(operand, types.IsString):
 	case f.mayHold(result, operand): // if not the operand, then what it refers to, as with Buffer.Bytes
 		return isReturned
 	}

@@ -111,8 +111,11 @@ func (t *tuner) makersOf(e ast.Expr, depth int) []ast.Node {
 	case *ast.UnaryExpr:
 		if literal, ok := e.X.(*ast.CompositeLit); ok {
 			return []ast.Node{literal.Type}
-		} else if def, ok := t.Effects.Def(t.Effects.Var(e.X)); ok && e.Op == token.AND && is.Local(t.Effects.Var(e.X)) {
-			return []ast.Node{def.Node()}
+		}
+		if v := t.Effects.Var(e.X); e.Op == token.AND && is.Local(v) {
+			if def, ok := t.Effects.Def(v); ok {
+				return []ast.Node{def.Node()}
+			}
 		}
 	case *ast.CompositeLit:
 		if is.A[*types.Slice](t.Effects.Core(e)) && len(e.Elts) > 0 {

@@ -86,8 +86,13 @@ func (s *Set) charged(f *finding.Finding) map[*trace]*line {
 			}
 		}
 	}
-	if f.Rule == "tune/result" { // other callers may keep it
-		s.keepCallsFrom(regionOf(f), charged)
+	// The lines of Also are in callees, whose other callers the remedy does not help.
+	switch at := regionOf(f); f.Rule {
+	case "tune/result":
+		s.keepPassing(at, 1, charged)
+	case "tune/memo":
+		at.first, at.last = f.Func.Line, f.Func.EndLine
+		s.keepPassing(at, 0, charged)
 	}
 	return charged
 }

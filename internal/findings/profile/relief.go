@@ -2,6 +2,7 @@ package profile
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -37,18 +38,13 @@ func (s *Set) Relievers(costs, remedied []*finding.Finding) []*finding.Finding {
 	return relievers
 }
 
-// keepCallsFrom leaves the samples of charged that a line of the region has called for.
-func (s *Set) keepCallsFrom(at region, charged map[*trace]*line) {
-	callers := map[*line]bool{}
+// keepPassing leaves those of charged that have a line of the region at least depth frames above the allocation.
+func (s *Set) keepPassing(at region, depth int, charged map[*trace]*line) {
+	lines := map[*line]bool{}
 	for l := range s.lines(at) {
-		callers[l] = true
+		lines[l] = true
 	}
 	maps.DeleteFunc(charged, func(t *trace, _ *line) bool {
-		for _, l := range t.stack[1:] {
-			if callers[l] {
-				return false
-			}
-		}
-		return true
+		return !slices.ContainsFunc(t.stack[depth:], func(l *line) bool { return lines[l] })
 	})
 }
