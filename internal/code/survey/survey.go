@@ -52,6 +52,8 @@ type Survey struct {
 	part  *Part
 	decls func() []ast.Decl // by position
 
+	funcKeys sync.Map // from *types.Func to its Key, which is slow to spell
+
 	mu         sync.Mutex
 	tables     map[string]*Table
 	read       map[*types.Func]bool
@@ -207,10 +209,7 @@ func (s *Survey) declAt(pos token.Pos) ast.Decl {
 func (s *Survey) Key(obj types.Object) string {
 	switch obj := obj.(type) {
 	case *types.Func:
-		if obj.Pkg() == s.pkg { // keys are stored, so they had better be short
-			return strings.Replace(obj.Origin().FullName(), s.pkg.Path()+".", ".", 1)
-		}
-		return obj.Origin().FullName()
+		return s.funcKey(obj.Origin())
 	case *types.Var:
 		if obj.IsField() && obj.Pkg() != s.pkg {
 			return "field " + types.Id(obj.Pkg(), obj.Name())
@@ -230,6 +229,18 @@ func (s *Survey) Key(obj types.Object) string {
 		return "implicit " + obj.Name()
 	}
 	return fmt.Sprintf("%s in %s%+d", obj.Name(), s.nameOf(owner), obj.Pos()-owner.Pos())
+}
+
+func (s *Survey) funcKey(fn *types.Func) string {
+	if key, ok := s.funcKeys.Load(fn); ok {
+		return key.(string)
+	}
+	key := fn.FullName()
+	if fn.Pkg() == s.pkg { // keys are stored, so they had better be short
+		key = strings.Replace(key, s.pkg.Path()+".", ".", 1)
+	}
+	s.funcKeys.Store(fn, key)
+	return key
 }
 
 // ownerOf returns the top-level function or specification around pos.
