@@ -6,6 +6,8 @@
 // keyed by the package's source and the digests of its imports' summaries, so work stops at the
 // first package whose summary an edit leaves alone.
 //
+// Of the standard library and downloaded modules, only what importers ask for is analysed: see lazy.go.
+//
 // A package that users edit also leaves a record of each declaration, from which package incremental
 // tells how little of it the next edit must analyse.
 //
