@@ -41,8 +41,8 @@ func (m *Model) leakAll(fn *types.Func, to flow.ID) (leaks []flow.Leak) {
 }
 
 // The runtime's allocator, collector and scheduler are a third of all the code that a small program's
-// calls lead to, and what they allocate for themselves is not its doing. These are the ways into them.
-var housekeepers = strings.Fields(`mallocgc persistentalloc fixalloc.alloc mspan.ensureSwept scanblock
+// calls lead to, and tell little but that they may allocate. These are the ways into them.
+var housekeepers = strings.Fields(`GC gcStart mallocgc persistentalloc fixalloc.alloc mspan.ensureSwept scanblock
 	stopTheWorld stopTheWorldGC startTheWorld startTheWorldGC goexit1 throw fatal fatalpanic`)
 
 func isHousekeeping(fn *types.Func) bool {
@@ -52,6 +52,7 @@ func isHousekeeping(fn *types.Func) bool {
 // housekeeping returns what callers know of such a function, whose body they do not look into.
 func (m *Model) housekeeping(fn *types.Func) *flow.Func {
 	f := &Function{Object: fn, summary: flow.Func{Name: QualifiedName(fn), Cost: inline.Never, Leaks: m.leakAll(fn, flow.Heap)}}
+	f.summary.First = unknownCode(f.summary.Name)
 	f.knowAllocator()
 	return &f.summary
 }
