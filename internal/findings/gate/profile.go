@@ -111,6 +111,9 @@ func (p *profiles) measure(f *finding.Finding) (hotLine bool) {
 			return false // an indirect call that is hot in default.pgo is the compiler's to deal with
 		}
 	}
+	if f.Measure.Hot && f.Alloc != nil && f.Alloc.Kind == finding.Call {
+		best.Correct(f)
+	}
 	// A benchmark's own code is in its profile, but is not what it measures.
 	return f.Measure.Hot && !is.TestFileName(f.Span.File)
 }

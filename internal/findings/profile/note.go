@@ -58,3 +58,25 @@ func commonest(traces []ownedTrace) ownedTrace {
 func (t ownedTrace) maker() *function {
 	return t.stack[slices.IndexFunc(t.stack, func(l *line) bool { return !l.fn.runtime })].fn
 }
+
+// Correct rewords the note on a call, if the profiles show most of its objects to come from another
+// function than the one that the cost model has named.
+func (s *Set) Correct(note *finding.Finding) {
+	var traces []ownedTrace
+	for l := range s.paying(note) {
+		for _, o := range s.owners() {
+			for _, t := range o.lines[l] {
+				if t.isCausedBy(note) {
+					traces = append(traces, t)
+				}
+			}
+		}
+	}
+	if len(traces) == 0 {
+		return
+	}
+	if top := commonest(traces); !mentions(note, top.maker()) {
+		note.What = fmt.Sprintf("%s allocates, mostly in %s", top.callee.relativeTo(note.Func.Package), top.maker().relativeTo(note.Func.Package))
+		note.Why, note.Related = "", nil
+	}
+}
