@@ -130,8 +130,9 @@ func (t *tuner) submatchIndex(c call) string {
 	return "call " + c.callee.Name() + "Index and slice " + model.Text(c.Args[0]) + ", where a group that did not match has index -1, if the pattern has over one group"
 }
 
+// splitByHand advises on pieces that are taken by index. A plain loop over them is left to calls/split.
 func (t *tuner) splitByHand(c call) string {
-	if !all(t.uses(c.at), inspected) {
+	if c.at.ParentEdgeKind() == edge.RangeStmt_X || !all(t.uses(c.at), inspected) {
 		return ""
 	}
 	return fmt.Sprintf("cut the pieces from %s one by one with %s.Index, if they can be used in order", model.Text(c.Args[0]), c.callee.Pkg().Name())
