@@ -31,6 +31,8 @@ type node struct {
 	digest  Hash // of the summary
 	fresh   *summary
 
+	visited chan struct{} // is closed when visit returns
+
 	// These are set when the run ends.
 	files    []File // if they were parsed
 	findings []finding.Finding
@@ -116,7 +118,7 @@ func (r *run) link(n *node) {
 	if n.ready != nil {
 		return
 	}
-	n.ready = make(chan struct{})
+	n.ready, n.visited = make(chan struct{}), make(chan struct{})
 	n.publish = sync.OnceFunc(func() { close(n.ready) })
 	n.mutable = !r.tool.frozen(n.Dir) || r.sources.unsaved[n.Dir] != nil
 	if n.Error != nil {

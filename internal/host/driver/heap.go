@@ -19,7 +19,7 @@ type Pace struct {
 
 // The paces of a command, which has a peak to keep low, and of a server, which must answer quickly.
 var (
-	CommandPace = Pace{floor: 208 << 20, perByte: 100, growth: 30}
+	CommandPace = Pace{floor: 220 << 20, perByte: 100, growth: 30}
 	ServerPace  = Pace{floor: 128 << 20, growth: 100}
 )
 
@@ -51,7 +51,7 @@ func (p Pace) follow(live int) {
 	goal := max(p.floor, p.perByte*int(largestPackage.Load()), live+p.room(live))
 	debug.SetGCPercent(min(goal/(leastGoal/100), goal/max(live/100, 1)-100))
 	// The percentage suits only this live heap, and on a busy machine the next call may come late.
-	debug.SetMemoryLimit(int64(goal/8*9 + 32<<20))
+	debug.SetMemoryLimit(int64(goal/8*9 + 24<<20))
 	runtime.AddCleanup(new(*byte), func(p Pace) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)

@@ -5,7 +5,6 @@ import (
 	"go/types"
 	"maps"
 	"reflect"
-	"slices"
 
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
@@ -13,11 +12,11 @@ import (
 )
 
 // A package is type-checked and modelled on one core. Meanwhile the others derive the summaries that
-// it will want of lazy dependencies. They start from its end, and so meet the model halfway.
+// it will want of lazy dependencies.
 
 // prefetchQualified does that for the functions that u names with their package. It needs no types.
 func (r *run) prefetchQualified(n *node, u *unit) {
-	for _, file := range slices.Backward(u.base.Files) {
+	for _, file := range u.base.Files {
 		imports := map[string]*types.Package{}
 		for _, spec := range file.Imports {
 			if pkg, err := (importer{n, u.visible}).Import(skeleton.ImportPath(spec)); err == nil && spec.Name != nil {
@@ -32,7 +31,7 @@ func (r *run) prefetchQualified(n *node, u *unit) {
 				bodies = append(bodies, fn.Body)
 			}
 		}
-		r.inSpareTime(func() {
+		r.inSpareTime(n, func() {
 			for _, body := range bodies {
 				ast.Inspect(body, func(node ast.Node) bool {
 					if selector, ok := node.(*ast.SelectorExpr); ok {
@@ -48,8 +47,8 @@ func (r *run) prefetchQualified(n *node, u *unit) {
 }
 
 // prefetchMethods does the same for methods, once u has types.
-func (r *run) prefetchMethods(u *unit) {
-	r.inSpareTime(func() {
+func (r *run) prefetchMethods(n *node, u *unit) {
+	r.inSpareTime(n, func() {
 		for selection := range maps.Values(u.base.TypesInfo.Selections) {
 			u.prefetch(selection.Obj())
 		}
@@ -72,11 +71,15 @@ func (u *unit) prefetch(obj types.Object) {
 
 var summaryType = reflect.TypeFor[*model.Summary]()
 
-func (r *run) inSpareTime(work func()) {
+// inSpareTime does work for n, unless n is done first: then it would only keep the syntax alive.
+func (r *run) inSpareTime(n *node, work func()) {
 	r.loading.Go(func() {
-		r.spare <- struct{}{}
-		defer func() { <-r.spare }()
-		work()
+		select {
+		case r.spare <- struct{}{}:
+			work()
+			<-r.spare
+		case <-n.visited:
+		}
 	})
 }
 

@@ -148,6 +148,7 @@ func (r *run) lookUp(n *node) {
 
 // visit gets what is wanted of n, once its imports are ready.
 func (r *run) visit(n *node) {
+	defer close(n.visited)
 	defer n.publish()
 	below, ok := await(n.imports)
 	if !ok || n.errors != nil || r.ctx.Err() != nil {

@@ -39,7 +39,7 @@ func (r *run) typeCheck(n *node, u *unit) {
 	u.base.Pkg, u.base.TypesInfo = types.NewPackage(n.path(), n.Name), newInfo(size, n.root)
 	if n.root && r.suite.exporters[summaryType] != nil && (u.round == nil || u.round.Whole()) {
 		r.prefetchQualified(n, u)
-		defer r.prefetchMethods(u)
+		defer r.prefetchMethods(n, u)
 	}
 	if u.round != nil && !u.round.Whole() {
 		u.base.Pkg.SetImports(importedPackages(n, u.visible))
