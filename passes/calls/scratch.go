@@ -42,7 +42,7 @@ func (k checker) checkScratch(c inspector.Cursor, fn *types.Func) {
 		size = widestInteger
 	}
 	fix := k.src.Fix(c, "Append to a slice on the stack")
-	if layout, _ := typed.String(k.TypesInfo, call.Args[len(call.Args)-1]); !isShort || signature.Recv() != nil && layout == "" {
+	if !isShort || !k.staysShort(call, fn) {
 		size = 64
 		fix.Unless("the result is usually longer, or nil must differ from empty")
 	}
@@ -53,6 +53,21 @@ func (k checker) checkScratch(c inspector.Cursor, fn *types.Func) {
 	}
 	cost.Remedy, cost.Fix = fix.Offer("give it "+scratch+", which stays on the stack", finding.Longer)
 	k.Record(cost)
+}
+
+// staysShort reports whether the format of a time or a float is known to give a short text.
+func (k checker) staysShort(call *ast.CallExpr, fn *types.Func) bool {
+	switch fn.Name() {
+	case "AppendFormat":
+		layout, _ := typed.String(k.TypesInfo, call.Args[1])
+		return layout != ""
+	case "AppendFloat":
+		const allDigits = 17
+		format := k.integer(call.Args[2])
+		precision, isConstant := typed.Integer(k.TypesInfo, call.Args[3])
+		return (format == 'e' || format == 'g') && isConstant && precision <= allDigits
+	}
+	return true
 }
 
 // isEmpty reports whether e is nil or an empty slice literal.

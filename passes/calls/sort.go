@@ -47,7 +47,8 @@ func (k checker) checkSort(c inspector.Cursor, fn *types.Func) {
 	}
 	size, known := k.Model.Sizeof(slice.Elem())
 	less := c.ChildAt(edge.CallExpr_Args, 1)
-	if !known || size > maxElement || typed.Holds(slice.Elem(), is.Array) || !is.A[*ast.FuncLit](less.Node()) {
+	isCheapToCopy := known && size <= maxElement && !typed.Holds(slice.Elem(), is.Array)
+	if !isCheapToCopy || is.Uncopyable(slice.Elem()) || !is.A[*ast.FuncLit](less.Node()) {
 		return
 	}
 	s := sorting{Cursor: c, slice: call.Args[0], element: slice.Elem(), size: size, body: effects.Body(less)}

@@ -144,6 +144,9 @@ func appendRows(format, appendForm string, scratch int, g growth) []idiom.Row {
 		appended.To, appended.Clarity = onto("dst"), finding.AsClear
 		appended.Unless, appended.Excluded = "the slice usually fits the 32 bytes of stack that it then loses", hasNoStackStart
 	}
+	if strings.HasSuffix(appendForm, ", 10)") {
+		row.Unless = "the number is usually below 100, whose text costs nothing"
+	}
 	buffered.Since, buffered.Unless = "go1.18", "the writer is often nearly full, when that allocates"
 	return slices.Concat(
 		[]idiom.Row{appended},

@@ -68,7 +68,8 @@ var table = idiom.NewTable(slices.Concat(
 	each("ParseInt ParseUint", parser("strconv.F(string(b), x, y)")),
 	each("ParseFloat", parser("strconv.F(string(b), x)")),
 
-	each("ToLower ToUpper TrimSpace",
+	// ToLower and ToUpper are left out, because those of package strings are slower on mixed case.
+	each("TrimSpace",
 		sharing("string(bytes.F([]byte(s)))", "strings.F(string(s))")),
 	each("Trim TrimLeft TrimRight",
 		sharing("string(bytes.F([]byte(s), x))", "strings.F(string(s), x)")),

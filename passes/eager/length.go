@@ -42,7 +42,7 @@ func (c *checker) length(at inspector.Cursor, call *ast.CallExpr) {
 		fix.ReplaceExpr(at, code)
 		cost.Remedy, cost.Fix = fix.Offer(rewrite.Advice(code, "the lengths of its parts"), clarity)
 	default:
-		cost.Remedy = finding.Proven("keep only the length, for which "+rewrite.Advice(code, "the lengths of its parts"), clarity)
+		cost.Remedy, _ = fix.Offer("keep only the length, for which "+rewrite.Advice(code, "the lengths of its parts"), clarity)
 	}
 	c.Record(cost)
 }
@@ -114,6 +114,7 @@ func (c *checker) lengthOf(fix *rewrite.Fix, e ast.Expr) (string, finding.Clarit
 
 // digits returns code that counts the decimal digits of a number on the stack.
 func (c *checker) digits(fix *rewrite.Fix, appendFunc, number string) string {
+	fix.Unless("the number is usually below 100, whose text costs nothing")
 	const widest = len("-9223372036854775808")
 	scratch := fix.Builtin("make") + "([]" + fix.Builtin("byte") + ", 0, " + strconv.Itoa(widest) + ")"
 	return fix.Builtin("len") + "(" + fix.Qualified("strconv", appendFunc) + "(" + scratch + ", " + number + ", 10))"

@@ -7,7 +7,6 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/rewrite"
-	"github.com/perflint/perflint/internal/code/model/inline"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -26,12 +25,6 @@ func proven(text string, clarity finding.Clarity, fix *analysis.SuggestedFix) ad
 }
 
 func conditional(text string) advice { return advice{Remedy: finding.Conditional(text)} }
-
-// stopsInlining reports whether more code of the given cost would keep the function from being
-// inlined, so that its callers might allocate more.
-func (f *finder) stopsInlining(cost int) bool {
-	return f.Object != nil && f.Model.Inlinable(f.Object) && f.Model.InliningCost(f.Object)+cost > inline.Budget
-}
 
 // zeroDeclaration takes apart the statement "var v T", given the v in it.
 func zeroDeclaration(def inspector.Cursor) (stmt inspector.Cursor, typ ast.Expr, ok bool) {

@@ -14,7 +14,6 @@ import (
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
-	"github.com/perflint/perflint/internal/code/model/inline"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -30,6 +29,10 @@ type scratch struct {
 	typ     string           // of the storage
 }
 
+// maxCleared bounds what a loop reuses. Its first iteration clears what it has just allocated, and
+// beyond this size that takes a tenth as long again.
+const maxCleared = 4096
+
 // poolPays is the size from which a sync.Pool hands out an object faster than it is allocated.
 const poolPays = 16
 
@@ -40,7 +43,7 @@ func (f *finder) scratchVariable(site *flow.Site) advice {
 		return advice{}
 	}
 	def, _ := f.Effects.Def(v)
-	s, ok := f.newScratch(def)
+	s, ok := f.newScratch(def, f.Size(site))
 	if !ok || slices.ContainsFunc(f.Effects.Uses(v), needsValue) {
 		return advice{}
 	}
@@ -90,7 +93,7 @@ func (f *finder) scratchSlice(site *flow.Site) advice {
 	if isFixed := fixedSize && fixedLength; !isFixed || at.ParentEdgeKind() != edge.AssignStmt_Rhs || !f.OnlyPassedToIO(site) {
 		return advice{}
 	}
-	s, ok := f.newScratch(at.Parent().ChildAt(edge.AssignStmt_Lhs, 0))
+	s, ok := f.newScratch(at.Parent().ChildAt(edge.AssignStmt_Lhs, 0), size)
 	if !ok {
 		return advice{}
 	}
@@ -104,7 +107,7 @@ func (f *finder) scratchSlice(site *flow.Site) advice {
 }
 
 // newScratch starts the fix for the variable that def declares.
-func (f *finder) newScratch(def inspector.Cursor) (s scratch, ok bool) {
+func (f *finder) newScratch(def inspector.Cursor, size int64) (s scratch, ok bool) {
 	if !def.Valid() {
 		return s, false
 	}
@@ -123,10 +126,12 @@ func (f *finder) newScratch(def inspector.Cursor) (s scratch, ok bool) {
 	switch {
 	case outer != nil:
 		return s, false // the pointer would hide it
-	case f.stopsInlining(inline.Budget):
+	case f.Object != nil && f.Model.Inlinable(f.Object):
 		return s, false // a caller that inlines the function may know the reader or writer
 	case slices.ContainsFunc(f.Effects.Uses(s.v), f.calleeVaries):
 		return s, false // the model saw only one build
+	case size > maxCleared && s.outermostLoop().Valid():
+		return s, false
 	case f.Paths.HasGoto(s.v.Pos()):
 		return s, false // it could repeat the declaration
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -90,7 +89,7 @@ func (s sinking) move() *analysis.SuggestedFix {
 // No one can tell the copy from the original if the original is never looked at again. So no
 // mention of it may follow the branch, and no closure or other pointer may lead to it.
 func (s sinking) copy() *analysis.SuggestedFix {
-	if typed.Holds(s.v.Type(), forbidsCopy) {
+	if is.Uncopyable(s.v.Type()) {
 		return nil
 	}
 	name := s.v.Name()
@@ -118,10 +117,6 @@ func (s sinking) copy() *analysis.SuggestedFix {
 			}
 		}
 		fix.InsertBefore(stmt, duplicate+" := "+name+" // only this path allocates")
-	}
-	const copyCost = 5 // to the inliner
-	if s.stopsInlining(copies * copyCost) {
-		return nil
 	}
 	return fix.Build()
 }
@@ -169,14 +164,4 @@ func (s sinking) isLastUse(stmt inspector.Cursor) bool {
 		pos := use.Ident.Node().Pos()
 		return (pos < from || pos >= block.End()) && s.Paths.ReachesAvoiding(from, pos, renewed)
 	})
-}
-
-// forbidsCopy reports whether t is a lock or a strings.Builder.
-func forbidsCopy(t types.Type) bool {
-	named, ok := types.Unalias(t).(*types.Named)
-	if !ok {
-		return false
-	}
-	lock, _, _ := types.LookupFieldOrMethod(t, true, nil, "Lock")
-	return lock != nil || named.String() == "strings.Builder"
 }

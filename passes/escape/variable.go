@@ -51,7 +51,7 @@ func (f *finder) rareVariable(v *types.Var, declared token.Pos) advice {
 	if sunk := f.sinkToRarePaths(v, declared); sunk.fix != nil {
 		return sunk
 	}
-	if target := f.errorTarget(v); target.fix != nil || typed.Holds(v.Type(), forbidsCopy) {
+	if target := f.errorTarget(v); target.fix != nil || is.Uncopyable(v.Type()) {
 		return target
 	}
 	return conditional("use a copy there, if neither changes while the other is in use")

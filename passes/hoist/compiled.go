@@ -194,7 +194,9 @@ func (c *checker) onlyTest(stmt inspector.Cursor, err ast.Expr) (inspector.Curso
 	}
 	isTest := typed.Object(c.TypesInfo, cond.X) == v && c.TypesInfo.Types[cond.Y].IsNil()
 	for jump := range next.Preorder((*ast.BranchStmt)(nil)) {
-		isTest = isTest && jump.Node().(*ast.BranchStmt).Label == nil // the label might be left unused
+		// Without any other jump, a label might be left unused, or the code after a loop unreachable.
+		branch := jump.Node().(*ast.BranchStmt)
+		isTest = isTest && branch.Tok == token.CONTINUE && branch.Label == nil
 	}
 	return next, isTest && len(c.Effects.UsesIn(v, test)) == len(c.Effects.Uses(v))
 }

@@ -26,14 +26,8 @@ func (c *checker) isComputation(at inspector.Cursor) bool {
 	if is.A[*ast.CompositeLit](e) {
 		return false
 	}
-	if binary, ok := e.(*ast.BinaryExpr); ok {
-		parent := at.Parent()
-		for is.A[*ast.ParenExpr](parent.Node()) {
-			parent = parent.Parent()
-		}
-		if outer, ok := parent.Node().(*ast.BinaryExpr); binary.Op != token.ADD || ok && outer.Op == token.ADD {
-			return false
-		}
+	if binary, ok := e.(*ast.BinaryExpr); ok && (binary.Op != token.ADD || c.isJoinedOn(at)) {
+		return false
 	}
 	if operand, ok := typed.Converted(c.TypesInfo, e); ok && c.isConstant(operand) {
 		return false // see constantBytes
@@ -50,6 +44,21 @@ func (c *checker) isComputation(at inspector.Cursor) bool {
 		return c.Effects.Builtin(e) == ""
 	}
 	return false
+}
+
+// isJoinedOn reports whether the concatenation at has no object of its own, because the compiler makes
+// it a part of the one around it, or writes it straight to a slice.
+func (c *checker) isJoinedOn(at inspector.Cursor) bool {
+	switch parent := at.Parent().Node().(type) {
+	case *ast.ParenExpr:
+		return c.isJoinedOn(at.Parent())
+	case *ast.BinaryExpr:
+		return parent.Op == token.ADD
+	case *ast.AssignStmt:
+		return parent.Tok == token.ADD_ASSIGN
+	}
+	_, isConverted := typed.Converted(c.TypesInfo, at.Parent().Node())
+	return isConverted
 }
 
 // shareable returns where the value at goes, if one value can serve for all evaluations.

@@ -93,14 +93,19 @@ func (c *checker) repeats(first inspector.Cursor, later []inspector.Cursor) []in
 // savesGarbage reports whether a variable saves an allocation, and adds none on a path that computes
 // only first. It would to a look-up of string(b) in a map, before a store under that key.
 func (c *checker) savesGarbage(first inspector.Cursor, again []inspector.Cursor) bool {
-	isOnHeap := func(at inspector.Cursor) bool {
-		garbage := c.GarbageOf(at.Node())
-		return garbage.Objects > 0 && !garbage.OnStack
-	}
 	if c.GarbageOf(first.Node()).Objects == 0 || c.GarbageOf(again[0].Node()).Objects == 0 {
 		return false
 	}
-	return isOnHeap(first) || !slices.ContainsFunc(again, isOnHeap)
+	escapes := func(at inspector.Cursor) bool {
+		for loop := range effects.Loops(at) {
+			if !loop.Contains(first) && is.RangeOverFunc(c.TypesInfo, loop.Node()) {
+				return true // the body is a closure, which would capture the variable
+			}
+		}
+		garbage := c.GarbageOf(at.Node())
+		return garbage.Escapes || !garbage.OnStack
+	}
+	return !c.GarbageOf(first.Node()).OnStack || !slices.ContainsFunc(again, escapes)
 }
 
 // isRepeat reports whether at is e again, on a normal path, where a variable declared before stmt is in scope.

@@ -15,6 +15,7 @@ import (
 type Garbage struct {
 	Objects int
 	Sure    bool // one of them is allocated whatever the operands are
+	Escapes bool // one of its own sites may be on the heap
 	OnStack bool // one of them may stay on a stack if it is small, until a rewrite lets it live longer
 }
 
@@ -55,6 +56,7 @@ func (p *Pass) GarbageOf(n ast.Node) (g Garbage) {
 		if a.Node.End() <= n.End() && !a.Cold && a.Kind != flow.Dynamic {
 			g.Objects++
 			g.Sure = g.Sure || a.Sure
+			g.Escapes = g.Escapes || a.Site != nil && f.Graph.Escapes(a.Site.Cell) != model.No
 			g.OnStack = g.OnStack || a.Site != nil && !f.AlwaysEscapes(a.Site)
 		}
 	}

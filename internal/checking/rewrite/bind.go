@@ -37,7 +37,7 @@ func (f *Fix) keepsMeaning(edits []edit) bool {
 	}
 	before, cached := f.src.bindings[unit.Node()]
 	if !cached {
-		before = f.resolve(unit, nil)
+		before, _ = f.resolve(unit, nil)
 		f.src.bindings[unit.Node()] = before
 	}
 	kept, replaced := map[token.Pos]token.Pos{}, map[string][]token.Pos{}
@@ -48,7 +48,7 @@ func (f *Fix) keepsMeaning(edits []edit) bool {
 			replaced[old.name] = append(replaced[old.name], old.decl)
 		}
 	}
-	after := f.resolve(unit, edits)
+	after, syntax := f.resolve(unit, edits)
 	for _, now := range after {
 		meant := replaced[now.name]
 		if now.at != inserted {
@@ -71,7 +71,7 @@ func (f *Fix) keepsMeaning(edits []edit) bool {
 			return false
 		}
 	}
-	return after != nil
+	return after != nil && !repeatsOperand(syntax, unit.Node())
 }
 
 // scopeOf returns a statement or top-level declaration that holds the edits and the scopes of the
@@ -102,9 +102,9 @@ func hasDeclaration(text string) (found bool) {
 	return found
 }
 
-// resolve returns the bindings in unit once edits are made, or nil if it does not parse. The parser's
-// own resolution is exact but for the names of fields, which it leaves out or binds on both sides alike.
-func (f *Fix) resolve(unit inspector.Cursor, edits []edit) []binding {
+// resolve returns the bindings and the syntax of unit once edits are made, or nil if it does not parse. The
+// parser's own resolution is exact but for the names of fields, which it leaves out or binds on both sides alike.
+func (f *Fix) resolve(unit inspector.Cursor, edits []edit) ([]binding, *ast.File) {
 	opening, closing := "package _;", ""
 	if InList(unit) {
 		opening, closing = "package _;func _(){", "\n}"
@@ -131,7 +131,7 @@ func (f *Fix) resolve(unit inspector.Cursor, edits []edit) []binding {
 
 	file, err := parser.ParseFile(token.NewFileSet(), "", text.String(), 0)
 	if err != nil {
-		return nil
+		return nil, nil
 	}
 	var bindings []binding
 	ast.PreorderStack(file, nil, func(n ast.Node, stack []ast.Node) bool {
@@ -144,7 +144,7 @@ func (f *Fix) resolve(unit inspector.Cursor, edits []edit) []binding {
 		}
 		return true
 	})
-	return bindings
+	return bindings, file
 }
 
 func isSelected(id *ast.Ident, parent ast.Node) bool {

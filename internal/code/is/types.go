@@ -92,3 +92,11 @@ func IOMethod(method *types.Func) bool {
 	}
 	return Bytes(params.At(0).Type()) && results.Len() == 2 && Kind(results.At(0).Type(), types.Int)
 }
+
+// Uncopyable reports whether t holds a lock or a strings.Builder.
+func Uncopyable(t types.Type) bool {
+	return typed.Holds(t, func(t types.Type) bool {
+		lock, _, _ := types.LookupFieldOrMethod(t, true, nil, "Lock")
+		return A[*types.Named](types.Unalias(t)) && (lock != nil || Named(t, "strings", "Builder"))
+	})
+}

@@ -22,7 +22,11 @@ func (v *Values) Invariant(e ast.Expr, loop ast.Node) bool {
 		return false
 	}
 	return v.follow(e, maxSteps, func(input ast.Expr) bool {
-		return v.effects.KnownAt(input, loop.Pos()) && len(v.effects.Writers(loop, v.memory([]ast.Expr{input}))) == 0
+		region := v.memory([]ast.Expr{input})
+		if v.takesSnapshot(e) {
+			region = append(region, v.effects.Backing(input)...)
+		}
+		return v.effects.KnownAt(input, loop.Pos()) && len(v.effects.Writers(loop, region)) == 0
 	})
 }
 

@@ -22,7 +22,16 @@ func Testdata(t testing.TB) string { return filepath.Join(testenv.Root(t), "test
 func Run(t *testing.T, a *analysis.Analyzer, mode settings.Mode, packages ...string) {
 	t.Helper()
 	setMode(t, mode)
-	analysistest.RunWithSuggestedFixes(t, Testdata(t), surveyed(t, a), packages...)
+	for _, result := range analysistest.RunWithSuggestedFixes(t, Testdata(t), surveyed(t, a), packages...) {
+		for _, d := range result.Action.Diagnostics {
+			for _, fix := range d.SuggestedFixes {
+				pkg := result.Action.Package
+				for _, id := range rebound(t, pkg, fix.TextEdits) {
+					t.Errorf("%s: the fix at %s changes what %s refers to", pkg.Fset.Position(id.Pos()), pkg.Fset.Position(d.Pos), id.Name)
+				}
+			}
+		}
+	}
 }
 
 // surveyed returns a with a test that an edit will not cost the whole package.

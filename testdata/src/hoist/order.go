@@ -40,3 +40,24 @@ func greedy(re *regexp.Regexp, s string) (first, second string) {
 	re.Longest()
 	return first, re.ReplaceAllString(s, "_")
 }
+
+// The right side is part of one concatenation, and no object.
+func appended(s string) string {
+	line := s
+	for range 2 {
+		line += "/" + s
+	}
+	return line
+}
+
+// Without the break, go vet would find the last line unreachable.
+func onlyBreak(s string) bool {
+	for {
+		re, err := regexp.Compile("a+") // want `hoist/regexp`
+		if err != nil {
+			break
+		}
+		return re.MatchString(s)
+	}
+	return false
+}

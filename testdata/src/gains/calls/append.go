@@ -2,7 +2,6 @@ package calls
 
 import (
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -14,9 +13,3 @@ var (
 func Itoa() []byte { return append(spare, strconv.Itoa(int(size))...) }
 
 func Time() []byte { return append(spare, noon.Format(time.RFC3339)...) }
-
-func NumberToBuilder() string {
-	var b strings.Builder
-	b.WriteString(strconv.Itoa(int(size)))
-	return b.String()
-}

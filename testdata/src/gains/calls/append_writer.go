@@ -1,0 +1,12 @@
+package calls
+
+import (
+	"strconv"
+	"strings"
+)
+
+func NumberToBuilder() string {
+	var b strings.Builder
+	b.WriteString(strconv.Itoa(int(size)))
+	return b.String()
+}
