@@ -95,8 +95,7 @@ func (k *checker) mayBeInClosure(c inspector.Cursor, g growth) bool {
 	return false
 }
 
-// callHelper turns an addition into a call that starts with opening. The terms stay where they are,
-// so that other fixes can edit them too.
+// callHelper turns an addition into a call that starts with opening.
 func (k *checker) callHelper(fix *rewrite.Fix, assign *ast.AssignStmt, opening string) {
 	target, terms := assign.Lhs[0], k.added(assign)
 	if len(terms) > maxPieces || k.sparedCopies(terms) > 0 {
@@ -110,21 +109,18 @@ func (k *checker) callHelper(fix *rewrite.Fix, assign *ast.AssignStmt, opening s
 	if t := k.TypesInfo.TypeOf(target); !is.String(t) {
 		opening, before, after, closing = fix.Type(t)+"("+opening, "string(", ")", "))"
 	}
-	pos, text := assign.Pos(), name+" = "+opening+before+name+after
+	call, end := name+" = "+opening+before+name+after, terms[0].Pos()
 	for _, term := range terms {
-		gap := " "
-		if strings.Contains(k.src.Between(pos, term.Pos()), "\n") {
+		gap, text := " ", k.src.Text(term)
+		if strings.Contains(k.src.Between(end, term.Pos()), "\n") {
 			gap = fix.Continuation()
 		}
-		if is.A[*ast.BasicLit](term) {
-			fix.ReplaceRange(pos, term.Pos(), text+","+gap)
-			pos, text = term.End(), ""
-		} else {
-			fix.ReplaceRange(pos, term.Pos(), text+","+gap+before)
-			pos, text = term.End(), after
+		if !is.A[*ast.BasicLit](term) {
+			text = before + text + after
 		}
+		call, end = call+","+gap+text, term.End()
 	}
-	fix.ReplaceRange(pos, assign.End(), text+closing)
+	fix.Replace(assign, call+closing)
 }
 
 // sparedCopies counts the terms of a concatenation that convert bytes without the heap only because

@@ -61,6 +61,10 @@ func (r *reservation) findConditions() {
 		if !r.keysDiffer(r.plan) {
 			r.fix.Unless("many keys repeat")
 		}
+		isShared := has(between(r.all, token.NoPos, r.run().End()), shares, probes) || r.exposed(r.life)
+		if isShared && r.callsOut() {
+			r.fix.Unless("other code deletes from " + r.life.String() + " meanwhile")
+		}
 		return
 	}
 	run, name := r.run(), r.life.String()

@@ -38,7 +38,7 @@ var (
 type checker struct {
 	*check.Pass
 	src      *rewrite.Source
-	extended *survey.Table
+	holders  *survey.Table       // see onward.go
 	probed   map[*types.Var]bool // see showsCapacity
 	reserved map[*types.Var]bool // slices that a fix gives their exact size
 	reported map[subject]bool
@@ -47,7 +47,7 @@ type checker struct {
 
 func run(p *check.Pass) {
 	c := &checker{Pass: p, src: rewrite.New(p.Pass), probed: map[*types.Var]bool{}, reserved: map[*types.Var]bool{}, reported: map[subject]bool{}}
-	c.extended = idiom.Extended(p)
+	c.holders = p.Survey.Table("holders", c.noteHolders)
 	c.checkFills()
 	c.checkDeclarations()
 	c.checkGrowth()

@@ -3,14 +3,12 @@ package prealloc
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
 
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
@@ -20,26 +18,6 @@ import (
 // A slice that outgrows its first capacity goes on in steps that depend on it. Unless append would
 // have reached that very capacity, they are other steps than before, and at some lengths add up to a
 // quarter more bytes. So a fix gives a capacity that is enough, or one of append's own.
-
-// growsAfter reports whether the package adds to the slice of l after pos: in its function, in a caller
-// that gets it, or elsewhere through its field. After an exact reservation that always copies it.
-func (c *checker) growsAfter(l *life, pos token.Pos) bool {
-	end, own := l.root.Parent().End(), idiom.FuncKey(c.Pass, pos)
-	isExtended := func(m mention) bool {
-		call, ok := m.Parent().Node().(*ast.CallExpr)
-		return ok && c.Effects.Extends(call) && call.Args[0] == m.Node()
-	}
-	later := between(l.all, pos, end)
-	if has(between(l.after, pos, end), fills) || slices.ContainsFunc(later, isExtended) {
-		return true
-	}
-	extended := c.extended.For(pos)
-	if field, ok := typed.Object(c.TypesInfo, l.expr).(*types.Var); ok && field.IsField() {
-		return !l.inherited && slices.ContainsFunc(extended.Values(c.Survey.Key(field.Origin())), func(fn string) bool { return fn != own })
-	}
-	isResult := has(later, returns) || l.root.Kind() == types.ResultVar
-	return isResult && own != "" && extended.Has(own)
-}
 
 // stepWithin returns the largest capacity of at most so many bytes that an empty slice of elem reaches
 // by appends that add the given counts. It returns 0 if that depends on their order or on the compiler.

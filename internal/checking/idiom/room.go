@@ -87,35 +87,3 @@ func HasRoom(info *types.Info, e ast.Expr) bool {
 	}
 	return false
 }
-
-// Extended lists the fields to which the package appends, and the functions to whose result it does,
-// at once or in the variable that gets it. The value for a field is the FuncKey of the append.
-func Extended(p *check.Pass) *survey.Table {
-	return p.Survey.Table("extended", func(note survey.Noter) {
-		for c := range p.Inspector.Root().Preorder((*ast.CallExpr)(nil)) {
-			call := c.Node().(*ast.CallExpr)
-			if name, ok := call.Fun.(*ast.Ident); !ok || name.Name != "append" || len(call.Args) < 2 {
-				continue
-			}
-			source := call.Args[0]
-			if def, ok := p.Effects.Def(p.Effects.Var(source)); ok && is.Local(p.Effects.Var(source)) {
-				if assign, ok := def.Parent().Node().(*ast.AssignStmt); ok && len(assign.Rhs) == 1 {
-					source = assign.Rhs[0]
-				}
-			}
-			if fn := typed.Callee(p.TypesInfo, source); fn != nil && fn.Pkg() == p.Pkg {
-				note(call.Pos(), p.Survey.Key(fn.Origin()), "")
-			} else if field, ok := typed.Object(p.TypesInfo, source).(*types.Var); ok && field.IsField() {
-				note(call.Pos(), p.Survey.Key(field.Origin()), FuncKey(p, call.Pos()))
-			}
-		}
-	})
-}
-
-// FuncKey returns the key of the declared function around pos, or "".
-func FuncKey(p *check.Pass, pos token.Pos) string {
-	if decl, ok := p.Paths.Decl(pos).(*ast.FuncDecl); ok {
-		return p.Survey.Key(p.TypesInfo.Defs[decl.Name])
-	}
-	return ""
-}

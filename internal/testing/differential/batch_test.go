@@ -85,7 +85,7 @@ func (b *batch) writeTable() {
 		for _, side := range sides {
 			imports[fmt.Sprintf("import %s%s \"programs/%[1]s/%[2]s\"\n", side, p.pkg)] = true
 		}
-		fmt.Fprintf(&rows, "{%d, before%s.F%[1]d, after%[2]s.F%[1]d, %[3]d},\n", id, p.pkg, p.pattern.reserve)
+		fmt.Fprintf(&rows, "{%d, before%s.F%[1]d, after%[2]s.F%[1]d, %[3]d, %[4]d},\n", id, p.pkg, p.pattern.reserve, p.pattern.wasted)
 	}
 	write(b.T, filepath.Join(b.dir, "table.go"),
 		"package main\n"+strings.Join(slices.Sorted(maps.Keys(imports)), "")+"var programs = []program{\n"+rows.String()+"}\n")

@@ -39,6 +39,7 @@
 // Surroundings are written in the same way, and know nothing of the patterns.
 //
 // If a check's fixes may reserve memory that goes unused, its file starts with a line such as
-// "Reserves: 4 KiB" or "Reserves: 256 bytes in format/concat". The check's page must state that size.
+// "Reserves on failure: 5 KiB" or "Reserves: 256 bytes in format/concat", which ends with a part of the
+// patterns' names. The check's page must state that size.
 // A pattern whose name ends in ", given room" is fixed with -prealloc.room, which stands in for a profile.
 package differential

@@ -16,6 +16,7 @@ type template struct {
 	name    string // the kind, and what is particular to this template
 	text    string
 	reserve int // bytes that the fix of a pattern may reserve in vain
+	wasted  int // the same if the program fails, and then in an object of their own
 }
 
 // A grammar is all that programs are made of.
@@ -24,7 +25,7 @@ type grammar struct {
 	fillers  map[string][]template // by hole; the first is plain and the others are awkward
 }
 
-var reserves = regexp.MustCompile(`(?m)^Reserves: ((\d+) (KiB|bytes))(?: in (\S+))?$`)
+var reserves = regexp.MustCompile(`(?m)^Reserves( on failure)?: ((\d+) (KiB|bytes))(?: in (.+))?$`)
 
 func readGrammar(t *testing.T) grammar {
 	g := grammar{fillers: map[string][]template{}}
@@ -42,26 +43,27 @@ func readGrammar(t *testing.T) grammar {
 func readTemplates(t *testing.T, file string) (all []template) {
 	archive, err := txtar.ParseFile(file)
 	must(t, err)
-	var bytes int
-	var rules string
-	if m := reserves.FindStringSubmatch(string(archive.Comment)); m != nil {
-		page := filepath.Join("..", "..", "..", "passes", strings.TrimSuffix(filepath.Base(file), ".txt"), "doc.md")
-		if !strings.Contains(read(t, page), m[1]) {
-			t.Fatalf("%s allows a reservation of %s, which %s does not state", file, m[1], page)
-		}
-		bytes, err = strconv.Atoi(m[2])
-		must(t, err)
-		if rules = m[4]; m[3] == "KiB" {
-			bytes <<= 10
-		}
-	}
 	for _, f := range archive.Files {
 		kind, _, _ := strings.Cut(f.Name, " ")
-		pattern := template{kind: kind, name: f.Name, text: strings.TrimSpace(string(f.Data))}
-		if strings.HasPrefix(kind, rules) {
-			pattern.reserve = bytes
+		all = append(all, template{kind: kind, name: f.Name, text: strings.TrimSpace(string(f.Data))})
+	}
+	for _, m := range reserves.FindAllStringSubmatch(string(archive.Comment), -1) {
+		onFailure, size, selected := m[1] != "", m[2], m[5]
+		page := filepath.Join("..", "..", "..", "passes", strings.TrimSuffix(filepath.Base(file), ".txt"), "doc.md")
+		if !strings.Contains(strings.Join(strings.Fields(read(t, page)), " "), size) {
+			t.Fatalf("%s allows a reservation of %s, which %s does not state", file, size, page)
 		}
-		all = append(all, pattern)
+		bytes, err := strconv.Atoi(m[3])
+		if must(t, err); m[4] == "KiB" {
+			bytes <<= 10
+		}
+		for i := range all {
+			if pattern := &all[i]; onFailure && strings.Contains(pattern.name, selected) {
+				pattern.wasted = bytes
+			} else if strings.Contains(pattern.name, selected) {
+				pattern.reserve = bytes
+			}
+		}
 	}
 	return all
 }

@@ -12,7 +12,9 @@ var (
 	sum   = [32]byte{1, 2, 3}
 )
 
-func NameAndNumber() string { return fmt.Sprintf("%s:%d", name, id) }
+func NameAndNumber() string {
+	return fmt.Sprintf("%s:%d", name, id)
+}
 
 func Number() string { return fmt.Sprintf("%d", id) }
 

@@ -19,6 +19,7 @@ type program struct {
 	id            int
 	before, after world.Func
 	reserve       uint64 // bytes that each execution of the pattern may reserve in vain
+	wasted        uint64 // the same if the program fails, and then in an object of their own
 }
 
 var (
@@ -68,28 +69,26 @@ func (p program) compare(sample *world.Sample) string {
 	if raceDetector {
 		return "" // it makes pools drop objects at random
 	}
+	reserve, wastes := p.reserve, p.mayWaste(sample, after)
+	if wastes {
+		reserve = max(reserve, p.wasted)
+	}
 	// Pools, caches and the seeds of maps add noise, so a higher cost must show every time.
-	for tries := 8; p.costsMore(before, after, p.reserved(sample, after)); tries-- {
+	for tries := 8; costsMore(before, after, reserve, wastes); tries-- {
 		if tries == 0 {
 			return fmt.Sprintf("costs more: from %d objects and %d B to %d objects and %d B", before.objects, before.bytes, after.objects, after.bytes)
 		}
 		before, after = run(p.before, sample), run(p.after, sample)
 	}
-	if reserved := p.costsMore(before, after, 0); reserved && sample.Larger != nil {
+	if reserved := costsMore(before, after, 0, false); reserved && sample.Larger != nil {
 		return p.compare(sample.Larger())
 	}
 	return ""
 }
 
-// slack is the most that a reservation may exceed what a program needs when it runs to its end.
-const slack = 256
-
-// reserved returns the bytes that each execution of the pattern may have reserved in vain.
-func (p program) reserved(sample *world.Sample, o outcome) uint64 {
-	if sample.Fails() || o.err != nil || o.panicked != nil {
-		return p.reserve
-	}
-	return min(p.reserve, slack)
+// mayWaste reports whether the fixed program may have made a reservation and then failed.
+func (p program) mayWaste(sample *world.Sample, o outcome) bool {
+	return p.wasted > 0 && (sample.Fails() || o.err != nil || o.panicked != nil)
 }
 
 var raceDetector = func() bool {
@@ -97,13 +96,12 @@ var raceDetector = func() bool {
 	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }()
 
-func (p program) costsMore(before, after outcome, reserve uint64) bool {
+func costsMore(before, after outcome, reserve uint64, wastes bool) bool {
 	const tinyBlock = 16 // small objects share blocks, which count as a whole
 	if after.bytes > before.bytes+before.bytes/10+tinyBlock+reserve*uint64(after.in.Runs) {
 		return true
 	}
-	reservedInVain := reserve > slack
-	return after.objects > before.objects && !reservedInVain
+	return after.objects > before.objects && !wastes
 }
 
 // An outcome is what one call did.

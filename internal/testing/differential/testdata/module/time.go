@@ -15,7 +15,7 @@ const noise = 5
 // compareTime reports a fixed program that is more than 10% slower, however often it is measured.
 func (p program) compareTime(sample *world.Sample) string {
 	o := run(p.before, sample)
-	if p.reserved(sample, o) > slack {
+	if p.mayWaste(sample, o) {
 		return ""
 	}
 	calls := max(16>>(len(o.in.Text)/500), 1)

@@ -1,0 +1,62 @@
+package prealloc
+
+import "slices"
+
+type (
+	code  int16
+	codes struct{ all []code }
+	flag  int32
+)
+
+func inField(ids []code) *codes {
+	out := []code{}
+	for _, id := range ids {
+		out = append(out, id+1) // want `unless it often gets more than that`
+	}
+	return &codes{out}
+}
+
+func (c *codes) add(id code) { c.all = slices.Insert(c.all, 0, id) }
+
+type lister interface{ list([]code) ([]code, error) }
+
+func (codes) list(ids []code) (out []code, _ error) {
+	for _, id := range ids {
+		out = append(out, id+1) // want `unless it often gets more than that`
+	}
+	return
+}
+
+func relay(l lister, ids []code) ([]code, error) { return l.list(ids) }
+
+func closed(l lister, ids []code) []code {
+	all, _ := relay(l, ids)
+	return slices.Insert(all, 0, 1)
+}
+
+func toLiteral(ids []code) []code {
+	out := []code{}
+	for _, id := range ids {
+		out = append(out, id+1) // want `unless it often gets more than that`
+	}
+	end := func(all []code) []code { return append(all, 0) }
+	return end(out)
+}
+
+func onlyRead(flags []flag, byName map[string][]flag) {
+	out := []flag{}
+	for _, f := range flags {
+		out = append(out, f+1) // want `create it with make\(\[\]flag, 0, len\(flags\)\) \(`
+	}
+	byName["all"] = slices.Compact(out)
+}
+
+func window(words []string) int {
+	last := map[int]string{}
+	forget := func(i int) { delete(last, i-2) }
+	for i, w := range words {
+		last[i] = w // want `unless other code deletes from last meanwhile`
+		forget(i)
+	}
+	return len(last)
+}
