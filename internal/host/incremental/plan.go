@@ -11,7 +11,7 @@ import (
 )
 
 // maxRounds bounds the partial analyses of one update.
-const maxRounds = 4
+const maxRounds = 8
 
 // plan picks the first focus and view.
 func (u *Update) plan() {
@@ -280,9 +280,13 @@ func (u *Update) weight(of set) (sum int) {
 	return sum
 }
 
-// limit gives up on partial analyses that are no longer cheaper than a whole one.
+// limit gives up on partial analyses once the next costs half of a whole one, or all so far as much as one.
 func (u *Update) limit() {
-	if u.rounds >= maxRounds || u.rounds > 0 && u.weight(u.view) > u.weight(nil)/2 {
+	// The checks take twice as long as types and model, and the declarations an eighth.
+	all := u.weight(nil)
+	whole, next := 3*all, 2*u.weight(u.focus)+u.weight(u.view)+all/8
+	isTooCostly := u.rounds > 0 && (next > whole/2 || u.spent > whole)
+	if u.spent += next; isTooCostly || u.rounds >= maxRounds {
 		u.Widen()
 	}
 }

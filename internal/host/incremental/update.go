@@ -61,6 +61,7 @@ type Update struct {
 	changed     set // what the users of these see has changed, or may have
 	focus, view set
 	rounds      int
+	spent       int // on them, by weight
 
 	next      Record
 	untracked bool // some result rests on what next does not tell
