@@ -21,6 +21,7 @@ type randomModule struct {
 
 	// The rest of the source, by choice among variants.
 	padding, limit, initializer, otherBuild int
+	comments                                [2]string // above a type and a variable
 	generated                               bool
 	fault                                   string // a statement that does not compile
 	faulty                                  *randomFunc
@@ -50,7 +51,7 @@ var params = []struct{ decl, arg string }{{"b Big", "big"}, {"b *Big", "&big"}, 
 
 var above = []string{
 	"", "", "", "", "// It has a comment.\n", "\n\n", "//go:noinline\n", "//perflint:hot\n", "//perflint:cold\n",
-	"//perflint:noalloc\n", "//perflint:ignore escape,boxing why not\n", "// perflint:hot\n", "/* It has a\nblock comment. */ ",
+	"//perflint:noalloc\n", "//perflint:ignore escape,boxing,layout why not\n", "// perflint:hot\n", "/* It has a\nblock comment. */ ",
 }
 
 var statements = []string{
@@ -62,7 +63,7 @@ var statements = []string{
 	"current = square{n}", "current = circle{n}", "n += current.area()", "{\nvar x shape = square{n}\nn += x.area()\n}",
 	"{\nvar t T\nvar x user = user1{}\nx.use(&t)\n}", "{\nvar t T\nnewUser().use(&t)\n}", "sink = interface{ use(*T) }(nil)",
 	"sort.Sort(order(ints))", "for _, v := range bigs {\ns = fmt.Sprint(named(n))\nn += v.A[1]\n}",
-	"table[n](p)", "sink = table", "box(n)", "box(p)", "sink = &Loose{}", "n += int(unsafe.Sizeof(Loose{}))", "sink = Loose{true, 1, true}",
+	"table[n](p)", "hook(p, n)", "sink = table", "box(n)", "box(p)", "sink = &Loose{}", "n += int(unsafe.Sizeof(Loose{}))", "sink = Loose{true, 1, true}",
 	"s = fmt.Sprintf(\"%d\", n)", "s = fmt.Sprintf(\"%s-%v\", s, named(n))", "s += strconv.Itoa(n)", "s = strings.Split(s, \",\")[0]",
 	"{\nsharedReplacer := strings.NewReplacer(\"a\", \"b\")\ns = sharedReplacer.Replace(s)\n}",
 	"n += map[string]int{\"a\": 1, \"b\": 2}[s]", "n += len(make([]byte, limit))", "n += len([]byte(s))",
@@ -158,6 +159,9 @@ func (m *randomModule) edit() string {
 		f = oneOf(m, slices.DeleteFunc(slices.Clone(m.funcs), func(f *randomFunc) bool { return !f.isFixture() }))
 		f.param = 1 + m.IntN(len(fixtures[f.name])-1)
 		return "change " + f.name
+	case n < 73:
+		m.comments[m.IntN(2)] = oneOf(m, above)
+		return "change a comment or directive above a type or variable"
 	case n < 78:
 		f.above = oneOf(m, above)
 		return "change a comment or directive"
@@ -203,7 +207,7 @@ type T struct {
 
 type Big struct{ A [%d]int }
 
-type Loose struct {
+%stype Loose struct {
 	A bool
 	B int64
 	C bool
@@ -225,6 +229,8 @@ func (o order) Len() int      { return len(o) }
 func (o order) Swap(i, j int) { o[i], o[j] = o[j], o[i] }
 
 const limit = %d
+
+%svar hook = func(p *T, n int) { sink = n; keep(p) }
 
 var (
 	sink     any
@@ -253,7 +259,7 @@ var distant = map[string]string{
 func (m *randomModule) source() map[string]string {
 	files := map[string]string{}
 	for _, dir := range []string{"lib", "app"} {
-		files[dir+"/types.go"] = fmt.Sprintf(declarations, 2+m.padding*40, m.limit*50_000)
+		files[dir+"/types.go"] = fmt.Sprintf(declarations, 2+m.padding*40, m.comments[0], m.limit*50_000, m.comments[1])
 	}
 	for _, f := range m.funcs {
 		files[f.file] += m.function(f)

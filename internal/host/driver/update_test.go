@@ -98,6 +98,7 @@ func TestEditCostsItsFunctions(t *testing.T) {
 		{"test", "app/app_test.go", "x + x", "x * x", nil, true},
 		{"new function", "app/app.go", "-\")\n}\n", "-\")\n}\n\nfunc added() {}\n", []string{"added"}, true},
 		{"new type", "app/app.go", "func added() {}", "type added int", []string{"Caller", "Apart"}, true},
+		{"comment on a type", "app/app.go", "type added", "// It counts.\ntype added", nil, true},
 	} {
 		w.edit(step.file, step.old, step.new)
 		rules, analysed := w.watch(Request{})

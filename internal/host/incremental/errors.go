@@ -10,7 +10,7 @@ import (
 // round found at the given positions.
 func (r *Round) SeesAllErrors(pkg *types.Package, info *types.Info, errors []token.Pos) bool {
 	for _, pos := range errors {
-		if d := r.declAt(pos); !r.edited[d.ID] || r.offsetIn(d, pos) < d.Open-d.Start {
+		if d := r.declAt(pos); !r.edited[d.ID] || !d.isFunc() || r.offsetIn(d, pos) < d.Open-d.Start {
 			return false
 		}
 	}

@@ -13,7 +13,8 @@
 // again. The results in the focus then equal those of a whole analysis, provided that analyzers keep
 // to package survey.
 //
-// Any doubt puts the whole package in focus. So does an edit of anything but functions.
+// Any doubt puts the whole package in focus. So does an edit of anything but functions and the
+// comments before declarations.
 package incremental
 
 import (
@@ -62,9 +63,12 @@ type Decl struct {
 	Line       int    // of Start
 	Text       string // a hash of the source, and of which declaration precedes it
 
+	// Head is a hash of the pragmas, and of a function's signature or all of a type, constant or variable
+	// but the comments before it. For any other Decl it is empty.
+	Head string
+
 	// These are set if the Decl is one function with a body.
 	Func        string // "f" or "T m"
-	Head        string // a hash of its signature and pragmas
 	Linked      bool   // a //go:linkname in it may speak of another function
 	Open, Close int    // offsets of its braces
 

@@ -12,6 +12,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -63,6 +64,9 @@ func split(source Source, syntax *ast.File) *File {
 			d.Func, d.Open, d.Close = funcName(fn), offset(fn.Body.Lbrace), offset(fn.Body.Rbrace)
 			d.Linked = bytes.Contains(content[d.Start:d.End], []byte("//go:linkname"))
 			d.Head = hash(append(pragmas(content[d.Start:offset(fn.Pos())]), content[offset(fn.Pos()):d.Open])...)
+		} else if len(decls) == 1 && d.Start > 0 && is.A[*ast.GenDecl](decls[0]) && !isImport(decls[0]) {
+			start := offset(decls[0].Pos())
+			d.Head = hash(append(pragmas(content[d.Start:start]), content[start:d.End])...)
 		}
 		d.ID = fmt.Sprintf("%s:%s#%d", filepath.Base(f.Name), d.Func, seen[d.Func])
 		seen[d.Func]++

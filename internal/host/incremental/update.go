@@ -125,7 +125,7 @@ func (u *Update) Idle() bool { return !u.Whole() && len(u.focus) == 0 }
 func (u *Update) Widen() { *u = Update{host: u.host, sources: u.sources} }
 
 // compare returns today's version of a file, with the old results. It fails unless only functions
-// were edited, added or removed.
+// were edited, added or removed, or the comments before a declaration.
 func (u *Update) compare(old *File, source Source, syntax *ast.File) (*File, bool) {
 	if old.Name != source.Name {
 		return nil, false
@@ -151,12 +151,16 @@ func (u *Update) compare(old *File, source Source, syntax *ast.File) (*File, boo
 		if was != nil && was.Linked {
 			return nil, false
 		}
-		sameSignature := was != nil && d.isFunc() && was.Head == d.Head
+		sameSignature := was != nil && d.Head != "" && was.Head == d.Head
 		if !sameSignature && !u.redeclare(d) {
 			return nil, false
 		}
 		if was == nil {
 			u.renamed = append(u.renamed, d.Func)
+		}
+		if !d.isFunc() { // only the comments before it are new
+			u.edited[d.ID] = true
+			continue
 		}
 		decl := declAt(syntax, d)
 		if u.skipsIn(source) {
