@@ -42,8 +42,10 @@ func (m *Model) leakAll(fn *types.Func, to flow.ID) (leaks []flow.Leak) {
 
 // The runtime's allocator, collector and scheduler are a third of all the code that a small program's
 // calls lead to, and tell little but that they may allocate. These are the ways into them.
-var housekeepers = strings.Fields(`GC gcStart mallocgc persistentalloc fixalloc.alloc mspan.ensureSwept scanblock
-	stopTheWorld stopTheWorldGC startTheWorld startTheWorldGC goexit1 throw fatal fatalpanic`)
+var housekeepers = strings.Fields(`mallocgc persistentalloc fixalloc.alloc
+	GC gcStart wbBufFlush mspan.ensureSwept scanblock scanObject gcScanCleanup runFinalizers runCleanups
+	gopark goexit1 stopTheWorld stopTheWorldGC startTheWorld startTheWorldGC
+	throw fatal fatalpanic traceback tracebackothers`)
 
 func isHousekeeping(fn *types.Func) bool {
 	return fn.Pkg() != nil && fn.Pkg().Path() == "runtime" && slices.Contains(housekeepers, strings.TrimPrefix(QualifiedName(fn), "runtime."))
