@@ -67,7 +67,9 @@ func (k checker) checkSubmatch(c inspector.Cursor, _ *types.Func) {
 	for _, name := range []string{"len", "make", "nil", "string"} {
 		fix.Builtin(name)
 	}
-	helper := fix.Helper("findSubmatches", strings.Replace(findSubmatches, "REGEXP", fix.Qualified("regexp", "Regexp"), 1))
+	helper := fix.Helper("findSubmatches", func() string {
+		return strings.Replace(findSubmatches, "REGEXP", fix.Qualified("regexp", "Regexp"), 1)
+	})
 	fix.Replace(call, fmt.Sprintf("%s(%s, %s, make([]string, %d))", helper, k.src.Text(method.X), k.src.Text(call.Args[0]), room))
 	cost := check.Cost{Rule: submatchRule, Node: call, What: "FindStringSubmatch allocates a slice of strings that is not kept", Price: oneAlloc}
 	cost.Remedy, cost.Fix = fix.Offer("cut the groups from the string at the bounds that FindStringSubmatchIndex gives", finding.Obscure)

@@ -48,7 +48,7 @@ func (k checker) checkASCII(c inspector.Cursor) {
 	if k.Effects.DisturbedAfter(c, conversion.Args[0]) {
 		fix.Unless("a later call in the statement changes the character")
 	}
-	fix.Replace(conversion, fix.Helper("runeString", runeString)+"("+text+")")
+	fix.Replace(conversion, fix.Helper("runeString", func() string { return runeString })+"("+text+")")
 	cost := check.Cost{Rule: asciiRule}
 	cost.Remedy, cost.Fix = fix.Offer("below 0x80, convert a []byte of that one byte, which allocates nothing", finding.Obscure)
 	k.record(conversion, cost)

@@ -57,7 +57,7 @@ func (k *checker) builderFix(g growth) *analysis.SuggestedFix {
 	fix.InsertBefore(g.loop, "var "+name+" "+builder)
 	fix.Builtin("len")
 	fix.Builtin("string")
-	helper := fix.Helper("concat", strings.Replace(concatHelper, "strings.Builder", builder, 1))
+	helper := fix.Helper("concat", func() string { return strings.Replace(concatHelper, "strings.Builder", builder, 1) })
 	for _, c := range additions {
 		k.callHelper(fix.At(c), c.Node().(*ast.AssignStmt), helper+"(&"+name+", ")
 	}

@@ -140,16 +140,17 @@ func %[1]s(b *BUFFER, r rune) {
 	if 0 <= r && r < 0x80 {
 		b.WriteByte(byte(r))
 	} else {
-		b.WriteString(string(r))
+		b.Write(APPEND(make([]byte, 0, 4), r))
 	}
 }`
 
 // replaceWriteRune makes each WriteRune on w a call of a helper, which gets address.
 func (c *checker) replaceWriteRune(fix *rewrite.Fix, w writer, address string) {
-	for _, name := range []string{"rune", "string"} {
-		fix.Builtin(name)
-	}
-	helper := fix.Helper("writeRune", strings.Replace(writeRune, "BUFFER", fix.Qualified("bytes", "Buffer"), 1))
+	fix.Builtin("rune")
+	fix.Require("go1.18")
+	helper := fix.Helper("writeRune", func() string {
+		return strings.NewReplacer("BUFFER", fix.Qualified("bytes", "Buffer"), "APPEND", fix.Qualified("unicode/utf8", "AppendRune")).Replace(writeRune)
+	})
 	for _, at := range w.writes {
 		call := at.Node().(*ast.CallExpr)
 		if _, method := typed.Method(call); method != "WriteRune" {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,11 +24,13 @@ type helperKey struct {
 }
 
 // Helper returns the name of a function that the fix calls, and declares it unless the package has it
-// already. In format, its declaration, %[1]s stands for the name, which starts with base.
+// already. In its declaration, which spell returns, %[1]s stands for the name, which starts with base.
 //
 // All fixes of a file make the same edit, which hosts apply once. Those of another file declare
 // their own, since each fix may be applied without the others.
-func (f *Fix) Helper(base, format string) string {
+func (f *Fix) Helper(base string, spell func() string) string {
+	added, kept := slices.Clone(f.added), maps.Clone(f.kept)
+	format := spell()
 	f.src.survey.Claim(f.at.Node().Pos(), base)
 	key := helperKey{f.file, base}
 	h, known := f.src.helpers[key]
@@ -42,6 +46,8 @@ func (f *Fix) Helper(base, format string) string {
 	}
 	if f.globals = append(f.globals, h.name); h.declaration.pos != token.NoPos {
 		f.edits = append(f.edits, h.declaration)
+	} else {
+		f.added, f.kept = added, kept // only the declaration needed those imports
 	}
 	return h.name
 }
