@@ -117,6 +117,9 @@ func (t *tracer) returnsHeap(call *ast.CallExpr) bool {
 	if fn != nil && t.Model.Inlinable(fn) {
 		return false
 	}
+	if fn == nil && !is.A[*ast.SelectorExpr](operands[0]) && !t.isParameter(operands[0]) {
+		return false // the compiler may see what the variable holds, and inline that
+	}
 	for i, operand := range operands {
 		if fn != nil && !t.Model.ReachesResult(fn, min(i, len(typed.Inputs(fn))-1)) {
 			continue
@@ -127,6 +130,11 @@ func (t *tracer) returnsHeap(call *ast.CallExpr) bool {
 		}
 	}
 	return true
+}
+
+func (t *tracer) isParameter(e ast.Expr) bool {
+	v := t.Effects.Var(e)
+	return v != nil && v.Kind() == types.ParamVar
 }
 
 // holdsHeap is onHeap for all the values that a local variable or a parameter is given.

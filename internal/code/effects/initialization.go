@@ -56,7 +56,7 @@ func (x *Index) noteUsers(note survey.Noter) {
 		if pos := decl.Node().Pos(); x.survey.Covers(pos) {
 			users, seen := x.declaredBy(decl.Node(), note), map[types.Object]bool{}
 			for id := range decl.Preorder((*ast.Ident)(nil)) {
-				if obj := x.info.Uses[id.Node().(*ast.Ident)]; x.hasUsers(obj) && !seen[obj] {
+				if obj := x.leadsTo(id.Node().(*ast.Ident)); obj != nil && !seen[obj] {
 					seen[obj] = true
 					for _, user := range users {
 						note(pos, x.survey.Key(origin(obj)), user)
@@ -68,11 +68,21 @@ func (x *Index) noteUsers(note survey.Noter) {
 	})
 }
 
-func (x *Index) hasUsers(obj types.Object) bool {
-	if obj == nil || obj.Pkg() != x.pkg || is.A[*types.Const](obj) {
-		return false
+// leadsTo returns the function, variable or type of the package that id names, or nil. A constant
+// stands for its type, whose methods it brings along.
+func (x *Index) leadsTo(id *ast.Ident) types.Object {
+	obj := x.info.Uses[id]
+	if is.A[*types.Const](obj) {
+		name := typed.Name(obj.Type())
+		if name == nil {
+			return nil
+		}
+		obj = name
 	}
-	return is.Global(obj) || is.A[*types.Func](obj)
+	if obj != nil && obj.Pkg() == x.pkg && (is.Global(obj) || is.A[*types.Func](obj)) {
+		return obj
+	}
+	return nil
 }
 
 // declaredBy returns the keys of what decl declares.

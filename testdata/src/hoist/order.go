@@ -1,6 +1,7 @@
 package hoist
 
 import (
+	"fmt"
 	"io"
 	"regexp"
 )
@@ -60,4 +61,15 @@ func onlyBreak(s string) bool {
 		return re.MatchString(s)
 	}
 	return false
+}
+
+type suit int
+
+const hearts suit = 1
+
+// This reaches String without naming it or its type, so Go would not set the table first.
+var trumps = fmt.Sprint(hearts)
+
+func (s suit) String() string {
+	return map[suit]string{1: "hearts", 2: "spades"}[s] // want `if it is set before any other variable's initializer`
 }
