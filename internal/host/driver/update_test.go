@@ -203,3 +203,98 @@ func (far) farMethod() {}
 		t.Errorf("got %v, want a syntax error", p.Errors)
 	}
 }
+
+// Each edit makes a function depend on something that its round could leave out.
+func TestRoundFindsWhatNoNameLeadsTo(t *testing.T) {
+	const module = `
+-- app/edited.go --
+package app
+
+import (
+	"fmt"
+	"regexp"
+	"sync"
+)
+
+var (
+	sink any
+	_, _ = fmt.Sprint, regexp.Compile
+)
+
+func Edited(s string, levels []level) {
+	for range levels {
+		/*body*/
+	}
+}
+
+func lock(*sync.Mutex) {}
+
+type Big struct{ A [100]int }
+
+//go:noinline
+func (b Big) GoString() string { b.A[0]++; sink = &b; return "" }
+
+//go:noinline
+func called(n int) { sink = n; /*call*/ }
+-- app/level.go --
+package app
+
+type level int
+-- app/values.go --
+package app
+
+const low, high level = 0, 1
+
+var editedRE int
+-- app/imports.go --
+package app
+
+import (
+	other "m/sync"
+	editedRE2 "errors"
+)
+
+var _, _ = other.Mutex{}, editedRE2.New
+-- app/caller.go --
+package app
+
+func Caller(n int) {
+	for i := range n {
+		called(i)
+	}
+}
+-- app/support.go --
+package app
+
+import "testing"
+
+func helps(n int) { for range n { /*help*/ } }
+
+func support(*testing.T) {}
+-- sync/sync.go --
+package sync
+
+type Mutex struct{}
+`
+	w := newWorld(t, module)
+	w.age()
+	req := w.complete(Request{Patterns: []string{"./app"}})
+	if p := answer(t, New(analyzers.Suite.Recorders), req)[0]; p.Incomplete {
+		t.Fatal(p.Errors)
+	}
+	for name, edit := range map[string]struct{ file, old, new string }{
+		"constants of a type":       {"edited", "/*body*/", "sink = levels[0]"},
+		"names that are taken":      {"edited", "/*body*/", "sink = regexp.MustCompile(`a+`).MatchString(s)"},
+		"two packages of one name":  {"edited", "/*body*/", "s = sync.Mutex{}"},
+		"a member in another case":  {"edited", "/*body*/", "fmt.println()"},
+		"an interface of an import": {"edited", `b.A[0]++; sink = &b; return ""`, `return fmt.Sprint(b.A[0])`},
+		"the line of a caller":      {"edited", "/*call*/", "_ = n"},
+		"a signature in the file":   {"support", "/*help*/", "sink = n"},
+	} {
+		file := "app/" + edit.file + ".go"
+		req.Overlay = map[string][]byte{w.path(file): w.edited(file, edit.old, edit.new)}
+		if diff := difference(answer(t, New(analyzers.Suite.Recorders), req), answer(t, wholeDriver(), req)); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
