@@ -37,7 +37,7 @@ func (f *Fix) losesInlining() bool {
 		return true
 	}
 	before, after := f.measure(decl.Body), f.measure(file.Decls[0].(*ast.FuncDecl).Body)
-	cost := f.src.model.InliningCost(fn) + after.nodes - before.nodes
+	added := after.nodes - before.nodes
 	for callee, n := range after.calls {
 		if n > before.calls[callee] {
 			return true // without types there is no telling its cost, and one call may take all the budget
@@ -45,10 +45,16 @@ func (f *Fix) losesInlining() bool {
 	}
 	for callee, n := range before.calls {
 		if n > after.calls[callee] {
-			cost -= f.surcharge(decl, callee)
+			added -= f.surcharge(decl, callee)
 		}
 	}
-	return cost > inline.Budget
+	// Earlier fixes of the check may be applied along with this one.
+	unit := f.src.function(f.at)
+	if f.src.model.InliningCost(fn)+unit.grown+added > inline.Budget {
+		return true
+	}
+	unit.grown += max(added, 0)
+	return false
 }
 
 // gainsByInlining reports whether a caller that inlines fn may keep on its stack something that the

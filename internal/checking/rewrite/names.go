@@ -20,6 +20,7 @@ type function struct {
 	gotos    [][2]token.Pos                   // from the lower position to the higher
 	imports  map[*ast.ImportSpec][]*ast.Ident // its uses of each; built on first use
 	taken    names
+	grown    int                     // what its fixes add to its cost of inlining
 	scoped   string                  // see FreshInBlock
 	meanings map[string]types.Object // nil for a name that has several
 }

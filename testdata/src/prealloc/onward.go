@@ -60,3 +60,13 @@ func window(words []string) int {
 	}
 	return len(last)
 }
+
+// Either reservation leaves it small enough to be inlined, and both do not.
+func sides(xs []uint64) ([]uint64, []uint64) {
+	var low, high []uint64
+	for _, x := range xs {
+		low = append(low, x&1+x&2+x&4+x&256+x&512)    // want `make\(\[\]uint64, 0, len\(xs\)\) \} \(`
+		high = append(high, x&8+x&16+x&32+x&64+x&128) // want `unless the function must stay small enough to be inlined`
+	}
+	return low, high
+}
