@@ -54,6 +54,8 @@ func lessRoom(before, now *item) Change {
 	switch {
 	case now.Class == call && is.Owner == finding.NoBuffer:
 		return ""
+	case now.Class == call && was.Owner == finding.NoBuffer && is.Owner != finding.Own:
+		return "" // an earlier release's entry, which may be of another operand
 	case before.Reserved && !now.Reserved:
 		return lostCapacity
 	case was.Room == finding.Amount{}, is.Owner != finding.Own:

@@ -217,14 +217,32 @@ func TestAppends(t *testing.T) {
 	})
 }
 
+// The earlier release took the argument of peek for what it grows.
+const lookupCode = `package m
+
+type header struct{ key, value []byte }
+
+func Hot(h *header, n int) []byte {
+	h.key = h.key[:0]
+	return h.peek(h.key)
+}
+
+//go:noinline
+func (h *header) peek(key []byte) []byte {
+	h.value = append(h.value, key...)
+	return h.value
+}
+`
+
 // TestStored reads baselines that an earlier release wrote. They hold no sizes, capacities or paths.
 func TestStored(t *testing.T) {
 	for name, test := range map[string]struct {
 		code           string
 		unseen, caught []string
 	}{
-		"paths": {pathsCode, []string{"if n == 0 {", "if false {"}, []string{"n++", "head = new(node)"}},
-		"sizes": {sizesCode, []string{"[64]byte", "[128]byte"}, []string{"args = all", "args = all; list = make([]int, n)"}},
+		"paths":  {pathsCode, []string{"if n == 0 {", "if false {"}, []string{"n++", "head = new(node)"}},
+		"lookup": {lookupCode, nil, []string{"return h.peek(h.key)", "h.value = make([]byte, n); return h.peek(h.key)"}},
+		"sizes":  {sizesCode, []string{"[64]byte", "[128]byte"}, []string{"args = all", "args = all; list = make([]int, n)"}},
 	} {
 		stored, err := os.ReadFile("testdata/" + name + ".baseline")
 		if err != nil {
