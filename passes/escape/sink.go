@@ -109,6 +109,9 @@ func (s sinking) copy() *analysis.SuggestedFix {
 		if !s.rare && (copies > 1 || !s.canShadow(stmt)) {
 			return nil // several branches, or the rest of a block, are likely the usual path
 		}
+		if !slices.ContainsFunc(s.Effects.UsesBetween(s.v, stmt.Node().Pos(), copied), effects.Use.Counts) {
+			return nil // the copy would be declared and not used
+		}
 		duplicate := name
 		if !s.canShadow(stmt) {
 			duplicate = fix.At(stmt).Fresh(name + "Copy")

@@ -66,7 +66,7 @@ func (t asTarget) asType() *analysis.SuggestedFix {
 	fix.Require("go1.26")
 	fix.Redeclare(t.v.Name())
 	name, found := "_", fix.Fresh("ok", "found")
-	if slices.ContainsFunc(reads, func(use effects.Use) bool { return use.Access.Has(effects.Read|effects.Addressed) || !use.Whole() }) {
+	if slices.ContainsFunc(reads, effects.Use.Counts) {
 		name = t.v.Name()
 	} else if len(reads) > 0 {
 		return nil // it would be declared and not used

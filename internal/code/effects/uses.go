@@ -29,6 +29,9 @@ func (u Use) Whole() bool {
 	return e == u.Ident.Node() || qualified && selector.Sel == u.Ident.Node()
 }
 
+// Counts reports whether the compiler takes the variable for used here, as it does not for v = x.
+func (u Use) Counts() bool { return u.Access.Has(Read|Addressed) || !u.Whole() }
+
 type object struct {
 	def      inspector.Cursor
 	declared bool
