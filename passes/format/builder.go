@@ -31,9 +31,12 @@ func %[1]s(b *strings.Builder, s string, parts ...string) string {
 		return s + last // which copies nothing
 	}
 	if s != b.String() || size > b.Cap() && size > 128 { // start, or grow by less than double
-		spare := b.Len() / 10
+		room := len(s) + len(s)/10
+		if room < size || b.Len() == 0 {
+			room = size
+		}
 		b.Reset()
-		b.Grow(size + spare)
+		b.Grow(room)
 		b.WriteString(s)
 	}
 	b.Grow(size - len(s))

@@ -262,7 +262,8 @@ func (c *checker) written(at inspector.Cursor, w writer) (text, bool) {
 	case method == "WriteByte":
 		return text{count: count{constant: 1}, writes: 1}, true
 	case method == "WriteRune":
-		if r, ok := typed.Integer(c.TypesInfo, arg); ok {
+		// A Buffer wants room for the longest rune before it writes any but the shortest.
+		if r, ok := typed.Integer(c.TypesInfo, arg); ok && (is.Named(w.Type(), "strings", "Builder") || 0 <= r && r < utf8.RuneSelf) {
 			return text{count: count{constant: int64(len(string(rune(r))))}, writes: 1}, true
 		}
 		return text{count: count{constant: 1}, writes: 1, slack: utf8.UTFMax - 1}, true

@@ -6,14 +6,11 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
-	"github.com/perflint/perflint/internal/checking/idiom"
-	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
@@ -112,57 +109,21 @@ func (c *checker) bufferedString(w writer) (fixed bool) {
 		What: w.Name() + " allocates bytes that String then copies",
 	}
 	fix := c.src.Fix(w.decl, "Start "+w.Name()+" on the stack")
-	if w.shared || !c.staysOnStack(w) {
+	// WriteRune passes the bytes to a function that returns them, which sends them to the heap.
+	if w.shared || slices.Contains(w.methods, "WriteRune") || !c.staysOnStack(w) || c.inClosure(w.decl) {
 		cost.Remedy = finding.Conditional("use a strings.Builder and call its Grow, if the length can be estimated")
 		if w.shared && !c.onlyPrintedTo(w) {
 			return false
 		}
 	} else {
 		made := fmt.Sprintf("%s(%s([]%s, 0, %d))", fix.Qualified("bytes", "NewBuffer"), fix.Builtin("make"), fix.Builtin("byte"), stackRoom)
-		address, advice := w.Name(), "create it with "+made+", which is on the stack"
 		if !c.startIfFits(fix, c.bufferStart(w, made)) {
 			fix.ReplaceStmt(w.decl, w.Name()+" := "+made)
-		} else if !is.A[*types.Pointer](w.Type()) {
-			address = "&" + address
 		}
-		if slices.Contains(w.methods, "WriteRune") {
-			c.replaceWriteRune(fix, w, address)
-			advice += ", and write each rune as a byte or a string"
-		}
-		cost.Remedy, cost.Fix = offer(fix, advice, finding.Obscure)
+		cost.Remedy, cost.Fix = offer(fix, "create it with "+made+", which is on the stack", finding.Obscure)
 	}
 	c.Record(cost)
 	return cost.Fix != nil
-}
-
-const writeRune = `// %[1]s is b.WriteRune(r), which would move the bytes of b to the heap.
-func %[1]s(b *BUFFER, r rune) {
-	if 0 <= r && r < 0x80 {
-		b.WriteByte(byte(r))
-	} else {
-		b.Write(APPEND(make([]byte, 0, 4), r))
-	}
-}`
-
-// replaceWriteRune makes each WriteRune on w a call of a helper, which gets address.
-func (c *checker) replaceWriteRune(fix *rewrite.Fix, w writer, address string) {
-	fix.Builtin("rune")
-	fix.Require("go1.18")
-	helper := fix.Helper("writeRune", func() string {
-		return strings.NewReplacer("BUFFER", fix.Qualified("bytes", "Buffer"), "APPEND", fix.Qualified("unicode/utf8", "AppendRune")).Replace(writeRune)
-	})
-	for _, at := range w.writes {
-		call := at.Node().(*ast.CallExpr)
-		if _, method := typed.Method(call); method != "WriteRune" {
-			continue
-		}
-		stmt, ignoresResults := idiom.Statement(at)
-		if !ignoresResults {
-			fix.Refuse()
-			return
-		}
-		fix.ReplaceRange(stmt.Node().Pos(), call.Lparen+1, helper+"("+address+", ")
-	}
 }
 
 // firstBuffer is the capacity from which a bytes.Buffer doubles, unless a write is longer.
@@ -195,6 +156,17 @@ func (c *checker) measuresWrites(size ast.Expr, w writer) bool {
 	return c.Effects.Builtin(size) == "len" && slices.ContainsFunc(w.writes, func(write inspector.Cursor) bool {
 		return c.Effects.Same(write.Node().(*ast.CallExpr).Args[0], size.(*ast.CallExpr).Args[0])
 	})
+}
+
+// inClosure reports whether at is in a func literal or in the body of a range over a function. In a
+// copy of one the compiler may not inline NewBuffer, and then all the room is on the heap.
+func (c *checker) inClosure(at inspector.Cursor) bool {
+	for outer := range at.Enclosing((*ast.FuncLit)(nil), (*ast.RangeStmt)(nil)) {
+		if is.A[*ast.FuncLit](outer.Node()) || is.RangeOverFunc(c.TypesInfo, outer.Node()) {
+			return true
+		}
+	}
+	return false
 }
 
 // staysOnStack reports whether w is not on the heap, as it is if a closure that escapes has it.
