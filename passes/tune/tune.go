@@ -70,8 +70,7 @@ type advice struct {
 func run(p *check.Pass) {
 	var advised map[line][]finding.Span
 	for f := range p.Functions() {
-		pos := f.Syntax.Pos()
-		if f.Object == nil || !p.Settings.NamesHotCode() && !p.WantsNotes(pos) {
+		if f.Object == nil || !mayBeShown(p, f.Syntax.(*ast.FuncDecl)) {
 			continue
 		}
 		if advised == nil {
@@ -81,6 +80,15 @@ func run(p *check.Pass) {
 		t.owner = t.findOwner()
 		t.tune()
 	}
+}
+
+// mayBeShown reports whether anyone can see advice on decl. A caller's directive can make it hot too,
+// and what a run shows then must not depend on whether an earlier one asked for notes.
+func mayBeShown(p *check.Pass, decl *ast.FuncDecl) bool {
+	if p.Settings.NamesHotCode() || p.WantsNotes(decl.Pos()) {
+		return true
+	}
+	return decl.Body != nil && p.IsHot(decl.Body.Lbrace)
 }
 
 func advisedSpans(others []finding.Finding) map[line][]finding.Span {

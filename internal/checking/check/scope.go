@@ -80,3 +80,6 @@ func (p *Pass) WantsNotes(pos token.Pos) bool {
 	decl := p.scope.declAt(pos)
 	return decl != nil && (p.Settings.Extras().Notes || p.Directives.In(decl.Pos(), decl.End()))
 }
+
+// IsHot reports whether a directive or a setting makes the code at pos hot, if only through a caller.
+func (p *Pass) IsHot(pos token.Pos) bool { return p.heat.At(pos).Level == finding.Hot }

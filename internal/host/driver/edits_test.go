@@ -67,7 +67,8 @@ func answer(t *testing.T, d *Driver, req Request) []Package {
 	}
 	for i := range packages {
 		packages[i].Findings = slices.DeleteFunc(packages[i].Findings, func(f finding.Finding) bool {
-			return f.Rule.IsNote() && !req.Extras.Notes || f.Heat.Cold == finding.Generated && !req.Extras.Generated
+			comesWithNotes := f.Rule.IsNote() || f.Rule.IsTuning() && f.Heat.Level != finding.Hot
+			return comesWithNotes && !req.Extras.Notes || f.Heat.Cold == finding.Generated && !req.Extras.Generated
 		})
 	}
 	return packages

@@ -233,7 +233,7 @@ func testPlainEditor(t *testing.T, perflint string) {
 
 func testIgnore(t *testing.T, perflint string) {
 	e := openKeys(t, perflint, "lsp")
-	e.replace("keys.go", second, "`a\nb` + "+second)
+	e.replace("keys.go", second, "[]string{`a\nb`, "+second+"}[1]")
 	e.apply("keys.go", e.action("keys.go", second, "Ignore format/sprintf"))
 	e.marks("keys.go", first)
 	e.apply("keys.go", e.action("keys.go", first, "Ignore format/sprintf"))

@@ -24,3 +24,11 @@ func (l *list) hot(next *node) {
 	n := &node{next}             // want `tune/chunk`
 	l.nodes = append(l.nodes, n) // only a profile can show that this grows
 }
+
+//perflint:hot
+func (l *list) hotCaller(next *node) { l.hotCallee(next) }
+
+//go:noinline
+func (l *list) hotCallee(next *node) {
+	l.nodes[0] = &node{next} // want `tune/chunk`
+}
