@@ -229,7 +229,7 @@ func (c *checker) sizedScratch(l *life, room int64) {
 		fmt.Sprintf("if %s%s <= %d {\n\t%s = %s\n} else {\n\t%[4]s = make(%[6]s, %s)\n}", header, n, room, l, onStack, t, sizes))
 	cost := check.Cost{
 		Rule: ruleScratch, Node: l.value, Subject: l.String(), Price: finding.Price{Nanos: 20, Allocs: 1},
-		What: "make puts " + l.String() + " on the heap from 33 bytes on", Why: "its size is not constant, though it stays in its function",
+		What: "make puts " + l.String() + " on the heap if it is over 32 bytes", Why: "its size is not constant, though it stays in its function",
 	}
 	advice := fmt.Sprintf("up to %d elements, slice it from make(%s, %[1]d), which is on the stack", room, t)
 	cost.Remedy, cost.Fix = offer(fix, advice, finding.Obscure)

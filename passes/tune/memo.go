@@ -33,7 +33,7 @@ func (t *tuner) memo(sites []site) {
 	slices.Sort(fields)
 	holder := typed.Name(receiver.Type()).Name()
 	a := advice{
-		rule: memoRule, node: t.Syntax.(*ast.FuncDecl).Name, what: t.Object.Name() + " builds its result anew", also: makers,
+		rule: memoRule, what: t.Object.Name() + " builds its result anew", also: makers,
 		remedy: fmt.Sprintf("keep the string in a field of %s, and update it whenever what it is built from (%s) is set, if it is asked for more often than that", holder, check.List(slices.Compact(fields))),
 	}
 	for _, s := range sites {

@@ -179,8 +179,8 @@ func text(b []byte) string { return string(b) }
 
 type name struct{ first, last string }
 
-func (n *name) String() string { // want `String builds its result anew .*\(first and last\)`
-	return n.first + " " + n.last
+func (n *name) String() string {
+	return n.first + " " + n.last // want `String builds its result anew .*\(first and last\)`
 }
 
 type public struct{ First, Last string }
