@@ -2,6 +2,7 @@ package format
 
 import (
 	"go/ast"
+	gofmt "go/format"
 	"go/types"
 	"slices"
 	"strings"
@@ -122,6 +123,10 @@ func (k *checker) callHelper(fix *rewrite.Fix, assign *ast.AssignStmt, opening s
 			text = before + text + after
 		}
 		call, end = call+","+gap+text, term.End()
+	}
+	// As arguments, the terms have less space around their operators.
+	if spaced, err := gofmt.Source([]byte(call + closing)); err == nil && !strings.Contains(call, "\n") {
+		call, closing = string(spaced), ""
 	}
 	fix.Replace(assign, call+closing)
 }
