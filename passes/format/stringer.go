@@ -49,7 +49,10 @@ func (k *checker) onlyChoosesText(n ast.Node) bool {
 	harmless := true
 	ast.Inspect(n, func(n ast.Node) bool {
 		switch n := n.(type) {
-		case nil, *ast.BlockStmt, *ast.IfStmt, *ast.SwitchStmt, *ast.CaseClause, *ast.ReturnStmt:
+		case nil, *ast.BlockStmt, *ast.IfStmt, *ast.CaseClause, *ast.ReturnStmt:
+			return harmless
+		case *ast.SwitchStmt: // its comparisons can panic for other types
+			harmless = harmless && (n.Tag == nil || is.A[*types.Basic](k.TypesInfo.TypeOf(n.Tag).Underlying()))
 			return harmless
 		case ast.Expr:
 			harmless = harmless && !slices.ContainsFunc(k.terms(n), k.mayActOrPanic)

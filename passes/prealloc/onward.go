@@ -22,8 +22,9 @@ import (
 // this file follows a slice through the package, to find an append to it.
 //
 // A holder is a key for what outlasts a function's variables: a field, a package-level variable, the
-// elements of a type, a parameter or a result. The table "holders" gives for each those that it is
-// handed on to, and the functions that append to it.
+// elements of a type, a parameter or a result. The pointers, channels and interfaces that hide a type of
+// slice are one holder. The table "holders" gives for each those that it is handed on to, and the
+// functions that append to it.
 
 const appendedIn = "appended in "
 
@@ -40,7 +41,7 @@ func (c *checker) growsAfter(l *life, pos token.Pos) bool {
 			seen[holder], reached = true, append(reached, holder)
 		}
 	}
-	f, holders := follower{c, reach, map[*types.Var]bool{l.root: len(l.path) == 0}}, c.holders.For(pos)
+	f, holders := follower{c, c.TypesInfo.TypeOf(l.expr), reach, map[*types.Var]bool{l.root: len(l.path) == 0}}, c.holders.For(pos)
 	for _, m := range between(l.all, pos, end) {
 		if e, ok := m.Node().(ast.Expr); ok && is.A[*types.Slice](c.Effects.Core(e)) {
 			f.value(m.Cursor)
@@ -49,7 +50,7 @@ func (c *checker) growsAfter(l *life, pos token.Pos) bool {
 	if l.root.Kind() == types.ResultVar {
 		f.result(l.start)
 	}
-	if field := c.holderAt(l.expr); field != "" && !l.inherited {
+	if field := c.holderAt(l.expr, c.TypesInfo.TypeOf(l.expr)); field != "" && !l.inherited {
 		for _, next := range holders.Values(field) {
 			if next != c.appender(pos) { // which is filling it
 				reach(next)
@@ -69,35 +70,58 @@ func (c *checker) growsAfter(l *life, pos token.Pos) bool {
 
 // noteHolders fills the table of holders.
 func (c *checker) noteHolders(note survey.Noter) {
-	from := func(holder string, pos token.Pos) follower {
-		return follower{c, func(next string) { note(pos, holder, next) }, map[*types.Var]bool{}}
+	from := func(holder string, pos token.Pos, t types.Type) follower {
+		return follower{c, t, func(next string) { note(pos, holder, next) }, map[*types.Var]bool{}}
 	}
-	kinds := []ast.Node{(*ast.Ident)(nil), (*ast.SelectorExpr)(nil), (*ast.IndexExpr)(nil), (*ast.CallExpr)(nil), (*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)}
-	for at := range c.Inspector.Root().Preorder(kinds...) {
+	for at := range c.Inspector.Root().Preorder() {
 		pos := at.Node().Pos()
 		if name, signature := c.declared(at); signature != nil {
 			for i := range signature.Params().Len() {
 				if param := signature.Params().At(i); isSlice(param.Type()) {
-					from(parameterOf(name, i, param.Type()), pos).variable(param)
+					from(parameterOf(name, i, param.Type()), pos, param.Type()).variable(param)
 				}
+			}
+			if receiver := signature.Recv(); receiver != nil && isSlice(receiver.Type()) {
+				from(parameterOf(name, -1, receiver.Type()), pos, receiver.Type()).variable(receiver)
 			}
 			continue
 		}
-		e := at.Node().(ast.Expr)
-		switch t := c.TypesInfo.Types[e]; {
-		case !t.IsValue():
-		case isSlice(t.Type):
-			if holder := c.holderAt(e); holder != "" {
-				from(holder, pos).value(at)
+		switch n := at.Node().(type) {
+		case *ast.RangeStmt:
+			for _, e := range []ast.Expr{n.Key, n.Value} {
+				if v := c.localNamed(e); v != nil && isSlice(v.Type()) {
+					from(elementOf(v.Type()), pos, v.Type()).variable(v)
+					from(hidden(v.Type()), pos, v.Type()).variable(v) // from a channel or an iterator
+				}
 			}
-		case is.A[*types.Tuple](t.Type) && is.A[*ast.CallExpr](e):
-			for i, result := range slices.Collect(t.Type.(*types.Tuple).Variables()) {
-				if isSlice(result.Type()) {
-					from(resultOf(c.calleeName(e), result.Type()), pos).nth(at, i)
+		case *ast.CaseClause:
+			if v, ok := c.TypesInfo.Implicits[n].(*types.Var); ok && isSlice(v.Type()) {
+				from(hidden(v.Type()), pos, v.Type()).variable(v)
+			}
+		case ast.Expr:
+			switch t := c.TypesInfo.Types[n]; {
+			case !t.IsValue():
+			case isSlice(t.Type):
+				if holder := c.holderAt(n, t.Type); holder != "" {
+					from(holder, pos, t.Type).value(at)
+				}
+			case is.A[*types.Tuple](t.Type):
+				for i, result := range slices.Collect(t.Type.(*types.Tuple).Variables()) {
+					if isSlice(result.Type()) {
+						from(c.holderAt(n, result.Type()), pos, result.Type()).nth(at, i)
+					}
 				}
 			}
 		}
 	}
+}
+
+func (c *checker) localNamed(e ast.Expr) *types.Var {
+	id, _ := e.(*ast.Ident)
+	if v, ok := c.TypesInfo.ObjectOf(id).(*types.Var); ok && is.Local(v) {
+		return v
+	}
+	return nil
 }
 
 func isSlice(t types.Type) bool { return is.A[*types.Slice](t.Underlying()) }
@@ -113,6 +137,8 @@ func resultOf(function string, t types.Type) string {
 }
 
 func elementOf(t types.Type) string { return "element " + t.Underlying().String() }
+
+func hidden(t types.Type) string { return "hidden " + t.Underlying().String() }
 
 func (c *checker) calleeName(call ast.Node) string {
 	if fn := typed.Callee(c.TypesInfo, call); fn != nil {
@@ -136,14 +162,17 @@ func (c *checker) declared(at inspector.Cursor) (string, *types.Signature) {
 	return "", nil
 }
 
-// holderAt returns the holder that the slice e is or comes from, or "" if it is a local variable or new.
-func (c *checker) holderAt(e ast.Expr) string {
+// holderAt returns the holder that e, which gives a slice of type t, is or comes from. It returns "" for
+// a local variable, and for what is new or follows from an operand.
+func (c *checker) holderAt(e ast.Expr, t types.Type) string {
 	switch e := e.(type) {
 	case *ast.IndexExpr:
-		return elementOf(c.TypesInfo.TypeOf(e))
+		return elementOf(t)
+	case *ast.StarExpr, *ast.TypeAssertExpr, *ast.UnaryExpr:
+		return hidden(t)
 	case *ast.CallExpr:
 		if c.TypesInfo.Types[e.Fun].IsValue() {
-			return resultOf(c.calleeName(e), c.TypesInfo.TypeOf(e))
+			return resultOf(c.calleeName(e), t)
 		}
 	}
 	if v, ok := typed.Object(c.TypesInfo, e).(*types.Var); ok && !is.Local(v) {
@@ -162,12 +191,17 @@ func (c *checker) appender(pos token.Pos) string {
 // A follower reports the holders that a slice reaches within one function.
 type follower struct {
 	*checker
+	slice    types.Type
 	reach    func(holder string)
 	followed map[*types.Var]bool
 }
 
 func (f follower) value(at inspector.Cursor) {
-	t := f.TypesInfo.TypeOf(at.Node().(ast.Expr))
+	t := f.slice
+	if is.A[*types.Tuple](f.TypesInfo.TypeOf(at.Node().(ast.Expr))) {
+		f.nth(at, 0)
+		return
+	}
 	switch kind, i := at.ParentEdge(); kind {
 	case edge.ParenExpr_X:
 		f.value(at.Parent())
@@ -180,17 +214,24 @@ func (f follower) value(at inspector.Cursor) {
 	case edge.KeyValueExpr_Value:
 		key, _ := at.Parent().Node().(*ast.KeyValueExpr).Key.(*ast.Ident)
 		if field, ok := f.TypesInfo.Uses[key].(*types.Var); ok && field.IsField() {
-			f.reach(f.Survey.Key(field.Origin()))
+			f.store(f.Survey.Key(field.Origin()), field.Type())
 		} else {
-			f.reach(elementOf(t))
+			f.element()
 		}
 	case edge.CompositeLit_Elts:
 		literal, _ := typed.Pointee(f.TypesInfo.TypeOf(at.Parent().Node().(ast.Expr)))
 		if fields, ok := typed.Core(literal).(*types.Struct); ok {
-			f.reach(f.Survey.Key(fields.Field(i).Origin()))
+			f.store(f.Survey.Key(fields.Field(i).Origin()), fields.Field(i).Type())
 		} else {
-			f.reach(elementOf(t))
+			f.element()
 		}
+	case edge.SendStmt_Value, edge.UnaryExpr_X:
+		f.reach(hidden(t))
+	case edge.SelectorExpr_X:
+		if _, access := f.Effects.AccessAt(at); access.Has(effects.Addressed) {
+			f.reach(hidden(t))
+		}
+		f.reach(parameterOf(at.Parent().Node().(*ast.SelectorExpr).Sel.Name, -1, t))
 	case edge.CallExpr_Args:
 		f.argument(at.Parent(), i, t)
 	}
@@ -210,15 +251,31 @@ func (f follower) nth(at inspector.Cursor, i int) {
 	default:
 		return
 	}
-	id, _ := target.(*ast.Ident)
-	if v, ok := f.TypesInfo.ObjectOf(id).(*types.Var); ok && is.Local(v) {
+	if v := f.localNamed(target); v != nil {
 		f.variable(v)
-	} else if holder := f.holderAt(target); holder != "" {
-		f.reach(holder)
+	} else if t := f.TypesInfo.TypeOf(target); t != nil {
+		f.store(f.holderAt(ast.Unparen(target), f.slice), t)
 	}
 }
 
+// store follows the slice into a holder of type t.
+func (f follower) store(holder string, t types.Type) {
+	if types.IsInterface(t) {
+		holder = hidden(f.slice)
+	}
+	f.reach(holder)
+}
+
+// element follows the slice into a container, whose elements may be interfaces.
+func (f follower) element() {
+	f.reach(elementOf(f.slice))
+	f.reach(hidden(f.slice))
+}
+
 func (f follower) variable(v *types.Var) {
+	if is.Interface(v.Type()) {
+		f.reach(hidden(f.slice))
+	}
 	if f.followed[v] || !isSlice(v.Type()) {
 		return
 	}
@@ -237,8 +294,8 @@ func (f follower) result(at inspector.Cursor) {
 	fn, _ := effects.Func(at)
 	if name, signature := f.declared(fn); signature != nil {
 		for result := range signature.Results().Variables() {
-			if isSlice(result.Type()) {
-				f.reach(resultOf(name, result.Type()))
+			if t := result.Type(); isSlice(t) || is.Interface(t) && t != types.Universe.Lookup("error").Type() {
+				f.store(resultOf(name, t), t)
 			}
 		}
 	}
@@ -248,19 +305,24 @@ func (f follower) result(at inspector.Cursor) {
 func (f follower) argument(at inspector.Cursor, i int, t types.Type) {
 	call := at.Node().(*ast.CallExpr)
 	fn, result := typed.Callee(f.TypesInfo, call), f.TypesInfo.TypeOf(call)
+	if several, ok := result.(*types.Tuple); ok && several.Len() > 0 {
+		result = several.At(0).Type()
+	}
 	returnsLike := result != nil && types.Identical(result.Underlying(), t.Underlying())
 	switch {
 	case f.Effects.Extends(call) && i == 0:
 		f.reach(f.appender(call.Pos()))
 	case f.Effects.Builtin(call) == "append" && !call.Ellipsis.IsValid():
-		f.reach(elementOf(t))
+		f.element()
 	case f.Effects.Builtin(call) != "":
 	case f.TypesInfo.Types[call.Fun].IsType():
 		if returnsLike {
 			f.value(at)
+		} else if is.Interface(result) {
+			f.reach(hidden(t))
 		}
 	case fn == nil || fn.Pkg() == f.Pkg:
-		f.reach(parameterOf(f.calleeName(call), i, t))
+		f.store(parameterOf(f.calleeName(call), i, t), cmp.Or(typed.Parameter(f.TypesInfo, call, i), t))
 	case fn.FullName() == "bytes.NewBuffer", fn.FullName() == "slices.Insert", returnsLike && !effects.Calculates(fn):
 		f.reach(f.appender(call.Pos()))
 	case returnsLike && fn.Name() != "Clone":

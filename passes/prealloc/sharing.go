@@ -294,6 +294,9 @@ func (s *sharing) noteCopy(at inspector.Cursor, t types.Type) {
 			markFields(s.copied, original) // they get other names
 			markFields(s.copied, container.Elem())
 		}
+		if s.mayBeReflected(at) {
+			markFields(s.copied, container.Elem())
+		}
 		return
 	case *types.Array:
 	case interface{ Elem() types.Type }:
@@ -318,6 +321,17 @@ func (s *sharing) noteCopy(at inspector.Cursor, t types.Type) {
 	default:
 		markFields(s.copied, t)
 	}
+}
+
+// mayBeReflected reports whether the value at is passed as an interface, in a package that can copy by reflection.
+func (s *sharing) mayBeReflected(at inspector.Cursor) bool {
+	kind, i := at.ParentEdge()
+	if kind != edge.CallExpr_Args {
+		return false
+	}
+	parameter := typed.Parameter(s.TypesInfo, at.Parent().Node().(*ast.CallExpr), i)
+	isReflect := func(pkg *types.Package) bool { return pkg.Path() == "reflect" }
+	return parameter != nil && is.Interface(parameter) && slices.ContainsFunc(s.Pkg.Imports(), isReflect)
 }
 
 // endsWithFunction reports whether v, which may be nil, is no copy and is gone once its function returns.

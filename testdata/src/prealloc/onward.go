@@ -70,3 +70,58 @@ func sides(xs []uint64) ([]uint64, []uint64) {
 	}
 	return low, high
 }
+
+type (
+	row    int8
+	sent   int8
+	boxed  int8
+	method int8
+	chain  []method
+)
+
+func rowOf(xs []row) []row {
+	out := []row{}
+	for _, x := range xs {
+		out = append(out, x+1) // want `unless it often gets more than that`
+	}
+	return out
+}
+
+func toSend(xs []sent) []sent {
+	out := []sent{}
+	for _, x := range xs {
+		out = append(out, x+1) // want `unless it often gets more than that`
+	}
+	return out
+}
+
+func toBox(xs []boxed) []boxed {
+	out := []boxed{}
+	for _, x := range xs {
+		out = append(out, x+1) // want `unless it often gets more than that`
+	}
+	return out
+}
+
+func toReceive(xs []method) []method {
+	out := []method{}
+	for _, x := range xs {
+		out = append(out, x+1) // want `unless it often gets more than that`
+	}
+	return out
+}
+
+func (c chain) end() chain { return append(c, 0) }
+
+func ways(ch chan []sent) {
+	for _, r := range [][]row{rowOf(nil)} {
+		discard(append(r, 0))
+	}
+	ch <- toSend(nil)
+	var v any = toBox(nil)
+	if b, ok := v.([]boxed); ok {
+		discard(append(b, 0), append(<-ch, 0), chain(toReceive(nil)).end())
+	}
+}
+
+func discard(...any) {}

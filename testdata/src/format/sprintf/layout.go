@@ -54,3 +54,15 @@ func copies(param string, names []string, ids []int, i int) []string {
 func vetted() {
 	fmt.Println(fmt.Sprintf("100%%d")) // want `unless a constant is an error here`
 }
+
+type mismatch struct{ got, want any }
+
+func (m mismatch) String() string {
+	switch m.got {
+	case m.want:
+		return "same"
+	}
+	return "other"
+}
+
+func init() { fmt.Println(fmt.Sprintf("x%v", mismatch{[]int{}, []int{}})) }
