@@ -57,10 +57,7 @@ func (k checker) checkCut(s split) (reported bool) {
 }
 
 func (k checker) onlyBorrowed(parts []inspector.Cursor) bool {
-	return !slices.ContainsFunc(parts, func(c inspector.Cursor) bool {
-		slice, isSliced := c.Parent().Node().(*ast.SliceExpr)
-		return !k.Effects.Borrowed(c) || isSliced && slice.High != nil
-	})
+	return !slices.ContainsFunc(parts, func(c inspector.Cursor) bool { return !k.Effects.BorrowedWithinLength(c) })
 }
 
 // pairOf fails unless each read of the second part follows a test that there are two. Without

@@ -61,7 +61,7 @@ func (k checker) staysInlined(loop inspector.Cursor) bool {
 		if k.isClosure(c) || k.rangesOverSplit(c) {
 			depth++
 		}
-		if is.A[*ast.FuncDecl](c.Node()) && exceeds(c.Node(), bigFunction) {
+		if c.ParentEdgeKind() == edge.File_Decls && exceeds(c.Node(), bigFunction) {
 			return false
 		}
 	}

@@ -40,11 +40,11 @@ func (k checker) isPassing(c inspector.Cursor) bool {
 func (k checker) ignoresCapacity(use inspector.Cursor) bool {
 	switch parent := use.Parent().Node().(type) {
 	case *ast.SliceExpr:
-		return parent.High == nil || types.ExprString(parent.High) == "len("+types.ExprString(parent.X)+") - 1"
+		return k.Effects.StaysWithinLength(parent)
 	case *ast.CallExpr:
-		return k.Effects.Borrowed(use) || effects.Calculates(typed.Callee(k.TypesInfo, parent))
+		return k.Effects.BorrowedWithinLength(use) || effects.Calculates(typed.Callee(k.TypesInfo, parent))
 	}
-	return true
+	return is.A[*ast.IndexExpr](use.Parent().Node()) || is.A[*ast.RangeStmt](use.Parent().Node())
 }
 
 // allUses reports whether test holds for each use of the slice at c, through temporaries and slicing.

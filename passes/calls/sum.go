@@ -30,6 +30,9 @@ var digests = []digest{
 	{"crypto/sha512", "New384", "Sum384", "Size384"},
 }
 
+// isPadded reports whether Sum(nil) leaves spare capacity, since the size is none of the allocator's.
+func (d digest) isPadded() bool { return d.pkg == "crypto/sha1" || d.size == "Size224" }
+
 // checkSum reports h.Sum(nil) where the digest is not kept.
 func (k checker) checkSum(c inspector.Cursor, _ *types.Func) {
 	call := c.Node().(*ast.CallExpr)
@@ -46,6 +49,8 @@ func (k checker) checkSum(c inspector.Cursor, _ *types.Func) {
 		return // an array declared here would escape through the interface
 	case !known:
 		cost.Remedy = finding.Proven("give Sum a slice that the iterations share", finding.Longer)
+	case d.isPadded() && !k.fitsStack(c):
+		cost.Remedy = finding.Conditional("give Sum a slice on the stack, if nothing slices the digest beyond its length")
 	default:
 		if cost.Fix = k.oneShot(c, h, d); cost.Fix != nil {
 			cost.Remedy = finding.Proven("use "+path.Base(d.pkg)+"."+d.oneShot, finding.AsClear)

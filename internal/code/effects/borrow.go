@@ -2,6 +2,7 @@ package effects
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -9,53 +10,80 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // OnlyReads reports whether a use leaves the variable unchanged and keeps no pointer to it. It may
 // pass on the address, as in bytes.Equal(v.sum[:], sum) or in a call of a getter.
-func (x *Index) OnlyReads(use Use) bool { return x.onlyReads(use.Part, use.Access, nil) }
+func (x *Index) OnlyReads(use Use) bool { return x.onlyReads(use.Part, use.Access, loan{}) }
 
 // Borrowed reports whether the pointer, slice or map at c serves only to read what it refers to,
-// while the statement around it runs. Its identity, its capacity and whether a slice or map is nil
-// do not matter there.
-func (x *Index) Borrowed(c inspector.Cursor) bool { return x.borrowed(c, nil) }
+// while the statement around it runs. Its identity and whether a slice or map is nil do not matter there.
+func (x *Index) Borrowed(c inspector.Cursor) bool { return x.borrowed(c, loan{}) }
 
-// In the functions below, entered holds the parameters under examination, to stop recursion.
+// BorrowedWithinLength is Borrowed for a slice whose capacity does not matter either, as it does in s[:n].
+func (x *Index) BorrowedWithinLength(c inspector.Cursor) bool {
+	return x.borrowed(c, loan{withinLength: true})
+}
 
-func (x *Index) onlyReads(part inspector.Cursor, access Access, entered []*types.Var) bool {
+// StaysWithinLength reports whether e is s[i:], s[i:len(s)] or s[i:len(s)-constant].
+func (x *Index) StaysWithinLength(e *ast.SliceExpr) bool {
+	high := e.High
+	if less, ok := high.(*ast.BinaryExpr); ok && less.Op == token.SUB {
+		if n, isConstant := typed.Integer(x.info, less.Y); isConstant && n >= 0 {
+			high = less.X
+		}
+	}
+	return high == nil || !e.Slice3 && x.Builtin(high) == "len" && x.Pure(e.X) && x.Same(high.(*ast.CallExpr).Args[0], e.X)
+}
+
+// A loan is the state of one such question.
+type loan struct {
+	withinLength bool
+	entered      []*types.Var // the parameters under examination, to stop recursion
+}
+
+type loanKey struct {
+	parameter    *types.Var
+	withinLength bool
+}
+
+func (x *Index) onlyReads(part inspector.Cursor, access Access, q loan) bool {
 	switch {
 	case !access.Has(Addressed):
 		return !access.Has(Written)
 	case part.ParentEdgeKind() == edge.SelectorExpr_X:
-		return x.receiverBorrowed(part.Parent(), entered)
+		return x.receiverBorrowed(part.Parent(), q)
 	}
-	return x.borrowed(part.Parent(), entered)
+	return x.borrowed(part.Parent(), q)
 }
 
-func (x *Index) borrowed(c inspector.Cursor, entered []*types.Var) bool {
+func (x *Index) borrowed(c inspector.Cursor, q loan) bool {
 	parent := c.Parent()
 	switch kind, i := c.ParentEdge(); kind {
-	case edge.ParenExpr_X, edge.SliceExpr_X:
-		return x.borrowed(parent, entered)
+	case edge.ParenExpr_X:
+		return x.borrowed(parent, q)
+	case edge.SliceExpr_X:
+		return (!q.withinLength || x.StaysWithinLength(parent.Node().(*ast.SliceExpr))) && x.borrowed(parent, q)
 	case edge.RangeStmt_X:
 		return true
 	case edge.BinaryExpr_X:
 		return is.A[*types.Pointer](x.Core(c.Node().(ast.Expr))) && x.info.Types[parent.Node().(*ast.BinaryExpr).Y].IsNil()
 	case edge.SelectorExpr_X:
 		if x.info.Selections[parent.Node().(*ast.SelectorExpr)].Kind() != types.FieldVal {
-			return x.receiverBorrowed(parent, entered)
+			return x.receiverBorrowed(parent, q)
 		}
 		fallthrough
 	case edge.IndexExpr_X, edge.StarExpr_X:
 		part, access := x.AccessAt(parent)
-		return x.onlyReads(part, access, entered)
+		return x.onlyReads(part, access, q)
 	case edge.CallExpr_Args:
-		return x.argumentBorrowed(parent, i, entered)
+		return x.argumentBorrowed(parent, i, q)
 	}
 	return false
 }
 
-func (x *Index) receiverBorrowed(selector inspector.Cursor, entered []*types.Var) bool {
+func (x *Index) receiverBorrowed(selector inspector.Cursor, q loan) bool {
 	if selector.ParentEdgeKind() != edge.CallExpr_Fun || is.Postponed(selector.Parent()) {
 		return false
 	}
@@ -64,10 +92,10 @@ func (x *Index) receiverBorrowed(selector inspector.Cursor, entered []*types.Var
 		return false
 	}
 	receiver := fn.Origin().Signature().Recv()
-	return is.A[*types.Struct](core(receiver.Type())) || x.parameterBorrowed(fn, receiver, entered)
+	return is.A[*types.Struct](core(receiver.Type())) || x.parameterBorrowed(fn, receiver, q)
 }
 
-func (x *Index) argumentBorrowed(c inspector.Cursor, i int, entered []*types.Var) bool {
+func (x *Index) argumentBorrowed(c inspector.Cursor, i int, q loan) bool {
 	call := c.Node().(*ast.CallExpr)
 	fn := x.callee(call)
 	switch builtin := x.Builtin(call); {
@@ -93,7 +121,7 @@ func (x *Index) argumentBorrowed(c inspector.Cursor, i int, entered []*types.Var
 	if k, known := knowledge(fn); known && k != writesArgument {
 		return is.A[*types.Slice](core(parameter.Type())) && !refers(signature.Results())
 	}
-	return x.parameterBorrowed(fn, parameter, entered)
+	return x.parameterBorrowed(fn, parameter, q)
 }
 
 // refers reports whether a result may point into an argument.
@@ -106,17 +134,18 @@ func refers(results *types.Tuple) bool {
 	return false
 }
 
-func (x *Index) parameterBorrowed(fn *types.Func, parameter *types.Var, entered []*types.Var) bool {
-	if answer, known := x.borrows.Load(parameter); known {
+func (x *Index) parameterBorrowed(fn *types.Func, parameter *types.Var, q loan) bool {
+	key := loanKey{parameter, q.withinLength}
+	if answer, known := x.borrows.Load(key); known {
 		return answer.(bool)
 	}
-	if _, visible := x.Decl(fn); !visible || slices.Contains(entered, parameter) || is.A[*types.Interface](core(parameter.Type())) {
+	if _, visible := x.Decl(fn); !visible || slices.Contains(q.entered, parameter) || is.A[*types.Interface](core(parameter.Type())) {
 		return false
 	}
-	entered = append(entered, parameter)
+	q.entered = append(q.entered, parameter)
 	answer := !slices.ContainsFunc(x.Uses(parameter), func(use Use) bool {
-		return use.Access&^Captured != Read || !x.borrowed(use.Part, entered)
+		return use.Access&^Captured != Read || !x.borrowed(use.Part, q)
 	})
-	x.borrows.Store(parameter, answer)
+	x.borrows.Store(key, answer)
 	return answer
 }

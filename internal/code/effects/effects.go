@@ -52,7 +52,7 @@ type Index struct {
 	owners  sync.Map // *types.Var to the result of ownedUntil
 	mu      sync.Mutex
 	callees map[types.Object]summary // guarded by mu
-	borrows sync.Map                 // *types.Var, a parameter, to bool
+	borrows sync.Map                 // loanKey to bool
 }
 
 func run(pass *analysis.Pass) (any, error) {

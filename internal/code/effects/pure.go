@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -137,7 +138,8 @@ func (x *Index) callPanics(call *ast.CallExpr) bool {
 // holdsInterface reports whether comparing values of type t depends on their dynamic types.
 func holdsInterface(t types.Type) bool { return typed.Holds(t, types.IsInterface) }
 
-// Same reports whether a and b are written alike and their names mean the same.
+// Same reports whether a and b are written alike and their names mean the same. Literals, which
+// ExprString abridges, are never the same.
 func (x *Index) Same(a, b ast.Expr) bool {
 	objects := func(e ast.Expr) (objects []types.Object) {
 		for n := range ast.Preorder(e) {
@@ -147,7 +149,9 @@ func (x *Index) Same(a, b ast.Expr) bool {
 		}
 		return objects
 	}
-	return slices.Equal(objects(a), objects(b)) && types.ExprString(ast.Unparen(a)) == types.ExprString(ast.Unparen(b))
+	text := types.ExprString(ast.Unparen(a))
+	isAbridged := strings.Contains(text, "{…}") || strings.Contains(text, " literal)")
+	return !isAbridged && slices.Equal(objects(a), objects(b)) && text == types.ExprString(ast.Unparen(b))
 }
 
 // KnownAt reports whether every local name that e uses is declared before pos.

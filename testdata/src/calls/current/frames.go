@@ -1,6 +1,9 @@
 package main
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"hash"
 	"log"
 	"runtime"
@@ -58,4 +61,22 @@ func twice(s string) string {
 		return ""
 	}
 	return pair[1]
+}
+
+func firstThree(parts []string) string { return strings.Join(parts[:3], ".") }
+func firstFour(b []byte) string        { return string(b[:4]) }
+
+// Short input panics in each of these, and would not with more capacity.
+func resliced(s string, b []byte, n int64) {
+	parts := strings.Split(s, ",")
+	show(firstThree(parts))
+	show(firstFour(bytes.Split(b, []byte(","))[0]))      // want `use bytes.Cut, unless`
+	show(string(bytes.Split(b, []byte("="))[0][1:][:3])) // want `use bytes.Cut, unless`
+	for _, line := range bytes.Split(b, []byte("\n")) {  // want `bytes.SplitSeq, unless`
+		s = firstFour(line)
+	}
+	show(firstFour(strconv.AppendInt(nil, n, 10)))
+	h := sha256.New224()
+	h.Write(b)
+	show(hex.EncodeToString(h.Sum(nil)[:32])) // want `if nothing slices the digest beyond its length`
 }
