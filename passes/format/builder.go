@@ -113,22 +113,34 @@ func (k *checker) callHelper(fix *rewrite.Fix, assign *ast.AssignStmt, opening s
 	if t := k.TypesInfo.TypeOf(target); !is.String(t) {
 		opening, before, after, closing = fix.Type(t)+"("+opening, "string(", ")", "))"
 	}
-	call, end := name+" = "+opening+before+name+after, terms[0].Pos()
+	// The terms stay where they are, so that other fixes can edit them too.
+	pos, text := assign.Pos(), name+" = "+opening+before+name+after
 	for _, term := range terms {
-		gap, text := " ", k.src.Text(term)
-		if strings.Contains(k.src.Between(end, term.Pos()), "\n") {
+		gap, open, shut := " ", before, after
+		if strings.Contains(k.src.Between(pos, term.Pos()), "\n") {
 			gap = fix.Continuation()
 		}
-		if !is.A[*ast.BasicLit](term) {
-			text = before + text + after
+		if is.A[*ast.BasicLit](term) {
+			open, shut = "", ""
 		}
-		call, end = call+","+gap+text, term.End()
+		text += "," + gap + open
+		if spaced := asArgument(k.src.Text(term)); spaced != k.src.Text(term) && is.A[*ast.SliceExpr](term) {
+			text += spaced + shut
+			continue
+		}
+		fix.ReplaceRange(pos, term.Pos(), text)
+		pos, text = term.End(), shut
 	}
-	// As arguments, the terms have less space around their operators.
-	if spaced, err := gofmt.Source([]byte(call + closing)); err == nil && !strings.Contains(call, "\n") {
-		call, closing = string(spaced), ""
+	fix.ReplaceRange(pos, assign.End(), text+closing)
+}
+
+// asArgument returns an expression as gofmt spaces it among other arguments.
+func asArgument(text string) string {
+	spaced, err := gofmt.Source([]byte("f(0, " + text + ")"))
+	if err != nil || strings.Contains(text, "\n") {
+		return text
 	}
-	fix.Replace(assign, call+closing)
+	return string(spaced[len("f(0, ") : len(spaced)-1])
 }
 
 // sparedCopies counts the terms of a concatenation that convert bytes without the heap only because

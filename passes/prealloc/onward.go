@@ -234,6 +234,10 @@ func (f follower) value(at inspector.Cursor) {
 		f.reach(parameterOf(at.Parent().Node().(*ast.SelectorExpr).Sel.Name, -1, t))
 	case edge.CallExpr_Args:
 		f.argument(at.Parent(), i, t)
+	case edge.IndexExpr_X, edge.RangeStmt_X, edge.BinaryExpr_X, edge.BinaryExpr_Y, edge.AssignStmt_Lhs, edge.ExprStmt_X:
+		// It goes no further.
+	default:
+		f.reach(appendedIn)
 	}
 }
 
@@ -327,5 +331,7 @@ func (f follower) argument(at inspector.Cursor, i int, t types.Type) {
 		f.reach(f.appender(call.Pos()))
 	case returnsLike && fn.Name() != "Clone":
 		f.value(at)
+	case fn.Pkg() != nil && !is.Standard(fn.Pkg().Path()) && !f.Effects.Borrowed(at.ChildAt(edge.CallExpr_Args, i)):
+		f.reach(appendedIn) // what another package does with it cannot be seen
 	}
 }

@@ -173,7 +173,7 @@ func (c *checker) roleOfValue(at inspector.Cursor, last bool) role {
 	switch {
 	case c.showsCapacity(at):
 		return probes
-	case c.Effects.Borrowed(at):
+	case c.Effects.BorrowedWithinLength(at):
 		return peeks
 	}
 	return shares
