@@ -75,14 +75,16 @@ func (c *checker) noteHolders(note survey.Noter) {
 	}
 	for at := range c.Inspector.Root().Preorder() {
 		pos := at.Node().Pos()
-		if name, signature := c.declared(at); signature != nil {
-			for i := range signature.Params().Len() {
-				if param := signature.Params().At(i); isSlice(param.Type()) {
-					from(parameterOf(name, i, param.Type()), pos, param.Type()).variable(param)
+		if keys, signature := c.declared(at); signature != nil {
+			for _, key := range keys {
+				for i := range signature.Params().Len() {
+					if param := signature.Params().At(i); isSlice(param.Type()) {
+						from(parameterOf(key, i, param.Type()), pos, param.Type()).variable(param)
+					}
 				}
-			}
-			if receiver := signature.Recv(); receiver != nil && isSlice(receiver.Type()) {
-				from(parameterOf(name, -1, receiver.Type()), pos, receiver.Type()).variable(receiver)
+				if receiver := signature.Recv(); receiver != nil && isSlice(receiver.Type()) {
+					from(parameterOf(key, -1, receiver.Type()), pos, receiver.Type()).variable(receiver)
+				}
 			}
 			continue
 		}
@@ -126,8 +128,7 @@ func (c *checker) localNamed(e ast.Expr) *types.Var {
 
 func isSlice(t types.Type) bool { return is.A[*types.Slice](t.Underlying()) }
 
-// A function goes by its bare name, so that a method is found behind an interface. A func value has
-// none, and goes by the type of the slice.
+// A func value has no key, and goes by the type of the slice.
 func parameterOf(function string, i int, t types.Type) string {
 	return "parameter " + strconv.Itoa(i) + " of " + cmp.Or(function, t.Underlying().String())
 }
@@ -140,26 +141,46 @@ func elementOf(t types.Type) string { return "element " + t.Underlying().String(
 
 func hidden(t types.Type) string { return "hidden " + t.Underlying().String() }
 
-func (c *checker) calleeName(call ast.Node) string {
-	if fn := typed.Callee(c.TypesInfo, call); fn != nil {
-		return fn.Name()
+// keyOf tells apart even the imported fields of one name, if their packages differ.
+func (c *checker) keyOf(v *types.Var) string {
+	if v.Pkg() == nil || v.Pkg() == c.Pkg {
+		return c.Survey.Key(v.Origin())
 	}
-	return ""
+	return c.Survey.Key(v.Origin()) + " of " + v.Pkg().Path()
 }
 
-// declared returns the name and the signature of the function or literal at, or nil for any other node.
-func (c *checker) declared(at inspector.Cursor) (string, *types.Signature) {
+// behindInterface is the key of all methods that a call of fn through an interface may reach.
+func behindInterface(fn *types.Func) string { return "method " + fn.Name() }
+
+func (c *checker) calleeKey(call ast.Node) string {
+	fn := typed.Callee(c.TypesInfo, call)
+	switch {
+	case fn == nil:
+		return ""
+	case fn.Signature().Recv() != nil && types.IsInterface(fn.Signature().Recv().Type()):
+		return behindInterface(fn)
+	}
+	return c.Survey.Key(fn)
+}
+
+// declared returns the keys under which the function or literal at is called, and its signature. That is
+// nil for any other node.
+func (c *checker) declared(at inspector.Cursor) ([]string, *types.Signature) {
 	switch n := at.Node().(type) {
 	case *ast.FuncDecl:
-		if fn, ok := c.TypesInfo.Defs[n.Name].(*types.Func); ok {
-			return fn.Name(), fn.Signature()
+		fn, ok := c.TypesInfo.Defs[n.Name].(*types.Func)
+		if !ok {
+			return nil, new(types.Signature)
 		}
-		return "", new(types.Signature)
+		if n.Recv != nil {
+			return []string{c.Survey.Key(fn), behindInterface(fn)}, fn.Signature()
+		}
+		return []string{c.Survey.Key(fn)}, fn.Signature()
 	case *ast.FuncLit:
 		signature, _ := c.TypesInfo.TypeOf(n).(*types.Signature)
-		return "", signature
+		return []string{""}, signature
 	}
-	return "", nil
+	return nil, nil
 }
 
 // holderAt returns the holder that e, which gives a slice of type t, is or comes from. It returns "" for
@@ -172,18 +193,18 @@ func (c *checker) holderAt(e ast.Expr, t types.Type) string {
 		return hidden(t)
 	case *ast.CallExpr:
 		if c.TypesInfo.Types[e.Fun].IsValue() {
-			return resultOf(c.calleeName(e), t)
+			return resultOf(c.calleeKey(e), t)
 		}
 	}
 	if v, ok := typed.Object(c.TypesInfo, e).(*types.Var); ok && !is.Local(v) {
-		return c.Survey.Key(v.Origin())
+		return c.keyOf(v)
 	}
 	return ""
 }
 
 func (c *checker) appender(pos token.Pos) string {
 	if decl, ok := c.Paths.Decl(pos).(*ast.FuncDecl); ok {
-		return appendedIn + decl.Name.Name
+		return appendedIn + c.Survey.Key(c.TypesInfo.Defs[decl.Name])
 	}
 	return appendedIn
 }
@@ -214,14 +235,14 @@ func (f follower) value(at inspector.Cursor) {
 	case edge.KeyValueExpr_Value:
 		key, _ := at.Parent().Node().(*ast.KeyValueExpr).Key.(*ast.Ident)
 		if field, ok := f.TypesInfo.Uses[key].(*types.Var); ok && field.IsField() {
-			f.store(f.Survey.Key(field.Origin()), field.Type())
+			f.store(f.keyOf(field), field.Type())
 		} else {
 			f.element()
 		}
 	case edge.CompositeLit_Elts:
 		literal, _ := typed.Pointee(f.TypesInfo.TypeOf(at.Parent().Node().(ast.Expr)))
 		if fields, ok := typed.Core(literal).(*types.Struct); ok {
-			f.store(f.Survey.Key(fields.Field(i).Origin()), fields.Field(i).Type())
+			f.store(f.keyOf(fields.Field(i)), fields.Field(i).Type())
 		} else {
 			f.element()
 		}
@@ -231,7 +252,7 @@ func (f follower) value(at inspector.Cursor) {
 		if _, access := f.Effects.AccessAt(at); access.Has(effects.Addressed) {
 			f.reach(hidden(t))
 		}
-		f.reach(parameterOf(at.Parent().Node().(*ast.SelectorExpr).Sel.Name, -1, t))
+		f.reach(parameterOf(f.Survey.Key(f.TypesInfo.Uses[at.Parent().Node().(*ast.SelectorExpr).Sel]), -1, t))
 	case edge.CallExpr_Args:
 		f.argument(at.Parent(), i, t)
 	case edge.IndexExpr_X, edge.RangeStmt_X, edge.BinaryExpr_X, edge.BinaryExpr_Y, edge.AssignStmt_Lhs, edge.ExprStmt_X:
@@ -296,10 +317,11 @@ func (f follower) variable(v *types.Var) {
 // result follows the slices that the function around at returns.
 func (f follower) result(at inspector.Cursor) {
 	fn, _ := effects.Func(at)
-	if name, signature := f.declared(fn); signature != nil {
+	keys, signature := f.declared(fn)
+	for _, key := range keys {
 		for result := range signature.Results().Variables() {
 			if t := result.Type(); isSlice(t) || is.Interface(t) && t != types.Universe.Lookup("error").Type() {
-				f.store(resultOf(name, t), t)
+				f.store(resultOf(key, t), t)
 			}
 		}
 	}
@@ -326,7 +348,7 @@ func (f follower) argument(at inspector.Cursor, i int, t types.Type) {
 			f.reach(hidden(t))
 		}
 	case fn == nil || fn.Pkg() == f.Pkg:
-		f.store(parameterOf(f.calleeName(call), i, t), cmp.Or(typed.Parameter(f.TypesInfo, call, i), t))
+		f.store(parameterOf(f.calleeKey(call), i, t), cmp.Or(typed.Parameter(f.TypesInfo, call, i), t))
 	case fn.FullName() == "bytes.NewBuffer", fn.FullName() == "slices.Insert", returnsLike && !effects.Calculates(fn):
 		f.reach(f.appender(call.Pos()))
 	case returnsLike && fn.Name() != "Clone":
