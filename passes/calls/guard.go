@@ -62,16 +62,24 @@ func (k checker) checkGuard(c inspector.Cursor, fn *types.Func) {
 	fix := k.src.Fix(c, "Test the input first")
 	fix.DependsOn(input)
 	if g != nonEmpty {
-		fix.Unless("such input is rare, since the test reads all other input twice")
+		fix.Unless("the input seldom lacks that separator, since the test helps only where it does")
 	}
 	k.guardCall(fix, c, g)
 	cost := check.Cost{
 		Rule: errorRule, Node: call, Price: finding.Price{Nanos: 50, Allocs: 1},
 		What: "for " + g.rejects + ", " + types.ExprString(call.Fun) + " allocates an unused error",
 	}
-	condition := k.src.Fix(c, "").Expand(g.holds, rewrite.Holes{"x": {Expr: input}})
-	cost.Remedy, cost.Fix = fix.Offer("call it only if "+condition, finding.Obscure)
+	cost.Remedy, cost.Fix = fix.Offer(k.guardAdvice(c, g, input), finding.Obscure)
 	k.Record(cost)
+}
+
+// guardAdvice words the guard of the call at c so that its input is evaluated once.
+func (k checker) guardAdvice(c inspector.Cursor, g guard, input ast.Expr) string {
+	draft := k.src.Fix(c, "")
+	if k.Effects.CanRepeat(input) {
+		return "call it only if " + draft.Expand(g.holds, rewrite.Holes{"x": {Expr: input}})
+	}
+	return "evaluate " + types.ExprString(input) + " once, into a new variable s, and pass that only if " + draft.Expand(g.holds, rewrite.Holes{"x": {Text: "s"}})
 }
 
 // onlyTested reports whether e is blank, or declares an error that is only compared with nil.

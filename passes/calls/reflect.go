@@ -66,7 +66,7 @@ func (s site) assertInPlace() string {
 	return ""
 }
 
-const whileIterating = "if none is kept beyond its iteration and the map is not from an unexported field"
+const whileIterating = "if it may be addressable (CanAddr can lead to pointer methods), may be overwritten on each iteration, and the map is not from an unexported field"
 
 func (s site) rangeOverMap() string {
 	uses := s.uses(s.at)

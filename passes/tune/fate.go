@@ -200,7 +200,7 @@ type follower struct {
 	*tuner
 	trusts     bool           // code that is not in sight to keep nothing
 	isEnclosed bool           // in another struct
-	fields     []types.Object // of this package, that hold it there
+	fields     []types.Object // that hold it there
 	steps      int
 }
 
@@ -288,9 +288,30 @@ func (f *follower) fateUnseen(callee *types.Func, index int, result, operand typ
 		return isKept
 	case isProvenDone && is.Basic(operand, types.IsString):
 	case f.mayHold(result, operand): // if not the operand, then what it refers to, as with Buffer.Bytes
+		if callee != nil && callee.Pkg() != f.Pkg && f.Model.Retains(callee, index) != model.No {
+			f.encloseIn(result, operand)
+		}
 		return isReturned
 	}
 	return dies
+}
+
+// encloseIn notes that the first result of a call, if it is another struct, may have the operand in a field.
+func (f *follower) encloseIn(result, operand types.Type) {
+	if tuple, ok := result.(*types.Tuple); ok {
+		result = tuple.At(0).Type()
+	}
+	holder, _ := typed.Pointee(result)
+	fields, isStruct := holder.Underlying().(*types.Struct)
+	if !isStruct || types.Identical(result, operand) {
+		return
+	}
+	f.isEnclosed = true
+	for field := range fields.Fields() {
+		if types.AssignableTo(operand, field.Type()) {
+			f.fields = append(f.fields, field)
+		}
+	}
 }
 
 // isPacked reports whether the input of callee at index is a slice that the call makes of its last arguments.

@@ -41,6 +41,13 @@ func (t *tuner) growth(sites []site) {
 	var order []*types.Var
 	byHolder := map[*types.Var][]site{}
 	for _, s := range sites {
+		if element, ok := ast.Unparen(t.grown(s)).(*ast.IndexExpr); ok {
+			t.growingElement(s, element) // room in what holds it would not help
+			continue
+		}
+		if t.storesExtended(s) {
+			continue // the list has the advice
+		}
 		if v := idiom.Holder(t.TypesInfo, t.grown(s)); v != nil && v.Pkg() == t.Pkg && !is.Global(v) {
 			if byHolder[v] == nil {
 				order = append(order, v)
@@ -65,11 +72,29 @@ func (t *tuner) growth(sites []site) {
 	}
 }
 
+// storesExtended reports whether s is the store of m[k] = append(m[k], v).
+func (t *tuner) storesExtended(s site) bool {
+	assign, ok := s.at.Parent().Node().(*ast.AssignStmt)
+	if !ok || s.Kind != flow.Insertion {
+		return false
+	}
+	call, ok := assign.Rhs[0].(*ast.CallExpr)
+	return ok && t.Effects.Extends(call) && model.Text(call.Args[0]) == model.Text(s.Node)
+}
+
+// growingElement advises on an append to one of the lists in a map.
+func (t *tuner) growingElement(s site, element *ast.IndexExpr) {
+	isListInMap := is.A[*types.Map](t.Effects.Core(element.X)) && is.A[*types.Slice](t.Effects.Core(element))
+	if isListInMap && !t.isAdvised(s.Node) {
+		t.record(s, advice{
+			rule: regrowRule, what: "adding to " + model.Text(element) + " may reallocate it",
+			remedy: "give each slice in " + model.Text(element.X) + " its usual capacity when its key is first stored, if most grow more than once and their lengths vary little",
+		})
+	}
+}
+
 // room says how v, which is or holds e, could have room enough.
 func (t *tuner) room(v *types.Var, e ast.Expr, group []site) advice {
-	if is.A[*ast.IndexExpr](e) {
-		return advice{} // one of many lists
-	}
 	grows := t.TypesInfo.TypeOf(e)
 	_, isMap := typed.Core(grows).(*types.Map)
 	empty := "[:0]"

@@ -11,6 +11,7 @@ import (
 
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/typed"
 )
@@ -36,7 +37,7 @@ func (t *tuner) result(s site) advice {
 	case isPointer:
 		a.remedy = t.supplyObject(s, name, result)
 	case all(uses, copied) && !t.isConversion(uses[0].at.Parent().Node()):
-		a.why, a.remedy = "it is only copied", appendInstead(name, uses[0].at.Parent().Node())
+		a.why, a.remedy = "it is only copied", t.appendInstead(name, uses[0].at.Parent().Node())
 	case is.A[*types.Slice](result.Underlying()) && t.isTemporary(s.at):
 		a.remedy = fmt.Sprintf("give %s a form that appends to a slice, and pass it one from the stack or a sync.Pool, if nothing keeps it once %s returns", name, t.Object.Name())
 	}
@@ -49,11 +50,30 @@ func (t *tuner) isConversion(n ast.Node) bool {
 }
 
 // appendInstead says how a callee can spare the operation that copies its result.
-func appendInstead(callee string, copier ast.Node) string {
-	if is.A[*ast.CallExpr](copier) {
-		return "give " + callee + " a form that appends to the destination, if that is a slice or has an AvailableBuffer"
+func (t *tuner) appendInstead(callee string, copier ast.Node) string {
+	form := "give " + callee + " a form that "
+	call, isCall := copier.(*ast.CallExpr)
+	if !isCall {
+		return form + "appends to a []byte, and build the whole text in one on the stack, if its length has a usual bound"
 	}
-	return "give " + callee + " a form that appends to a []byte, and build the whole text in one on the stack, if its length has a usual bound"
+	destination := call.Args[0] // of append, copy or io.WriteString
+	if method, ok := typed.MethodOf(t.TypesInfo, call); ok {
+		destination = method.X
+	}
+	name := model.Text(destination)
+	switch to, _ := typed.Pointee(t.TypesInfo.TypeOf(destination)); {
+	case t.Effects.Builtin(call) == "append":
+		return form + "appends to " + name + ", if it reads nothing from that memory"
+	case t.Effects.Builtin(call) == "copy":
+		return form + "fills " + name + ", if the result always fits and it reads nothing from that memory"
+	case is.Named(to, "strings", "Builder"):
+		return form + "writes to a *strings.Builder, and pass it " + name + ", if it never has to take back what it has written"
+	case typed.HasMember(to, "AvailableBuffer"), typed.HasMember(types.NewPointer(to), "AvailableBuffer"):
+		return form + "appends to " + name + ".AvailableBuffer(), and write that, if the result usually fits"
+	case is.Interface(to):
+		return form + "appends to a []byte, if " + name + " usually holds a writer with an AvailableBuffer to pass it"
+	}
+	return ""
 }
 
 // supplyObject says where the caller of a constructor has room for the object.

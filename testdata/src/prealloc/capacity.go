@@ -28,7 +28,7 @@ func groupsOrFails(words []string) map[string][]int {
 		if w == "" {
 			panic("empty")
 		}
-		groups[w] = append(groups[w], i) // want `give make its usual size, if that can be estimated and is over 8`
+		groups[w] = append(groups[w], i) // the slices grow, and the map may have few keys
 	}
 	return groups
 }

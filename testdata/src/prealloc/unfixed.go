@@ -136,7 +136,7 @@ func repeatedKeys(words []string) {
 	counts, groups := map[string]int{}, map[string][]int{}
 	for i, w := range words {
 		counts[w]++
-		groups[w] = append(groups[w], i) // want `give make its usual size, if that can be estimated and is over 8`
+		groups[w] = append(groups[w], i) // the slices grow, and the map may have few keys
 	}
 }
 

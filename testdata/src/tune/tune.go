@@ -5,12 +5,15 @@ import (
 	"bytes"
 	"container/heap"
 	"context"
+	"io"
 	"net/http"
 	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
+
+	"tune/rules"
 )
 
 type state struct {
@@ -259,3 +262,36 @@ func paths(prefix []int, each func(func([]int))) {
 var savedList []int
 
 func saveList(list []int) { savedList = list }
+
+func keptInForeignResult(all []rules.Rule, name string) {
+	r, _ := rules.New([]string{name})
+	all[0] = *r
+}
+
+var savedNames []string
+
+func keptInForeignField(name string) {
+	r, _ := rules.New([]string{name})
+	savedNames = r.Names
+}
+
+func droppedWithForeignResult(name string) int {
+	r, _ := rules.New([]string{name}) // want `take a \*\[\]string from a sync.Pool`
+	return r.Count
+}
+
+func grouped(groups map[string][]int, key string, n int) {
+	groups[key] = append(groups[key], n) // want `give each slice in groups its usual capacity`
+}
+
+//go:noinline
+func quoted(s string) string { return "<" + s + ">" }
+
+func destinations(b []byte, text *strings.Builder, w io.Writer, s string) []byte {
+	var buf bytes.Buffer
+	text.WriteString(quoted(s))    // want `writes to a \*strings.Builder, and pass it text,` `call Grow on text`
+	buf.WriteString(quoted(s))     // want `appends to buf.AvailableBuffer\(\)`
+	io.WriteString(w, quoted(s))   // want `if w usually holds a writer with an AvailableBuffer`
+	copy(b, quoted(s))             // want `a form that fills b,`
+	return append(b, quoted(s)...) // want `a form that appends to b,` `create b with its usual size`
+}

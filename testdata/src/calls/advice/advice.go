@@ -31,8 +31,8 @@ func assertions(v reflect.Value, t reflect.Type) any {
 }
 
 func maps(m, other reflect.Value, use func(reflect.Value), order sort.Interface) (kept []reflect.Value) {
-	for _, key := range m.MapKeys() { // want `use MapRange, and SetIterKey`
-		use(m.MapIndex(key)) // want `use MapRange, and SetIterValue`
+	for _, key := range m.MapKeys() { // want `use MapRange, and SetIterKey .*may be addressable .*overwritten on each iteration`
+		use(m.MapIndex(key)) // want `use MapRange, and SetIterValue .*may be addressable .*overwritten on each iteration`
 		use(other.MapIndex(key))
 	}
 	for _, key := range m.MapKeys() {
@@ -46,8 +46,8 @@ func maps(m, other reflect.Value, use func(reflect.Value), order sort.Interface)
 		use(m.MapIndex(key))
 	}
 	for it := m.MapRange(); it.Next(); {
-		use(it.Key())       // want `use SetIterKey`
-		value := it.Value() // want `use SetIterValue`
+		use(it.Key())       // want `use SetIterKey .*may be addressable .*overwritten on each iteration`
+		value := it.Value() // want `use SetIterValue .*may be addressable .*overwritten on each iteration`
 		use(value)
 		kept = append(kept, it.Key())
 	}

@@ -70,7 +70,7 @@ func hostOf(address string) string {
 }
 
 func limits(query func(string) string, s, t, u string) (int, error) {
-	if n, err := strconv.Atoi(query("limit")); err == nil && n > 0 { // want `call it only if query\("limit"\) != ""`
+	if n, err := strconv.Atoi(query("limit")); err == nil && n > 0 { // want `evaluate query\("limit"\) once, into a new variable s, and pass that only if s != ""`
 		show(n)
 
 		return n, nil
@@ -242,4 +242,9 @@ func more() {
 	}
 	show(scratch(11, time.Time{}))
 	comparisons([]*user{{"b", 1}, {"a", 3}, {"c", 2}}, []*event{{id: []byte("b")}, {time.Unix(1, 0), []byte("c")}, {}}, 2)
+}
+
+func hostOfPeer(peer net.Addr) string {
+	host, _, _ := net.SplitHostPort(peer.String()) // want `evaluate peer.String\(\) once, into a new variable s, and pass that only if strings.Contains\(s, ":"\), unless the input seldom lacks that separator`
+	return host
 }
