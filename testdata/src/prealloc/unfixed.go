@@ -187,3 +187,13 @@ func boundInParentheses(xs []int, x int) []int {
 	xs = append(xs, x)
 	return xs[:(len(xs))]
 }
+
+func firstPositions(words []string) map[string]int {
+	first := map[string]int{}
+	for i, w := range words {
+		if _, ok := first[w]; !ok {
+			first[w] = i // want `give make its usual size, if that can be estimated and is over 8`
+		}
+	}
+	return first
+}
