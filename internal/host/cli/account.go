@@ -34,12 +34,7 @@ func (c *command) account(report *output.Report, packages []driver.Package) erro
 			}
 		}
 	}
-	owners := map[string]*driver.Package{}
-	for i, pkg := range packages {
-		for _, file := range pkg.Files {
-			owners[file.Name] = &packages[i]
-		}
-	}
+	owners := ownersOf(packages)
 	shares := p.measured.Account(profile.Report{
 		Shown: shown, Silenced: silenced,
 		Covers: func(file string) bool { return owners[file] != nil },
@@ -58,8 +53,8 @@ func (c *command) account(report *output.Report, packages []driver.Package) erro
 		})
 		report.Entries = slices.Insert(report.Entries, at, entry)
 	}
-	if len(shares.UnnamedPackages) > 0 {
-		p.notes = append(p.notes, "to see the other hot lines, name these packages too: "+strings.Join(shares.UnnamedPackages, " "))
+	if note, ok := unnamedNote(shares); ok {
+		p.notes = append(p.notes, note)
 		report.Notes = p.notes
 	}
 	report.Account = p.benchmarked()
@@ -67,4 +62,34 @@ func (c *command) account(report *output.Report, packages []driver.Package) erro
 		report.Account.Shares, p.lastLine = &shares, shares.String()
 	}
 	return nil
+}
+
+// noteUnnamed points to the hot packages that a run without a report has left out.
+func (c *command) noteUnnamed(packages []driver.Package) {
+	if c.profiling.measured == nil {
+		return
+	}
+	owners := ownersOf(packages)
+	shares := c.profiling.measured.Account(profile.Report{
+		Covers: func(file string) bool { return owners[file] != nil },
+		Wants:  func(*finding.Finding) bool { return false },
+	})
+	if note, ok := unnamedNote(shares); ok {
+		c.note(note)
+	}
+}
+
+func unnamedNote(shares profile.Account) (note string, ok bool) {
+	return "to see the other hot lines, name these packages too: " + strings.Join(shares.UnnamedPackages, " "), len(shares.UnnamedPackages) > 0
+}
+
+// ownersOf returns the package of each file.
+func ownersOf(packages []driver.Package) map[string]*driver.Package {
+	owners := map[string]*driver.Package{}
+	for i, pkg := range packages {
+		for _, file := range pkg.Files {
+			owners[file.Name] = &packages[i]
+		}
+	}
+	return owners
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/perflint/perflint/internal/findings/gate"
 	"github.com/perflint/perflint/internal/host/driver"
@@ -36,12 +35,12 @@ func (c *command) explain(ctx context.Context) error {
 	if c.printErrors(packages) {
 		return errReported // silence would claim that nothing allocates
 	}
-	report := new(output.Report)
+	report, owners := new(output.Report), ownersOf(packages)
 	judged := map[*driver.Package][]gate.Verdict{} // targets often share a package
 	for i, t := range c.targets {
-		owner, err := ownerOf(t.File, packages)
-		if err != nil {
-			return err
+		owner := owners[t.File]
+		if owner == nil {
+			return fmt.Errorf("%s is not part of this build; set -tags, GOOS or GOARCH to include it", relative(t.File))
 		}
 		if _, ok := judged[owner]; !ok {
 			g, err := c.gateFor(owner)
@@ -68,14 +67,4 @@ func (c *command) explain(ctx context.Context) error {
 		return c.write(report)
 	}
 	return nil
-}
-
-// ownerOf returns the package that has the named file.
-func ownerOf(file string, packages []driver.Package) (*driver.Package, error) {
-	for i, pkg := range packages {
-		if slices.ContainsFunc(pkg.Files, func(f driver.File) bool { return f.Name == file }) {
-			return &packages[i], nil
-		}
-	}
-	return nil, fmt.Errorf("%s is not part of this build; set -tags, GOOS or GOARCH to include it", relative(file))
 }

@@ -28,6 +28,7 @@ func (c *command) applyFixes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	c.noteUnnamed(plan.Packages) // while the files still fit the profile
 	problems := plan.Problems
 	if c.diff {
 		err = plan.WriteDiff(c.stdout)

@@ -148,7 +148,7 @@ func (f *fixer) listRest(plan *fix.Plan) error {
 		}
 	}
 	if len(report.Entries) == 0 {
-		f.note("no remedy is left to apply by hand; without -fix, notes explain the other hot lines")
+		f.note("no remedy is left to apply by hand on the lines that were hot; run without -fix to see what is hot now")
 		return nil
 	}
 	f.note(fmt.Sprintf("left to do by hand, costliest first (%d of %d):", min(len(report.Entries), listedByHand), len(report.Entries)))
