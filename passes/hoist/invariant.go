@@ -189,7 +189,9 @@ func (c *checker) oncePerLoop(at inspector.Cursor, b binding, garbage check.Garb
 		return nil, false // it is in the header, where no statement can go before it
 	}
 	isCertain := c.Paths.StartsLoop(stmt.Node(), loop.Node()) && !c.Values.CanPanic(e) && !c.setsOperands(loop, e)
-	if garbage.OnStack && !isCertain {
+	_, isConversion := typed.Converted(c.TypesInfo, e)
+	mayCostNothing := isConversion && !c.Model.AlwaysEscapes(e) // it can share its operand's bytes
+	if (garbage.OnStack || mayCostNothing) && !isCertain {
 		return nil, false // a variable that outlives the iteration would move it to the heap
 	}
 	fix = c.src.Fix(stmt, "Compute it once for the loop")
