@@ -298,3 +298,32 @@ type Mutex struct{}
 		}
 	}
 }
+
+func TestDirectiveOnTypeReachesItsUses(t *testing.T) {
+	w := newWorld(t, `
+-- app/types.go --
+package app
+
+//perflint:ignore layout it mirrors a file format
+type Loose struct {
+	a bool
+	b int64
+	c bool
+}
+-- app/use.go --
+package app
+
+func Many(n int) []Loose { return make([]Loose, n) }
+`)
+	reportsLayout := func() bool {
+		app := answer(t, New(analyzers.Suite.Recorders), w.complete(Request{Patterns: []string{"./app"}}))[0]
+		return slices.ContainsFunc(app.Findings, func(f finding.Finding) bool { return f.Rule.Matches("layout") })
+	}
+	if reportsLayout() {
+		t.Fatal("the directive hides nothing")
+	}
+	w.edit("app/types.go", "//perflint:ignore layout", "// Loose is kept because")
+	if !reportsLayout() {
+		t.Error("the finding stays hidden without the directive")
+	}
+}

@@ -64,7 +64,7 @@ type Decl struct {
 	Text       string // a hash of the source, and of which declaration precedes it
 
 	// Head is a hash of the pragmas, and of a function's signature or all of a type, constant or variable
-	// but the comments before it. For any other Decl it is empty.
+	// but the prose before it. For any other Decl it is empty.
 	Head string
 
 	// These are set if the Decl is one function with a body.

@@ -66,7 +66,8 @@ func split(source Source, syntax *ast.File) *File {
 			d.Head = hash(append(pragmas(content[d.Start:offset(fn.Pos())]), content[offset(fn.Pos()):d.Open])...)
 		} else if len(decls) == 1 && d.Start > 0 && is.A[*ast.GenDecl](decls[0]) && !isImport(decls[0]) {
 			start := offset(decls[0].Pos())
-			d.Head = hash(append(pragmas(content[d.Start:start]), content[start:d.End])...)
+			above := content[d.Start:start]
+			d.Head = hash(slices.Concat(pragmas(above), suppression.FindAll(above, -1), [][]byte{content[start:d.End]})...)
 		}
 		d.ID = fmt.Sprintf("%s:%s#%d", filepath.Base(f.Name), d.Func, seen[d.Func])
 		seen[d.Func]++
@@ -125,6 +126,9 @@ func funcName(fn *ast.FuncDecl) string { return asReference.Replace(finding.Func
 
 // pragma matches the comments that speak to the toolchain.
 var pragma = regexp.MustCompile(`//(go:|export ).*`)
+
+// suppression matches the comments that can hide findings. On a type they hide those at its uses.
+var suppression = regexp.MustCompile(`(perflint|nolint).*`)
 
 func pragmas(text []byte) [][]byte { return pragma.FindAll(text, -1) }
 
