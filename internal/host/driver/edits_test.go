@@ -68,7 +68,10 @@ func answer(t *testing.T, d *Driver, req Request) []Package {
 	for i := range packages {
 		packages[i].Findings = slices.DeleteFunc(packages[i].Findings, func(f finding.Finding) bool {
 			comesWithNotes := f.Rule.IsNote() || f.Rule.IsTuning() && f.Heat.Level != finding.Hot
-			return comesWithNotes && !req.Extras.Notes || f.Heat.Cold == finding.Generated && !req.Extras.Generated
+			isInTestHelper := f.Heat.Cold == finding.TestCode && !is.TestFileName(f.Span.File)
+			return comesWithNotes && !req.Extras.Notes ||
+				f.Heat.Cold == finding.Generated && !req.Extras.Generated ||
+				isInTestHelper && !req.Extras.Tests
 		})
 	}
 	return packages
