@@ -70,7 +70,15 @@ func (k checker) isFree(use effects.Use) bool {
 			return slices.ContainsFunc(clause.(*ast.CaseClause).List, func(e ast.Expr) bool { return k.TypesInfo.Types[e].Value == nil })
 		})
 	}
-	return k.isLookup(use)
+	return k.isLookup(use) && k.hasSmallElement(use.Ident.Parent().Node().(*ast.IndexExpr))
+}
+
+// hasSmallElement reports whether a lookup is no slower with a conversion as its key. A large element is
+// then copied whole, where it could have been read in place.
+func (k checker) hasSmallElement(lookup *ast.IndexExpr) bool {
+	const most = 128
+	size, known := k.Model.Sizeof(k.Effects.Core(lookup.X).(*types.Map).Elem())
+	return !known || size <= most
 }
 
 // staysSame reports whether region cannot change between the conversion at c and uses.

@@ -75,6 +75,9 @@ func (r *reservation) findConditions() {
 	if r.length == 0 && r.filledBefore() && !has(r.all, returns, shares) {
 		r.fix.Unless("it usually has only a few elements")
 	}
+	if r.startsOnStack() && r.mayBeDropped() {
+		r.fix.Unless("it is often dropped with only a few elements")
+	}
 	if r.inherited {
 		r.fix.Unless("another slice uses its spare capacity")
 	}

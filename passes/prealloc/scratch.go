@@ -190,7 +190,7 @@ func (c *checker) isBorrowedOnStack(at inspector.Cursor) bool {
 // sizedScratch makes a slice of a size that varies on the stack, if it is small.
 //
 //	b := make([]byte, n)                var b []byte
-//	                                    if 0 <= n && n <= 512 {
+//	                                    if 32 < n && n <= 512 {
 //	                                        b = make([]byte, 512)[:n:n]
 //	                                    } else {
 //	                                        b = make([]byte, n)
@@ -216,9 +216,8 @@ func (c *checker) sizedScratch(l *life, room int64) {
 		n = fix.Fresh("n", "size")
 		header = n + " := " + c.src.Text(size) + "; "
 	}
-	if !c.isSize(size) && !is.Basic(c.TypesInfo.TypeOf(size), types.IsUnsigned) {
-		header += "0 <= " + n + " && "
-	}
+	// The compiler puts less than this on the stack by itself, and has less to clear.
+	header += fmt.Sprintf("%d < %s && ", stackBuffer/c.entrySize(l.expr), n)
 	length, sizes := n, n
 	if len(args) == 3 {
 		length, sizes = "0", "0, "+n
