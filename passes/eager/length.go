@@ -82,8 +82,15 @@ func (c *checker) lengthOf(fix *rewrite.Fix, e ast.Expr) (string, finding.Clarit
 	}
 	if is.A[*ast.BinaryExpr](e) {
 		var terms []string
+		panics := 0
 		for _, operand := range operands(e) {
 			terms = append(terms, length(operand))
+			if c.Values.CanPanic(operand) {
+				panics++
+			}
+		}
+		if panics > 1 {
+			return "", finding.Longer // under len, another of them may panic first
 		}
 		return strings.Join(terms, " + "), finding.AsClear
 	}

@@ -65,7 +65,8 @@ func (f *Fix) gainsByInlining(fn *types.Func, decl *ast.FuncDecl) bool {
 		return false
 	}
 	for a := range function.Inventory() {
-		isRemoved := a.Node != nil && f.replaces(a.Node.Pos()) && f.replaces(a.Node.End()-1)
+		isReplaced := a.Node != nil && f.replaces(a.Node.Pos()) && f.replaces(a.Node.End()-1)
+		isRemoved := isReplaced && a.Kind != flow.Box // the new expression is boxed in its turn
 		switch {
 		case a.Kind == flow.Dynamic && !a.Later:
 			return true
