@@ -129,6 +129,8 @@ func (c *checker) localNamed(e ast.Expr) *types.Var {
 func isSlice(t types.Type) bool { return is.A[*types.Slice](t.Underlying()) }
 
 // A func value has no key, and goes by the type of the slice.
+const funcValue = ""
+
 func parameterOf(function string, i int, t types.Type) string {
 	return "parameter " + strconv.Itoa(i) + " of " + cmp.Or(function, t.Underlying().String())
 }
@@ -156,7 +158,7 @@ func (c *checker) calleeKey(call ast.Node) string {
 	fn := typed.Callee(c.TypesInfo, call)
 	switch {
 	case fn == nil:
-		return ""
+		return funcValue
 	case fn.Signature().Recv() != nil && types.IsInterface(fn.Signature().Recv().Type()):
 		return behindInterface(fn)
 	}
@@ -173,12 +175,12 @@ func (c *checker) declared(at inspector.Cursor) ([]string, *types.Signature) {
 			return nil, new(types.Signature)
 		}
 		if n.Recv != nil {
-			return []string{c.Survey.Key(fn), behindInterface(fn)}, fn.Signature()
+			return []string{c.Survey.Key(fn), behindInterface(fn), funcValue}, fn.Signature()
 		}
-		return []string{c.Survey.Key(fn)}, fn.Signature()
+		return []string{c.Survey.Key(fn), funcValue}, fn.Signature()
 	case *ast.FuncLit:
 		signature, _ := c.TypesInfo.TypeOf(n).(*types.Signature)
-		return []string{""}, signature
+		return []string{funcValue}, signature
 	}
 	return nil, nil
 }
@@ -224,12 +226,8 @@ func (f follower) value(at inspector.Cursor) {
 		return
 	}
 	switch kind, i := at.ParentEdge(); kind {
-	case edge.ParenExpr_X:
+	case edge.ParenExpr_X, edge.SliceExpr_X:
 		f.value(at.Parent())
-	case edge.SliceExpr_X:
-		if at.Parent().Node().(*ast.SliceExpr).High == nil { // a shorter one has room
-			f.value(at.Parent())
-		}
 	case edge.AssignStmt_Rhs, edge.ValueSpec_Values, edge.ReturnStmt_Results:
 		f.nth(at, i)
 	case edge.KeyValueExpr_Value:
@@ -273,6 +271,9 @@ func (f follower) nth(at inspector.Cursor, i int) {
 		target = at.Parent().Node().(*ast.AssignStmt).Lhs[i]
 	case edge.ValueSpec_Values:
 		target = at.Parent().Node().(*ast.ValueSpec).Names[i]
+	case edge.CallExpr_Args: // as in f(g())
+		f.reach(appendedIn)
+		return
 	default:
 		return
 	}

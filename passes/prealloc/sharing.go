@@ -41,7 +41,7 @@ func (c *checker) hidesCapacity(t target, all []mention) bool {
 	if holder.Pkg() != c.Pkg || s.copied[holder] || c.Effects.NameUsedInOtherBuild(holder.Name()) {
 		return false
 	}
-	isShared := s.passed[holder] || slices.ContainsFunc(c.Effects.Uses(holder), c.mayShare)
+	isShared := holder.Exported() || s.passed[holder] || slices.ContainsFunc(c.Effects.Uses(holder), c.mayShare)
 	return !isShared || !s.may(extended|overwritten, slice)
 }
 
@@ -118,6 +118,7 @@ func (c *checker) sharing() *sharing {
 			if !ok {
 				continue
 			}
+			s.noteExported(e)
 			s.noteTypeArguments(e)
 			s.noteUnseenValue(at)
 			if tv := c.TypesInfo.Types[e]; tv.IsValue() {

@@ -7,6 +7,8 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/ast/edge"
+
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model/flow"
@@ -18,6 +20,9 @@ import (
 // losesInlining reports whether the edits may take a function over the compiler's budget for inlining,
 // and its callers would then allocate more.
 func (f *Fix) losesInlining() bool {
+	if f.enlargesLocalFunc() {
+		return true
+	}
 	decl, ok := topLevel(f.at).Node().(*ast.FuncDecl)
 	if !ok {
 		return false
@@ -26,22 +31,14 @@ func (f *Fix) losesInlining() bool {
 	if !ok || !f.src.model.Inlinable(fn) || !f.gainsByInlining(fn, decl) {
 		return false
 	}
-	text, pos := "", decl.Pos()
-	for _, e := range f.edits {
-		if decl.Pos() < e.pos && e.end < decl.End() {
-			text, pos = text+f.file.between(pos, e.pos)+e.text, e.end
-		}
-	}
-	file, err := parser.ParseFile(token.NewFileSet(), "", "package _;"+text+f.file.between(pos, decl.End()), parser.SkipObjectResolution)
+	file, err := parser.ParseFile(token.NewFileSet(), "", "package _;"+f.edited(decl), parser.SkipObjectResolution)
 	if err != nil {
 		return true
 	}
 	before, after := f.measure(decl.Body), f.measure(file.Decls[0].(*ast.FuncDecl).Body)
 	added := after.nodes - before.nodes
-	for callee, n := range after.calls {
-		if n > before.calls[callee] {
-			return true // without types there is no telling its cost, and one call may take all the budget
-		}
+	if after.hasMoreCalls(before) {
+		return true
 	}
 	for callee, n := range before.calls {
 		if n > after.calls[callee] {
@@ -55,6 +52,59 @@ func (f *Fix) losesInlining() bool {
 	}
 	unit.grown += max(added, 0)
 	return false
+}
+
+// enlargesLocalFunc is losesInlining for a func literal that a variable holds. The model has no cost for
+// it, so any new call may be too much, if it is small and makes something that could stay with its caller.
+func (f *Fix) enlargesLocalFunc() bool {
+	for at := range f.at.Enclosing((*ast.FuncLit)(nil)) {
+		literal := at.Node().(*ast.FuncLit)
+		if kind := at.ParentEdgeKind(); kind != edge.AssignStmt_Rhs && kind != edge.ValueSpec_Values {
+			continue
+		}
+		before := f.measure(literal.Body)
+		if before.nodes > 2*inline.Budget || !f.makesObject(literal) {
+			continue
+		}
+		edited, err := parser.ParseExpr(f.edited(literal))
+		if after, ok := edited.(*ast.FuncLit); err != nil || !ok || f.measure(after.Body).hasMoreCalls(before) {
+			return true
+		}
+	}
+	return false
+}
+
+// makesObject reports whether literal takes an address, makes a composite value or may box a result.
+func (f *Fix) makesObject(literal *ast.FuncLit) bool {
+	info := f.src.pass.TypesInfo
+	for result := range info.TypeOf(literal).(*types.Signature).Results().Variables() {
+		if iface, ok := result.Type().Underlying().(*types.Interface); ok && iface.Empty() {
+			return true
+		}
+	}
+	return slices.ContainsFunc(slices.Collect(ast.Preorder(literal.Body)), func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.CompositeLit, *ast.FuncLit:
+			return true
+		case *ast.UnaryExpr:
+			return n.Op == token.AND
+		case *ast.CallExpr:
+			name := typed.Builtin(info, n)
+			return name == "new" || name == "make"
+		}
+		return false
+	})
+}
+
+// edited returns the text of n with the edits inside it.
+func (f *Fix) edited(n ast.Node) string {
+	text, pos := "", n.Pos()
+	for _, e := range f.edits {
+		if n.Pos() < e.pos && e.end < n.End() {
+			text, pos = text+f.file.between(pos, e.pos)+e.text, e.end
+		}
+	}
+	return text + f.file.between(pos, n.End())
 }
 
 // gainsByInlining reports whether a caller that inlines fn may keep on its stack something that the
@@ -122,6 +172,17 @@ func (f *Fix) repeats(n ast.Node) bool {
 type size struct {
 	nodes int
 	calls map[string]int // by callee, without built-ins and conversions
+}
+
+// hasMoreCalls reports whether s has a call that before lacks. Without types there is no telling its
+// cost, and one call may take all the budget.
+func (s size) hasMoreCalls(before size) bool {
+	for callee, n := range s.calls {
+		if n > before.calls[callee] {
+			return true
+		}
+	}
+	return false
 }
 
 // measure counts about as the compiler does, so that the difference between two versions is near its own.

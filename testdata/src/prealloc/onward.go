@@ -125,3 +125,16 @@ func ways(ch chan []sent) {
 }
 
 func discard(...any) {}
+
+type rank int8
+
+func addRank(ranks []rank) []rank { return append(ranks, 1) }
+
+func throughFuncValue(all []rank) []rank {
+	out := []rank{}
+	for _, r := range all {
+		out = append(out, r+1) // want `unless it often gets more than that`
+	}
+	add := addRank
+	return add(out)
+}
