@@ -27,10 +27,6 @@ func (s *sharing) handOut(t types.Type, seen map[types.Type]bool) {
 		s.handOut(t.Elem(), seen)
 	case interface{ Elem() types.Type }:
 		s.handOut(t.Elem(), seen)
-	case *types.Interface:
-		if t.Empty() {
-			s.generic |= extended // it can hold any slice
-		}
 	case *types.Signature:
 		for result := range t.Results().Variables() {
 			s.handOut(result.Type(), seen)
