@@ -6,7 +6,7 @@
 // system, and allocate no more objects and at most 10% more bytes.
 //
 //	go test ./internal/testing/differential
-//	go test ./internal/testing/differential -v -timeout=0 -programs=20000 -seed=2
+//	go test ./internal/testing/differential -run /Fixes -v -timeout=0 -programs=20000 -seed=2
 //	go test ./internal/testing/differential -run /Fixes -time -programs=1000
 //	go test ./internal/testing/differential -run /Fixes -patterns=calls/split -perflint=/path/to/perflint
 //
