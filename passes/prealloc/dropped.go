@@ -2,10 +2,12 @@ package prealloc
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
@@ -40,14 +42,22 @@ func (r *reservation) mayBeDropped() bool {
 	if end == function.Node().End() && !slices.ContainsFunc(exits, func(n ast.Node) bool { return is.A[*ast.ReturnStmt](n) }) {
 		return true // it is stored in a branch
 	}
+	_, drops := r.returnsBetween(function, run.End(), end, r.root, exits)
+	return drops
+}
+
+// returnsBetween looks at the return statements of function from pos to end. It returns those that hand on
+// the result v without naming it, and reports whether another succeeds though it is none of the exits of v.
+func (c *checker) returnsBetween(function inspector.Cursor, pos, end token.Pos, v *types.Var, exits []ast.Node) (bare []ast.Node, drops bool) {
 	for at := range function.Preorder((*ast.ReturnStmt)(nil)) {
 		stmt := at.Node().(*ast.ReturnStmt)
 		switch own, _ := effects.Func(at); {
-		case own != function, stmt.Pos() < run.End(), stmt.Pos() >= end:
-		case r.root.Kind() == types.ResultVar && len(stmt.Results) == 0:
-		case !r.Paths.At(stmt.Pos()).Fails && !slices.Contains(exits, at.Node()):
-			return true
+		case own != function, stmt.Pos() < pos, stmt.Pos() >= end:
+		case v.Kind() == types.ResultVar && len(stmt.Results) == 0:
+			bare = append(bare, stmt)
+		case !c.Paths.At(stmt.Pos()).Fails && !slices.Contains(exits, at.Node()):
+			drops = true
 		}
 	}
-	return false
+	return bare, drops
 }

@@ -194,21 +194,11 @@ func (c *checker) exits(t target, all []mention) (exits []ast.Node) {
 			isStored = isStored || is.A[*ast.AssignStmt](stmt) && c.Paths.AlwaysFollows(all[0].pos(), stmt.Pos())
 		}
 	}
-	isReturned := decl.Type.Results != nil
-	for at := range function.Preorder((*ast.ReturnStmt)(nil)) {
-		stmt := at.Node().(*ast.ReturnStmt)
-		switch own, _ := effects.Func(at); {
-		case own != function || stmt.Pos() < all[0].pos():
-		case t.root.Kind() == types.ResultVar && len(stmt.Results) == 0:
-			exits = append(exits, stmt)
-		case !c.Paths.At(stmt.Pos()).Fails && !slices.Contains(exits, ast.Node(stmt)):
-			isReturned = false
-		}
-	}
-	if !isStored && !isReturned {
+	bare, drops := c.returnsBetween(function, all[0].pos(), decl.End(), t.root, exits)
+	if isReturned := decl.Type.Results != nil && !drops; !isStored && !isReturned {
 		return nil
 	}
-	return exits
+	return append(exits, bare...)
 }
 
 // exitOf returns the statement that returns the value of m or stores it on the heap, perhaps in a literal, or nil.
