@@ -8,6 +8,10 @@ type Extras struct {
 	Notes     bool // on allocations
 	Rooms     bool // the fixes that lack a capacity
 
+	// HotNotes are the notes that the guard compares: those on hot code and on all that it calls.
+	// Others may come with them.
+	HotNotes bool
+
 	// OtherFiles are those of a package that a request does not name. Their findings come as Ignored,
 	// for the guard to know all that the package has.
 	OtherFiles bool
@@ -18,8 +22,14 @@ var AllExtras = Extras{Tests: true, Generated: true, Notes: true}
 
 // Or returns what is in e or in other.
 func (e Extras) Or(other Extras) Extras {
-	return Extras{e.Tests || other.Tests, e.Generated || other.Generated, e.Notes || other.Notes, e.Rooms || other.Rooms, e.OtherFiles || other.OtherFiles}
+	return Extras{
+		e.Tests || other.Tests, e.Generated || other.Generated, e.Notes || other.Notes, e.Rooms || other.Rooms,
+		e.HotNotes || other.HotNotes, e.OtherFiles || other.OtherFiles,
+	}
 }
+
+// RecordsNotes reports whether checks must write notes. Any edit can make hot code call any function.
+func (e Extras) RecordsNotes() bool { return e.Notes || e.HotNotes }
 
 // Includes reports whether e asks for all that other does.
 func (e Extras) Includes(other Extras) bool { return e.Or(other) == e }

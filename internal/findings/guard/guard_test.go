@@ -178,7 +178,7 @@ func (m module) write(name, content string) {
 func (m module) analyse(replace []string) []finding.Finding {
 	edit := strings.NewReplacer(replace...).Replace
 	packages, err := m.driver.Run(m.Context(), driver.Request{
-		Dir: m.dir, Patterns: []string{"."}, Extras: finding.Extras{Notes: true},
+		Dir: m.dir, Patterns: []string{"."}, Extras: finding.Extras{HotNotes: true},
 		Overlay: map[string][]byte{filepath.Join(m.dir, "m.go"): []byte(edit(m.code)), filepath.Join(m.dir, "lib", "lib.go"): []byte(edit(libCode))},
 	})
 	m.must(err)

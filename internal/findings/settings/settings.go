@@ -113,8 +113,9 @@ func (s *Settings) Extras() finding.Extras {
 	return s.requested.Or(finding.Extras{
 		Tests:      anyCode,
 		Generated:  anyCode || len(s.PGO) > 0 || s.HeatFile != "",
-		Notes:      guarded || len(s.Profiles) > 0 && s.HostChecksProfiles,
+		Notes:      len(s.Profiles) > 0 && s.HostChecksProfiles,
 		Rooms:      rooms,
+		HotNotes:   guarded,
 		OtherFiles: guarded,
 	})
 }

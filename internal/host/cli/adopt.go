@@ -66,10 +66,10 @@ func (c *command) openRevision(ctx context.Context) (err error) {
 func (c *command) runDriver(ctx context.Context, request driver.Request) ([]driver.Package, error) {
 	// Only the guard needs notes, and they take most of a run. So first see whether there is hot code.
 	tentative := c.adopt.revision != nil && c.format != output.Markdown && !c.namesHotCode(".")
-	request.Extras.Notes = request.Extras.Notes && !tentative
+	request.Extras.HotNotes = request.Extras.HotNotes && !tentative
 	packages, err := c.driver.Run(ctx, request)
 	if tentative && slices.ContainsFunc(packages, c.hasHotCode) {
-		request.Extras.Notes = true
+		request.Extras.HotNotes = true
 		packages, err = c.driver.Run(ctx, request)
 	}
 	if err == nil {

@@ -23,7 +23,7 @@ func (c *command) writeBaseline(ctx context.Context) error {
 		return err
 	}
 	request := c.request()
-	request.Extras = request.Extras.Or(finding.Extras{Tests: true, Generated: true}) // an entry may be of any code
+	request.Extras = request.Extras.Or(finding.Extras{Tests: true, Generated: true, Notes: true}) // an entry may be of any code
 	packages, err := c.analyseForUpdate(ctx, request, name)
 	if err != nil {
 		return err

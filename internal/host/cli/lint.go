@@ -53,7 +53,7 @@ func setsExitCode(e output.Entry) bool { return e.Change != "" || !e.IsNote() &&
 func (c *command) request() driver.Request {
 	request := driver.Request{Patterns: c.patterns, Nested: c.modules, Tests: c.tests, Tags: c.tags, Settings: c.settings}
 	if c.adopt.given() {
-		request.Extras = finding.Extras{Notes: true, OtherFiles: true} // for the guard
+		request.Extras = finding.Extras{HotNotes: true, OtherFiles: true} // for the guard
 	}
 	return request
 }

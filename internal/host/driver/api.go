@@ -27,6 +27,7 @@ type Request struct {
 	Tags    string            // as for go build -tags
 	Env     []string          // KEY=value entries that override the process's environment
 	Overlay map[string][]byte // replaces or adds files, by absolute name
+	Lasting bool              // Overlay is a revision that later runs will ask for again
 
 	// Settings gives the packages their settings. Without it, the settings files alone do.
 	Settings *settings.Resolver

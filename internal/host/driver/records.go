@@ -33,7 +33,7 @@ func (r *run) recordKey(n *node) Hash {
 	key := keyOf("record", r.config, n.ImportPath, n.moduleKey(), n.allFiles(), others, r.otherBuilds(n))
 	if n.root {
 		// Notes on a whole package would slow down the runs that need none.
-		allNotes := n.extras.Notes && (r.query.files == nil || n.extras.OtherFiles)
+		allNotes := n.extras.RecordsNotes() && (r.query.files == nil || n.extras.OtherFiles)
 		key = keyOf(key, r.suite.names, n.settingsKey, n.skipsTests(), allNotes)
 	}
 	return key

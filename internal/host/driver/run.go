@@ -26,6 +26,7 @@ type run struct {
 	query    *query
 	tests    bool
 	defers   bool
+	lasting  bool
 	extras   finding.Extras // of the request
 	tool     *toolchain
 	sources  *sources
@@ -41,6 +42,7 @@ type run struct {
 	summaries onceMap[*node, outcome[*summary]]
 	loaded    onceMap[*node, outcome[*exports]]
 	shapes    onceMap[*node, shape]
+	hotNames  onceMap[string, map[string][]string] // of each heat file, by package
 
 	open     openUnits
 	cold     sync.Once
@@ -68,7 +70,7 @@ func (d *Driver) newRun(ctx context.Context, req *Request, q *query) (*run, erro
 		}
 	}
 	r := &run{
-		Driver: d, settings: req.Settings, ctx: ctx, query: q, tests: req.Tests, defers: req.Defer, extras: req.Extras, tool: tool,
+		Driver: d, settings: req.Settings, ctx: ctx, query: q, tests: req.Tests, defers: req.Defer, lasting: req.Lasting, extras: req.Extras, tool: tool,
 		sources: newSources(tool.overlay),
 		sizes:   types.SizesFor("gc", tool.vars["GOARCH"]),
 		config:  keyOf(d.suite.salt, tool.vars["GOVERSION"], tool.vars["GOOS"], tool.vars["GOARCH"], tool.vars["GOEXPERIMENT"]),
@@ -270,7 +272,7 @@ func (n *node) moduleKey() []string {
 
 func (r *run) findingsKey(n *node) Hash {
 	unwanted := slices.DeleteFunc(n.goFiles(), func(name string) bool { return r.wantsFile(n, name) })
-	return keyOf("findings", n.key, r.suite.names, n.settingsKey, n.extras, r.testsBeside(n), unwanted)
+	return keyOf("findings", n.key, r.suite.names, n.settingsKey, n.extras, r.notesOf(n), r.testsBeside(n), unwanted)
 }
 
 // otherBuilds covers the Go files that share a folder with n but are neither tests nor part of this
@@ -299,10 +301,10 @@ func (r *run) beside(n *node, wanted func(name string) bool) Hash {
 	return keyOf(contents)
 }
 
-// save caches a result of n. What comes of unsaved text is soon outdated, and gets no file.
+// save caches a result of n. What comes of an editor's unsaved text is soon outdated, and gets no file.
 func (r *run) save(n *node, key Hash, data []byte) {
 	if !r.unsteady.Load() && r.ctx.Err() == nil {
-		r.store.put(key, data, !slices.ContainsFunc(n.goFiles(), r.sources.overlaid))
+		r.store.put(key, data, r.lasting || !slices.ContainsFunc(n.goFiles(), r.sources.overlaid))
 	}
 }
 

@@ -118,7 +118,7 @@ func (r *recording) updateWhole() *unit {
 func (r *recording) finish(u *unit) {
 	n := r.node
 	if !n.analysed {
-		n.findings = r.Findings()
+		n.findings = r.Findings(r.notesOf(n))
 	}
 	record, lasts := r.Record()
 	if n.lacksSummary() {
@@ -209,7 +209,7 @@ func (r *run) hostFor(n *node) incremental.Host {
 		},
 		WantsAPI: n.lacksSummary(),
 		Wants:    func(name string) bool { return r.wantsFile(n, name) },
-		Extras:   finding.Extras{Tests: n.extras.Tests, Generated: n.extras.Generated, Notes: n.extras.Notes, Rooms: n.extras.Rooms}, // Wants heeds OtherFiles
+		Extras:   finding.Extras{Tests: n.extras.Tests, Generated: n.extras.Generated, Notes: n.extras.RecordsNotes(), Rooms: n.extras.Rooms}, // Wants heeds OtherFiles
 		Encode:   func(findings []finding.Finding) []byte { return codec.Encode(&findings) },
 		Decode: func(data []byte) (findings []finding.Finding) {
 			mustDecode(data, &findings)

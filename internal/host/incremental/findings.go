@@ -14,15 +14,15 @@ func (r *Round) adoptFindings(findings []finding.Finding) {
 	for _, f := range r.files {
 		files[f.Name] = f
 	}
-	owned := map[*Decl][]finding.Finding{}
+	owned := map[*[]byte][]finding.Finding{} // by the field that is to hold them
 	for _, f := range findings {
 		if files[f.Span.File] == nil {
 			r.untracked = true
 			continue
 		}
 		owner := files[f.Span.File].onLine(f.Span.Start.Line)
-		isSpare := f.Rule.IsNote() && !owner.Extras.Notes && !f.Ignored && f.Heat.Level != finding.Hot
-		if !r.focus[owner.ID] || isSpare {
+		isSpare := f.Rule.IsNote() && !f.Ignored && f.Heat.Level != finding.Hot
+		if !r.focus[owner.ID] || isSpare && !owner.Extras.Notes {
 			continue
 		}
 		point := func(d *Decl) string {
@@ -41,10 +41,14 @@ func (r *Round) adoptFindings(findings []finding.Finding) {
 			d := files[e.File].at(e.Start)
 			return finding.Edit{File: point(d), Start: e.Start - d.Start, End: e.End - d.Start, New: e.New}
 		})
-		owned[owner] = append(owned[owner], f)
+		field := &owner.Findings
+		if isSpare {
+			field = &owner.Spare
+		}
+		owned[field] = append(owned[field], f)
 	}
-	for d, findings := range owned {
-		d.Findings = r.host.Encode(findings)
+	for field, findings := range owned {
+		*field = r.host.Encode(findings)
 	}
 }
 
@@ -53,8 +57,8 @@ func shifted(s finding.Span, file string, lines int) finding.Span {
 	return s
 }
 
-// Findings returns the sorted findings in the files that the host wants.
-func (u *Update) Findings() (all []finding.Finding) {
+// Findings returns the sorted findings in the files that the host wants, with some of the spare notes.
+func (u *Update) Findings(notes Notes) (all []finding.Finding) {
 	type home struct {
 		file string
 		*Decl
@@ -75,13 +79,20 @@ func (u *Update) Findings() (all []finding.Finding) {
 		h := homes[e.File]
 		return finding.Edit{File: h.file, Start: e.Start + h.Start, End: e.End + h.Start, New: e.New}
 	}
-	// Each Decl has its findings in order.
+	found := u.decodeFindings(notes)
+	count := 0
+	for _, findings := range found {
+		count += len(findings)
+	}
+	all = slices.Grow(all, count)
 	for _, file := range slices.SortedFunc(slices.Values(u.files), compareNames) {
 		for _, d := range file.Decls {
-			if d.Findings != nil && u.host.Wants(file.Name) {
-				for _, f := range u.host.Decode(d.Findings) {
-					all = append(all, f.Moved(d.Line, span, edit))
-				}
+			first := len(all)
+			for _, f := range found[d] {
+				all = append(all, f.Moved(d.Line, span, edit))
+			}
+			if d.Spare != nil { // without them, each Decl has its findings in order
+				slices.SortStableFunc(all[first:], finding.Compare)
 			}
 		}
 	}

@@ -91,6 +91,7 @@ type Result struct {
 	Asked    []Question
 	Facts    []Fact
 	Findings []byte         // encoded by the host, with relative positions
+	Spare    []byte         // likewise, the notes that most runs do not need
 	Extras   finding.Extras // that Findings include
 	Points   []string       // the IDs of the other Decls into which its findings point
 

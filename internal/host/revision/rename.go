@@ -12,12 +12,13 @@ import (
 	"github.com/perflint/perflint/internal/findings/baseline"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/guard"
+	"github.com/perflint/perflint/internal/findings/heatfile"
 )
 
 // renames finds those of some functions of a folder that have other names today. As git does for files,
 // it takes the new function that shares most lines, if that is half of those of the shorter one.
 func (s *snapshot) renames(dir string, names []string, now *texts) guard.Renames {
-	if len(names) == 0 || !s.touched[dir] {
+	if !s.touched[dir] || len(heatfile.Undeclared(dir, names, false)) == 0 {
 		return nil
 	}
 	was, is := functions{}, functions{}

@@ -70,7 +70,7 @@ func (r *Revision) Compare(ctx context.Context, c Comparison, packages []driver.
 	}
 	now = slices.DeleteFunc(now, func(s *side) bool { return !s.hasWork() && !past.touched[s.Dir] })
 	request := c.Request
-	request.AnyFolder = true
+	request.AnyFolder, request.Lasting = true, true
 	if request.Overlay = past.overlay; past.readsVendorAsModules {
 		request.Env = append(slices.Clip(request.Env), "GOFLAGS="+os.Getenv("GOFLAGS")+" -mod=readonly")
 	}
