@@ -26,7 +26,7 @@ func (f *finder) calls() {
 			reason := f.Explain(cost.Site.Cell)
 			c.Rule, c.Why, c.Related = closureRule, f.why(cost.Site, reason), reason.Path
 			c.What = "the closure that " + callee + " returns is allocated on the heap"
-		case cost.Callee.Workspace && f.Model.Declared(cost.Callee) == nil:
+		case cost.Callee.Workspace && (cost.Callee.Object == nil || cost.Callee.Object.Pkg() != f.Pkg):
 			if c.What = callee + " allocates " + label; len(cost.Chain) > 1 {
 				c.What += " in " + cost.Chain[len(cost.Chain)-1]
 			}

@@ -1,25 +1,24 @@
 package model
 
 import (
-	"go/token"
-
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/survey"
 )
 
-// Describe tells all that callers learn here of each function that s covers. It also tells s which
-// functions the model reached from it, devirtualized methods among them.
-func (m *Model) Describe(s *survey.Survey, tell func(token.Pos, []byte)) error {
+// Describe implements survey.Describer. It also tells the survey which functions the model reached
+// from each, devirtualized methods among them.
+func (m *Model) Describe(tell func(survey.Description)) error {
 	return m.guard(func() {
 		for _, f := range m.functions {
-			if s.Covers(f.Syntax.Pos()) {
-				tell(f.Syntax.Pos(), f.describe(s))
+			if m.survey.Covers(f.Syntax.Pos()) {
+				f.describe(tell)
 			}
 		}
 	})
 }
 
-func (f *Function) describe(s *survey.Survey) []byte {
+func (f *Function) describe(tell func(survey.Description)) {
+	s := f.model.survey
 	depend := func(summary *flow.Func) {
 		if summary != nil && summary.Object != nil {
 			s.Depend(f.Syntax.Pos(), summary.Object)
@@ -34,14 +33,15 @@ func (f *Function) describe(s *survey.Survey) []byte {
 		}
 	}
 	if f.Object == nil {
-		return nil
+		return
 	}
-	description := flow.Encode(&f.summary, func(summary *flow.Func) bool {
+	fact := Summary(flow.Encode(&f.summary, func(summary *flow.Func) bool {
 		depend(summary)
 		return f.model.finish(summary)
-	})
-	if f.summary.Body != nil { // callers in this package inline more of it than importers do
-		s.Read(f.Object)
+	}))
+	description := survey.Description{Object: f.Object, Fact: &fact, Inlined: f.summary.Body != nil}
+	if f.first != nil && f.first.Inner != nil {
+		description.Via = f.first.Inner.Object
 	}
-	return description
+	tell(description)
 }

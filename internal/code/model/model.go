@@ -103,7 +103,9 @@ func (m *Model) declare(file *ast.File) {
 				m.lowerer.Discard(decl.Pos(), decl.End())
 				continue
 			}
-			m.functions = append(m.functions, m.declareFunc(obj, decl, file, len(m.functions)))
+			if !m.survey.Hides(obj) {
+				m.functions = append(m.functions, m.declareFunc(obj, decl, file, len(m.functions)))
+			}
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
 				if spec, ok := spec.(*ast.ValueSpec); ok && decl.Tok == token.VAR && len(spec.Values) > 0 {

@@ -62,13 +62,18 @@ func (x *index) build(functions []*Function) {
 func (m *Model) Functions() []*Function { return m.functions }
 
 // Declared returns the function of this package that a summary describes, or nil.
-func (m *Model) Declared(summary *flow.Func) *Function { return m.owners[summary] }
+func (m *Model) Declared(summary *flow.Func) *Function {
+	if summary != nil {
+		m.survey.Need(summary.Object)
+	}
+	return m.owners[summary]
+}
 
 // Function returns the function of this package that fn names, or nil.
 func (m *Model) Function(fn *types.Func) *Function {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.owners[m.summary(fn)]
+	return m.Declared(m.summary(fn))
 }
 
 // Escapes reports whether the storage that e creates is on the heap. The expression is a slice or

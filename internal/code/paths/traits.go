@@ -3,7 +3,6 @@ package paths
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"iter"
 	"slices"
@@ -103,7 +102,7 @@ func (p *Paths) traitsOf(obj types.Object) (traits Traits) {
 			return traits
 		}
 	}
-	if obj.Pkg() != p.pass.Pkg {
+	if obj.Pkg() != p.pass.Pkg || p.survey.Hides(obj) {
 		p.pass.ImportObjectFact(obj, &traits)
 		return traits
 	}
@@ -179,11 +178,11 @@ func (g *graph) mayRecover(deferred *ast.CallExpr) bool {
 	return !g.info.Types[deferred.Fun].IsBuiltin()
 }
 
-// Describe tells all that callers learn here of each function that s covers.
-func (p *Paths) Describe(s *survey.Survey, tell func(token.Pos, []byte)) error {
+// Describe implements survey.Describer.
+func (p *Paths) Describe(tell func(survey.Description)) error {
 	for obj, traits := range p.solver.traits {
-		if s.Covers(obj.Pos()) {
-			tell(obj.Pos(), fmt.Append(nil, obj.Name(), traits))
+		if p.survey.Covers(obj.Pos()) {
+			tell(survey.Description{Object: obj, Fact: new(traits)})
 		}
 	}
 	return nil

@@ -6,13 +6,14 @@
 // which package-level names are taken, and the facts about the functions that it refers to. Other
 // declarations may be missing, from imported packages too. Anything more must come through a [Survey]:
 //
-//   - the body of a callee, from [Survey.Body];
+//   - the body of a callee, from [Survey.Body] or after [Survey.Read];
 //   - anything about a function that the declaration does not name, after [Survey.Depend];
 //   - what the whole package does with something, from a [Table];
 //   - what else the imported packages declare, from [Survey.OfImports];
 //   - what the tests and the files of other builds hold, from [Survey.OtherFiles].
 //
-// A finding may also show what it points at in a callee: it is made anew when that changes.
+// After [Survey.Need], a finding may also show what it points at in a callee: it is made anew when
+// that changes. The body of any other callee may be left out: see [Survey.Hides].
 //
 // Other hosts analyse whole packages, and there a Survey is only an index.
 package survey
@@ -57,6 +58,7 @@ type Survey struct {
 	mu         sync.Mutex
 	tables     map[string]*Table
 	read       map[*types.Func]bool
+	needed     []*types.Func
 	depends    []Dependency
 	claims     []Claim
 	otherFiles func(question string) bool
@@ -71,6 +73,7 @@ type Survey struct {
 type Part struct {
 	Covers func(token.Pos) bool                          // reports whether the declaration there belongs to it
 	Notes  func(table, key string, detail Detail) []Note // of the other declarations
+	Hides  func(*types.Func) bool                        // nil if no body is left out
 
 	// Answers are those that OtherFiles gave before. If the files have changed, all are asked again.
 	Answers      map[string]bool
@@ -118,6 +121,37 @@ func (s *Survey) Read(fn *types.Func) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.read[fn.Origin()] = true
+}
+
+// Hides reports whether obj is a function of this package whose body is left out. Its facts, exported
+// or not, are imported as from another package. If the body is asked for, the analysis is repeated.
+func (s *Survey) Hides(obj types.Object) bool {
+	fn, isFunc := obj.(*types.Func)
+	return isFunc && fn != nil && s.part != nil && s.part.Hides != nil && fn.Pkg() == s.pkg && s.part.Hides(fn.Origin())
+}
+
+// Need records that a finding may point into the body of fn.
+func (s *Survey) Need(fn *types.Func) {
+	if s.Hides(fn) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.needed = append(s.needed, fn.Origin())
+	}
+}
+
+// A Description is what the callers of a function, or the users of a variable, learn of it here.
+type Description struct {
+	Object types.Object
+	Fact   analysis.Fact
+
+	Inlined bool        // callers in this package need more of it than Fact tells
+	Via     *types.Func // the callee into which a finding about a call would lead on; may be nil
+}
+
+// A Describer is the result of an analyzer whose facts come from the bodies of functions.
+type Describer interface {
+	// Describe tells of each function that the survey covers, exported or not.
+	Describe(tell func(Description)) error
 }
 
 // A Dependency says that the declaration at Pos is as if it called Func.

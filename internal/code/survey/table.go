@@ -159,6 +159,7 @@ func (t *Table) Notes(key string) []Note {
 type Log struct {
 	Tables     map[string]TableLog
 	Read       map[*types.Func]bool
+	Needed     []*types.Func // though they were hidden
 	Depends    []Dependency
 	Claims     []Claim
 	Answers    map[string]bool // of OtherFiles
@@ -184,5 +185,5 @@ func (s *Survey) Log() Log {
 			s.askOtherFiles(question)
 		}
 	}
-	return Log{tables, s.read, s.depends, s.claims, s.answers, s.everything, s.importAnswers}
+	return Log{tables, s.read, s.needed, s.depends, s.claims, s.answers, s.everything, s.importAnswers}
 }

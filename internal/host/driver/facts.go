@@ -85,10 +85,15 @@ func (u *unit) connectFacts(pass *analysis.Pass) {
 // importFact decodes only the fact that is asked for.
 func (u *unit) importFact(pkg *types.Package, obj types.Object, fact analysis.Fact) bool {
 	key := factKey{obj, reflect.TypeOf(fact)}
-	if pkg == u.base.Pkg {
+	var data []byte
+	switch {
+	case pkg != u.base.Pkg:
+		data = u.importedFact(pkg, key)
+	case u.survey.Hides(obj):
+		data = u.round.Recall(obj.(*types.Func), key.typ.String())
+	default:
 		return u.facts.get(key, fact)
 	}
-	data := u.importedFact(pkg, key)
 	if len(data) > 0 {
 		mustDecode(data, fact)
 	}

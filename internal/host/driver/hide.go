@@ -42,8 +42,8 @@ func emptyHidden(files []*ast.File, round *incremental.Round) {
 	}
 }
 
-// dropHidden keeps the functions outside the view from the analyzers. In a file that is being
-// analysed their signatures stay.
+// dropHidden keeps the bodies outside the view from the analyzers, and all of such methods unless
+// their file is being analysed.
 func dropHidden(files []*ast.File, round *incremental.Round) {
 	for _, file := range files {
 		analysed := slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool { return round.Covers(decl.Pos()) })
@@ -52,7 +52,7 @@ func dropHidden(files []*ast.File, round *incremental.Round) {
 				return false
 			}
 			decl.(*ast.FuncDecl).Body = nil
-			return !analysed
+			return !analysed && (round.Whole() || decl.(*ast.FuncDecl).Recv != nil)
 		})
 	}
 }

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"go/ast"
-	"go/token"
 	"slices"
 
 	"github.com/perflint/perflint/internal/code/survey"
@@ -13,12 +12,6 @@ import (
 
 // hugeSource is the size of a package whose whole analysis takes hundreds of megabytes.
 const hugeSource = 2 << 20
-
-// A describer is the result of an analyzer whose facts come from the bodies of functions. It tells
-// all that callers learn of each function, exported or not.
-type describer interface {
-	Describe(s *survey.Survey, tell func(token.Pos, []byte)) error
-}
 
 // keepsRecord reports whether n is analysed declaration by declaration.
 func (r *run) keepsRecord(n *node) bool {
@@ -156,10 +149,10 @@ func (u *unit) hasAllErrors() bool {
 // endRound hands the results to the update, and reports whether they are final.
 func (u *unit) endRound(r *run, findings []finding.Finding) (final bool) {
 	results, ok := u.runAll(r.ctx, u.suite.withFacts)
-	descriptions := map[token.Pos][]byte{}
+	var descriptions []survey.Description
 	for _, result := range results {
-		if d, describes := result.(describer); describes {
-			if err := d.Describe(u.survey, func(pos token.Pos, text []byte) { descriptions[pos] = append(descriptions[pos], text...) }); err != nil {
+		if d, describes := result.(survey.Describer); describes {
+			if err := d.Describe(func(told survey.Description) { descriptions = append(descriptions, told) }); err != nil {
 				u.fail(err)
 				return false
 			}

@@ -3,7 +3,6 @@ package incremental
 import (
 	"go/token"
 	"go/types"
-	"slices"
 )
 
 // SeesAllErrors reports whether a whole analysis would find no type error beyond those that this
@@ -16,12 +15,12 @@ func (r *Round) SeesAllErrors(pkg *types.Package, info *types.Info, errors []tok
 	}
 	r.resetFocus()
 	r.readSyntax(pkg, info)
-	r.now = newGraph(r.files)
 	// A cycle of initialization could pass through a body that is missing.
-	isHidden := func(name string) bool { return r.now.definers[name] != nil && !r.view[r.now.definers[name].ID] }
 	for id := range r.edited {
-		if slices.ContainsFunc(r.now.decls[id].Refs, isHidden) {
-			return false
+		for _, member := range r.now.cycleOf(r.now.decls[id]).members {
+			if !r.inView(member) {
+				return false
+			}
 		}
 	}
 	return !r.leavesImportUnused()

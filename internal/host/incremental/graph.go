@@ -1,6 +1,11 @@
 package incremental
 
-import "strings"
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+)
 
 // A set holds the IDs of Decls, or names.
 type set map[string]bool
@@ -17,28 +22,61 @@ func (s set) add(members []string) {
 type graph struct {
 	decls    map[string]*Decl
 	definers map[string]*Decl
+
+	cycles map[*Decl]*cycle // as far as they were asked for
+	stack  []*Decl          // of the search for them
 }
 
 func newGraph(files []*File) *graph {
 	size := (&Record{Files: files}).Size()
-	g := &graph{make(map[string]*Decl, size), make(map[string]*Decl, size)}
+	g := &graph{decls: make(map[string]*Decl, size), definers: make(map[string]*Decl, size)}
 	for _, f := range files {
 		for _, d := range f.Decls {
-			g.decls[d.ID] = d
-			for _, name := range d.Defines {
-				g.definers[name] = d
-			}
+			g.add(d)
 		}
 	}
 	return g
 }
 
-// referrers indexes decls by what they refer to.
-func referrers(decls []*Decl) map[string][]*Decl {
-	index := make(map[string][]*Decl, len(decls))
-	for _, d := range decls {
+func (g *graph) clone() *graph {
+	return &graph{decls: maps.Clone(g.decls), definers: maps.Clone(g.definers)}
+}
+
+// add adds d, or puts it in the place of its last version.
+func (g *graph) add(d *Decl) {
+	g.decls[d.ID], g.cycles = d, nil
+	for _, name := range d.Defines {
+		g.definers[name] = d
+	}
+}
+
+func (g *graph) remove(d *Decl) {
+	delete(g.decls, d.ID)
+	for _, name := range d.Defines {
+		delete(g.definers, name)
+	}
+	g.cycles = nil
+}
+
+// referents visits the Decls that d refers to.
+func (g *graph) referents(d *Decl) iter.Seq[*Decl] {
+	return func(yield func(*Decl) bool) {
 		for _, name := range d.Refs {
-			index[name] = append(index[name], d)
+			if referent := g.definers[name]; referent != nil && !referent.Skipped && !yield(referent) {
+				return
+			}
+		}
+	}
+}
+
+// referrers indexes the Decls of files by what they refer to.
+func referrers(files []*File) map[string][]*Decl {
+	index := make(map[string][]*Decl, (&Record{Files: files}).Size())
+	for _, f := range files {
+		for _, d := range f.Decls {
+			for _, name := range d.Refs {
+				index[name] = append(index[name], d)
+			}
 		}
 	}
 	return index
@@ -48,38 +86,33 @@ func lastWord(name string) string { return name[strings.LastIndexByte(name, ' ')
 
 func isMethod(name string) bool { return strings.Contains(name, " ") }
 
-// below returns d and all that it refers to, however indirectly, but for what is in known.
-func (g *graph) below(d *Decl, known set) []*Decl {
-	var found []*Decl
-	seen := set{}
-	var visit func(*Decl)
-	visit = func(d *Decl) {
-		if d == nil || d.Skipped || known[d.ID] || seen[d.ID] {
-			return
-		}
-		seen[d.ID], found = true, append(found, d)
-		for _, name := range d.Refs {
-			visit(g.definers[name])
-		}
-	}
-	visit(d)
-	return found
+// A cycle holds Decls that all lead to each other, or else just one.
+type cycle struct {
+	members []*Decl // nil while the search is among them
+	low     int     // meanwhile, the first position on the stack that the Decl leads to
 }
 
-// cycleOf returns the Decls that d refers to and that refer back to it, however indirectly.
-func (g *graph) cycleOf(d *Decl) (cycle []*Decl) {
-	users, seen := referrers(g.below(d, nil)), set{}
-	var climb func(*Decl)
-	climb = func(d *Decl) {
-		for _, name := range d.Defines {
-			for _, user := range users[name] {
-				if !seen[user.ID] {
-					seen[user.ID], cycle = true, append(cycle, user)
-					climb(user)
-				}
-			}
+// cycleOf returns the cycle of d, which it finds by Tarjan's algorithm.
+func (g *graph) cycleOf(d *Decl) *cycle {
+	if c := g.cycles[d]; c != nil {
+		return c
+	}
+	if g.cycles == nil {
+		g.cycles = map[*Decl]*cycle{}
+	}
+	start := len(g.stack)
+	c := &cycle{low: start}
+	g.cycles[d], g.stack = c, append(g.stack, d)
+	for referent := range g.referents(d) {
+		if other := g.cycleOf(referent); other.members == nil {
+			c.low = min(c.low, other.low)
 		}
 	}
-	climb(d)
-	return cycle
+	if c.low == start {
+		c.members, g.stack = slices.Clone(g.stack[start:]), g.stack[:start]
+		for _, member := range c.members {
+			g.cycles[member] = c
+		}
+	}
+	return c
 }

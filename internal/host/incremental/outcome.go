@@ -1,14 +1,17 @@
 package incremental
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/support/codec"
 )
 
 // An Outcome is what the analyzers made of a round.
@@ -16,7 +19,7 @@ type Outcome struct {
 	Pkg          *types.Package
 	Info         *types.Info
 	Survey       *survey.Survey
-	Descriptions map[token.Pos][]byte // all that analyzers tell the callers of the function there
+	Descriptions []survey.Description
 	Facts        map[token.Pos][]Fact // by the position of their object; none for the package
 	Findings     []finding.Finding
 }
@@ -36,10 +39,7 @@ func (r *Round) End(o Outcome) (final bool) {
 			r.declAt(pos).Facts = append(r.declAt(pos).Facts, facts...)
 		}
 	}
-	for _, pos := range slices.Sorted(maps.Keys(o.Descriptions)) {
-		d := r.declAt(pos)
-		d.Digest = hash([]byte(d.Digest), o.Descriptions[pos])
-	}
+	r.adoptDescriptions(o.Pkg, o.Descriptions)
 	r.tidy()
 	if r.Whole() {
 		r.untracked, r.next.ImportNames = r.untracked || log.Everything, importNames(o.Pkg)
@@ -52,7 +52,30 @@ func (r *Round) End(o Outcome) (final bool) {
 		r.Widen()
 		return false
 	}
-	return r.settle()
+	var lacked []*Decl
+	for _, fn := range slices.AppendSeq(log.Needed, maps.Keys(log.Read)) {
+		if o.Survey.Hides(fn) {
+			lacked = append(lacked, r.hidden(fn))
+		}
+	}
+	return r.settle(lacked)
+}
+
+func (r *Round) adoptDescriptions(pkg *types.Package, descriptions []survey.Description) {
+	slices.SortStableFunc(descriptions, func(a, b survey.Description) int { return cmp.Compare(a.Object.Pos(), b.Object.Pos()) })
+	for _, description := range descriptions {
+		d := r.declAt(description.Object.Pos())
+		fact := Fact{reflect.TypeOf(description.Fact).String(), codec.Encode(description.Fact)}
+		d.Digest = hash([]byte(d.Digest), []byte(description.Object.Name()), fact.Data)
+		if d.Inlined = d.Inlined || description.Inlined; d.Inlined || !d.isFunc() {
+			d.Told = nil
+		} else {
+			d.Told = append(d.Told, fact)
+		}
+		if via := description.Via; via != nil && via.Pkg() == pkg {
+			d.Via = nameOf(via)
+		}
+	}
 }
 
 // resetFocus drops the old results in the focus. It keeps what their users made known, since those
@@ -65,6 +88,7 @@ func (r *Round) resetFocus() {
 			if r.focus[d.ID] {
 				f.Decls[i] = new(*d) // the old record keeps its own
 				f.Decls[i].Result = Result{Read: d.Read, Depends: d.Depends, Refs: slices.Clone(d.Depends), Extras: extras}
+				r.now.add(f.Decls[i])
 			}
 		}
 	}
@@ -77,10 +101,10 @@ func (r *Round) adoptLog(pkg *types.Package, log survey.Log) {
 	for _, table := range r.next.Tables {
 		for _, e := range log.Tables[table].Entries {
 			d := r.declAt(e.Pos)
-			d.Notes = append(d.Notes, Note{table, e.Key, e.Value, r.offsetIn(d, e.Pos)})
+			d.Notes = d.Notes.with(note{keyOf(table, e.Key), r.offsetIn(d, e.Pos), []byte(e.Value)})
 		}
 		for q, detail := range log.Tables[table].Asked {
-			if question := (Question{table, q.Key, detail}); !q.Asker.IsValid() {
+			if question := (Question{keyOf(table, q.Key), detail}); !q.Asker.IsValid() {
 				r.next.Asked = append(r.next.Asked, question)
 			} else if r.Covers(q.Asker) {
 				r.declAt(q.Asker).Asked = append(r.declAt(q.Asker).Asked, question)
@@ -89,7 +113,7 @@ func (r *Round) adoptLog(pkg *types.Package, log survey.Log) {
 	}
 	for _, dependency := range log.Depends {
 		d, name := r.declAt(dependency.Pos), r.reference(pkg, dependency.Func)
-		if name != "" && r.view[d.ID] && !slices.Contains(d.Refs, name) {
+		if name != "" && r.inView(d) && !slices.Contains(d.Refs, name) {
 			d = r.revise(dependency.Pos)
 			d.Refs, d.Depends = append(slices.Clip(d.Refs), name), append(slices.Clip(d.Depends), name)
 		}
@@ -115,6 +139,7 @@ func (r *Round) revise(pos token.Pos) *Decl {
 	f := r.files[r.index[r.fset.File(pos)]]
 	i := slices.Index(f.Decls, d)
 	f.Decls[i] = new(*d)
+	r.now.add(f.Decls[i])
 	return f.Decls[i]
 }
 
@@ -131,7 +156,7 @@ func (r *Round) tidy() {
 				slices.Sort(d.Refs)
 				slices.Sort(d.Imports)
 				d.Refs, d.Imports, d.Asked = slices.Compact(d.Refs), slices.Compact(d.Imports), sortedQuestions(d.Asked)
-			} else if !r.view[d.ID] {
+			} else if !r.inView(d) {
 				continue
 			}
 			for _, name := range d.Refs {
@@ -141,5 +166,5 @@ func (r *Round) tidy() {
 			}
 		}
 	}
-	r.now = newGraph(r.files)
+	r.now.cycles = nil
 }

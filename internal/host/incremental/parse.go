@@ -74,7 +74,7 @@ func (s *selection) parse() error {
 		// One signature can show that all of a file supports tests.
 		needsSignatures := f.ImportsTesting && slices.ContainsFunc(f.Decls, func(d *Decl) bool { return s.focus[d.ID] })
 		for _, d := range f.Decls {
-			if s.view[d.ID] || needsSignatures || s.lacksAPI() {
+			if s.view.has(d) || needsSignatures || s.lacksAPI() {
 				s.take(located{d, i})
 			}
 		}
@@ -134,7 +134,7 @@ func (r *Round) parseDecls(i int, decls []*Decl) (names []string, err error) {
 		if text = text[:0]; start > 0 {
 			text, start = append(text, clause...), start-len(clause)
 		}
-		isHidden := !r.view[d.ID]
+		isHidden := !r.view.has(d)
 		if isHidden && d.isFunc() {
 			text = append(append(text, content[d.Start:d.Open]...), "{}"...)
 		} else {

@@ -55,30 +55,32 @@ func (u *Update) changeImported() {
 }
 
 // settle reports whether the round just ended had all that it needed in focus and in view. If not,
-// it picks those of the next.
-func (u *Update) settle() bool {
+// it picks those of the next. The round has asked for some bodies in vain.
+func (u *Update) settle(lacked []*Decl) bool {
 	u.rounds++
-	focus, view := len(u.focus), len(u.view)
 	// Results mean nothing if a body that they need was missing.
-	if u.fillView(); len(u.view) == view {
+	isComplete := len(lacked) == 0 && !u.lacksCertain()
+	for _, d := range lacked {
+		u.view[d.ID] = missed
+	}
+	if focus := len(u.focus); isComplete {
 		changed := u.changedAnswers()
 		if slices.ContainsFunc(u.old.Asked, changed) || u.leavesImportUnused() {
 			u.Widen()
 			return false
 		}
 		for id, d := range u.now.decls {
-			if was := u.before.decls[id]; was != nil && was.Digest != d.Digest {
+			if was := u.before.decls[id]; u.focus[id] && was != nil && was.Digest != d.Digest {
 				u.change(d)
 			} else if slices.ContainsFunc(d.Asked, changed) {
 				u.focus[id] = true
 			}
 		}
-		u.spread()
-		u.fillView()
+		if u.spread(); len(u.focus) == focus {
+			return true
+		}
 	}
-	if len(u.focus) == focus && len(u.view) == view {
-		return true
-	}
+	u.fillView()
 	u.limit()
 	return false
 }
@@ -134,6 +136,7 @@ func (u *Update) focusOnRivals() {
 
 // spread puts in focus all that can tell a changed declaration from what it was.
 func (u *Update) spread() {
+	cycles := map[*cycle]bool{}
 	for done := (set{}); len(done) < len(u.changed); {
 		for id := range u.changed {
 			if len(u.changed) > max(len(u.now.decls)/4, 100) { // following each would take longer than analysing all
@@ -142,7 +145,7 @@ func (u *Update) spread() {
 			}
 			if !done[id] {
 				done[id] = true
-				u.spreadFrom(u.now.decls[id])
+				u.spreadFrom(u.now.decls[id], cycles)
 			}
 		}
 	}
@@ -163,34 +166,27 @@ func (u *Update) focusOnAll() {
 	}
 }
 
-func (u *Update) spreadFrom(d *Decl) {
+// spreadFrom goes on from d. It adds to the cycles that are changed already.
+func (u *Update) spreadFrom(d *Decl, cycles map[*cycle]bool) {
 	was := u.before.decls[d.ID]
 	if was == nil {
 		return // only edited code can use it
 	}
 	// Recursive functions are solved together, so they see more of each other than facts.
-	for _, member := range slices.Concat(u.before.cycleOf(was), u.now.cycleOf(d)) {
-		u.change(member)
+	for _, c := range []*cycle{u.before.cycleOf(was), u.now.cycleOf(d)} {
+		if !cycles[c] {
+			cycles[c] = true
+			for _, member := range c.members {
+				u.change(member)
+			}
+		}
 	}
-	isVariable := !d.isFunc() // whose users look at its initializer
-	if isVariable || was.Read || d.Digest != was.Digest || d.Head != was.Head {
+	isLookedInto := !d.isFunc() || was.Read || was.Inlined || d.Inlined
+	if isLookedInto || d.Digest != was.Digest || d.Head != was.Head {
 		for _, name := range was.Defines {
 			u.changeUsers(name)
 		}
 	}
-}
-
-// fillView adds what the focus needs to the view.
-func (u *Update) fillView() {
-	view := set{} // the old one may no longer hold all that its members refer to
-	for _, ids := range []set{u.focus, u.view} {
-		for id := range ids {
-			for _, needed := range u.now.below(u.now.decls[id], view) {
-				view[needed.ID] = true
-			}
-		}
-	}
-	u.view = view
 }
 
 // leavesImportUnused reports whether the edits took away the last use of an import.
@@ -215,20 +211,29 @@ const guessShare = 40
 
 // guess adds what a second round would likely need: what the edited code now names, and its users.
 func (u *Update) guess() {
-	budget := u.weight(nil) / guessShare
-	try := func(d *Decl) bool {
-		needed, cost := u.now.below(d, u.view), 0
-		for _, d := range needed {
-			cost += d.weight()
+	budget := u.weight(isAny) / guessShare
+	try := func(d *Decl, n need) bool {
+		more, cost := view{}, 0
+		u.now.expand(more, u.view, d, n)
+		for id := range more {
+			if d := u.now.decls[id]; !u.view.has(d) {
+				cost += d.weight()
+			}
 		}
 		if cost > budget {
 			return false
 		}
 		budget -= cost
-		for _, d := range needed {
-			u.view[d.ID] = true
+		for id, n := range more {
+			u.view[id] |= n
 		}
 		return true
+	}
+	caller := new(Decl)
+	tryCallee := func(name string) {
+		if n := u.needOf(caller).of(caller, u.now.definers[name]); n != 0 {
+			try(u.now.definers[name], n)
+		}
 	}
 	words, users := set{}, []*Decl(nil)
 	for _, word := range u.words {
@@ -255,36 +260,42 @@ func (u *Update) guess() {
 	slices.SortFunc(named, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
 	for _, name := range named {
 		if !isMethod(name) {
-			try(u.now.definers[name])
+			tryCallee(name)
 		}
 	}
 	for _, user := range append(users, u.askersOfNotes()...) {
-		if try(user) && !user.Skipped {
+		if try(user, u.needOf(user)) && !user.Skipped {
 			u.focus[user.ID] = true
 		}
 	}
 	for _, name := range named {
-		try(u.now.definers[name])
+		tryCallee(name)
 	}
 	u.focusOnRivals()
 	u.fillView()
 }
 
-// weight adds up the Decls in a set, or all of them.
-func (u *Update) weight(of set) (sum int) {
-	for id, d := range u.now.decls {
-		if !d.Skipped && (of == nil || of[id]) {
-			sum += d.weight()
+// weight adds up the Decls that count.
+func (u *Update) weight(counts func(*Decl) bool) (sum int) {
+	for _, f := range u.files {
+		for _, d := range f.Decls {
+			if !d.Skipped && counts(d) {
+				sum += d.weight()
+			}
 		}
 	}
 	return sum
 }
 
+func isAny(*Decl) bool { return true }
+
+func (u *Update) inFocus(d *Decl) bool { return u.focus[d.ID] }
+
 // limit gives up on partial analyses once the next costs half of a whole one, or all so far as much as one.
 func (u *Update) limit() {
 	// The checks take twice as long as types and model, and the declarations an eighth.
-	all := u.weight(nil)
-	whole, next := 3*all, 2*u.weight(u.focus)+u.weight(u.view)+all/8
+	all := u.weight(isAny)
+	whole, next := 3*all, 2*u.weight(u.inFocus)+u.weight(u.view.has)+all/8
 	isTooCostly := u.rounds > 0 && (next > whole/2 || u.spent > whole)
 	if u.spent += next; isTooCostly || u.rounds >= maxRounds {
 		u.Widen()

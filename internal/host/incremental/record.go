@@ -6,7 +6,8 @@
 //
 //   - The focus is analysed afresh. It holds what was edited, and whatever can tell that from what
 //     it was: see [Update.spread].
-//   - The view is the focus with all that it refers to, however indirectly.
+//   - The view is the focus with the bodies that its analysis looks into: see [graph.expand]. Of any
+//     other callee it learns from the facts in the record.
 //
 // The driver runs the ordinary analyzers on the view and the declarations that it names, which is
 // all that [Update.Parse] parses. If the outcome shows that either set was too small, it does so
@@ -67,6 +68,8 @@ type Decl struct {
 	// but the prose before it. For any other Decl it is empty.
 	Head string
 
+	HasDirective bool // it may
+
 	// These are set if the Decl is one function with a body.
 	Func        string // "f" or "T m"
 	Linked      bool   // a //go:linkname in it may speak of another function
@@ -83,11 +86,14 @@ type Result struct {
 	Depends  []string // the Refs that only the survey told of
 	Imports  []string // the names of those that it uses
 
-	Digest string // of all that the facts about its functions tell their callers
-	Read   bool   // its callers may depend on more than that
+	Digest  string // of all that the facts about its functions tell their callers
+	Told    []Fact // those facts, by the name of their type, if they can stand for its body
+	Inlined bool   // they cannot
+	Read    bool   // a check has looked into its body on behalf of a caller
+	Via     string // as in a survey.Description, and named as in Refs
 
 	Claims   []string // the keys of its survey.Claims
-	Notes    []Note
+	Notes    notes
 	Asked    []Question
 	Facts    []Fact
 	Findings []byte         // encoded by the host, with relative positions
@@ -96,12 +102,6 @@ type Result struct {
 	Points   []string       // the IDs of the other Decls into which its findings point
 
 	Skipped bool // the host wanted nothing of its body, which is therefore in no view
-}
-
-// A Note is an entry of a survey.Table.
-type Note struct {
-	Table, Key, Value string
-	Offset            int // from the start of its Decl
 }
 
 // A Fact is an encoded analysis.Fact.

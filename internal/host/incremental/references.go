@@ -38,6 +38,7 @@ func (r *Round) readSyntax(pkg *types.Package, info *types.Info) {
 					}
 				}
 			}
+			r.now.add(d)
 		}
 	}
 }

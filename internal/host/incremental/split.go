@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/findings/directive"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -27,8 +28,8 @@ type Source struct {
 // Redirects reports whether a file may have //line directives. They make positions depend on more
 // than the lines above.
 func Redirects(content []byte) bool {
-	for _, directive := range []string{"\n//line ", "/*line "} {
-		if bytes.Contains(content, []byte(directive)) {
+	for _, start := range []string{"\n//line ", "/*line "} {
+		if bytes.Contains(content, []byte(start)) {
 			return true
 		}
 	}
@@ -69,6 +70,7 @@ func split(source Source, syntax *ast.File) *File {
 			above := content[d.Start:start]
 			d.Head = hash(slices.Concat(pragmas(above), suppression.FindAll(above, -1), [][]byte{content[start:d.End]})...)
 		}
+		d.HasDirective = directive.MayBeIn(content[d.Start:d.End])
 		d.ID = fmt.Sprintf("%s:%s#%d", filepath.Base(f.Name), d.Func, seen[d.Func])
 		seen[d.Func]++
 		if d.Text = hash(content[d.Start:d.End]); d.isFunc() {

@@ -3,6 +3,7 @@ package incremental
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 	"sync"
 
@@ -33,10 +34,7 @@ func (u *Update) Begin(fset *token.FileSet, syntax []*ast.File) *Round {
 	r.locate()
 	r.markSkipped()
 	u.now = newGraph(u.files)
-	for id, d := range u.now.decls {
-		u.focus[id] = !d.Skipped
-	}
-	u.view = u.focus
+	u.focusOnAll()
 	return r
 }
 
@@ -75,7 +73,34 @@ func (r *Round) declAt(pos token.Pos) *Decl {
 // with another declaration never is.
 func (r *Round) Hides(decl ast.Decl) bool {
 	d := r.declAt(decl.Pos())
-	return !r.view[d.ID] && (d.isFunc() || !is.A[*ast.FuncDecl](decl))
+	return !r.inView(d) && (d.isFunc() || !is.A[*ast.FuncDecl](decl))
+}
+
+func (u *Update) inView(d *Decl) bool { return u.inFocus(d) || u.view.has(d) }
+
+// hidden returns the Decl of a function of the package if it is outside the view, or else nil.
+func (r *Round) hidden(fn *types.Func) *Decl {
+	if !fn.Pos().IsValid() {
+		return nil
+	}
+	d := r.declAt(fn.Pos())
+	if !d.isFunc() || d.Skipped || r.inView(d) {
+		return nil
+	}
+	if !slices.Contains(d.Defines, nameOf(fn)) { // it is the method of an interface in the signature
+		return nil
+	}
+	return d
+}
+
+// Recall returns a fact about a function that the survey hides, by the name of its type, or nil.
+func (r *Round) Recall(fn *types.Func, name string) []byte {
+	for _, fact := range r.hidden(fn).Told {
+		if fact.Name == name {
+			return fact.Data
+		}
+	}
+	return nil
 }
 
 // KnowsImports reports whether the view shows which imports of the file around pos are used.
@@ -89,10 +114,12 @@ func (r *Round) Covers(pos token.Pos) bool { return pos.IsValid() && r.focus[r.d
 
 // Part describes the focus to the survey.
 func (r *Round) Part() *survey.Part {
-	changed := r.next.OtherFiles != r.host.OtherFiles
-	index := sync.OnceValue(r.indexNotes)
-	return &survey.Part{
-		Covers: r.Covers, Answers: r.next.Answers, FilesChanged: changed, ImportAnswers: r.next.ImportAnswers,
-		Notes: func(table, key string, detail survey.Detail) []survey.Note { return index().find(table, key, detail) },
+	part := &survey.Part{
+		Covers: r.Covers, Notes: r.notesOutside,
+		Answers: r.next.Answers, FilesChanged: r.next.OtherFiles != r.host.OtherFiles, ImportAnswers: r.next.ImportAnswers,
 	}
+	if !r.Whole() {
+		part.Hides = func(fn *types.Func) bool { return r.hidden(fn) != nil }
+	}
+	return part
 }

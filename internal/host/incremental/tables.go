@@ -1,7 +1,11 @@
 package incremental
 
 import (
+	"bytes"
 	"cmp"
+	"go/token"
+	"iter"
+	"maps"
 	"slices"
 
 	"github.com/perflint/perflint/internal/code/survey"
@@ -9,94 +13,109 @@ import (
 
 // A Question was put to a survey.Table.
 type Question struct {
-	Table, Key string
-	Detail     survey.Detail
+	Key    key
+	Detail survey.Detail
 }
 
 func sortedQuestions(questions []Question) []Question {
 	return slices.Compact(slices.SortedFunc(slices.Values(questions), func(a, b Question) int {
-		return cmp.Or(cmp.Compare(a.Table, b.Table), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Detail, b.Detail))
+		return cmp.Or(bytes.Compare(a.Key[:], b.Key[:]), cmp.Compare(a.Detail, b.Detail))
 	}))
 }
 
-type tableKey struct{ table, key string }
+// keptNotes visits the notes under a key that are outside the focus, each with its Decl as it is now.
+func (u *Update) keptNotes(k key) iter.Seq2[located, note] {
+	return func(yield func(located, note) bool) {
+		for was, n := range u.notes().under(k) {
+			if d := u.now.decls[was.ID]; d != nil && !u.inFocus(d) && !yield(located{d, was.file}, n) {
+				return
+			}
+		}
+	}
+}
+
+// notesOutside is survey.Part.Notes.
+func (r *Round) notesOutside(table, name string, detail survey.Detail) (notes []survey.Note) {
+	if r.Whole() {
+		return nil
+	}
+	for d, n := range r.keptNotes(keyOf(table, name)) {
+		if detail == survey.Notes { // only then does the asker get a position
+			r.setLines(d.file)
+		}
+		notes = append(notes, survey.Note{Pos: r.Syntax[d.file].FileStart + token.Pos(d.Start+n.offset), Value: string(n.value)})
+		if detail == survey.Presence {
+			break
+		}
+	}
+	return notes
+}
 
 // A sourcedValue is a note without its position, which findings track by themselves.
 type sourcedValue struct{ decl, value string }
 
-// answers holds the notes under some keys, in source order.
-type answers map[tableKey][]sourcedValue
+// answers holds notes by key.
+type answers map[key][]sourcedValue
 
-func notesUnder(keys map[tableKey]bool, files []*File) answers {
-	found := answers{}
-	for _, f := range files {
-		for _, d := range f.Decls {
-			for _, n := range d.Notes {
-				if key := (tableKey{n.Table, n.Key}); keys[key] {
-					found[key] = append(found[key], sourcedValue{d.ID, n.Value})
-				}
-			}
-		}
+func (a answers) add(d *Decl) {
+	for n := range d.Notes.all() {
+		a[n.key] = append(a[n.key], sourcedValue{d.ID, string(n.value)})
 	}
-	return found
 }
 
-func (a answers) values(key tableKey) (values []string) {
-	for _, note := range a[key] {
-		values = append(values, note.value)
+// valuesWith returns the distinct values of some notes under a key and of those that are kept.
+func (u *Update) valuesWith(k key, notes []sourcedValue) set {
+	values := set{}
+	for _, n := range notes {
+		values[n.value] = true
 	}
-	slices.Sort(values)
-	return slices.Compact(values)
+	for _, n := range u.keptNotes(k) {
+		values[string(n.value)] = true
+	}
+	return values
 }
 
 // changedAnswers returns a test for whether the results in focus change the answer to a question.
 func (u *Update) changedAnswers() func(Question) bool {
-	keys := map[tableKey]bool{}
-	touch := func(d *Decl) {
-		for _, n := range d.Notes {
-			keys[tableKey{n.Table, n.Key}] = true
-		}
-	}
+	before, now := answers{}, answers{}
 	for _, d := range u.removed {
-		touch(d)
+		before.add(d)
 	}
 	for id := range u.focus {
-		if d, was := u.now.decls[id], u.before.decls[id]; was == nil {
-			touch(d)
-		} else if !slices.Equal(d.Notes, was.Notes) {
-			touch(d)
-			touch(was)
+		if now.add(u.now.decls[id]); u.before.decls[id] != nil {
+			before.add(u.before.decls[id])
 		}
 	}
-	if len(keys) == 0 {
-		return func(Question) bool { return false }
-	}
-	before, now := notesUnder(keys, u.old.Files), notesUnder(keys, u.files)
-	return func(q Question) bool {
-		key := tableKey{q.Table, q.Key}
-		switch {
-		case !keys[key]:
-			return false
-		case q.Detail == survey.Presence:
-			return (before[key] == nil) != (now[key] == nil)
-		case q.Detail == survey.Values:
-			return !slices.Equal(before.values(key), now.values(key))
+	coarsest := map[key]survey.Detail{} // at which a question about a key has another answer
+	for _, keys := range []answers{before, now} {
+		for k := range keys {
+			if coarsest[k] != 0 || slices.Equal(before[k], now[k]) {
+				continue
+			}
+			switch old, values := u.valuesWith(k, before[k]), u.valuesWith(k, now[k]); {
+			case len(old) == 0 || len(values) == 0:
+				coarsest[k] = survey.Presence
+			case !maps.Equal(old, values):
+				coarsest[k] = survey.Values
+			default:
+				coarsest[k] = survey.Notes
+			}
 		}
-		return !slices.Equal(before[key], now[key])
 	}
+	return func(q Question) bool { return coarsest[q.Key] != 0 && q.Detail >= coarsest[q.Key] }
 }
 
 // askersOfNotes returns the Decls that asked for the very notes that the edited code gave.
 func (u *Update) askersOfNotes() (askers []*Decl) {
-	keys := map[tableKey]bool{}
+	keys := map[key]bool{}
 	for id := range u.edited {
-		for _, n := range u.now.decls[id].Notes {
-			keys[tableKey{n.Table, n.Key}] = true
+		for n := range u.now.decls[id].Notes.all() {
+			keys[n.key] = true
 		}
 	}
 	for _, f := range u.files {
 		for _, d := range f.Decls {
-			if slices.ContainsFunc(d.Asked, func(q Question) bool { return q.Detail == survey.Notes && keys[tableKey{q.Table, q.Key}] }) {
+			if slices.ContainsFunc(d.Asked, func(q Question) bool { return q.Detail == survey.Notes && keys[q.Key] }) {
 				askers = append(askers, d)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"sync"
 
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -49,6 +50,7 @@ type Update struct {
 	old     *Record            // nil if the whole package is in focus
 	before  *graph             // of old
 	users   map[string][]*Decl // of each name, in old
+	notes   func() *noteIndex  // of old
 
 	files      []*File // as they are now, each Decl with its latest result
 	now        *graph
@@ -58,10 +60,11 @@ type Update struct {
 	renamed    []string // the names of the functions that are new or gone
 	words      []string // the identifiers in edited functions
 
-	changed     set // what the users of these see has changed, or may have
-	focus, view set
-	rounds      int
-	spent       int // on them, by weight
+	changed set // what the users of these see has changed, or may have
+	focus   set
+	view    view
+	rounds  int
+	spent   int // on them, by weight
 
 	next      Record
 	untracked bool // some result rests on what next does not tell
@@ -69,23 +72,20 @@ type Update struct {
 
 // Start begins the update of a package. Old is its last Record, or nil.
 func Start(old *Record, sources []Source, host Host) *Update {
-	u := &Update{host: host, sources: sources, old: old, edited: set{}, changed: set{}, focus: set{}, view: set{}}
+	u := &Update{host: host, sources: sources, old: old, edited: set{}, changed: set{}, focus: set{}, view: view{}}
 	if old == nil || len(old.Files) != len(sources) {
 		u.Widen()
 		return u
 	}
+	u.notes = sync.OnceValue(func() *noteIndex { return indexNotes(old.Files) })
+	u.before, u.next, u.users = newGraph(old.Files), *old, referrers(old.Files)
 	syntax, faults := parseChanged(old, sources)
 	if faults != nil || old.Digest != host.Digest && old.Shape != host.Shape() {
 		u.Widen()
 		u.SyntaxErrors = faults
 		return u
 	}
-	u.before, u.next = newGraph(old.Files), *old
-	var decls []*Decl
-	for _, f := range old.Files {
-		decls = append(decls, f.Decls...)
-	}
-	u.users = referrers(decls)
+	u.now = u.before.clone()
 	for i, source := range sources {
 		f, ok := u.compare(old.Files[i], source, syntax[i])
 		if !ok {
@@ -94,7 +94,16 @@ func Start(old *Record, sources []Source, host Host) *Update {
 		}
 		u.files = append(u.files, f)
 	}
-	u.now = newGraph(u.files)
+	for _, d := range u.removed {
+		u.now.remove(d)
+	}
+	for i, f := range u.files {
+		if f.Hash != old.Files[i].Hash {
+			for _, d := range f.Decls {
+				u.now.add(d)
+			}
+		}
+	}
 	u.plan()
 	return u
 }
