@@ -252,6 +252,7 @@ func takesTypeFromArguments(info *types.Info, call *ast.CallExpr) bool {
 func (b *builds) hasConstrainedMethod(obj types.Object) bool {
 	named, ok := obj.Type().(*types.Named)
 	return ok && slices.ContainsFunc(slices.Collect(named.Methods()), func(method *types.Func) bool {
-		return method.Exported() && b.constrained(method) && b.pass.Fset.File(method.Pos()) != b.pass.Fset.File(obj.Pos())
+		isApart := b.pass.Fset.File(method.Pos()) != b.pass.Fset.File(obj.Pos())
+		return isApart && method.Exported() && b.constrained(method) && !is.TestFile(b.pass.Fset, method.Pos())
 	})
 }

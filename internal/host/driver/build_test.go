@@ -43,6 +43,42 @@ var sized int8
 	w.wantAnalysed("m/low", "m/low_test", "m/mid") // the plain mid is not listed
 }
 
+func TestPackageWithTestsIsAnalysedOnce(t *testing.T) {
+	w := newWorld(t, chain+"-- low/low_test.go --\npackage low\n\nfunc (T) Hook() {}\n\nfunc Helper() {}\n")
+	w.want(Request{Tests: true}, chainFindings)
+	w.wantAnalysed("m/low", "m/mid", "m/top")
+	w.lint(Request{Patterns: []string{"./top"}})
+	w.wantAnalysed()
+
+	w.write("mid/more.go", "package mid\n\nimport \"m/low\"\n\nvar _, _ = low.Helper, low.T.Hook\n")
+	if got := w.lint(Request{Tests: true}); !strings.Contains(got, "undefined: low.Helper") || !strings.Contains(got, "Hook undefined") {
+		t.Errorf("importers see the tests: %s", got)
+	}
+
+	w.write("mid/more.go", "package mid\n")
+	w.edit("low/low.go", "func F", "var V int\n\nfunc F")
+	w.edit("low/low_test.go", "func Helper", "var _ = missing\n\nfunc Helper")
+	if got := w.lint(Request{Tests: true}); !strings.Contains(got, chainFindings) {
+		t.Errorf("an error in a test stops the importers: %s", got)
+	}
+
+	w = newWorld(t, `
+-- a/a.go --
+package a
+-- a/a_test.go --
+package a
+
+import _ "m/b"
+-- b/b.go --
+package b
+-- b/b_test.go --
+package b
+
+import _ "m/a"
+`)
+	w.want(Request{Tests: true}, "")
+}
+
 func TestBuildConfiguration(t *testing.T) {
 	w := newWorld(t, `
 -- p.go --

@@ -14,6 +14,8 @@ type node struct {
 	*listed
 	imports     []*node
 	twin        *node          // for a package rebuilt against another's test files: its plain self
+	withTests   *node          // the variant with its own test files, if that can give its summary
+	hidesTests  bool           // its summary leaves out its test files
 	root        bool           // its findings are wanted
 	imported    bool           // its summary is wanted
 	mutable     bool           // its files must be read to know what they hold
@@ -55,6 +57,7 @@ func (r *run) plan(packages []*listed) error {
 			}
 		}
 	}
+	r.shareSummaries()
 	return nil
 }
 

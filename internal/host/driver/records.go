@@ -34,7 +34,7 @@ func (r *run) recordKey(n *node) Hash {
 	if n.root {
 		// Notes on a whole package would slow down the runs that need none.
 		allNotes := n.extras.RecordsNotes() && (r.query.files == nil || n.extras.OtherFiles)
-		key = keyOf(key, r.suite.names, n.settingsKey, n.skipsTests(), allNotes)
+		key = keyOf(key, r.suite.names, n.settingsKey, n.skipsTests(), n.hidesTests, allNotes)
 	}
 	return key
 }

@@ -165,6 +165,9 @@ func (r *run) visit(n *node) {
 	if r.lookUp(n); r.isLazy(n) {
 		return
 	}
+	if n.lacksSummary() && n.withTests != nil {
+		r.borrowSummary(n)
+	}
 	r.workers <- struct{}{}
 	defer func() { <-r.workers }()
 	n.analysed = n.root && r.findCached(n)
@@ -255,7 +258,7 @@ func (r *run) keyOf(n *node, imports []Hash) Hash {
 			contents = append(contents, r.sources.file(name).content)
 		}
 	}
-	key := keyOf(r.config, n.path(), n.moduleKey(), n.Dir, names, contents, imports, n.skipsTests())
+	key := keyOf(r.config, n.path(), n.moduleKey(), n.Dir, names, contents, imports, n.skipsTests(), n.hidesTests)
 	if n.mutable {
 		key = keyOf(key, r.otherBuilds(n))
 	}

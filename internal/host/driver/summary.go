@@ -3,11 +3,13 @@ package driver
 import (
 	"cmp"
 	"fmt"
+	"go/types"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/host/incremental"
 	"github.com/perflint/perflint/internal/support/codec"
 	"github.com/perflint/perflint/internal/support/typefile"
@@ -101,7 +103,9 @@ func (r *run) newSummary(n *node, a *api) *summary {
 }
 
 func (u *unit) exportTypes() (*api, error) {
-	file, err := typefile.Write(u.base.Pkg)
+	file, err := typefile.Write(u.base.Pkg, func(obj types.Object) bool {
+		return u.hidesTests && is.TestFile(u.base.Fset, obj.Pos())
+	})
 	if err != nil {
 		return nil, fmt.Errorf("internal error: exporting %s: %w", u.base.Pkg.Path(), err)
 	}
@@ -109,9 +113,15 @@ func (u *unit) exportTypes() (*api, error) {
 }
 
 func (r *run) readSummary(key Hash) *summary {
+	if data, digest, ok := r.store.get(key); ok {
+		return decodeSummary(data, digest)
+	}
+	return nil
+}
+
+func decodeSummary(data []byte, digest Hash) *summary {
 	s := new(summary)
-	data, digest, ok := r.store.get(key)
-	if !ok || codec.Decode(data, s) != nil {
+	if codec.Decode(data, s) != nil {
 		return nil
 	}
 	s.digest, s.size = digest, len(data)

@@ -63,3 +63,44 @@ func (n *node) leaveTests(plain *node) {
 func (r *run) wantsFile(n *node, name string) bool {
 	return r.query.files == nil || r.query.files[name] || n.extras.OtherFiles
 }
+
+// shareSummaries spares the analysis of a package whose variant with test files is analysed anyway.
+// Tests change no fact about other files, so the variant's summary serves if it leaves them out.
+func (r *run) shareSummaries() {
+	for _, n := range r.nodes {
+		// External tests see the test files, and a request without them should share the same record.
+		hasExternal := n.imported || n.extras.Tests && r.byID[variant(n.path()+"_test", n.path())] != nil
+		n.hidesTests = n.root && n.ForTest == n.path() && !hasExternal
+	}
+	for _, n := range r.nodes {
+		// The tests of two packages may import each other's package.
+		if plain := r.byID[n.path()]; n.hidesTests && plain != nil && plain.imported && !n.awaits(plain, map[*node]bool{}) {
+			plain.withTests, n.imported = n, true
+		}
+	}
+}
+
+// awaits reports whether n can be ready only after other.
+func (n *node) awaits(other *node, seen map[*node]bool) bool {
+	if n == nil || !n.mutable || seen[n] {
+		return false
+	}
+	seen[n] = true
+	leadsThere := func(next *node) bool { return next.awaits(other, seen) }
+	return n == other || leadsThere(n.twin) || leadsThere(n.withTests) || slices.ContainsFunc(n.imports, leadsThere)
+}
+
+// borrowSummary gives n the summary of its variant, unless that has errors, which n need not have.
+func (r *run) borrowSummary(n *node) {
+	if _, ok := await([]*node{n.withTests}); !ok {
+		return
+	}
+	data, digest, isSound := r.store.get(n.withTests.key) // only a sound one is saved
+	if !isSound {
+		return
+	}
+	if n.fresh = decodeSummary(data, digest); n.fresh != nil {
+		r.save(n, n.key, data)
+		n.offer(digest)
+	}
+}

@@ -53,13 +53,14 @@ type unit struct {
 	illTyped bool        // checks cannot run
 	usable   bool        // its declarations are sound, so importers can go on
 
-	api     *api
-	facts   factSet
-	results onceMap[*analysis.Analyzer, outcome[any]]
+	hidesTests bool // from its api
+	api        *api
+	facts      factSet
+	results    onceMap[*analysis.Analyzer, outcome[any]]
 }
 
 func (r *run) newUnit(n *node, in *input) *unit {
-	u := &unit{input: in, suite: r.suite, settings: r.settings, extras: n.extras, illTyped: true}
+	u := &unit{input: in, suite: r.suite, settings: r.settings, extras: n.extras, hidesTests: n.hidesTests, illTyped: true}
 	u.learn = func(s *summary, key factKey, name string) []byte {
 		owner := r.resolve(n, s.Path)
 		return r.learn(cmp.Or(owner.twin, owner), s, key, name)

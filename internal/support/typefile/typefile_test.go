@@ -104,7 +104,7 @@ func reopen(t *testing.T, original func(path string) *types.Package) (open func(
 	opened := map[string]*Package{}
 	return func(path string) *Package {
 		if opened[path] == nil {
-			file, err := Write(original(path))
+			file, err := Write(original(path), hideNone)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -170,15 +170,15 @@ func TestImportersCanUseWhatWasRead(t *testing.T) {
 	originals := samples(t)
 	p := reopen(t, func(path string) *types.Package { return originals[path] })("low")
 	p.ReadAll()
-	want, _ := Write(originals["high"])
-	if got, err := Write(check(t, high, p.Types)); err != nil || !reflect.DeepEqual(got, want) {
+	want, _ := Write(originals["high"], hideNone)
+	if got, err := Write(check(t, high, p.Types), hideNone); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v (%v), want %v", got, err, want)
 	}
 }
 
 func TestUnreachableDeclarationsLeaveNoTrace(t *testing.T) {
-	want, _ := Write(check(t, low, types.Unsafe))
-	got, _ := Write(check(t, strings.Replace(low, "const (", "type a int\n\nfunc b(a) {}\n\nconst (", 1), types.Unsafe))
+	want, _ := Write(check(t, low, types.Unsafe), hideNone)
+	got, _ := Write(check(t, strings.Replace(low, "const (", "type a int\n\nfunc b(a) {}\n\nconst (", 1), types.Unsafe), hideNone)
 	if !reflect.DeepEqual(got, want) {
 		t.Error("the file has changed")
 	}
@@ -199,3 +199,5 @@ func TestLibrary(t *testing.T) {
 		compare(t, original(path), open(path))
 	}
 }
+
+func hideNone(types.Object) bool { return false }

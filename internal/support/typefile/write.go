@@ -12,19 +12,19 @@ import (
 )
 
 // Write returns the File of a package whose declarations are free of errors. It is the same for
-// packages that importers cannot tell apart.
-func Write(pkg *types.Package) (file *File, err error) {
+// packages that importers cannot tell apart. It leaves out the objects and methods that are to be hidden.
+func Write(pkg *types.Package, hides func(types.Object) bool) (file *File, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			file, err = nil, fmt.Errorf("%v", cause)
 		}
 	}()
 	w := &writer{
-		File: File{Name: pkg.Name()}, pkg: pkg, starts: map[string]uint32{}, constants: map[types.Type][]string{},
+		File: File{Name: pkg.Name()}, pkg: pkg, hides: hides, starts: map[string]uint32{}, constants: map[types.Type][]string{},
 		numbers: map[*types.Package]int{nil: noPackage, pkg: ownPackage},
 	}
 	for _, name := range pkg.Scope().Names() {
-		if obj := pkg.Scope().Lookup(name); obj.Exported() {
+		if obj := pkg.Scope().Lookup(name); obj.Exported() && !hides(obj) {
 			w.include(obj)
 			if c, ok := obj.(*types.Const); ok {
 				t := types.Unalias(c.Type())
@@ -46,6 +46,7 @@ func Write(pkg *types.Package) (file *File, err error) {
 type writer struct {
 	File
 	pkg        *types.Package
+	hides      func(types.Object) bool
 	queue      []types.Object
 	starts     map[string]uint32 // has all that was ever in the queue
 	numbers    map[*types.Package]int
@@ -131,7 +132,8 @@ func (w *writer) typeName(obj *types.TypeName) {
 	w.declareParameters(named.TypeParams())
 	w.constraints()
 	w.typ(named.Underlying())
-	list(w, named.NumMethods(), named.Methods(), func(method *types.Func) {
+	methods := slices.DeleteFunc(slices.Collect(named.Methods()), func(method *types.Func) bool { return w.hides(method) })
+	list(w, len(methods), slices.Values(methods), func(method *types.Func) {
 		w.string(method.Name())
 		w.function(method.Signature())
 	})
