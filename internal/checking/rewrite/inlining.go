@@ -5,9 +5,11 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"math"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
@@ -17,83 +19,170 @@ import (
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
-// losesInlining reports whether the edits may take a function over the compiler's budget for inlining,
-// and its callers would then allocate more.
+// A margin is what fixes may still add to a function or a closure before the compiler inlines less.
+// Those of one check share it. A host that applies fixes of several checks must do so in separate rounds.
+type margin struct {
+	cost  int // until its calls are no longer inlined
+	nodes int // until it is so big that the calls in it are not
+}
+
+const unlimited = math.MaxInt / 2
+
+// losesInlining reports whether the edits may cost some inlining that keeps an object off the heap.
 func (f *Fix) losesInlining() bool {
-	if f.enlargesLocalFunc() {
+	spent := map[*margin]margin{}
+	for at := range f.at.Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil), (*ast.RangeStmt)(nil)) {
+		left := f.src.margin(at)
+		if left == nil {
+			continue
+		}
+		added := margin{nodes: f.mostNodes()}
+		if left.cost != unlimited && f.needsInlining(at) {
+			added.cost = max(f.addedCost(at), 0)
+		}
+		if added.cost > left.cost || added.nodes > left.nodes {
+			return true
+		}
+		spent[left] = added
+	}
+	for left, added := range spent {
+		left.cost, left.nodes = left.cost-added.cost, left.nodes-added.nodes
+	}
+	return false
+}
+
+// margin returns that of the function, literal or loop at, or nil if the compiler makes no function of it.
+func (s *Source) margin(at inspector.Cursor) *margin {
+	margins, info := s.function(at).margins, s.pass.TypesInfo
+	if m, known := margins[at.Node()]; known {
+		return m
+	}
+	function := at
+	if is.RangeOverFunc(info, at.Node()) {
+		function, _ = effects.Func(at)
+	}
+	signature := s.signature(function.Node())
+	if signature == nil {
+		return nil
+	}
+	m := &margin{nodes: s.model.Estimate(func(e *inline.Estimator) int { return e.UntilBig(effects.Body(at).Node().(*ast.BlockStmt), signature) })}
+	switch n := at.Node().(type) {
+	case *ast.FuncDecl:
+		fn := info.Defs[n.Name].(*types.Func)
+		m.cost = inline.Budget - s.model.InliningCost(fn)
+		if m.cost > 0 && s.hasInlinedCaller(fn) {
+			m.cost = 0 // its cost is part of that caller's
+		}
+	case *ast.FuncLit:
+		cost := s.model.Estimate(func(e *inline.Estimator) int { return e.Literal(n) })
+		if m.cost = inline.LiteralBudget(inline.Budget, false) - cost; m.cost < 0 || at.ParentEdgeKind() == edge.CallExpr_Fun {
+			m.cost = inline.LiteralBudget(inline.Budget, true) - cost
+		}
+	case *ast.RangeStmt:
+		m.cost = inline.LiteralBudget(inline.Budget, true) - s.model.Estimate(func(e *inline.Estimator) int { return e.RangeBody(n, signature) })
+	}
+	// Past a limit there is nothing left to lose.
+	if m.cost < 0 {
+		m.cost = unlimited
+	}
+	if m.nodes <= 0 {
+		m.nodes = unlimited
+	}
+	margins[at.Node()] = m
+	return m
+}
+
+// signature returns that of a function or a literal with a body, or nil.
+func (s *Source) signature(function ast.Node) *types.Signature {
+	switch n := function.(type) {
+	case *ast.FuncDecl:
+		if fn, ok := s.pass.TypesInfo.Defs[n.Name].(*types.Func); ok && n.Body != nil && fn.Name() != "_" {
+			return fn.Signature()
+		}
+	case *ast.FuncLit:
+		return s.pass.TypesInfo.TypeOf(n).(*types.Signature)
+	}
+	return nil
+}
+
+// needsInlining reports whether something may be on the stack only because the function, literal or loop at is inlined.
+func (f *Fix) needsInlining(at inspector.Cursor) bool {
+	switch n := at.Node().(type) {
+	case *ast.FuncDecl:
+		fn := f.src.pass.TypesInfo.Defs[n.Name].(*types.Func)
+		return f.gainsByInlining(fn, n) || f.src.hasInlinedCaller(fn)
+	case *ast.FuncLit:
+		return !f.src.isOpaque(at) && f.src.mayHandOut(at)
+	}
+	return true
+}
+
+// isOpaque reports whether the func literal at goes where the compiler does not follow it to its calls.
+func (s *Source) isOpaque(at inspector.Cursor) bool {
+	switch kind, i := at.ParentEdge(); kind {
+	case edge.CallExpr_Fun:
+		return is.Postponed(at.Parent())
+	case edge.CompositeLit_Elts, edge.KeyValueExpr_Value:
 		return true
+	case edge.AssignStmt_Rhs:
+		return !is.A[*ast.Ident](at.Parent().Node().(*ast.AssignStmt).Lhs[i])
+	case edge.CallExpr_Args:
+		fn := typed.Callee(s.pass.TypesInfo, at.Parent().Node())
+		return fn != nil && !s.model.Inlinable(fn.Origin())
 	}
-	decl, ok := topLevel(f.at).Node().(*ast.FuncDecl)
-	if !ok {
-		return false
+	return false
+}
+
+// mayHandOut reports whether the func literal at can give a reference to its caller, or to a callee that only
+// the caller knows: by a result, by an assignment to a variable around it, or in a call through a parameter.
+func (s *Source) mayHandOut(at inspector.Cursor) bool {
+	literal := at.Node().(*ast.FuncLit)
+	isPlain := func(t types.Type) bool { return is.Basic(t, types.IsNumeric|types.IsBoolean) }
+	for result := range s.signature(literal).Results().Variables() {
+		if !isPlain(result.Type()) {
+			return true
+		}
 	}
-	fn, ok := f.src.pass.TypesInfo.Defs[decl.Name].(*types.Func)
-	if !ok || !f.src.model.Inlinable(fn) || !f.gainsByInlining(fn, decl) {
-		return false
+	for c := range effects.Body(at).Preorder((*ast.Ident)(nil)) {
+		v := s.effects.Var(c.Node().(*ast.Ident))
+		if !is.Local(v) || isPlain(v.Type()) || literal.Body.Pos() < v.Pos() {
+			continue
+		}
+		_, access := s.effects.AccessAt(c)
+		if access.Has(effects.Written) || is.Interface(v.Type()) || is.A[*types.Signature](v.Type().Underlying()) {
+			return true
+		}
 	}
-	file, err := parser.ParseFile(token.NewFileSet(), "", "package _;"+f.edited(decl), parser.SkipObjectResolution)
-	if err != nil {
-		return true
+	return false
+}
+
+// mostNodes bounds the nodes that the edits add. A token seldom makes one, and never more than two.
+func (f *Fix) mostNodes() (n int) {
+	for _, e := range f.edits {
+		scan(e.text, func(int, token.Token, string) { n += 2 })
 	}
-	before, after := f.measure(decl.Body), f.measure(file.Decls[0].(*ast.FuncDecl).Body)
+	return n
+}
+
+// addedCost bounds what the edits add to the cost of inlining the function, literal or loop at.
+func (f *Fix) addedCost(at inspector.Cursor) int {
+	body := effects.Body(at).Node().(*ast.BlockStmt)
+	edited, err := parser.ParseExpr("func()" + f.edited(body))
+	literal, ok := edited.(*ast.FuncLit)
+	if err != nil || !ok {
+		return unlimited
+	}
+	before, after := f.measure(body), f.measure(literal.Body)
 	added := after.nodes - before.nodes
-	if after.hasMoreCalls(before) {
-		return true
+	for callee, n := range after.calls {
+		added += max(n-before.calls[callee], 0) * inline.Budget // without types there is no telling its cost
 	}
 	for callee, n := range before.calls {
 		if n > after.calls[callee] {
-			added -= f.surcharge(decl, callee)
+			added -= f.surcharge(body, callee)
 		}
 	}
-	// Earlier fixes of the check may be applied along with this one.
-	unit := f.src.function(f.at)
-	if f.src.model.InliningCost(fn)+unit.grown+added > inline.Budget {
-		return true
-	}
-	unit.grown += max(added, 0)
-	return false
-}
-
-// enlargesLocalFunc is losesInlining for a func literal that a variable holds. The model has no cost for
-// it, so any new call may be too much, if it is small and makes something that could stay with its caller.
-func (f *Fix) enlargesLocalFunc() bool {
-	for at := range f.at.Enclosing((*ast.FuncLit)(nil)) {
-		literal := at.Node().(*ast.FuncLit)
-		if kind := at.ParentEdgeKind(); kind != edge.AssignStmt_Rhs && kind != edge.ValueSpec_Values {
-			continue
-		}
-		before := f.measure(literal.Body)
-		if before.nodes > 2*inline.Budget || !f.makesObject(literal) {
-			continue
-		}
-		edited, err := parser.ParseExpr(f.edited(literal))
-		if after, ok := edited.(*ast.FuncLit); err != nil || !ok || f.measure(after.Body).hasMoreCalls(before) {
-			return true
-		}
-	}
-	return false
-}
-
-// makesObject reports whether literal takes an address, makes a composite value or may box a result.
-func (f *Fix) makesObject(literal *ast.FuncLit) bool {
-	info := f.src.pass.TypesInfo
-	for result := range info.TypeOf(literal).(*types.Signature).Results().Variables() {
-		if iface, ok := result.Type().Underlying().(*types.Interface); ok && iface.Empty() {
-			return true
-		}
-	}
-	return slices.ContainsFunc(slices.Collect(ast.Preorder(literal.Body)), func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.CompositeLit, *ast.FuncLit:
-			return true
-		case *ast.UnaryExpr:
-			return n.Op == token.AND
-		case *ast.CallExpr:
-			name := typed.Builtin(info, n)
-			return name == "new" || name == "make"
-		}
-		return false
-	})
+	return added
 }
 
 // edited returns the text of n with the edits inside it.
@@ -124,8 +213,6 @@ func (f *Fix) gainsByInlining(fn *types.Func, decl *ast.FuncDecl) bool {
 		case a.Kind == flow.Growth && decl.Type.Results != nil:
 			return true // it may start in 32 bytes of the caller's stack
 		case !function.Graph.Returned(a.Site.Cell) || f.repeats(a.Node):
-		case a.Kind == flow.Text && f.repeats(f.at.Node()) && !f.hasCaller(fn):
-			// At stake are 32 bytes in another package, against a saving on every iteration.
 		default:
 			return true
 		}
@@ -133,25 +220,26 @@ func (f *Fix) gainsByInlining(fn *types.Func, decl *ast.FuncDecl) bool {
 	return false
 }
 
-// hasCaller reports whether the package mentions fn outside its tests.
-func (f *Fix) hasCaller(fn *types.Func) bool {
-	return f.src.inlinable.For(fn.Pos()).Has(f.src.survey.Key(fn))
+// hasInlinedCaller reports whether a function of the package that can be inlined mentions fn.
+func (s *Source) hasInlinedCaller(fn *types.Func) bool {
+	return s.inlined.For(fn.Pos()).Has(s.survey.Key(fn))
 }
 
-// noteInlinable notes the mentions of the package's functions that can be inlined.
-func (s *Source) noteInlinable(note survey.Noter) {
+// noteInlined notes the package's functions that those mention which can be inlined and have results.
+func (s *Source) noteInlined(note survey.Noter) {
 	for _, file := range s.pass.Files {
 		for _, decl := range file.Decls {
-			if !s.survey.Covers(decl.Pos()) {
+			caller, ok := decl.(*ast.FuncDecl)
+			if !ok || !s.survey.Covers(decl.Pos()) || s.signature(caller) == nil || caller.Type.Results == nil {
 				continue
 			}
-			for n := range ast.Preorder(decl) {
+			if !s.model.Inlinable(s.pass.TypesInfo.Defs[caller.Name].(*types.Func)) {
+				continue
+			}
+			for n := range ast.Preorder(caller.Body) {
 				name, _ := n.(*ast.Ident)
-				if name == nil {
-					continue
-				}
-				if fn, ok := s.pass.TypesInfo.Uses[name].(*types.Func); ok && fn.Pkg() == s.pass.Pkg && s.model.Inlinable(fn.Origin()) {
-					note(name.Pos(), s.survey.Key(fn), "")
+				if fn, ok := s.pass.TypesInfo.Uses[name].(*types.Func); ok && fn.Pkg() == s.pass.Pkg {
+					note(name.Pos(), s.survey.Key(fn.Origin()), "")
 				}
 			}
 		}
@@ -172,17 +260,6 @@ func (f *Fix) repeats(n ast.Node) bool {
 type size struct {
 	nodes int
 	calls map[string]int // by callee, without built-ins and conversions
-}
-
-// hasMoreCalls reports whether s has a call that before lacks. Without types there is no telling its
-// cost, and one call may take all the budget.
-func (s size) hasMoreCalls(before size) bool {
-	for callee, n := range s.calls {
-		if n > before.calls[callee] {
-			return true
-		}
-	}
-	return false
 }
 
 // measure counts about as the compiler does, so that the difference between two versions is near its own.
@@ -224,9 +301,9 @@ func (f *Fix) isCall(call *ast.CallExpr) bool {
 	return !is.A[*ast.ArrayType](call.Fun)
 }
 
-// surcharge returns what the compiler charges decl for a call of callee, or 0 if that is not known.
-func (f *Fix) surcharge(decl *ast.FuncDecl, callee string) int {
-	nodes := slices.Collect(ast.Preorder(decl.Body))
+// surcharge returns what the compiler charges body for a call of callee, or 0 if that is not known.
+func (f *Fix) surcharge(body *ast.BlockStmt, callee string) int {
+	nodes := slices.Collect(ast.Preorder(body))
 	i := slices.IndexFunc(nodes, func(n ast.Node) bool {
 		call, ok := n.(*ast.CallExpr)
 		return ok && types.ExprString(call.Fun) == callee

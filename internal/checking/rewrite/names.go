@@ -20,7 +20,7 @@ type function struct {
 	gotos    [][2]token.Pos                   // from the lower position to the higher
 	imports  map[*ast.ImportSpec][]*ast.Ident // its uses of each; built on first use
 	taken    names
-	grown    int                     // what its fixes add to its cost of inlining
+	margins  map[ast.Node]*margin    // of itself and of the closures in it
 	scoped   string                  // see FreshInBlock
 	meanings map[string]types.Object // nil for a name that has several
 }
@@ -30,7 +30,7 @@ func (s *Source) function(c inspector.Cursor) *function {
 	if fn, ok := s.funcs[c.Node()]; ok {
 		return fn
 	}
-	fn := &function{reads: map[*types.Var][]token.Pos{}, taken: names{}, meanings: map[string]types.Object{}}
+	fn := &function{reads: map[*types.Var][]token.Pos{}, taken: names{}, meanings: map[string]types.Object{}, margins: map[ast.Node]*margin{}}
 	for c := range c.Preorder((*ast.Ident)(nil)) {
 		id := c.Node().(*ast.Ident)
 		fn.idents = append(fn.idents, id)

@@ -34,14 +34,14 @@ type Source struct {
 	files map[*token.File]*file
 	funcs map[ast.Node]*function
 
-	effects   *effects.Index
-	model     *model.Model
-	survey    *survey.Survey
-	imports   *survey.Table
-	inlinable *survey.Table
-	bindings  map[ast.Node][]binding
-	taken     names // see globals
-	helpers   map[helperKey]helper
+	effects  *effects.Index
+	model    *model.Model
+	survey   *survey.Survey
+	imports  *survey.Table
+	inlined  *survey.Table
+	bindings map[ast.Node][]binding
+	taken    names // see globals
+	helpers  map[helperKey]helper
 }
 
 type file struct {
@@ -59,7 +59,7 @@ func New(pass *analysis.Pass) *Source {
 		bindings: map[ast.Node][]binding{}, helpers: map[helperKey]helper{},
 	}
 	s.imports = s.survey.TableWithBenchmarks("imports", s.noteImportUses)
-	s.inlinable = s.survey.Table("inlinable", s.noteInlinable)
+	s.inlined = s.survey.Table("inlined", s.noteInlined)
 	return s
 }
 

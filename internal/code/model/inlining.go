@@ -89,3 +89,10 @@ func (f *Function) copied() *Function {
 	g.NoteCallbacks()
 	return &Function{Syntax: f.Syntax, Object: f.Object, Graph: g, model: f.model}
 }
+
+// Estimate returns what measure finds with the estimator of the package.
+func (m *Model) Estimate(measure func(*inline.Estimator) int) int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return measure(m.lowerer.Estimator)
+}

@@ -124,6 +124,8 @@ type round struct {
 
 func (p *planner) newRound(start state) *round {
 	r := &round{planner: p, start: start, best: start, sources: map[string][]byte{}, sites: map[*finding.Fix]Site{}}
+	// A check weighs its own fixes in a function together, as for inlining. Other checks first see the result.
+	checkOf := map[[2]string]string{}
 	for i := range start.packages {
 		pkg := &start.packages[i]
 		for j := range pkg.Findings {
@@ -131,7 +133,12 @@ func (p *planner) newRound(start state) *round {
 			if f.Fix == nil || len(f.Fix.Edits) == 0 || len(pkg.Errors) > 0 || p.rejected[SiteOf(f)] != nil {
 				continue
 			}
+			function := [2]string{f.Written().File, f.Func.Name}
+			if check, isTaken := checkOf[function]; isTaken && check != f.Rule.Check() {
+				continue
+			}
 			if !slices.ContainsFunc(filesOf(f.Fix), func(name string) bool { return !r.load(pkg, name) }) {
+				checkOf[function] = f.Rule.Check()
 				r.fixes = append(r.fixes, f.Fix)
 				r.sites[f.Fix] = SiteOf(f)
 			}

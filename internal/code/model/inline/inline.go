@@ -100,12 +100,14 @@ func (e *Estimator) RangeBody(loop *ast.RangeStmt, enclosing *types.Signature) i
 
 // Big reports whether body has so many nodes that the compiler restrains inlining into it.
 func (e *Estimator) Big(body *ast.BlockStmt, sig *types.Signature) bool {
-	if body.End()-body.Pos() < bigNodes {
-		return false
-	}
+	return body.End()-body.Pos() >= bigNodes && e.UntilBig(body, sig) <= 0
+}
+
+// UntilBig returns how many more nodes would make body big.
+func (e *Estimator) UntilBig(body *ast.BlockStmt, sig *types.Signature) int {
 	c := counter{Estimator: e, function: body, sig: sig, limit: bigNodes, nodesOnly: true}
 	c.block(body.List)
-	return c.total >= bigNodes
+	return bigNodes - c.total
 }
 
 func (e *Estimator) count(function ast.Node, body *ast.BlockStmt, sig *types.Signature, limit int) int {
