@@ -68,14 +68,14 @@ func (r *reservation) findConditions() {
 		return
 	}
 	run, name := r.run(), r.life.String()
-	if r.growsAfter(r.life, run.End()) {
+	if !r.isFinal(r.life, run.End()) {
 		r.fix.Unless(outgrowsCount)
 	}
-	// The first few elements of a slice that stays in its function are on the stack, where Grow never puts them.
-	if r.length == 0 && r.filledBefore() && !has(r.all, returns, shares) {
+	// The first few elements are on the stack, where Grow never puts them.
+	if r.length == 0 && r.filledBefore() {
 		r.fix.Unless("it usually has only a few elements")
 	}
-	if r.startsOnStack() && r.mayBeDropped() {
+	if r.startsEmpty() && r.entrySize(r.expr) <= stackBuffer && r.mayBeDropped() {
 		r.fix.Unless("it is often dropped with only a few elements")
 	}
 	if r.inherited {
@@ -112,10 +112,26 @@ func (r *reservation) nameOperand() {
 	if loop, ok := r.loop.Node().(*ast.RangeStmt); ok && !is.Basic(r.Effects.Core(loop.X), types.IsInteger) {
 		name, text := r.fix.Fresh(rewrite.OperandNames(loop)...), r.src.Text(loop.X)
 		r.fix.Replace(loop.X, name)
+		if r.passesGrowingSlice(loop.X) {
+			r.fix.Refuse()
+		}
 		r.before = []string{name + " := " + text}
 		r.terms = slices.Clone(r.terms)
 		r.terms[0] = strings.Replace(r.terms[0], r.lengthOf(loop.X).terms[0], "len("+name+")", 1)
 	}
+}
+
+// passesGrowingSlice reports whether e names a local slice that is assigned. Outside a loop's header, the
+// compiler moves such a one to the heap where an inlined call gets it.
+func (r *reservation) passesGrowingSlice(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if id, ok := n.(*ast.Ident); ok {
+			if v := r.Effects.Var(id); is.Local(v) && is.A[*types.Slice](typed.Core(v.Type())) && !r.Effects.Fixed(v) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // maxUnused is the most bytes that a fix reserves for a loop that may stop at once.
@@ -216,13 +232,7 @@ func (r *reservation) mayBeLong() bool {
 	if r.size != nil {
 		length, known = typed.Integer(r.TypesInfo, r.size)
 	}
-	for _, m := range between(r.after, token.NoPos, r.first.Node().Pos()) {
-		if m.role == fills {
-			n, _ := r.added(m.Node().(*ast.AssignStmt))
-			length, known = length+n.constant, known && n.constant > 0 && !r.Paths.At(m.pos()).RepeatsSince(r.start.Node().Pos())
-		}
-	}
-	return !r.inherited && (!known || length > doubled)
+	return !r.inherited && (!known || length > doubled || r.length > 0 && r.filledBefore())
 }
 
 // addCapacity extends a call of make that gives only a length.

@@ -30,7 +30,7 @@ func (c *checker) literal(l *life) (reported bool) {
 	}
 	last := appends[len(appends)-1]
 	growths := growths(int64(l.length), size, appends)
-	if growths < 2 || c.growsAfter(l, last.End()) || has(l.all, probes) {
+	if growths < 2 || has(between(l.after, last.End(), l.root.Parent().End()), fills) || has(l.all, probes) {
 		return false
 	}
 	cost := check.Cost{
@@ -38,13 +38,15 @@ func (c *checker) literal(l *life) (reported bool) {
 		What:  fmt.Sprintf("append reallocates %s %d times", l, growths),
 		Why:   "its elements are added one by one",
 		Price: finding.Price{Nanos: 30 * float64(growths-1), Allocs: growths - 1},
-		Fix:   c.oneLiteral(l, slice, appends),
 	}
 	for _, later := range appends[1:] {
 		cost.Also = append(cost.Also, later)
 	}
-	if cost.Fix != nil {
-		cost.Remedy = finding.Proven("write them in one slice literal", finding.AsClear)
+	const advice = "write them in one slice literal"
+	if !c.isFinal(l, last.End()) {
+		cost.Remedy = finding.Conditional(advice + ", unless it is appended to later or a later element changes an earlier one")
+	} else if cost.Fix = c.oneLiteral(l, slice, appends); cost.Fix != nil {
+		cost.Remedy = finding.Proven(advice, finding.AsClear)
 	}
 	c.Record(cost)
 	return true

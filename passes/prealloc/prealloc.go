@@ -38,7 +38,7 @@ var (
 type checker struct {
 	*check.Pass
 	src      *rewrite.Source
-	holders  *survey.Table       // see onward.go
+	handedOn *survey.Table       // see noteHandedOn
 	probed   map[*types.Var]bool // see showsCapacity
 	reserved map[*types.Var]bool // slices that a fix gives their exact size
 	reported map[subject]bool
@@ -47,7 +47,7 @@ type checker struct {
 
 func run(p *check.Pass) {
 	c := &checker{Pass: p, src: rewrite.New(p.Pass), probed: map[*types.Var]bool{}, reserved: map[*types.Var]bool{}, reported: map[subject]bool{}}
-	c.holders = p.Survey.Table("holders", c.noteHolders)
+	c.handedOn = p.Survey.Table("handedOn", c.noteHandedOn)
 	c.checkFills()
 	c.checkDeclarations()
 	c.checkGrowth()
@@ -93,7 +93,10 @@ func (c *checker) checkDeclarations() {
 		}
 		if isSlice {
 			c.scratch(v, decl)
-		} else if w, ok := c.writerOf(v, decl); ok && !(isBuffer && c.bufferedString(w)) {
+		} else if w, ok := c.writerOf(v, decl); ok {
+			if isBuffer {
+				c.bufferedString(w)
+			}
 			c.grow(w)
 		}
 	}

@@ -18,15 +18,21 @@ import (
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
-// stackRoom is the most bytes that a fix puts on the stack for one slice or buffer.
-const stackRoom = 512
+// The most bytes that a fix puts on the stack for one slice. They are cleared, which a slice of a known
+// size pays only in place of an allocation, and one that grows on every call.
+const (
+	sizedRoom = 512
+	grownRoom = 256
+)
+
+// leastRoom is the fewest elements for which the stack is worth its while.
+const leastRoom = 4
 
 // scratch reports a slice that never leaves its function, and is on the heap only because the
 // compiler does not know its size. The statement decl declares it as v.
 func (c *checker) scratch(v *types.Var, decl inspector.Cursor) {
 	size, known := c.Model.Sizeof(v.Type().Underlying().(*types.Slice).Elem())
-	room := elementsIn(stackRoom, size)
-	if !known || size == 0 || room < 4 {
+	if !known || size == 0 {
 		return
 	}
 	l := &life{target: target{root: v}, start: decl, declares: true}
@@ -38,9 +44,9 @@ func (c *checker) scratch(v *types.Var, decl inspector.Cursor) {
 	switch {
 	case c.reserved[v]:
 	case c.Effects.Builtin(l.value) == "make" && c.Model.Outlives(l.value) == model.No && !c.isEmptyStart(l):
-		c.sizedScratch(l, room)
+		c.sizedScratch(l, elementsIn(sizedRoom, size))
 	case c.isEmptyStart(l):
-		c.grownScratch(l, room)
+		c.grownScratch(l, elementsIn(grownRoom, size))
 	}
 }
 
@@ -48,12 +54,12 @@ func (c *checker) isEmptyStart(l *life) bool { return c.measureStart(l) && l.len
 
 // grownScratch gives a slice that grows from nothing its first elements on the stack.
 //
-//	var parts []string                  parts := make([]string, 0, 32)
+//	var parts []string                  parts := make([]string, 0, 16)
 //
 // Nothing else ever refers to its memory, so nothing can tell its capacity or that it is not nil.
 func (c *checker) grownScratch(l *life, room int64) {
 	growths := c.growthsOnStack(l.root)
-	if len(growths) == 0 {
+	if len(growths) == 0 || room < leastRoom {
 		return
 	}
 	fix := c.src.Fix(l.start, "Start "+l.String()+" on the stack")
@@ -68,7 +74,7 @@ func (c *checker) grownScratch(l *life, room int64) {
 		}
 	}
 	isUnbounded := func(a addition) bool { return !a.bounded }
-	start.isStep = !slices.ContainsFunc(start.additions, isUnbounded) && c.stepWithin(stackRoom, l.root.Type().Underlying().(*types.Slice).Elem(), adds) == room
+	start.isStep = !slices.ContainsFunc(start.additions, isUnbounded) && c.stepWithin(grownRoom, l.root.Type().Underlying().(*types.Slice).Elem(), adds) == room
 	if !c.startIfFits(fix, start) {
 		c.setStart(fix, l, made)
 	}
@@ -202,7 +208,7 @@ func (c *checker) sizedScratch(l *life, room int64) {
 	size := args[len(args)-1]
 	width, _ := c.Model.Sizeof(types.Default(c.TypesInfo.TypeOf(size)))
 	hasOwnLength := len(args) == 3 && !c.isZero(args[1])
-	if c.TypesInfo.Types[size].Value != nil || width < 2 || hasOwnLength {
+	if c.TypesInfo.Types[size].Value != nil || width < 2 || hasOwnLength || room < leastRoom {
 		return
 	}
 	fix := c.src.Fix(l.start, "Make "+l.String()+" on the stack if it is small")

@@ -1,9 +1,7 @@
 package prealloc
 
 import (
-	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -13,7 +11,6 @@ import (
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -94,87 +91,18 @@ func (w writer) nodes() (all []ast.Node) {
 	return all
 }
 
-// bufferedString reports a bytes.Buffer whose bytes are only ever copied to a string.
-//
-//	var buf bytes.Buffer                buf := bytes.NewBuffer(make([]byte, 0, 512))
-//
-// A strings.Builder saves the same allocation, but takes more steps to grow to a small or a large size.
-func (c *checker) bufferedString(w writer) (fixed bool) {
-	if !w.isOnlyString() {
-		return false
+// bufferedString reports a bytes.Buffer whose bytes are only ever copied to a string. It has no fix,
+// because without Grow a strings.Builder takes more steps to reach a small or a large size.
+func (c *checker) bufferedString(w writer) {
+	if !w.isOnlyString() || w.shared && !c.onlyPrintedTo(w) {
+		return
 	}
 	def, _ := c.Effects.Def(w.Var)
-	cost := check.Cost{
+	c.Record(check.Cost{
 		Rule: ruleBuffer, Node: def.Node(), Runs: w.writes[0].Node().Pos(), Also: w.nodes(), Subject: w.Name(), Price: finding.Price{Nanos: 35, Allocs: 1},
-		What: w.Name() + " allocates bytes that String then copies",
-	}
-	fix := c.src.Fix(w.decl, "Start "+w.Name()+" on the stack")
-	// WriteRune passes the bytes to a function that returns them, which sends them to the heap.
-	if w.shared || slices.Contains(w.methods, "WriteRune") || !c.staysOnStack(w) || c.inClosure(w.decl) {
-		cost.Remedy = finding.Conditional("use a strings.Builder and call its Grow, if the length can be estimated")
-		if w.shared && !c.onlyPrintedTo(w) {
-			return false
-		}
-	} else {
-		made := fmt.Sprintf("%s(%s([]%s, 0, %d))", fix.Qualified("bytes", "NewBuffer"), fix.Builtin("make"), fix.Builtin("byte"), stackRoom)
-		if !c.startIfFits(fix, c.bufferStart(w, made)) {
-			fix.ReplaceStmt(w.decl, w.Name()+" := "+made)
-		}
-		cost.Remedy, cost.Fix = offer(fix, "create it with "+made+", which is on the stack", finding.Obscure)
-	}
-	c.Record(cost)
-	return cost.Fix != nil
-}
-
-// firstBuffer is the capacity from which a bytes.Buffer doubles, unless a write is longer.
-const firstBuffer = 64
-
-// bufferStart describes giving w the value made, which is a pointer.
-func (c *checker) bufferStart(w writer, made string) stackStart {
-	s := stackStart{decl: w.decl, room: stackRoom, assign: w.Name() + " = *" + made, isStep: len(w.grows) == 0}
-	if is.A[*types.Pointer](w.Type()) {
-		s.assign = w.Name() + " = " + made
-	}
-	growsBeyond := slices.ContainsFunc(w.grows, func(size ast.Expr) bool { return !c.measuresWrites(size, w) })
-	for _, call := range w.writes {
-		t, ok := c.written(call, w)
-		t.constant += t.slack
-		s.additions = append(s.additions, addition{call, t.count, ok && !growsBeyond})
-		s.isStep = s.isStep && ok && t.isConstant() && t.constant <= firstBuffer
-	}
-	return s
-}
-
-// measuresWrites reports whether size adds up the lengths of what is written to w, and a few bytes.
-func (c *checker) measuresWrites(size ast.Expr, w writer) bool {
-	if n, ok := typed.Integer(c.TypesInfo, size); ok {
-		return n <= firstBuffer
-	}
-	if sum, ok := size.(*ast.BinaryExpr); ok {
-		return sum.Op == token.ADD && c.measuresWrites(sum.X, w) && c.measuresWrites(sum.Y, w)
-	}
-	return c.Effects.Builtin(size) == "len" && slices.ContainsFunc(w.writes, func(write inspector.Cursor) bool {
-		return c.Effects.Same(write.Node().(*ast.CallExpr).Args[0], size.(*ast.CallExpr).Args[0])
+		What:   w.Name() + " allocates bytes that String then copies",
+		Remedy: finding.Conditional("use a strings.Builder and call its Grow, if the length can be estimated"),
 	})
-}
-
-// inClosure reports whether at is in a func literal or in the body of a range over a function. In a
-// copy of one the compiler may not inline NewBuffer, and then all the room is on the heap.
-func (c *checker) inClosure(at inspector.Cursor) bool {
-	for outer := range at.Enclosing((*ast.FuncLit)(nil), (*ast.RangeStmt)(nil)) {
-		if is.A[*ast.FuncLit](outer.Node()) || is.RangeOverFunc(c.TypesInfo, outer.Node()) {
-			return true
-		}
-	}
-	return false
-}
-
-// staysOnStack reports whether w is not on the heap, as it is if a closure that escapes has it.
-func (c *checker) staysOnStack(w writer) bool {
-	if value, _ := c.Effects.Initializer(w.Var); is.A[*types.Pointer](w.Type()) {
-		return c.Model.Escapes(value) == model.No
-	}
-	return c.Model.VarEscapes(w.Var) == model.No
 }
 
 // onlyPrintedTo reports whether the address of w goes only to package fmt, to which any writer will do.

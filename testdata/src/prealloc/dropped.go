@@ -18,7 +18,7 @@ func returnedIfLong(words []string) []width {
 func storedIfLonger(words []string) {
 	out := []width{}
 	for _, w := range words {
-		out = append(out, width(len(w))) // want `unless it is often dropped with only a few elements`
+		out = append(out, width(len(w))) // want `unless it often gets more than that`
 	}
 	if len(out) > len(widest) {
 		widest = out

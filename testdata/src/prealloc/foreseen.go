@@ -45,7 +45,7 @@ func filterJoined(words []string) string {
 	var parts []string
 	for _, w := range words {
 		if w != "" {
-			parts = append(parts, w) // want `create it with make\(\[\]string, 0, 32\), which is on the stack`
+			parts = append(parts, w) // want `create it with make\(\[\]string, 0, 16\), which is on the stack`
 		}
 	}
 	sort.Strings(parts)
@@ -56,7 +56,7 @@ func balanced(text string) bool {
 	var open []rune
 	for _, r := range text {
 		if r == '(' {
-			open = append(open, r) // want `create it with make\(\[\]rune, 0, 128\), which is on the stack`
+			open = append(open, r) // want `create it with make\(\[\]rune, 0, 64\), which is on the stack`
 		} else if len(open) > 0 {
 			open = open[:len(open)-1]
 		}
@@ -66,7 +66,7 @@ func balanced(text string) bool {
 
 func key(buf *bytes.Buffer, name string, id int64) string {
 	var b []byte
-	b = append(b, name...) // want `create it with make\(\[\]byte, 0, 512\), which is on the stack`
+	b = append(b, name...) // want `create it with make\(\[\]byte, 0, 256\), which is on the stack`
 	b = strconv.AppendInt(b, id, 10)
 	buf.Write(b)
 	return string(b)
@@ -151,7 +151,7 @@ func unforeseen(s string, next func() string) string {
 }
 
 func buffered(words []string, skip func(string) bool) string {
-	var buf bytes.Buffer // want `create it with bytes\.NewBuffer\(make\(\[\]byte, 0, 512\)\), which is on the`
+	var buf bytes.Buffer // want `use a strings.Builder and call its Grow`
 	for _, w := range words {
 		if !skip(w) {
 			buf.WriteString(w)
@@ -193,7 +193,7 @@ func opaque(seq func(func(string) bool)) (string, string, string) {
 func inlined(s string) string {
 	var parts []string
 	for part := range strings.SplitSeq(s, ",") {
-		parts = append(parts, part) // want `create it with make\(\[\]string, 0, 32\), which is on the stack`
+		parts = append(parts, part) // want `create it with make\(\[\]string, 0, 16\), which is on the stack`
 	}
 	return strings.Join(parts, ";")
 }
@@ -209,7 +209,7 @@ func optional(name string, id int, loud bool) string {
 }
 
 func tagged(name, tag string) string {
-	var buf bytes.Buffer // want `create it with bytes\.NewBuffer\(make\(\[\]byte, 0, 512\)\), which is on the stack \(`
+	var buf bytes.Buffer // want `use a strings.Builder and call its Grow`
 	buf.WriteString(name)
 	if tag != "" {
 		buf.WriteByte('-')

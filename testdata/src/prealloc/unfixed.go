@@ -117,7 +117,7 @@ func noGrowth(xs, given []int, l *list) ([]int, []int, []struct{}, []int) {
 	for _, x := range xs {
 		given = append(given, x)
 		reused = append(reused, x)
-		l.items = append(l.items, x) // want `unless another slice uses its spare capacity`
+		l.items = append(l.items, x) // want `or another slice uses its spare capacity`
 	}
 	return batch, small, marks, reused
 }

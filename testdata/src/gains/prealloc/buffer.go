@@ -5,6 +5,8 @@ import "bytes"
 func OnlyString() string {
 	var buf bytes.Buffer
 	buf.WriteString(sentence)
-	buf.WriteByte(';')
+	if len(words) > 3 {
+		buf.WriteString(name)
+	}
 	return buf.String()
 }

@@ -1,6 +1,9 @@
 package prealloc
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 type (
 	code  int16
@@ -43,13 +46,62 @@ func toLiteral(ids []code) []code {
 	return end(out)
 }
 
-func onlyRead(flags []flag, byName map[string][]flag) {
+func stored(flags []flag, byName map[string][]flag) {
+	out := []flag{}
+	for _, f := range flags {
+		out = append(out, f+1) // want `unless it often gets more than that`
+	}
+	byName["all"] = out
+}
+
+func sortedText(flags []flag) string {
+	var out []flag
+	for _, f := range flags {
+		out = append(out, f+1) // want `make\(\[\]flag, 0, len\(flags\)\) \} \(`
+	}
+	slices.Sort(out)
+	return fmt.Sprint(out)
+}
+
+//go:noinline
+func readByCallers(flags []flag) ([]flag, error) {
 	out := []flag{}
 	for _, f := range flags {
 		out = append(out, f+1) // want `create it with make\(\[\]flag, 0, len\(flags\)\) \(`
 	}
-	byName["all"] = slices.Compact(out)
+	return out, nil
 }
+
+func firstFlag(flags []flag) flag {
+	all, err := readByCallers(flags)
+	if err != nil || len(all) == 0 {
+		return 0
+	}
+	return all[0]
+}
+
+func throughGeneric(flags []flag) []flag {
+	out := []flag{}
+	for _, f := range flags {
+		out = append(out, f+1) // want `unless it often gets more than that`
+	}
+	return out
+}
+
+func same[T any](v T) T { return v }
+
+func oneMore() int { return len(append(same(throughGeneric(nil)), 0)) }
+
+// Its cost is part of that of the next, which must stay small enough.
+func twice(flags []flag) []flag {
+	var out []flag
+	for _, f := range flags {
+		out = append(out, 2*f) // want `unless the function must stay small enough to be inlined`
+	}
+	return out
+}
+
+func countDoubled(flags []flag) *int { return new(len(twice(flags))) }
 
 func window(words []string) int {
 	last := map[int]string{}
