@@ -83,11 +83,7 @@ func (k checker) advise(c inspector.Cursor, fn *types.Func) {
 		if !k.src.Allows(s.call.Pos(), a.since) {
 			remedy += ", and the module may require " + a.since
 		}
-		cost := check.Cost{Rule: a.rule, Node: s.call, What: s.name + " " + a.what, Remedy: finding.Conditional(remedy), Price: oneAlloc}
-		if s.name == "Interface" {
-			cost.Fix, cost.Remedy.Clarity = s.typeAssertFix(), finding.Obscure // it pays only if the condition holds
-		}
-		k.Record(cost)
+		k.Record(check.Cost{Rule: a.rule, Node: s.call, What: s.name + " " + a.what, Remedy: finding.Conditional(remedy), Price: oneAlloc})
 	}
 }
 

@@ -146,6 +146,7 @@ func appendRows(format, appendForm string, scratch int, g growth) []idiom.Row {
 	}
 	if strings.HasSuffix(appendForm, ", 10)") {
 		row.Unless = "the number is usually below 100, whose text costs nothing"
+		appended.Unless, appended.Excluded = row.Unless+", or "+appended.Unless, nil
 	}
 	buffered.Since, buffered.Unless = "go1.18", "the writer is often nearly full, when that allocates"
 	return slices.Concat(

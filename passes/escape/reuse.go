@@ -23,6 +23,9 @@ func (f *finder) onlyPassed(site *flow.Site) bool {
 	return f.Graph.Cause(site.Cell) == flow.PassedIndirect && f.WithoutUnknownCallees().Escapes(site.Cell) == model.No
 }
 
+// poolPays is the size from which a sync.Pool hands out an object faster than it is allocated.
+const poolPays = 16
+
 // reuse advises on a site that runs at pos and is only passed to callees.
 func (f *finder) reuse(site *flow.Site, pos token.Pos, reason model.Reason) finding.Remedy {
 	if !f.mayBeScratch(site.Source.Type, reason) {

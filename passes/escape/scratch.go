@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
@@ -25,6 +24,7 @@ type scratch struct {
 	*rewrite.Fix
 	v       *types.Var
 	decl    inspector.Cursor // the statement that declares v and nothing else
+	loop    inspector.Cursor // before which the storage goes
 	pointer string           // the variable that is to point to the storage
 	typ     string           // of the storage
 }
@@ -32,9 +32,6 @@ type scratch struct {
 // maxCleared bounds what a loop reuses. Its first iteration clears what it has just allocated, and
 // beyond this size that takes a tenth as long again.
 const maxCleared = 4096
-
-// poolPays is the size from which a sync.Pool hands out an object faster than it is allocated.
-const poolPays = 16
 
 // scratchVariable reuses a struct or an array, whose name becomes that of a pointer.
 func (f *finder) scratchVariable(site *flow.Site) advice {
@@ -47,26 +44,24 @@ func (f *finder) scratchVariable(site *flow.Site) advice {
 	if !ok || slices.ContainsFunc(f.Effects.Uses(v), needsValue) {
 		return advice{}
 	}
-	if s.outermostLoop().Valid() {
-		if f.hoisted[v.Name()] {
-			return advice{} // another fix may declare the name in the same block
-		}
-		f.hoisted[v.Name()] = true
+	if f.hoisted[v.Name()] {
+		return advice{} // another fix may declare the name in the same block
 	}
+	f.hoisted[v.Name()] = true
 	s.pointer = v.Name()
 	s.Redeclare(v.Name())
 	if _, typ, isZero := zeroDeclaration(def); !isZero {
 		s.typ = s.Type(v.Type())
 		s.ReplaceRange(def.Node().Pos(), def.Parent().Node().(*ast.AssignStmt).Rhs[0].Pos(), "*"+s.pointer+" = ")
-	} else if s.typ = f.respell(s.Fix, typ); s.startsLoop() {
-		s.InsertBefore(s.outermostLoop(), "var "+v.Name()+" "+s.typ)
+	} else if s.typ = f.respell(s.Fix, typ); f.Paths.StartsLoop(s.decl.Node(), s.loop.Node()) {
+		s.InsertBefore(s.loop, "var "+v.Name()+" "+s.typ)
 		s.Replace(s.decl.Node(), v.Name()+" = "+s.typ+"{}")
 		return proven("declare it before the loop and clear it on each iteration", finding.Longer, s.Build())
 	} else {
 		s.Replace(s.decl.Node(), "*"+s.pointer+" = "+s.typ+"{}")
 	}
 	s.ThroughPointer(f.Effects.Uses(v))
-	return s.acquire(f.Model.Layout.Shape(v.Type()).Size)
+	return s.acquire()
 }
 
 // needsValue reports whether a use would not work alike through a pointer: a loop over the values
@@ -103,7 +98,7 @@ func (f *finder) scratchSlice(site *flow.Site) advice {
 		length = f.source.Text(call.Args[1])
 	}
 	s.Replace(call, s.pointer+"[:"+length+"]")
-	return s.acquire(size, "*"+s.pointer+" = "+s.typ+"{}")
+	return s.acquire("*" + s.pointer + " = " + s.typ + "{}")
 }
 
 // newScratch starts the fix for the variable that def declares.
@@ -123,68 +118,35 @@ func (f *finder) newScratch(def inspector.Cursor, size int64) (s scratch, ok boo
 		return s, false
 	}
 	_, outer := s.v.Parent().Parent().LookupParent(s.v.Name(), token.NoPos)
-	switch {
+	switch s.loop = s.outermostLoop(); {
+	case !s.loop.Valid(), size > maxCleared:
+		return s, false
 	case outer != nil:
 		return s, false // the pointer would hide it
 	case f.Object != nil && f.Model.Inlinable(f.Object):
 		return s, false // a caller that inlines the function may know the reader or writer
 	case slices.ContainsFunc(f.Effects.Uses(s.v), f.calleeVaries):
 		return s, false // the model saw only one build
-	case size > maxCleared && s.outermostLoop().Valid():
-		return s, false
 	case f.Paths.HasGoto(s.v.Pos()):
 		return s, false // it could repeat the declaration
 	}
-	s.Fix = f.source.Fix(s.decl, "Reuse "+s.v.Name())
-	if loop := s.outermostLoop(); loop.Valid() {
-		s.At(loop)
-	}
+	s.Fix = f.source.Fix(s.loop, "Reuse "+s.v.Name())
 	return s, true
 }
 
-// acquire makes the pointer point to storage that earlier iterations or calls have used:
+// acquire makes the pointer point to storage that earlier iterations have used. A loop that never
+// gets there allocates nothing.
 //
-//	var buf *[8]byte             buf, _ := bufPool.Get().(*[64]byte)
-//	for ... {                    if buf == nil {
-//		if buf == nil {              buf = new([64]byte)
-//			buf = new([8]byte)   }
-//		}                        defer bufPool.Put(buf)
-//
-// A loop that never gets there allocates nothing, and the pool needs no initialization.
-func (s scratch) acquire(size int64, then ...string) advice {
+//	var buf *[8]byte
+//	for ... {
+//		if buf == nil {
+//			buf = new([8]byte)
+//		}
+func (s scratch) acquire(then ...string) advice {
 	allocate := "if " + s.pointer + " == " + s.Builtin("nil") + " {\n\t" + s.pointer + " = " + s.Builtin("new") + "(" + s.typ + ")\n}"
-	if loop := s.outermostLoop(); loop.Valid() {
-		s.InsertBefore(loop, "var "+s.pointer+" *"+s.typ)
-		s.InsertBefore(s.decl, append([]string{allocate}, then...)...)
-		return proven("allocate it on the first iteration and reuse it", finding.Longer, s.Build())
-	}
-	if size < poolPays || !s.canDeferRelease() {
-		return advice{}
-	}
-	pool := s.FreshGlobal(s.v.Name() + "Pool")
-	s.DeclareVar(pool + " " + s.Qualified("sync", "Pool"))
-	get := s.pointer + ", _ := " + pool + ".Get().(*" + s.typ + ")"
-	s.InsertBefore(s.decl, append([]string{get, allocate, "defer " + pool + ".Put(" + s.pointer + ")"}, then...)...)
-	return proven("take it from a sync.Pool", finding.Obscure, s.Build())
-}
-
-// canDeferRelease reports whether a defer statement at the declaration runs once, and after the
-// last use of the storage. What was deferred earlier runs later, and might still refer to it.
-func (s scratch) canDeferRelease() bool {
-	function, _ := effects.Func(s.decl)
-	if function.Node() != s.Syntax || len(slices.Collect(effects.Loops(s.decl))) > 0 {
-		return false
-	}
-	for c := range function.Preorder((*ast.DeferStmt)(nil)) {
-		if stmt := c.Node().(*ast.DeferStmt); stmt.Pos() < s.v.Pos() && !s.unlocks(stmt.Call) {
-			return false
-		}
-	}
-	return true
-}
-
-func (s scratch) unlocks(call *ast.CallExpr) bool {
-	return len(call.Args) == 0 && is.From("sync", typeutil.Callee(s.TypesInfo, call))
+	s.InsertBefore(s.loop, "var "+s.pointer+" *"+s.typ)
+	s.InsertBefore(s.decl, append([]string{allocate}, then...)...)
+	return proven("allocate it on the first iteration and reuse it", finding.Longer, s.Build())
 }
 
 // outermostLoop returns the loop before which the storage goes, or an invalid cursor. The body of a
@@ -197,10 +159,4 @@ func (s scratch) outermostLoop() (outermost inspector.Cursor) {
 		outermost = loop
 	}
 	return outermost
-}
-
-// startsLoop reports whether the declaration is the first statement of a loop that runs at least once.
-func (s scratch) startsLoop() bool {
-	loop := s.outermostLoop()
-	return loop.Valid() && s.Paths.StartsLoop(s.decl.Node(), loop.Node())
 }

@@ -31,16 +31,17 @@ func %[1]s(b *strings.Builder, s string, parts ...string) string {
 	if last == "" || len(last) == size {
 		return s + last // which copies nothing
 	}
-	if s != b.String() || size > b.Cap() && size > 128 { // start, or grow by less than double
-		room := len(s) + len(s)/10
-		if room < size || b.Len() == 0 {
-			room = size
+	if size > b.Cap() || s != b.String() {
+		room := size // at first; then double while short, and later a tenth more
+		if b.Len() > 0 && size <= 128 {
+			room *= 2
+		} else if more := len(s) + len(s)/10; b.Len() > 0 && more > size {
+			room = more
 		}
 		b.Reset()
 		b.Grow(room)
 		b.WriteString(s)
 	}
-	b.Grow(size - len(s))
 	for _, part := range parts {
 		b.WriteString(part)
 	}

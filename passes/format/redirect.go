@@ -73,12 +73,12 @@ func (k *checker) printsTo(call fmtCall, outer inspector.Cursor, w writer) *draf
 	d := k.redirect(writeRule, call, outer, "Fprint", target)
 	d.keepDestination(call, w.Expr, reads)
 	_, method := typed.Method(outer.Node())
-	if isAlike := w.kind == builder || w.kind == buffer || is.Named(t, "os", "File"); method == "WriteString" && !isAlike {
+	if method == "WriteString" && !isStandardSink(t) {
 		d.unless("Write and WriteString of %s do different things", w)
 	}
 	k.Survey.Depend(w.Expr.Pos(), write.(*types.Func))
-	// The standard writers, and any that is used as an io.Writer, do not keep the pooled bytes of fmt.
-	if fn := write.(*types.Func); !is.Interface(t) && !is.Standard(fn.Pkg().Path()) && k.Model.Retains(fn, 1) != model.No {
+	// The bytes of fmt are pooled. What an interface holds may break the rule of io.Writer, and keep them.
+	if fn := write.(*types.Func); is.Interface(t) || k.Model.Retains(fn, 1) != model.No && !isStandardSink(t) {
 		d.unless("Write keeps its argument")
 	}
 	if !k.isOnHeap(w.Expr) {
@@ -88,6 +88,11 @@ func (k *checker) printsTo(call fmtCall, outer inspector.Cursor, w writer) *draf
 		d.unless("the loop seldom runs, since %s then moves to the heap", w)
 	}
 	return d
+}
+
+// isStandardSink reports whether a writer of type t copies what it is given, and shows it to no other.
+func isStandardSink(t types.Type) bool {
+	return is.BuilderOrBuffer(t) || is.Named(t, "os", "File")
 }
 
 var writeSignature = types.NewSignatureType(nil, nil, nil,

@@ -8,9 +8,13 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -71,7 +75,7 @@ func (d *draft) concatenation(c inspector.Cursor, pieces []piece) string {
 			d.unless("%s is long", p)
 		}
 		switch {
-		case !d.allocatesString(p, len(pieces) == 1, hasText):
+		case !d.allocatesString(p, len(pieces) == 1, hasText), oneNumber && d.boxesPayForItoa(c, pieces):
 			terms[i] = d.asString(p)
 		case oneNumber:
 			terms[i] = d.fix.Builtin("string") + "(" + d.appended(d.scratch(p.scratch), p) + ")"
@@ -86,12 +90,58 @@ func (d *draft) concatenation(c inspector.Cursor, pieces []piece) string {
 }
 
 // boxesOneNumber reports whether the only piece that needs room is a decimal number that fmt may box.
-// That is worth a fix in any code. The number goes on the stack even so, since Itoa allocates from 100
-// on, and a box only from 256.
+// That is worth a fix in any code. Mostly the number goes on the stack even so, since Itoa allocates from
+// 100 on, and a box only from 256.
 func (k *checker) boxesOneNumber(pieces []piece) bool {
 	built := slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return !k.allocatesString(p, false, false) })
 	isDecimal := len(built) == 1 && slices.Contains([]*conversion{smallDecimal, signedDecimal, unsignedDecimal}, built[0].conversion)
 	return isDecimal && k.allocatesInBox(built[0].operand)
+}
+
+// boxesPayForItoa reports whether pieces, of which one is a decimal number, take no more objects with a string
+// for that number. Any other operand that is not empty saves a box. If all are empty the text is short, and
+// so it saves the result, provided that the expression at c can stay on the stack.
+func (k *checker) boxesPayForItoa(c inspector.Cursor, pieces []piece) bool {
+	length := 0
+	for _, p := range pieces {
+		switch {
+		case p.isText():
+			length += len(p.text)
+		case p.conversion == verbatim && !k.isConstant(p.operand):
+		case k.allocatesString(p, false, false):
+			length += len("255") // fmt boxes any other number that Itoa allocates for
+		default:
+			return false
+		}
+	}
+	return length <= convertedOnStack && k.isTemporary(c)
+}
+
+// isTemporary reports whether the string at c is only compared, looked up or lent to a function.
+func (k *checker) isTemporary(c inspector.Cursor) bool {
+	if v := idiom.Temporary(k.Pass, c); v != nil {
+		return !slices.ContainsFunc(k.Effects.Uses(v), func(use effects.Use) bool {
+			return idiom.Temporary(k.Pass, use.Ident) != nil || !k.isTemporary(use.Ident)
+		})
+	}
+	switch kind, i := c.ParentEdge(); kind {
+	case edge.BinaryExpr_X, edge.BinaryExpr_Y:
+		return !isSum(c.Parent().Node())
+	case edge.IndexExpr_Index:
+		_, access := k.Effects.AccessAt(c.Parent())
+		return !access.Has(effects.Written)
+	case edge.CallExpr_Args:
+		call := c.Parent().Node().(*ast.CallExpr)
+		fn := typeutil.StaticCallee(k.TypesInfo, call)
+		if fn == nil || is.Postponed(c.Parent()) || fn.Signature().Variadic() || !is.String(typed.Parameter(k.TypesInfo, call, i)) {
+			return false
+		}
+		if _, onValue := typed.MethodOf(k.TypesInfo, call); onValue {
+			i++
+		}
+		return k.Model.Retains(fn, i) == model.No
+	}
+	return false
 }
 
 // convertedOnStack is the most bytes that the compiler converts to a temporary string without the heap.

@@ -35,6 +35,8 @@ func (x *Index) callIgnoresFrames(call *ast.CallExpr, followed map[*types.Func]b
 		return false
 	case fn.Pkg() == nil: // error.Error
 		return true
+	case fn.Signature().Recv() != nil && is.Interface(fn.Signature().Recv().Type()):
+		return false
 	case fn.Pkg() != x.pkg:
 		return x.isStandard(fn.Pkg()) && !seesFrames(fn)
 	case followed[fn.Origin()]:

@@ -75,8 +75,12 @@ func Bytes(t types.Type) bool { return types.Identical(t, byteSlice) }
 // Runes reports whether t is []rune itself.
 func Runes(t types.Type) bool { return types.Identical(t, runeSlice) }
 
-// IOMethod reports whether method is Read, ReadAt, Write or WriteAt as package io declares it.
+// IOMethod reports whether method is Read, ReadAt, Write or WriteAt of the standard library, which
+// must not retain its buffer. An interface of another package promises that only if it embeds one.
 func IOMethod(method *types.Func) bool {
+	if method.Pkg() == nil || !Standard(method.Pkg().Path()) {
+		return false
+	}
 	params, results := method.Signature().Params(), method.Signature().Results()
 	switch method.Name() {
 	case "Read", "Write":

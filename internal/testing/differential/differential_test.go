@@ -49,9 +49,9 @@ func TestDifferential(t *testing.T) {
 }
 
 // programs returns n programs that take the patterns in turn, from a first variant on.
-func (g grammar) programs(n, first int) (all []*program) {
+func (g grammar) programs(seed uint64, n, first int) (all []*program) {
 	for id := range n {
-		all = append(all, g.generate(*seed, g.patterns[id%len(g.patterns)], first+id/len(g.patterns), id))
+		all = append(all, g.generate(seed, g.patterns[id%len(g.patterns)], first+id/len(g.patterns), id))
 	}
 	return all
 }
@@ -68,7 +68,7 @@ func testFixes(t *testing.T, g grammar, perflint string) {
 		n, first = len(g.patterns), *variant
 	}
 	groups := map[needs][]*program{}
-	for _, p := range g.programs(n, first) {
+	for _, p := range g.programs(*seed, n, first) {
 		key := needs{p.concurrent, len(p.files) > 1, strings.HasSuffix(p.pattern.name, ", given room")}
 		groups[key] = append(groups[key], p)
 	}
@@ -111,8 +111,8 @@ func testRulesHavePatterns(t *testing.T, g grammar, perflint string) {
 
 // testPatternsAreFixed fails for a pattern that tests nothing.
 func testPatternsAreFixed(t *testing.T, g grammar, perflint string) {
-	const variants = 12
-	programs := g.programs(variants*len(g.patterns), 0)
+	const seed, variants = 1, 12 // this judges the patterns, whatever the seed of the programs
+	programs := g.programs(seed, variants*len(g.patterns), 0)
 	fixed := fixesByRule(t, perflint, newBatch(t, programs).dir, "./after/...")
 	for _, pattern := range g.patterns {
 		isFixed := func(p *program) bool {

@@ -56,13 +56,13 @@ func ThroughCallees(r *bufio.Reader, n int) (all []digest) {
 
 //go:noinline
 func Pooled(w io.Writer, n int64) {
-	var buf [32]byte // want `; take it from a sync.Pool \(`
+	var buf [32]byte // want `; reuse one from a sync.Pool, if no callee keeps it`
 	w.Write(strconv.AppendInt(buf[:0], n, 10))
 }
 
 //go:noinline
 func PooledSlice(w io.Writer, n int64) {
-	b := make([]byte, 0, 64) // want `; take it from a sync.Pool \(escape/literal`
+	b := make([]byte, 0, 64) // want `; reuse one from a sync.Pool, if no callee keeps it`
 	b = strconv.AppendInt(b, n, 10)
 	w.Write(b)
 }

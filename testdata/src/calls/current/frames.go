@@ -40,7 +40,7 @@ func sign(dst []byte, h hash.Hash) []byte {
 func bracketed(n int) (text []byte) {
 	for i := range n {
 		text = append(text, '[')
-		text = append(text, strconv.Itoa(i)...) // want `unless the slice usually fits the 32 bytes of stack`
+		text = append(text, strconv.Itoa(i)...) // want `or the slice usually fits the 32 bytes of stack`
 	}
 	return text
 }

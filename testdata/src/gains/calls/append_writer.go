@@ -10,3 +10,5 @@ func NumberToBuilder() string {
 	b.WriteString(strconv.Itoa(int(size)))
 	return b.String()
 }
+
+func Itoa() []byte { return append(spare, strconv.Itoa(int(size))...) }

@@ -22,14 +22,6 @@ func ScratchBuffer() int {
 	return rounds
 }
 
-//go:noinline
-func Pooled16B() int {
-	var buf [16]byte
-	buf[0] = byte(rounds)
-	n, _ := unknown.Write(buf[:])
-	return n
-}
-
 var failure error = requestError{}
 
 func AsType() bool {
