@@ -14,6 +14,7 @@ package effects
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"reflect"
 	"sync"
@@ -51,13 +52,14 @@ type Index struct {
 	objects func() map[types.Object]*object
 	owners  sync.Map // *types.Var to the result of ownedUntil
 	mu      sync.Mutex
-	callees map[types.Object]summary // guarded by mu
-	borrows sync.Map                 // loanKey to bool
+	callees map[callee]summary // guarded by mu
+	asker   token.Pos          // likewise: for whom callees are summarized, unless for each other
+	borrows sync.Map           // loanKey to bool
 }
 
 func run(pass *analysis.Pass) (any, error) {
 	x := &Index{
-		pkg: pass.Pkg, info: pass.TypesInfo, callees: map[types.Object]summary{},
+		pkg: pass.Pkg, info: pass.TypesInfo, callees: map[callee]summary{},
 		root:   pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root(),
 		builds: pass.ResultOf[Builds].(*builds),
 		paths:  pass.ResultOf[paths.Analyzer].(*paths.Paths),

@@ -45,6 +45,7 @@ func (x *Index) Writers(n ast.Node, region Region) []Writer {
 	var writers []Writer
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	x.asker = n.Pos()
 	x.operations(n, func(op ast.Node, stack []ast.Node, s summary) {
 		if slices.ContainsFunc(s.locations, inRegion) {
 			writers = append(writers, Writer{op, Seen, deadEnd(stack)})
@@ -183,19 +184,30 @@ func (x *Index) literalIn(v *types.Var) *ast.FuncLit {
 
 // summarize returns the memory outside its own frame that a function of the package can write.
 func (x *Index) summarize(fn *types.Func) summary {
-	decl, ok := x.Decl(fn)
+	x.survey.Follow(x.asker, fn)
+	decl, ok := x.decl(fn)
 	if !ok {
 		return summary{others: Unseen} // assembly, or the method of an interface
 	}
+	defer func(asker token.Pos) { x.asker = asker }(x.asker)
+	x.asker = token.NoPos
 	return x.summarizeBody(fn, decl.Node(), Body(decl).Node())
+}
+
+// A callee is a function or the variable of a func literal. The literal is summarized again for the
+// function around it, since only then does the survey learn that this follows its calls.
+type callee struct {
+	types.Object
+	forAsker bool
 }
 
 // summarizeBody is summarize for the declaration or literal that fn names.
 func (x *Index) summarizeBody(fn types.Object, frame, body ast.Node) summary {
-	if s, ok := x.callees[fn]; ok {
+	key := callee{fn, x.asker.IsValid()}
+	if s, ok := x.callees[key]; ok {
 		return s
 	}
-	x.callees[fn] = recursion
+	x.callees[key] = recursion
 	var result summary
 	x.operations(body, func(op ast.Node, _ []ast.Node, s summary) {
 		if call, ok := op.(*ast.CallExpr); ok && origin(typeutil.Callee(x.info, call)) == fn {
@@ -217,13 +229,17 @@ func (x *Index) summarizeBody(fn types.Object, frame, body ast.Node) summary {
 	if result.recursive {
 		result = recursion
 	}
-	x.callees[fn] = result
+	x.callees[key] = result
 	return result
 }
 
 // Decl returns the declaration of fn, if it is in the package and has the same body in every build.
 func (x *Index) Decl(fn *types.Func) (inspector.Cursor, bool) {
 	x.survey.Read(fn)
+	return x.decl(fn)
+}
+
+func (x *Index) decl(fn *types.Func) (inspector.Cursor, bool) {
 	def, ok := x.Def(fn.Origin())
 	if !ok {
 		return def, false

@@ -7,6 +7,7 @@
 // declarations may be missing, from imported packages too. Anything more must come through a [Survey]:
 //
 //   - the body of a callee, from [Survey.Body] or after [Survey.Read];
+//   - what follows from the bodies that a call leads to, after [Survey.Follow];
 //   - anything about a function that the declaration does not name, after [Survey.Depend];
 //   - what the whole package does with something, from a [Table];
 //   - what else the imported packages declare, from [Survey.OfImports];
@@ -59,6 +60,7 @@ type Survey struct {
 	tables     map[string]*Table
 	read       map[*types.Func]bool
 	needed     []*types.Func
+	follows    map[Dependency]bool
 	depends    []Dependency
 	claims     []Claim
 	otherFiles func(question string) bool
@@ -85,7 +87,7 @@ type Part struct {
 
 // New returns the survey of part of a package, or of all of it if part is nil.
 func New(fset *token.FileSet, files []*ast.File, pkg *types.Package, part *Part) *Survey {
-	s := &Survey{fset: fset, pkg: pkg, part: part, tables: map[string]*Table{}, read: map[*types.Func]bool{}, answers: map[string]bool{}}
+	s := &Survey{fset: fset, pkg: pkg, part: part, tables: map[string]*Table{}, read: map[*types.Func]bool{}, follows: map[Dependency]bool{}, answers: map[string]bool{}}
 	if s.importAnswers = map[string]bool{}; part != nil {
 		maps.Copy(s.importAnswers, part.ImportAnswers)
 	}
@@ -166,6 +168,14 @@ func (s *Survey) Depend(pos token.Pos, fn *types.Func) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.depends = append(s.depends, Dependency{pos, fn.Origin()})
+}
+
+// Follow records that the declaration at pos depends on the body of fn, and on those that this leads
+// to. Follow each of them in turn, with NoPos; unlike after Read, the callers between depend on nothing.
+func (s *Survey) Follow(pos token.Pos, fn *types.Func) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.follows[Dependency{pos, fn.Origin()}] = true
 }
 
 // A Claim says that the declaration at Pos wants something of which the package has only one.

@@ -160,12 +160,22 @@ type Log struct {
 	Tables     map[string]TableLog
 	Read       map[*types.Func]bool
 	Needed     []*types.Func // though they were hidden
+	Follows    map[Dependency]bool
 	Depends    []Dependency
 	Claims     []Claim
 	Answers    map[string]bool // of OtherFiles
 	Everything bool
 
 	ImportAnswers map[string]bool
+}
+
+// Bodies returns the functions whose bodies were asked for, some of them more than once.
+func (l Log) Bodies() []*types.Func {
+	bodies := slices.AppendSeq(slices.Clone(l.Needed), maps.Keys(l.Read))
+	for follow := range l.Follows {
+		bodies = append(bodies, follow.Func)
+	}
+	return bodies
 }
 
 // A TableLog holds the notes of the covered declarations, and the questions.
@@ -185,5 +195,5 @@ func (s *Survey) Log() Log {
 			s.askOtherFiles(question)
 		}
 	}
-	return Log{tables, s.read, s.needed, s.depends, s.claims, s.answers, s.everything, s.importAnswers}
+	return Log{tables, s.read, s.needed, s.follows, s.depends, s.claims, s.answers, s.everything, s.importAnswers}
 }

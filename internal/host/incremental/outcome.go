@@ -53,7 +53,7 @@ func (r *Round) End(o Outcome) (final bool) {
 		return false
 	}
 	var lacked []*Decl
-	for _, fn := range slices.AppendSeq(log.Needed, maps.Keys(log.Read)) {
+	for _, fn := range log.Bodies() {
 		if o.Survey.Hides(fn) {
 			lacked = append(lacked, r.hidden(fn))
 		}
@@ -87,7 +87,7 @@ func (r *Round) resetFocus() {
 		for i, d := range f.Decls {
 			if r.focus[d.ID] {
 				f.Decls[i] = new(*d) // the old record keeps its own
-				f.Decls[i].Result = Result{Read: d.Read, Depends: d.Depends, Refs: slices.Clone(d.Depends), Extras: extras}
+				f.Decls[i].Result = Result{Read: d.Read, Followed: d.Followed, Follows: d.Follows, Depends: d.Depends, Refs: slices.Clone(d.Depends), Extras: extras}
 				r.now.add(f.Decls[i])
 			}
 		}
@@ -118,6 +118,9 @@ func (r *Round) adoptLog(pkg *types.Package, log survey.Log) {
 			d.Refs, d.Depends = append(slices.Clip(d.Refs), name), append(slices.Clip(d.Depends), name)
 		}
 	}
+	for follow := range log.Follows {
+		r.adoptFollow(follow)
+	}
 	for _, claim := range log.Claims {
 		if r.Covers(claim.Pos) {
 			r.declAt(claim.Pos).Claims = append(r.declAt(claim.Pos).Claims, claim.Key)
@@ -127,6 +130,16 @@ func (r *Round) adoptLog(pkg *types.Package, log survey.Log) {
 		if fn.Pkg() == pkg && fn.Pos().IsValid() && !r.declAt(fn.Pos()).Read {
 			r.revise(fn.Pos()).Read = true
 		}
+	}
+}
+
+func (r *Round) adoptFollow(follow survey.Dependency) {
+	if pos := follow.Func.Pos(); pos.IsValid() && !r.declAt(pos).Followed {
+		r.revise(pos).Followed = true
+	}
+	if name := nameOf(follow.Func); follow.Pos.IsValid() && !slices.Contains(r.declAt(follow.Pos).Follows, name) {
+		d := r.revise(follow.Pos)
+		d.Follows = append(slices.Clip(d.Follows), name)
 	}
 }
 

@@ -181,10 +181,27 @@ func (u *Update) spreadFrom(d *Decl, cycles map[*cycle]bool) {
 			}
 		}
 	}
+	u.changeFollowers(was)
 	isLookedInto := !d.isFunc() || was.Read || was.Inlined || d.Inlined
 	if isLookedInto || d.Digest != was.Digest || d.Head != was.Head {
 		for _, name := range was.Defines {
 			u.changeUsers(name)
+		}
+	}
+}
+
+// changeFollowers changes the Decls that have followed calls into one of the old record.
+func (u *Update) changeFollowers(was *Decl) {
+	if !was.Followed || u.climbed[was.ID] {
+		return
+	}
+	u.climbed[was.ID] = true
+	for _, name := range was.Defines {
+		for _, user := range u.users[name] {
+			if slices.Contains(user.Follows, name) {
+				u.change(user)
+			}
+			u.changeFollowers(user)
 		}
 	}
 }

@@ -21,6 +21,7 @@ package incremental
 import (
 	"cmp"
 	"crypto/sha256"
+	"slices"
 
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -84,13 +85,15 @@ type Result struct {
 	Defines  []string // its functions and variables, named as in Refs
 	Refs     []string // see Round.reference
 	Depends  []string // the Refs that only the survey told of
+	Follows  []string // the Refs that it has followed, as in survey.Follow
 	Imports  []string // the names of those that it uses
 
-	Digest  string // of all that the facts about its functions tell their callers
-	Told    []Fact // those facts, by the name of their type, if they can stand for its body
-	Inlined bool   // they cannot
-	Read    bool   // a check has looked into its body on behalf of a caller
-	Via     string // as in a survey.Description, and named as in Refs
+	Digest   string // of all that the facts about its functions tell their callers
+	Told     []Fact // those facts, by the name of their type, if they can stand for its body
+	Inlined  bool   // they cannot
+	Read     bool   // a check has looked into its body on behalf of a caller
+	Followed bool   // likewise, by survey.Follow
+	Via      string // as in a survey.Description, and named as in Refs
 
 	Claims   []string // the keys of its survey.Claims
 	Notes    notes
@@ -113,6 +116,10 @@ type Fact struct {
 func compareNames(a, b *File) int { return cmp.Compare(a.Name, b.Name) }
 
 func (d *Decl) isFunc() bool { return d.Func != "" }
+
+func (d *Decl) definesAny(names ...string) bool {
+	return slices.ContainsFunc(d.Defines, func(name string) bool { return slices.Contains(names, name) })
+}
 
 // weight estimates the work that having d in a view adds.
 func (d *Decl) weight() int { return d.Close - d.Open }

@@ -61,6 +61,7 @@ type Update struct {
 	words      []string // the identifiers in edited functions
 
 	changed set // what the users of these see has changed, or may have
+	climbed set // by changeFollowers
 	focus   set
 	view    view
 	rounds  int
@@ -72,7 +73,7 @@ type Update struct {
 
 // Start begins the update of a package. Old is its last Record, or nil.
 func Start(old *Record, sources []Source, host Host) *Update {
-	u := &Update{host: host, sources: sources, old: old, edited: set{}, changed: set{}, focus: set{}, view: view{}}
+	u := &Update{host: host, sources: sources, old: old, edited: set{}, changed: set{}, climbed: set{}, focus: set{}, view: view{}}
 	if old == nil || len(old.Files) != len(sources) {
 		u.Widen()
 		return u

@@ -1,13 +1,12 @@
 package incremental
 
-import "slices"
-
 // A need is a set of reasons to have a body in view. Each asks for certain bodies of its callees too.
 type need uint8
 
 const (
 	modelled need = 1 << iota // for those that it inlines; any need includes this one
 	read                      // for those that checks have been seen to look into
+	followed                  // for those that checks have been seen to follow calls into
 	noted                     // for all, since notes point at them and follow them to an allocation
 	traced                    // for the next on the way to its allocation
 	missed                    // for all, however indirectly
@@ -24,7 +23,10 @@ func (n need) of(d, referent *Decl) (of need) {
 	if referent.Read {
 		of |= n & read
 	}
-	if n&noted != 0 || n&traced != 0 && slices.Contains(referent.Defines, d.Via) {
+	if referent.Followed && (n&followed != 0 || n&read != 0 && referent.definesAny(d.Follows...)) {
+		of |= followed
+	}
+	if n&noted != 0 || n&traced != 0 && referent.definesAny(d.Via) {
 		of |= traced
 	}
 	return of | n&missed
