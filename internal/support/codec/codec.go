@@ -7,79 +7,89 @@ package codec
 
 import (
 	"encoding/binary"
-	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
+	"unsafe"
 )
 
 // Encode returns the deterministic encoding of what pointer points to. That may hold no interface,
 // function, channel or cycle, and maps must have string keys. Unexported fields are left out.
 func Encode(pointer any) []byte {
-	e := encoder{numbers: map[string]int{"": 0}}
-	e.value(reflect.ValueOf(pointer).Elem())
-	sizes := binary.AppendUvarint(binary.AppendUvarint(nil, uint64(len(e.numbers)-1)), uint64(len(e.text)))
-	return slices.Concat(sizes, e.text, e.data)
+	e := encoders.Get().(*encoder)
+	v := reflect.ValueOf(pointer)
+	e.value(layoutOf(v.Type().Elem()), v.UnsafePointer())
+	sizes := binary.AppendUvarint(binary.AppendUvarint(nil, uint64(len(e.numbers))), uint64(len(e.text)))
+	encoded := slices.Concat(sizes, e.text, e.data)
+	const small = 256 // strings: clearing a larger map would slow down each later use
+	if len(e.numbers) <= small {
+		clear(e.numbers)
+		e.data, e.text = e.data[:0], e.text[:0]
+		encoders.Put(e)
+	}
+	return encoded
 }
 
 type encoder struct {
 	data, text []byte
-	numbers    map[string]int // of the strings in text
+	numbers    map[string]int // of the strings in text, from 1
 }
+
+var encoders = sync.Pool{New: func() any { return &encoder{numbers: map[string]int{}} }}
 
 func (e *encoder) number(n int) { e.data = binary.AppendUvarint(e.data, uint64(n)) }
 
-func (e *encoder) value(v reflect.Value) {
-	switch v.Kind() {
-	case reflect.Bool:
-		e.flag(v.Bool())
-	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
-		e.data = binary.AppendVarint(e.data, v.Int())
-	case reflect.Uint, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64:
-		e.data = binary.AppendUvarint(e.data, v.Uint())
-	case reflect.Float32, reflect.Float64:
-		e.data = binary.AppendUvarint(e.data, math.Float64bits(v.Float()))
-	case reflect.String:
-		e.string(v.String())
-	case reflect.Pointer:
-		if e.flag(!v.IsNil()); !v.IsNil() {
-			e.value(v.Elem())
-		}
-	case reflect.Slice, reflect.Array:
-		e.number(v.Len())
-		if holdsBytes(v) {
-			if v.Kind() == reflect.Array && !v.CanAddr() { // as in a map
-				addressable := reflect.New(v.Type()).Elem()
-				addressable.Set(v)
-				v = addressable
+func (e *encoder) value(l *layout, base unsafe.Pointer) {
+	e.data = roomy(e.data)
+	for i := range l.parts {
+		p := &l.parts[i]
+		switch at := unsafe.Add(base, p.offset); p.kind {
+		case rawKind:
+			e.data = append(e.data, unsafe.Slice((*byte)(at), p.size)...)
+		case wordKind:
+			e.data = binary.AppendVarint(e.data, *(*int64)(at))
+		case stringKind:
+			e.string(*(*string)(at))
+		case bytesKind:
+			e.number(len(*(*[]byte)(at)))
+			e.data = append(e.data, *(*[]byte)(at)...)
+		case stringsKind, sliceKind:
+			elements := *(*[]byte)(at) // for its start and length only
+			e.number(len(elements))
+			for i := range uintptr(len(elements)) {
+				element := p.element()
+				e.value(element, unsafe.Add(unsafe.Pointer(unsafe.SliceData(elements)), i*element.size))
 			}
-			e.data = append(e.data, v.Bytes()...)
-			return
-		}
-		for i := range v.Len() {
-			e.value(v.Index(i))
-		}
-	case reflect.Map:
-		e.number(v.Len())
-		keys := v.MapKeys()
-		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
-		for _, key := range keys {
-			e.string(key.String())
-			e.value(v.MapIndex(key))
-		}
-	case reflect.Struct:
-		for i := range v.NumField() {
-			if field := v.Field(i); field.CanInterface() {
-				e.value(field)
+		case pointerKind:
+			target := *(*unsafe.Pointer)(at)
+			if e.flag(target != nil); target != nil {
+				e.value(p.element(), target)
 			}
+		case mapKind:
+			e.entries(p, reflect.NewAt(p.typ, at).Elem())
 		}
-	default:
-		panic(fmt.Sprintf("codec cannot encode %v", v.Type()))
 	}
 }
 
-func holdsBytes(v reflect.Value) bool { return v.Type().Elem().Kind() == reflect.Uint8 }
+// roomy doubles the capacity of a buffer that is nearly full, where append would add a quarter.
+func roomy(buffer []byte) []byte {
+	if cap(buffer)-len(buffer) < len(buffer)/16 {
+		return slices.Grow(buffer, len(buffer))
+	}
+	return buffer
+}
+
+func (e *encoder) entries(p *part, m reflect.Value) {
+	e.number(m.Len())
+	keys, value := m.MapKeys(), reflect.New(p.typ.Elem())
+	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+	for _, key := range keys {
+		e.string(key.String())
+		value.Elem().Set(m.MapIndex(key))
+		e.value(p.element(), value.UnsafePointer())
+	}
+}
 
 func (e *encoder) flag(set bool) {
 	if set {
@@ -91,13 +101,17 @@ func (e *encoder) flag(set bool) {
 
 // string writes the number of s. The first time, its length follows.
 func (e *encoder) string(s string) {
+	if s == "" {
+		e.number(0)
+		return
+	}
 	n, known := e.numbers[s]
 	if known {
 		e.number(n)
 		return
 	}
-	n = len(e.numbers)
-	e.numbers[s], e.text = n, append(e.text, s...)
+	n = len(e.numbers) + 1
+	e.numbers[s], e.text = n, append(roomy(e.text), s...)
 	e.number(n)
 	e.number(len(s))
 }

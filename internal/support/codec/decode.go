@@ -3,21 +3,23 @@ package codec
 import (
 	"encoding/binary"
 	"errors"
-	"math"
 	"reflect"
+	"unsafe"
 )
 
 // errMismatch says that data is not the encoding of a value of the given type.
 var errMismatch = errors.New("the data does not fit its type")
 
-// Decode is the inverse of Encode, but empty slices and maps are nil. Slices of bytes share data.
+// Decode is the inverse of Encode, but empty slices and maps are nil. Strings and slices of bytes
+// share data, which must not change.
 func Decode(data []byte, pointer any) error {
 	d := decoder{data: data}
 	d.strings = make([]string, 1, 1+d.length())
-	d.text = string(d.bytes(d.length()))
-	v := reflect.ValueOf(pointer).Elem()
-	v.SetZero()
-	if d.value(v); d.failed || len(d.data) > 0 {
+	text := d.bytes(d.length())
+	d.text = unsafe.String(unsafe.SliceData(text), len(text))
+	v := reflect.ValueOf(pointer)
+	v.Elem().SetZero()
+	if d.value(layoutOf(v.Type().Elem()), v.UnsafePointer()); d.failed || len(d.data) > 0 {
 		return errMismatch
 	}
 	return nil
@@ -77,72 +79,73 @@ func (d *decoder) string() string {
 	return s
 }
 
-func (d *decoder) value(v reflect.Value) {
-	switch v.Kind() {
-	case reflect.Bool:
-		v.SetBool(d.number() != 0)
-	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
-		zigzag := d.number()
-		v.SetInt(int64(zigzag>>1) ^ -int64(zigzag&1))
-	case reflect.Uint, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64:
-		v.SetUint(d.number())
-	case reflect.Float32, reflect.Float64:
-		v.SetFloat(math.Float64frombits(d.number()))
-	case reflect.String:
-		v.SetString(d.string())
-	case reflect.Pointer:
-		if d.number() != 0 {
-			v.Set(reflect.New(v.Type().Elem()))
-			d.value(v.Elem())
+// value fills a zero value.
+func (d *decoder) value(l *layout, base unsafe.Pointer) {
+	for i := range l.parts {
+		p := &l.parts[i]
+		at := unsafe.Add(base, p.offset)
+		if p.kind == rawKind {
+			d.raw(unsafe.Slice((*byte)(at), p.size))
+			continue
 		}
-	case reflect.Slice:
-		if n := d.length(); n > 0 && holdsBytes(v) {
-			v.SetBytes(d.bytes(n))
-		} else if n > 0 {
-			v.Grow(n)
-			v.SetLen(n)
-			v.SetCap(n)
-			d.elements(v)
+		if len(d.data) > 0 && d.data[0] == 0 { // so it is for the zero value of any other kind
+			d.data = d.data[1:]
+			continue
 		}
-	case reflect.Array:
-		if n := d.length(); holdsBytes(v) {
-			copy(v.Bytes(), d.bytes(n))
-		} else {
-			d.elements(v)
-		}
-	case reflect.Map:
-		d.entries(v, d.length())
-	case reflect.Struct:
-		for i := range v.NumField() {
-			if field := v.Field(i); field.CanInterface() {
-				d.value(field)
+		switch p.kind {
+		case wordKind:
+			zigzag := d.number()
+			*(*int64)(at) = int64(zigzag>>1) ^ -int64(zigzag&1)
+		case stringKind:
+			*(*string)(at) = d.string()
+		case bytesKind:
+			*(*[]byte)(at) = d.bytes(d.length())
+		case stringsKind: // the commonest slice, so without reflection
+			names := make([]string, d.length())
+			for i := range names {
+				names[i] = d.string()
 			}
+			*(*[]string)(at) = names
+		case sliceKind:
+			d.elements(p, reflect.NewAt(p.typ, at).Elem())
+		case pointerKind:
+			if d.number() != 0 {
+				target := reflect.New(p.typ.Elem()).UnsafePointer()
+				*(*unsafe.Pointer)(at) = target
+				d.value(p.element(), target)
+			}
+		case mapKind:
+			d.entries(p, reflect.NewAt(p.typ, at).Elem())
 		}
 	}
 }
 
-func (d *decoder) elements(v reflect.Value) {
-	if v.Type() == reflect.TypeFor[[]string]() { // the commonest, so without reflection
-		names, _ := reflect.TypeAssert[[]string](v)
-		for i := range names {
-			names[i] = d.string()
-		}
+func (d *decoder) raw(into []byte) {
+	if len(into) > len(d.data) {
+		d.fail()
 		return
 	}
-	for i := range v.Len() {
-		d.value(v.Index(i))
+	d.data = d.data[copy(into, d.data):]
+}
+
+func (d *decoder) elements(p *part, slice reflect.Value) {
+	n, element := d.length(), p.element()
+	slice.Grow(n)
+	slice.SetLen(n)
+	slice.SetCap(n)
+	for i := range uintptr(n) {
+		d.value(element, unsafe.Add(slice.UnsafePointer(), i*element.size))
 	}
 }
 
-func (d *decoder) entries(v reflect.Value, n int) {
-	if n == 0 {
-		return
-	}
-	v.Set(reflect.MakeMapWithSize(v.Type(), n))
+func (d *decoder) entries(p *part, m reflect.Value) {
+	n := d.length()
+	m.Set(reflect.MakeMapWithSize(p.typ, n))
+	key, value := reflect.New(p.typ.Key()).Elem(), reflect.New(p.typ.Elem())
 	for range n {
-		key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
 		key.SetString(d.string())
-		d.value(value)
-		v.SetMapIndex(key, value)
+		value.Elem().SetZero()
+		d.value(p.element(), value.UnsafePointer())
+		m.SetMapIndex(key, value.Elem())
 	}
 }
