@@ -42,7 +42,6 @@ type checker struct {
 	probed   map[*types.Var]bool // see showsCapacity
 	reserved map[*types.Var]bool // slices that a fix gives their exact size
 	reported map[subject]bool
-	shared   *sharing // see sharing
 }
 
 func run(p *check.Pass) {

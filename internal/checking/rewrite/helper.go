@@ -45,7 +45,9 @@ func (f *Fix) Helper(base string, spell func() string) string {
 		f.Refuse()
 	}
 	if f.globals = append(f.globals, h.name); h.declaration.pos != token.NoPos {
-		f.edits = append(f.edits, h.declaration)
+		if !slices.Contains(f.edits, h.declaration) { // the fix may call it in several places
+			f.edits = append(f.edits, h.declaration)
+		}
 	} else {
 		f.added, f.kept = added, kept // only the declaration needed those imports
 	}

@@ -10,7 +10,7 @@ import (
 // Capacity stands for a number in the fix of a Room.
 const Capacity = "perflintCapacity"
 
-// A Room is a fix that gives a growing slice a first capacity, and lacks only the number. Source
+// A Room is a fix that gives a growing slice or builder a first capacity, and lacks only the number. Source
 // does not tell how long a slice usually gets, and the sizes in a heap profile do.
 type Room struct {
 	Fix        *Fix    // with Capacity in its text

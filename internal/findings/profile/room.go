@@ -5,22 +5,23 @@ import "github.com/perflint/perflint/internal/findings/finding"
 const (
 	// stackStart is the most bytes of a slice that the compiler keeps on the stack.
 	stackStart = 32
-	// fewestHelped is the share of the slices that must need a capacity for it to be reserved.
+	// fewestHelped is the share of the slices that a larger capacity must spare a step for it to be reserved.
 	fewestHelped = 0.1
 	// A reservation may add so much to the bytes of the slices, and to those of the whole benchmark.
-	ownWaste, totalWaste = 0.1, 0.02
+	ownWaste, totalWaste = 0.1, 0.05
 )
 
-// Capacity returns the first capacity for the slice of f, which has a Room: the largest that saves
-// objects in some benchmark and wastes next to no bytes in any. It is 0 if there is none.
+// Capacity returns the first capacity for the slice or builder of f, which has a Room: the largest that
+// saves more objects in some benchmark, and wastes few bytes in any. It is 0 if there is none.
 func (s *Set) Capacity(f *finding.Finding) (best int64) {
 	growths := s.growths(f)
 	for _, n := range f.Room.Capacities {
-		room, helps, wastes := n*f.Room.Element, false, false
+		helps, wastes := false, false
 		for b, g := range growths {
-			replaced, last := g.upTo(room)
-			helps = helps || last >= fewestHelped*g.slices && g.first(f.Room) < room
-			wastes = wastes || g.slices*float64(room) > replaced+ownWaste*g.bytes+totalWaste*s.total[b][Bytes]
+			objects, bytes := g.within(n, f.Room)
+			already, _ := g.within(best, f.Room)
+			helps = helps || g.startsEmpty(f.Room) && objects-max(already, g.slices) >= fewestHelped*g.slices
+			wastes = wastes || g.slices*float64(n*f.Room.Element) > bytes+ownWaste*g.bytes+totalWaste*s.total[b][Bytes]
 		}
 		if helps && !wastes {
 			best = n
@@ -67,34 +68,34 @@ func (s *Set) growths(f *finding.Finding) map[Benchmark]*growth {
 	return growths
 }
 
-// upTo returns the bytes of the steps that a first allocation of so many bytes replaces, and how
-// many slices took the last of those.
-func (g *growth) upTo(room int64) (bytes, last float64) {
-	bytes = g.short * stackStart / 2
-	for size, objects := range g.steps {
-		// Size classes round up by less than a half.
-		if 2*size < 3*room {
-			bytes += float64(size) * objects
-		}
-		if room <= size && 2*size < 3*room {
-			last += objects
+// within returns the objects and bytes of the steps that a first capacity of n elements replaces.
+func (g *growth) within(n int64, r *finding.Room) (objects, bytes float64) {
+	// A size class has no room for one more element. Past 512 bytes it may include a header.
+	const withHeader, header = 512, 8
+	limit := (n + 1) * r.Element
+	if limit > withHeader {
+		limit += header
+	}
+	objects, bytes = g.short, g.short*stackStart/2
+	for size, count := range g.steps {
+		if size < limit {
+			objects, bytes = objects+count, bytes+float64(size)*count
 		}
 	}
-	return bytes, last
+	return objects, bytes
 }
 
-// first returns the size of the smallest step. If that is not one of a slice without capacity, some
-// other code allocates first, and no reservation here would run: then it is larger than any.
-func (g *growth) first(r *finding.Room) int64 {
-	const none = 1 << 62
-	smallest := int64(none)
+// startsEmpty reports whether the smallest step is one that follows no capacity. If not, other code
+// allocates first or the first text is long, and no reservation here would run.
+func (g *growth) startsEmpty(r *finding.Room) bool {
+	limit := max(2*r.Element, stackStart+1)
+	if len(r.Exits) > 0 {
+		limit = 3 * stackStart
+	}
 	for size := range g.steps {
-		smallest = min(smallest, size)
+		if size < limit {
+			return true
+		}
 	}
-	const tinyBlock = 16 // as which smaller objects are sampled
-	startsOnStack := len(r.Exits) > 0 && smallest < 3*stackStart
-	if smallest >= 2*r.Element && smallest > tinyBlock && !startsOnStack {
-		return none
-	}
-	return smallest
+	return false
 }

@@ -1,51 +1,62 @@
-// Package room is checked with -prealloc.room=128. Each case has elements of its own.
+// Package room is checked with -prealloc.room=128.
 package room
 
-import "strings"
-
-type token struct{ text string }
-
-type lexer struct{ tokens []token }
-
-func (l *lexer) emit(t token) {
-	l.tokens = append(l.tokens, t) // want `give it a capacity of 8`
-}
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
 
 //go:noinline
-func (l *lexer) scan() token { return token{} }
-
-// The call may look at the slice, so it runs before the reservation.
-//
-//go:noinline
-func (l *lexer) next() {
-	l.tokens = append(l.tokens, l.scan()) // want `give it a capacity of 8`
-	l.tokens = append(l.tokens, token{})
-}
-
-func (l *lexer) all() []token { return l.tokens }
-
-type step int
-
-//go:noinline
-func steps(n int) []step {
-	var all []step
+func Steps(n int) []string {
+	var all []string
 	for ; n > 1; n /= 2 {
 		if n%2 == 0 {
-			all = append(all, 0) // want `give it a capacity of 16`
+			all = append(all, "half") // want `give it a capacity of 8`
 		} else {
-			all = append(all, 1)
+			all = append(all, "odd")
 		}
 	}
 	return all
 }
 
+// With two exits no element starts on the stack.
+//
+//go:noinline
+func Words(next func() (string, error)) (words []string, failure error) {
+	for {
+		word, err := next()
+		if err != nil {
+			return words, err
+		} else if word == "" {
+			break
+		}
+		words = append(words, word) // want `give it a capacity of 8`
+	}
+	return
+}
+
+type Call struct{ Args []string }
+
+//go:noinline
+func parseCall(next func() string) (*Call, error) {
+	var args []string
+	for word := next(); word != ")"; word = next() {
+		if word == "" {
+			return nil, errors.New("no )")
+		}
+		args = append(args, word) // want `give it a capacity of 8`
+	}
+	return &Call{Args: args}, nil
+}
+
 // The first few stay on the stack unless they are returned.
 //
 //go:noinline
-func seldomReturned(n int, wanted bool) []int16 {
-	var all []int16
+func seldomReturned(n int, wanted bool) []string {
+	var all []string
 	for ; n > 1; n /= 2 {
-		all = append(all, 0) // want `reserve its usual length`
+		all = append(all, "") // want `reserve its usual length`
 	}
 	if !wanted {
 		return nil
@@ -53,101 +64,58 @@ func seldomReturned(n int, wanted bool) []int16 {
 	return all
 }
 
-type flag string
-
+// Or if it fails.
+//
 //go:noinline
-func flags(n int) []flag {
-	var all []flag
+func failing(next func() (string, error)) ([]string, error) {
+	var words []string
+	for {
+		word, err := next()
+		if err != nil {
+			return nil, err
+		} else if word == "" {
+			return words, nil
+		}
+		words = append(words, word) // want `reserve its usual length`
+	}
+}
+
+// Whether three elements get a capacity of 3 or 4 depends on the build.
+//
+//go:noinline
+func numbers(n int) []int {
+	var all []int
 	for ; n > 1; n /= 2 {
-		all = append(all, "-v") // want `reserve its usual length`
+		all = append(all, n) // want `reserve its usual length`
 	}
 	return all
 }
 
-func forked() (a, b []flag) {
-	common := flags(2)
-	return append(common, "a"), append(common, "b")
+// The caller may get the slice as it is at a panic.
+//
+//go:noinline
+func recovered(next func() string) (words []string) {
+	defer func() { recover() }()
+	for word := next(); word != ""; word = next() {
+		words = append(words, word) // want `reserve its usual length`
+	}
+	return words
 }
 
-type clause string
-
-type query struct{ clauses []clause }
-
-func (q *query) where(c clause) {
-	q.clauses = append(q.clauses, c) // want `give it its usual capacity`
+// Other code may copy a field at any time, and append to the copy.
+func (c *Call) add(arg string) {
+	c.Args = append(c.Args, arg) // want `give it its usual capacity`
 }
 
-func (q *query) clone() *query {
-	copied := *q
-	return &copied
-}
-
-type segment string
-
-type path struct{ segments []segment }
-
-func (p path) with(s segment) path {
-	p.segments = append(p.segments, s) // want `give it its usual capacity`
-	return p
-}
-
-type score float64
-
-type board struct{ scores []score }
-
-func (b *board) add(s score) {
-	b.scores = append(b.scores, s) // want `give it its usual capacity`
-}
-
-func (b *board) snapshot() []score { return b.scores }
-func (b *board) clearFirst()       { b.scores[0] = 0 }
-
-type frame uint64
-
-// Nothing else refers to the elements that it overwrites.
-type stack struct{ frames []frame }
-
-func (s *stack) push(f frame) {
-	s.frames = append(s.frames, f) // want `give it a capacity of 16`
-}
-
-func (s *stack) pop() { s.frames = s.frames[:len(s.frames)-1] }
-
-type job uint32
-
-type queue struct{ jobs []job }
-
-func (q *queue) add(j job) {
-	q.jobs = append(q.jobs, j) // want `give it its usual capacity`
-}
-
-func (q *queue) isFull() bool { return len(q.jobs) == cap(q.jobs) }
-
-type word string
-
-type sentence struct{ words []word }
-
-// It may add nothing, and then the slice stays nil.
-func (s *sentence) add(words ...word) {
-	s.words = append(s.words, words...) // want `give it its usual capacity`
-}
-
-type label string
-
-type series struct{ labels []label }
-
-func (s *series) add(l label) {
-	s.labels = append(s.labels, l) // want `give it its usual capacity`
-}
-
-func (s *series) child() *series { return &series{s.labels} }
-
-type tag string
-
-type span struct{ tags []tag }
-
-func (s *span) add(t tag) {
-	s.tags = append(s.tags, t) // want `give it its usual capacity`
+// It may add nothing, or more than a step.
+//
+//go:noinline
+func flattened(next func() []string) []string {
+	var all []string
+	for part := next(); part != nil; part = next() {
+		all = append(all, part...) // want `reserve its usual length`
+	}
+	return all
 }
 
 func digits(s string) string {
@@ -157,6 +125,16 @@ func digits(s string) string {
 			break
 		}
 		b.WriteRune(r) // want `give it a capacity of 128`
+	}
+	return b.String()
+}
+
+// The steps depend on the lengths.
+func list(items []fmt.Stringer) string {
+	var b strings.Builder
+	for _, item := range items {
+		b.WriteString(item.String()) // want `first call b.Grow`
+		b.WriteString(", ")
 	}
 	return b.String()
 }
