@@ -59,6 +59,15 @@ func (s *Set) Measure(f *finding.Finding) finding.Measure {
 	return m
 }
 
+// Benchmarks returns those that pay f's cost.
+func (s *Set) Benchmarks(f *finding.Finding) map[Benchmark]bool {
+	paying := map[Benchmark]bool{}
+	for t := range s.charged(f) {
+		paying[t.benchmark] = true
+	}
+	return paying
+}
+
 // charged returns the samples that are f's doing, each with the line that allocates if that is in
 // a callee.
 func (s *Set) charged(f *finding.Finding) map[*trace]*line {

@@ -48,6 +48,7 @@ type Suite struct {
 
 	tools    map[string]*toolchain // by folder
 	binaries map[Package]string
+	harmless map[version]Comparison
 	files    int // in Scratch
 }
 
@@ -59,7 +60,8 @@ type Benchmark struct {
 	Profiled float64 // the allocations of one operation, by the profile
 }
 
-func (b *Benchmark) id() profile.Benchmark {
+// ID names b in a profile.
+func (b *Benchmark) ID() profile.Benchmark {
 	return profile.Benchmark{Package: b.Package.Path, Name: b.Name}
 }
 
@@ -119,7 +121,7 @@ func (s *Suite) scratchFile(suffix string) string {
 func (s *Suite) Has(id profile.Benchmark) (found, sure bool) {
 	function, _, _ := strings.Cut(id.Name, "/")
 	for _, b := range s.Benchmarks {
-		if b.id() == id {
+		if b.ID() == id {
 			return true, true
 		}
 		sure = sure || b.Package.Path == id.Package && isWithin(b.Name, function)

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	pprof "github.com/google/pprof/profile"
 
@@ -104,6 +105,31 @@ func TestHarm(t *testing.T) {
 			if got := (Comparison{Benchmark: &Benchmark{Name: "B"}, Before: runs(10, 100), After: after}).Harm(); got != want {
 				t.Errorf("%v: got %q, want %q", after, got, want)
 			}
+		}
+	}
+}
+
+func TestSettled(t *testing.T) {
+	same, larger, slower := Result{Allocs: 10, Nanos: 100}, Result{Allocs: 11, Nanos: 100}, Result{Allocs: 10, Nanos: 200}
+	for _, c := range []struct {
+		name  string
+		after Result
+		depth Depth
+		each  time.Duration
+		want  int
+	}{
+		{"usual", same, Depth{Runs: 6}, 0, 6},
+		{"slow, with exact counts", same, Depth{Runs: 6}, time.Minute, 2},
+		{"no sign of harm", same, Depth{Runs: 4, OnlyHarm: true}, 0, 1},
+		{"more objects", larger, Depth{Runs: 4, OnlyHarm: true}, time.Minute, 4},
+		{"more time", slower, Depth{Runs: 4, OnlyHarm: true}, 0, 8},
+	} {
+		var runs Comparison
+		for !runs.isSettled(c.depth, true) {
+			runs.Before, runs.After, runs.took = append(runs.Before, same), append(runs.After, c.after), runs.took+c.each
+		}
+		if len(runs.After) != c.want {
+			t.Errorf("%s: %d runs, want %d", c.name, len(runs.After), c.want)
 		}
 	}
 }

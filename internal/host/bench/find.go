@@ -16,7 +16,7 @@ import (
 // Find builds the tests of the packages and runs each benchmark once, which is the only way to learn
 // the names of sub-benchmarks. Packages run one at a time, so that they do not disturb each other.
 func Find(ctx context.Context, req Request) (*Suite, error) {
-	s := &Suite{Request: req, tools: map[string]*toolchain{}, binaries: map[Package]string{}}
+	s := &Suite{Request: req, tools: map[string]*toolchain{}, binaries: map[Package]string{}, harmless: map[version]Comparison{}}
 	for _, pkg := range req.Packages {
 		if !mayMatch(pkg.Dir, req.Pattern) {
 			continue

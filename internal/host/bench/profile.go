@@ -218,7 +218,7 @@ func (p *profiler) record(ctx context.Context, b *Benchmark, binary, benchTime, 
 	}
 	recorded.Sample = slices.DeleteFunc(recorded.Sample, p.timers.isUntimed)
 	for _, s := range recorded.Sample {
-		b.id().Label(s)
+		b.ID().Label(s)
 	}
 	return result, recorded.Compact(), nil
 }

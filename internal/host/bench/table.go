@@ -13,7 +13,7 @@ import (
 // NameOf returns the name of b, with its package's if the suite has several.
 func (s *Suite) NameOf(b *Benchmark) string {
 	if slices.ContainsFunc(s.Benchmarks, func(other *Benchmark) bool { return other.Package != b.Package }) {
-		return b.id().RelativeTo("")
+		return b.ID().RelativeTo("")
 	}
 	return b.Name
 }
@@ -48,7 +48,9 @@ func (c Change) cells(format func(float64) string) string {
 	if c.Significant() && c.Before > 0 {
 		delta = fmt.Sprintf("%+.1f%%", 100*(c.After/c.Before-1))
 	}
-	if c.Before != c.After {
+	if c.IsExact && c.P >= c.Alpha && c.Significant() {
+		delta += " (exact)"
+	} else if c.Before != c.After {
 		delta += fmt.Sprintf(" (p=%.3f)", c.P)
 	}
 	return fmt.Sprintf("%s -> %s\t%s", format(c.Before), format(c.After), delta)

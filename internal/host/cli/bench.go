@@ -70,10 +70,19 @@ func isExternalTest(pkg driver.Package, packages []driver.Package) bool {
 	return ok && slices.ContainsFunc(packages, func(other driver.Package) bool { return other.Path == tested && other.Dir == pkg.Dir })
 }
 
-// showingProgress runs work, and shows on a terminal what that says it is doing.
+// showingProgress runs work, and shows what that says it is doing: on a terminal in one line, and
+// elsewhere in a new one now and then.
 func (c *command) showingProgress(ctx context.Context, work func(progress func(doing string)) error) error {
 	if !c.onTerminal() {
-		return work(func(string) {})
+		const interval = 5 * time.Second
+		p := &c.profiling
+		p.lastProgress = cmp.Or(p.lastProgress, time.Now())
+		return work(func(doing string) {
+			if time.Since(p.lastProgress) >= interval {
+				p.lastProgress = time.Now()
+				c.note(doing)
+			}
+		})
 	}
 	const width = 68 // a line that wraps cannot be overwritten
 	p := startProgress(ctx, c.stderr)

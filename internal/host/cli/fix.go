@@ -20,7 +20,7 @@ func (c *command) applyFixes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	f := &fixer{command: c, editable: editable}
+	f := &fixer{command: c, editable: editable, idle: map[fix.Site]bool{}}
 	plan, err := f.plan(ctx, nil)
 	if err == nil && c.profiling.suite != nil {
 		plan, err = f.prove(ctx, plan)
@@ -66,6 +66,8 @@ type fixer struct {
 	// longer says which are hot.
 	first        map[fix.Site]gate.Verdict
 	hotFunctions map[fix.Site]bool // by file and function alone
+
+	idle map[fix.Site]bool // whose fixes were measured to save nothing
 }
 
 // plan applies fixes in memory, but for those that are withheld.

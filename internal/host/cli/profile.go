@@ -24,6 +24,7 @@ type profiling struct {
 
 	suite         *bench.Suite // of -bench
 	failuresNoted int
+	lastProgress  time.Time
 	matched       bool         // the profiles have been compared with the packages
 	measured      *profile.Set // those that the flags -bench and -profile give
 	notes         []string     // on how well they fit

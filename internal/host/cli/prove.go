@@ -7,34 +7,36 @@ import (
 	"os"
 	"slices"
 
+	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/gate"
 	"github.com/perflint/perflint/internal/host/bench"
 	"github.com/perflint/perflint/internal/host/fix"
 	"github.com/perflint/perflint/internal/host/output"
 )
 
-// A proof is the search for the fixes that harm no benchmark. It touches no file.
+// A proof is the search for the fixes that help a benchmark and harm none. It touches no file.
 type proof struct {
 	*fixer
 	takenBack map[fix.Site]bool
 }
 
 // prove measures the fixes of a plan, and returns one without those that make a benchmark fail or
-// allocate more.
+// cost more, or that cost clarity and save nothing.
 func (f *fixer) prove(ctx context.Context, plan *fix.Plan) (*fix.Plan, error) {
 	p, suite := &proof{f, map[fix.Site]bool{}}, f.profiling.suite
 	for len(plan.Changes) > 0 {
-		comparisons, err := p.compare(ctx, plan, suite.Benchmarks, p.profiling.benchCount)
+		comparisons, err := p.compare(ctx, plan, suite.Benchmarks, bench.Depth{Runs: p.profiling.benchCount})
 		if err != nil {
 			return nil, err
 		}
-		harmed := harmedIn(comparisons)
-		if len(harmed) == 0 {
-			return plan, p.writeComparisons(comparisons)
+		harmed, before, fixed := harmedIn(comparisons), len(p.takenBack), appendNew(nil, plan.Fixed...)
+		if len(harmed) > 0 {
+			if err := p.blame(ctx, harmed, fixed, nil); err != nil {
+				return nil, err
+			}
 		}
-		before := len(p.takenBack)
-		if err := p.blame(ctx, harmed, appendNew(nil, plan.Fixed...), nil); err != nil {
-			return nil, err
+		if len(p.takenBack) == before {
+			p.takeBackIdle(fixed, comparisons)
 		}
 		if len(p.takenBack) == before {
 			for _, c := range harmed {
@@ -47,6 +49,22 @@ func (f *fixer) prove(ctx context.Context, plan *fix.Plan) (*fix.Plan, error) {
 		}
 	}
 	return plan, p.profiling.benchmarked().WriteBenchmarks(p.stderr)
+}
+
+// takeBackIdle takes back each fix that makes code harder to read, unless a benchmark that paid its cost gains.
+func (p *proof) takeBackIdle(fixed []fix.Site, comparisons []bench.Comparison) {
+	for _, site := range fixed {
+		first, known := p.first[site]
+		if !known || first.Remedy.Clarity == finding.AsClear {
+			continue // it has come out of another fix, or does no harm to keep
+		}
+		paying := p.profiling.measured.Benchmarks(&first.Finding)
+		gains := func(c bench.Comparison) bool { return paying[c.ID()] && c.Gains() }
+		if len(paying) > 0 && !slices.ContainsFunc(comparisons, gains) {
+			p.takenBack[site], p.idle[site] = true, true
+			p.note(fmt.Sprintf("%s: took back the fix for %s, which saves nothing that the benchmarks can measure", p.position(site), site.Rule))
+		}
+	}
 }
 
 // blame takes back those of the suspects that do harm when they join the fixes accepted so far. It
@@ -64,7 +82,7 @@ func (p *proof) blame(ctx context.Context, harmed []bench.Comparison, suspects, 
 	for _, c := range harmed {
 		benchmarks = append(benchmarks, c.Benchmark)
 	}
-	comparisons, err := p.compare(ctx, plan, benchmarks, bench.LeastRuns)
+	comparisons, err := p.compare(ctx, plan, benchmarks, bench.Depth{Runs: bench.LeastRuns, OnlyHarm: true})
 	switch harmed = harmedIn(comparisons); {
 	case err != nil || len(harmed) == 0:
 		return err
@@ -81,14 +99,14 @@ func (p *proof) blame(ctx context.Context, harmed []bench.Comparison, suspects, 
 	return p.blame(ctx, harmed, second, untried)
 }
 
-func (p *proof) compare(ctx context.Context, plan *fix.Plan, benchmarks []*bench.Benchmark, runs int) (comparisons []bench.Comparison, err error) {
+func (p *proof) compare(ctx context.Context, plan *fix.Plan, benchmarks []*bench.Benchmark, depth bench.Depth) (comparisons []bench.Comparison, err error) {
 	overlay := map[string][]byte{}
 	for _, change := range plan.Changes {
 		overlay[change.Name] = change.New
 	}
 	err = p.showingProgress(ctx, func(progress func(string)) error {
 		p.profiling.suite.Progress = progress
-		comparisons, err = p.profiling.suite.Compare(ctx, benchmarks, overlay, runs)
+		comparisons, err = p.profiling.suite.Compare(ctx, benchmarks, overlay, depth)
 		return err
 	})
 	return comparisons, wrapBenchError(err)
@@ -137,7 +155,7 @@ func (f *fixer) listRest(plan *fix.Plan) error {
 		for _, left := range pkg.Findings {
 			site := fix.SiteOf(&left)
 			first, known := f.first[site]
-			if wasShown := known && first.Hidden == gate.Shown; !wasShown || left.Remedy.Text == "" || listed[site] {
+			if wasShown := known && first.Hidden == gate.Shown; !wasShown || left.Remedy.Text == "" || listed[site] || f.idle[site] {
 				continue
 			}
 			if f.diff { // the files keep their old positions
