@@ -103,7 +103,7 @@ func (s *Settings) GateKey() string {
 // Extras returns what checks must record beyond what a default run can show.
 func (s *Settings) Extras() finding.Extras {
 	guarded := s.HeatFile != "" && s.Baseline != ""
-	// Rooms make each edit cost a whole package, which a profile in the settings file must not do to an editor.
+	// Only the command completes a Room from a profile.
 	rooms := len(s.Profiles) > 0 && s.HostChecksProfiles || s.Room > 0
 	if s.Hot == All {
 		return finding.AllExtras.Or(s.requested).Or(finding.Extras{Rooms: rooms, OtherFiles: guarded})
