@@ -35,11 +35,10 @@ func (f *Fix) keepsMeaning(edits []edit) bool {
 	if n := unit.Node(); n == nil || effects.TooLong(n.Pos(), n.End()) {
 		return false
 	}
-	before, cached := f.src.bindings[unit.Node()]
-	if !cached {
-		before, _ = f.resolve(unit, nil)
-		f.src.bindings[unit.Node()] = before
-	}
+	before := *f.src.bindings.Get(unit.Node(), func() *[]binding {
+		bindings, _ := f.resolve(unit, nil)
+		return &bindings
+	})
 	kept, replaced := map[token.Pos]token.Pos{}, map[string][]token.Pos{}
 	for _, old := range before {
 		if !f.replaces(old.at) {

@@ -25,6 +25,7 @@ import (
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/support/weakmap"
 )
 
 // A Source gives access to the text of a package, reading each file when it is first needed.
@@ -39,7 +40,7 @@ type Source struct {
 	survey   *survey.Survey
 	imports  *survey.Table
 	inlined  *survey.Table
-	bindings map[ast.Node][]binding
+	bindings weakmap.Map[ast.Node, []binding]
 	taken    names // see globals
 	helpers  map[helperKey]helper
 }
@@ -55,8 +56,8 @@ func New(pass *analysis.Pass) *Source {
 	s := &Source{
 		pass: pass, files: map[*token.File]*file{}, funcs: map[ast.Node]*function{},
 		effects: pass.ResultOf[effects.Analyzer].(*effects.Index), survey: pass.ResultOf[survey.Analyzer].(*survey.Survey),
-		model:    pass.ResultOf[model.Analyzer].(*model.Model),
-		bindings: map[ast.Node][]binding{}, helpers: map[helperKey]helper{},
+		model:   pass.ResultOf[model.Analyzer].(*model.Model),
+		helpers: map[helperKey]helper{},
 	}
 	s.imports = s.survey.TableWithBenchmarks("imports", s.noteImportUses)
 	s.inlined = s.survey.Table("inlined", s.noteInlined)

@@ -27,6 +27,7 @@ import (
 	"github.com/perflint/perflint/internal/code/paths"
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
+	"github.com/perflint/perflint/internal/support/weakmap"
 )
 
 // Analyzer provides an *Index.
@@ -49,8 +50,9 @@ type Index struct {
 	users   *survey.Table // see noteUsers
 	changes *survey.Table // the package-level variables that are written or addressed
 
-	objects func() map[types.Object]*object
-	owners  sync.Map // *types.Var to the result of ownedUntil
+	decls   func() []inspector.Cursor      // at top level, by position
+	objects weakmap.Map[ast.Node, objects] // of each
+	owners  sync.Map                       // *types.Var to the result of ownedUntil
 	mu      sync.Mutex
 	callees map[callee]summary // guarded by mu
 	asker   token.Pos          // likewise: for whom callees are summarized, unless for each other
@@ -66,7 +68,7 @@ func run(pass *analysis.Pass) (any, error) {
 		survey: pass.ResultOf[survey.Analyzer].(*survey.Survey),
 	}
 	x.builds.elsewhere = x.survey.OtherFiles(x.builds.elsewhere)
-	x.objects = sync.OnceValue(x.indexObjects)
+	x.decls = sync.OnceValue(x.sortDecls)
 	x.changes = x.survey.Table("changed variables", x.noteChanges)
 	x.users = x.survey.Table("users", x.noteUsers)
 	return x, nil

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"math"
 	"slices"
 	"sort"
 
@@ -42,10 +43,24 @@ type object struct {
 // Uses returns the mentions of obj in the package by position, without its declaration. For a
 // field or method of a generic type, obj is the origin. The caller must not change the result.
 func (x *Index) Uses(obj types.Object) []Use {
-	if v, isVar := obj.(*types.Var); is.Global(obj) || is.A[*types.Func](obj) || isVar && v.IsField() {
-		x.survey.Everything()
+	if x.isLocal(obj) {
+		return x.object(obj).uses
 	}
-	return x.object(obj).uses
+	x.survey.Everything()
+	return x.UsesBetween(obj, token.NoPos, math.MaxInt)
+}
+
+// isLocal reports whether only the declaration that holds obj can mention it.
+func (x *Index) isLocal(obj types.Object) bool {
+	switch obj := obj.(type) {
+	case *types.Func, *types.PkgName:
+		return false
+	case *types.Var:
+		if obj.IsField() {
+			return false
+		}
+	}
+	return !is.Global(obj)
 }
 
 // UsesIn returns the mentions of obj within n.
@@ -54,19 +69,29 @@ func (x *Index) UsesIn(obj types.Object, n ast.Node) []Use {
 }
 
 // UsesBetween returns the mentions of obj that start at or after pos and before end.
-func (x *Index) UsesBetween(obj types.Object, pos, end token.Pos) []Use {
-	uses := x.object(obj).uses
-	from := func(pos token.Pos) int {
-		return sort.Search(len(uses), func(i int) bool { return uses[i].Ident.Node().Pos() >= pos })
+func (x *Index) UsesBetween(obj types.Object, pos, end token.Pos) (between []Use) {
+	for _, decl := range x.declsFrom(pos) {
+		if decl.Node().Pos() >= end {
+			break
+		}
+		uses := x.objectIn(decl, obj).uses
+		from := func(pos token.Pos) int {
+			return sort.Search(len(uses), func(i int) bool { return uses[i].Ident.Node().Pos() >= pos })
+		}
+		if uses = slices.Clip(uses[from(pos):from(max(pos, end))]); between == nil {
+			between = uses
+		} else {
+			between = append(between, uses...)
+		}
 	}
-	return uses[from(pos):from(max(pos, end))]
+	return between
 }
 
 // Access returns all the ways in which the package uses v.
 // A package-level variable always counts as read, and its uses in tests are left to MentionedElsewhere.
 func (x *Index) Access(v *types.Var) Access {
 	if v.IsField() {
-		x.survey.Everything()
+		return accessOf(x.Uses(v))
 	}
 	if !is.Global(v) {
 		return x.object(v).access
@@ -83,14 +108,19 @@ func (x *Index) Access(v *types.Var) Access {
 var changes = map[Access]string{Written: "written ", Addressed: "addressed "}
 
 func (x *Index) noteChanges(note survey.Noter) {
-	for obj, o := range x.objects() {
-		for way, name := range changes {
-			if !o.access.Has(way) || !is.Global(obj) {
+	for _, decl := range x.decls() {
+		if !x.survey.Covers(decl.Node().Pos()) {
+			continue
+		}
+		for id := range decl.Preorder((*ast.Ident)(nil)) {
+			v, ok := x.info.Uses[id.Node().(*ast.Ident)].(*types.Var)
+			if !ok || !is.Global(v) {
 				continue
 			}
-			for _, use := range o.uses {
-				if use.Access.Has(way) {
-					note(use.Ident.Node().Pos(), name+x.survey.Key(obj), "")
+			access := x.classify(id, v, nil).Access
+			for way, name := range changes {
+				if access.Has(way) {
+					note(id.Node().Pos(), name+x.survey.Key(v), "")
 				}
 			}
 		}
@@ -98,9 +128,10 @@ func (x *Index) noteChanges(note survey.Noter) {
 }
 
 // AccessIn returns all the ways in which n uses v.
-func (x *Index) AccessIn(v *types.Var, n ast.Node) Access {
-	var access Access
-	for _, use := range x.UsesIn(v, n) {
+func (x *Index) AccessIn(v *types.Var, n ast.Node) Access { return accessOf(x.UsesIn(v, n)) }
+
+func accessOf(uses []Use) (access Access) {
+	for _, use := range uses {
 		access |= use.Access
 	}
 	return access
@@ -147,46 +178,74 @@ func (x *Index) Initializer(v *types.Var) (ast.Expr, bool) {
 	return nil, false
 }
 
+// object returns what the declaration of obj does with it.
+func (x *Index) object(obj types.Object) *object {
+	if obj == nil || obj == (*types.Var)(nil) || obj.Pkg() != x.pkg {
+		return &unused
+	}
+	if decls := x.declsFrom(obj.Pos()); len(decls) > 0 {
+		return x.objectIn(decls[0], obj)
+	}
+	return &unused
+}
+
 var unused object
 
-func (x *Index) object(obj types.Object) *object { return cmp.Or(x.objects()[obj], &unused) }
+// objects are those that one top-level declaration mentions or declares.
+type objects map[types.Object]*object
 
-func (x *Index) indexObjects() map[types.Object]*object {
-	objects := make(map[types.Object]*object, len(x.info.Defs))
-	entry := func(obj types.Object) *object {
-		o := objects[obj]
-		if o == nil {
-			o = new(object)
-			objects[obj] = o
+func (x *Index) objectIn(decl inspector.Cursor, obj types.Object) *object {
+	all := x.objects.Get(decl.Node(), func() *objects { return new(x.indexObjects(decl)) })
+	return cmp.Or((*all)[obj], &unused)
+}
+
+// declsFrom returns the top-level declarations that end after pos.
+func (x *Index) declsFrom(pos token.Pos) []inspector.Cursor {
+	decls := x.decls()
+	return decls[sort.Search(len(decls), func(i int) bool { return decls[i].Node().End() > pos }):]
+}
+
+func (x *Index) sortDecls() (decls []inspector.Cursor) {
+	for file := range x.root.Children() {
+		for c := range file.Children() {
+			if c.ParentEdgeKind() == edge.File_Decls {
+				decls = append(decls, c)
+			}
 		}
-		return o
 	}
 	// Files are parsed concurrently, so their order is not that of their positions.
-	files := slices.SortedFunc(x.root.Children(), func(a, b inspector.Cursor) int {
-		return cmp.Compare(a.Node().Pos(), b.Node().Pos())
-	})
-	for _, file := range files {
-		var closures []ast.Node // around the current identifier
-		for c := range file.Preorder((*ast.Ident)(nil), (*ast.FuncLit)(nil), (*ast.BlockStmt)(nil)) {
-			for len(closures) > 0 && closures[len(closures)-1].End() <= c.Node().Pos() {
-				closures = closures[:len(closures)-1]
+	slices.SortFunc(decls, func(a, b inspector.Cursor) int { return cmp.Compare(a.Node().Pos(), b.Node().Pos()) })
+	return decls
+}
+
+func (x *Index) indexObjects(decl inspector.Cursor) objects {
+	all := objects{}
+	entry := func(obj types.Object) *object {
+		if all[obj] == nil {
+			all[obj] = new(object)
+		}
+		return all[obj]
+	}
+	var closures []ast.Node // around the current identifier
+	for c := range decl.Preorder((*ast.Ident)(nil), (*ast.FuncLit)(nil), (*ast.BlockStmt)(nil)) {
+		for len(closures) > 0 && closures[len(closures)-1].End() <= c.Node().Pos() {
+			closures = closures[:len(closures)-1]
+		}
+		id, ok := c.Node().(*ast.Ident)
+		if !ok {
+			if is.A[*ast.FuncLit](c.Node()) {
+				closures = append(closures, c.Node())
+			} else if is.RangeOverFunc(x.info, c.Parent().Node()) {
+				closures = append(closures, c.Parent().Node())
 			}
-			id, ok := c.Node().(*ast.Ident)
-			if !ok {
-				if is.A[*ast.FuncLit](c.Node()) {
-					closures = append(closures, c.Node())
-				} else if is.RangeOverFunc(x.info, c.Parent().Node()) {
-					closures = append(closures, c.Parent().Node())
-				}
-			} else if obj := x.info.Uses[id]; obj != nil {
-				x.add(entry(origin(obj)), x.classify(c, obj, closures))
-			} else if obj := x.info.Defs[id]; obj != nil {
-				o := entry(obj)
-				o.def, o.declared = c, true
-			}
+		} else if obj := x.info.Uses[id]; obj != nil {
+			x.add(entry(origin(obj)), x.classify(c, obj, closures))
+		} else if obj := x.info.Defs[id]; obj != nil {
+			o := entry(obj)
+			o.def, o.declared = c, true
 		}
 	}
-	return objects
+	return all
 }
 
 func (x *Index) add(o *object, use Use) {

@@ -85,30 +85,33 @@ func (s *Survey) TableWithBenchmarks(name string, fill func(Noter)) *Table {
 	}
 	t := &Table{contents: &contents{survey: s, name: name, asked: map[Question]Detail{}}}
 	t.fresh = sync.OnceValue(func() (entries []Entry) {
-		type identity struct {
-			decl       ast.Decl
-			key, value string
-		}
-		index := map[identity]int{}
 		fill(func(pos token.Pos, key, value string) {
-			if !s.Covers(pos) {
-				return
-			}
-			id := identity{s.declAt(pos), key, value}
-			if i, seen := index[id]; seen {
-				entries[i].Pos = min(entries[i].Pos, pos)
-			} else {
-				index[id], entries = len(entries), append(entries, Entry{key, Note{pos, value}})
+			if s.Covers(pos) {
+				entries = append(entries, Entry{key, Note{pos, value}})
 			}
 		})
 		slices.SortFunc(entries, func(a, b Entry) int {
 			return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Value, b.Value))
 		})
-		return entries
+		return s.withoutRepeats(entries)
 	})
 	t.byKey = sync.OnceValue(t.index)
 	s.tables[name] = t
 	return t
+}
+
+// withoutRepeats keeps, of the sorted entries, the first of those that are equal in one declaration.
+func (s *Survey) withoutRepeats(entries []Entry) []Entry {
+	var decl ast.Decl
+	var seen map[[2]string]bool
+	return slices.DeleteFunc(entries, func(e Entry) bool {
+		if decl == nil || e.Pos >= decl.End() {
+			decl, seen = s.declAt(e.Pos), map[[2]string]bool{}
+		}
+		repeats := seen[[2]string{e.Key, e.Value}]
+		seen[[2]string{e.Key, e.Value}] = true
+		return repeats
+	})
 }
 
 func (t *Table) index() map[string][]Note {

@@ -22,16 +22,13 @@ type function struct {
 // functionAt returns the function around pos. It is empty outside of one.
 func (v *Values) functionAt(pos token.Pos) *function {
 	decl := v.paths.Decl(pos)
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if v.functions[decl] == nil {
+	return v.functions.Get(decl, func() *function {
 		f := &function{map[ast.Expr]ssa.Value{}, map[ssa.Value]ast.Expr{}, map[ssa.Value][]inspector.Cursor{}}
 		if decl, ok := decl.(*ast.FuncDecl); ok {
 			v.build(decl, f)
 		}
-		v.functions[decl] = f
-	}
-	return v.functions[decl]
+		return f
+	})
 }
 
 // build gives go/ssa a package of one file, which holds decl and, without bodies or initializers,

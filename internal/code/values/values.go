@@ -19,6 +19,7 @@ import (
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/paths"
 	"github.com/perflint/perflint/internal/code/survey"
+	"github.com/perflint/perflint/internal/support/weakmap"
 )
 
 // Analyzer provides *Values. It has no facts, so it never runs on dependencies.
@@ -29,13 +30,12 @@ var Analyzer = &analysis.Analyzer{
 	ResultType: reflect.TypeFor[*Values](),
 	Run: func(pass *analysis.Pass) (any, error) {
 		v := &Values{
-			pass:      pass,
-			info:      pass.TypesInfo,
-			root:      pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root(),
-			paths:     pass.ResultOf[paths.Analyzer].(*paths.Paths),
-			effects:   pass.ResultOf[effects.Analyzer].(*effects.Index),
-			survey:    pass.ResultOf[survey.Analyzer].(*survey.Survey),
-			functions: map[ast.Decl]*function{},
+			pass:    pass,
+			info:    pass.TypesInfo,
+			root:    pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root(),
+			paths:   pass.ResultOf[paths.Analyzer].(*paths.Paths),
+			effects: pass.ResultOf[effects.Analyzer].(*effects.Index),
+			survey:  pass.ResultOf[survey.Analyzer].(*survey.Survey),
 		}
 		v.stored = v.survey.Table("values.stored", v.noteStores)
 		return v, nil
@@ -54,8 +54,7 @@ type Values struct {
 	stored *survey.Table // what each variable of an interface type is given
 	pure   sync.Map      // *types.Func to bool
 
-	mu        sync.Mutex // guards the rest
+	functions weakmap.Map[ast.Decl, function] // its lock guards the rest
 	program   *ssa.Program
 	declared  map[types.Object]inspector.Cursor // the names of package-level functions and variables
-	functions map[ast.Decl]*function
 }

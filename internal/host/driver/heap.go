@@ -51,7 +51,7 @@ func (p Pace) follow(live int) {
 	goal := max(p.floor, p.perByte*int(largestPackage.Load()), live+p.room(live))
 	debug.SetGCPercent(min(goal/(leastGoal/100), goal/max(live/100, 1)-100))
 	// The percentage suits only this live heap, and on a busy machine the next call may come late.
-	debug.SetMemoryLimit(int64(goal/8*9 + 24<<20))
+	debug.SetMemoryLimit(int64(goal/4*5 + 24<<20))
 	runtime.AddCleanup(new(*byte), func(p Pace) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
