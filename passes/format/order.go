@@ -20,8 +20,13 @@ func (d *draft) keepOrder(c inspector.Cursor, pieces []piece) {
 			continue
 		}
 		// A conversion reads its operand before the later ones run. A bare string is read last, as fmt read it.
-		if p.conversion != verbatim && d.changedBy(p, pieces[i+1:]) {
+		actsFirst := func(later ast.Expr) bool { return !d.Effects.CanJoin(p.operand, later) }
+		switch {
+		case p.conversion == verbatim:
+		case d.changedBy(p, pieces[i+1:]):
 			d.unless("a later call changes %s", p)
+		case slices.ContainsFunc(operands(pieces[i+1:]), actsFirst):
+			d.unless("a later call must run even if %s panics", p)
 		}
 		panicsFirst := func(later piece) bool {
 			return !later.isText() && later.conversion != verbatim && d.panicApart(p.operand, later.operand)
