@@ -9,7 +9,6 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -97,8 +96,9 @@ func (c *checker) rangeByIndex(loop inspector.Cursor, r replica) (_ *analysis.Su
 		return nil, "" // a variable would be another copy
 	default:
 		// The loop evaluates its operand once, and so must the rewrite.
-		operand, advice = fix.Fresh(rewrite.OperandNames(stmt)...), "put that in a variable, range over its index and point to the element"
-		fix.InsertBefore(loop, operand+" := "+c.src.Text(stmt.X))
+		name, declaration := fix.NameOperand(stmt)
+		operand, advice = name, "put that in a variable, range over its index and point to the element"
+		fix.InsertBefore(loop, declaration)
 		fix.ReplaceRange(stmt.Key.Pos(), stmt.X.End(), index+" := range "+operand)
 	}
 	first, _ := effects.Body(loop).FirstChild()

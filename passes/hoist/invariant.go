@@ -100,9 +100,8 @@ func (c *checker) keepsIOContract(fn *types.Func) bool {
 	if fn.Signature().Recv() == nil || !is.IOMethod(fn) {
 		return false
 	}
-	// A concrete method of the program need not be meant as that of the interface.
-	isStandard := is.Standard(fn.Pkg().Path()) && !c.Model.Editable(fn)
-	return isStandard || types.IsInterface(fn.Signature().Recv().Type())
+	// A method of the program need not be meant as that of io.Reader or io.Writer.
+	return is.Standard(fn.Pkg().Path()) && !c.Model.Editable(fn)
 }
 
 // unchanged reports a computation that allocates, and has the same result on every call or iteration.

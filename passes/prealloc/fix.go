@@ -110,28 +110,12 @@ func (r *reservation) nameOperand() {
 		return
 	}
 	if loop, ok := r.loop.Node().(*ast.RangeStmt); ok && !is.Basic(r.Effects.Core(loop.X), types.IsInteger) {
-		name, text := r.fix.Fresh(rewrite.OperandNames(loop)...), r.src.Text(loop.X)
+		name, declaration := r.fix.NameOperand(loop)
 		r.fix.Replace(loop.X, name)
-		if r.passesGrowingSlice(loop.X) {
-			r.fix.Refuse()
-		}
-		r.before = []string{name + " := " + text}
+		r.before = []string{declaration}
 		r.terms = slices.Clone(r.terms)
 		r.terms[0] = strings.Replace(r.terms[0], r.lengthOf(loop.X).terms[0], "len("+name+")", 1)
 	}
-}
-
-// passesGrowingSlice reports whether e names a local slice that is assigned. Outside a loop's header, the
-// compiler moves such a one to the heap where an inlined call gets it.
-func (r *reservation) passesGrowingSlice(e ast.Expr) bool {
-	for n := range ast.Preorder(e) {
-		if id, ok := n.(*ast.Ident); ok {
-			if v := r.Effects.Var(id); is.Local(v) && is.A[*types.Slice](typed.Core(v.Type())) && !r.Effects.Fixed(v) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // maxUnused is the most bytes that a fix reserves for a loop that may stop at once.

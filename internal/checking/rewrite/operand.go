@@ -4,13 +4,36 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
-// OperandNames returns candidates for the name of a variable that holds what a loop ranges over.
-func OperandNames(loop *ast.RangeStmt) []string {
+// NameOperand returns a new variable for what loop ranges over, and the statement that declares it.
+//
+// Outside the header of a loop, the compiler moves a short slice that grows on the stack to the heap
+// where an inlined call gets it. So this refuses the fix if a call there may get such a one.
+func (f *Fix) NameOperand(loop *ast.RangeStmt) (name, declaration string) {
+	ast.PreorderStack(loop.X, nil, func(n ast.Node, stack []ast.Node) bool {
+		id, _ := n.(*ast.Ident)
+		v, _ := f.src.pass.TypesInfo.Uses[id].(*types.Var)
+		if is.Local(v) && is.A[*types.Slice](typed.Core(v.Type())) && !f.src.effects.Fixed(v) && slices.ContainsFunc(stack, isCall) {
+			f.Refuse()
+		}
+		return true
+	})
+	name = f.Fresh(operandNames(loop)...)
+	return name, name + " := " + f.src.Text(loop.X)
+}
+
+func isCall(n ast.Node) bool { return is.A[*ast.CallExpr](n) }
+
+// operandNames returns candidates for the name of a variable that holds what a loop ranges over.
+func operandNames(loop *ast.RangeStmt) []string {
 	var names []string
 	operand := ast.Unparen(loop.X)
 	if slice, ok := operand.(*ast.SliceExpr); ok && slice.High == nil {

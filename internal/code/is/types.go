@@ -2,6 +2,7 @@ package is
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/perflint/perflint/internal/code/typed"
 )
@@ -75,12 +76,14 @@ func Bytes(t types.Type) bool { return types.Identical(t, byteSlice) }
 // Runes reports whether t is []rune itself.
 func Runes(t types.Type) bool { return types.Identical(t, runeSlice) }
 
-// IOMethod reports whether method is Read, ReadAt, Write or WriteAt of the standard library, which
-// must not retain its buffer. An interface of another package promises that only if it embeds one.
+// IOContract reports whether method is an IOMethod of a standard interface, and so must not retain its
+// buffer. Another interface promises that only by embedding one.
+func IOContract(method *types.Func) bool {
+	return IOMethod(method) && slices.Contains([]string{"io", "io/fs", "net", "net/http"}, method.Pkg().Path())
+}
+
+// IOMethod reports whether method is Read, ReadAt, Write or WriteAt as package io declares it.
 func IOMethod(method *types.Func) bool {
-	if method.Pkg() == nil || !Standard(method.Pkg().Path()) {
-		return false
-	}
 	params, results := method.Signature().Params(), method.Signature().Results()
 	switch method.Name() {
 	case "Read", "Write":

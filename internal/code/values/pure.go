@@ -199,7 +199,7 @@ func (v *Values) keepsPure(n ast.Node, entered []*types.Func) bool {
 // neverChanges reports whether a package-level variable, and all that it refers to, stays as initialized.
 func (v *Values) neverChanges(variable *types.Var) bool {
 	if variable.Pkg() != v.pass.Pkg {
-		return isImmutable(variable.Type()) && is.Standard(variable.Pkg().Path())
+		return isImmutable(variable.Type()) && is.From("encoding/base64", variable)
 	}
 	return isFlat(variable.Type()) && v.effects.Fixed(variable)
 }

@@ -39,7 +39,7 @@ func (l *lowerer) call(e *ast.CallExpr, use resultUse) []flow.Operand {
 		// A method of a type parameter is neither: it is found in the dictionary.
 		if is.Interface(t) {
 			call.Method, call.Callee.Value = selection.Obj().Id(), l.forwarded(selector.X)
-			call.IO = is.IOMethod(selection.Obj().(*types.Func))
+			call.IO = is.IOContract(selection.Obj().(*types.Func))
 		} else if !types.IsInterface(t) {
 			call.Callee = l.funcValue(selection.Obj().(*types.Func))
 		}
