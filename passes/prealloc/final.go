@@ -38,18 +38,27 @@ func (c *checker) isFinal(l *life, end token.Pos) bool {
 
 // addsNothing reports whether m neither appends to a slice nor hands it to code that may.
 func (c *checker) addsNothing(m mention) bool {
-	return m.role == sets || m.role == peeks || m.role == testsNil || m.role != fills && c.isPrinted(m.Cursor)
+	return m.role == sets || m.role == peeks || m.role == testsNil || m.role != fills && c.isConsumed(m.Cursor)
 }
 
-// isPrinted reports whether the slice at has no methods, and is given to fmt or json to be formatted.
-func (c *checker) isPrinted(at inspector.Cursor) bool {
-	kind, i := at.ParentEdge()
-	if kind != edge.CallExpr_Args || !is.A[*types.Slice](c.TypesInfo.TypeOf(at.Node().(ast.Expr))) {
+// isConsumed reports whether the slice at has no methods, and goes to a known standard function that
+// returns no such slice, as those of fmt do.
+func (c *checker) isConsumed(at inspector.Cursor) bool {
+	if at.ParentEdgeKind() != edge.CallExpr_Args {
 		return false
 	}
-	call := at.Parent().Node().(*ast.CallExpr)
-	formats := typed.CalleeIn(c.TypesInfo, call, "fmt") != "" || typed.CalleeIn(c.TypesInfo, call, "encoding/json") == "Marshal"
-	return formats && is.Interface(typed.Parameter(c.TypesInfo, call, i))
+	slice, call := c.TypesInfo.TypeOf(at.Node().(ast.Expr)), at.Parent().Node().(*ast.CallExpr)
+	if !is.A[*types.Slice](slice) || !effects.Calculates(typed.Callee(c.TypesInfo, call)) {
+		return false
+	}
+	for result := range c.Effects.Core(call.Fun).(*types.Signature).Results().Variables() {
+		for t, ok := typed.Core(result.Type()).(*types.Slice); ok; t, ok = t.Elem().(*types.Slice) {
+			if types.Identical(t, slice) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // callersOnlyRead reports whether the package only reads the slices that the function of l returns.
@@ -59,8 +68,6 @@ func (c *checker) callersOnlyRead(l *life) bool {
 	switch {
 	case !ok:
 		return false // the calls of a func literal have no name to be found by
-	case decl.Recv != nil && decl.Name.IsExported():
-		return false // any interface may have such a method
 	case !slices.ContainsFunc(decl.Type.Results.List, func(f *ast.Field) bool { return c.isLike(f.Type, l.expr) }):
 		return false // it leaves in an interface
 	}
@@ -72,12 +79,15 @@ func (c *checker) isLike(a, b ast.Expr) bool {
 	return types.Identical(c.Effects.Core(a), c.Effects.Core(b))
 }
 
-// noteHandedOn notes the names of the package's functions and methods whose results may be more than read.
+// noteHandedOn notes the names of the package's functions, and of any methods, whose results may be more than read.
 func (c *checker) noteHandedOn(note survey.Noter) {
 	isSlice := func(v *types.Var) bool { return is.A[*types.Slice](typed.Core(v.Type())) }
 	for at := range c.Inspector.Root().Preorder((*ast.Ident)(nil)) {
 		fn, ok := c.TypesInfo.Uses[at.Node().(*ast.Ident)].(*types.Func)
-		if !ok || fn.Pkg() != c.Pkg || !slices.ContainsFunc(slices.Collect(fn.Signature().Results().Variables()), isSlice) {
+		if !ok || fn.Pkg() != c.Pkg && fn.Signature().Recv() == nil {
+			continue
+		}
+		if !slices.ContainsFunc(slices.Collect(fn.Signature().Results().Variables()), isSlice) {
 			continue
 		}
 		callee := at

@@ -1,6 +1,7 @@
 package prealloc
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 )
@@ -189,4 +190,14 @@ func throughFuncValue(all []rank) []rank {
 	}
 	add := addRank
 	return add(out)
+}
+
+type Set map[string]bool
+
+func (s Set) Lines() []byte {
+	lines := [][]byte{}
+	for name := range s {
+		lines = append(lines, []byte(name)) // want `create it with make\(\[\]\[\]byte, 0, [^;]*\) \(`
+	}
+	return bytes.Join(lines, nil)
 }
