@@ -58,6 +58,7 @@ func (k *checker) builderFix(g growth) *analysis.SuggestedFix {
 		return nil
 	}
 	fix := k.src.Fix(g.loop, "Build the string in a strings.Builder")
+	fix.SavesQuadraticCopying()
 	name, builder := fix.Fresh("b", "sb", "builder"), fix.Qualified("strings", "Builder")
 	fix.InsertBefore(g.loop, "var "+name+" "+builder)
 	fix.Builtin("len")

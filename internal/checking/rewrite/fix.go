@@ -29,6 +29,8 @@ type Fix struct {
 	redeclared []string
 	conditions []string // see Unless
 	refused    bool
+
+	savesCopying bool // see SavesQuadraticCopying
 }
 
 type edit struct {

@@ -213,6 +213,8 @@ func (f *Fix) gainsByInlining(fn *types.Func, decl *ast.FuncDecl) bool {
 		case a.Kind == flow.Growth && decl.Type.Results != nil:
 			return true // it may start in 32 bytes of the caller's stack
 		case !function.Graph.Returned(a.Site.Cell) || f.repeats(a.Node):
+		case a.Kind == flow.Text && f.savesCopying && !f.src.callers.For(fn.Pos()).Has(f.src.survey.Key(fn)):
+			// At stake are 32 bytes in another package, against a copy of all the text on every iteration.
 		default:
 			return true
 		}
@@ -220,26 +222,34 @@ func (f *Fix) gainsByInlining(fn *types.Func, decl *ast.FuncDecl) bool {
 	return false
 }
 
+// SavesQuadraticCopying lets the fix end the inlining of a function that its package does not call,
+// if all that depends on it is a short string that the function returns.
+func (f *Fix) SavesQuadraticCopying() { f.savesCopying = true }
+
 // hasInlinedCaller reports whether a function of the package that can be inlined mentions fn.
 func (s *Source) hasInlinedCaller(fn *types.Func) bool {
-	return s.inlined.For(fn.Pos()).Has(s.survey.Key(fn))
+	return s.callers.For(fn.Pos()).Has(byInlined + s.survey.Key(fn))
 }
 
-// noteInlined notes the package's functions that those mention which can be inlined and have results.
-func (s *Source) noteInlined(note survey.Noter) {
+// byInlined starts the key of a function that is mentioned by one that has results and can be inlined.
+const byInlined = "inlined caller of "
+
+// noteCallers notes the mentions of the package's functions that can be inlined.
+func (s *Source) noteCallers(note survey.Noter) {
+	info := s.pass.TypesInfo
 	for _, file := range s.pass.Files {
 		for _, decl := range file.Decls {
-			caller, ok := decl.(*ast.FuncDecl)
-			if !ok || !s.survey.Covers(decl.Pos()) || s.signature(caller) == nil || caller.Type.Results == nil {
+			if !s.survey.Covers(decl.Pos()) {
 				continue
 			}
-			if !s.model.Inlinable(s.pass.TypesInfo.Defs[caller.Name].(*types.Func)) {
-				continue
-			}
-			for n := range ast.Preorder(caller.Body) {
+			signature := s.signature(decl)
+			isInlined := signature != nil && signature.Results().Len() > 0 && s.model.Inlinable(info.Defs[decl.(*ast.FuncDecl).Name].(*types.Func))
+			for n := range ast.Preorder(decl) {
 				name, _ := n.(*ast.Ident)
-				if fn, ok := s.pass.TypesInfo.Uses[name].(*types.Func); ok && fn.Pkg() == s.pass.Pkg {
-					note(name.Pos(), s.survey.Key(fn.Origin()), "")
+				if fn, ok := info.Uses[name].(*types.Func); ok && fn.Pkg() == s.pass.Pkg && s.model.Inlinable(fn.Origin()) {
+					if note(name.Pos(), s.survey.Key(fn.Origin()), ""); isInlined {
+						note(name.Pos(), byInlined+s.survey.Key(fn.Origin()), "")
+					}
 				}
 			}
 		}

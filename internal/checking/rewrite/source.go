@@ -39,7 +39,7 @@ type Source struct {
 	model    *model.Model
 	survey   *survey.Survey
 	imports  *survey.Table
-	inlined  *survey.Table
+	callers  *survey.Table
 	bindings weakmap.Map[ast.Node, []binding]
 	taken    names // see globals
 	helpers  map[helperKey]helper
@@ -60,7 +60,7 @@ func New(pass *analysis.Pass) *Source {
 		helpers: map[helperKey]helper{},
 	}
 	s.imports = s.survey.TableWithBenchmarks("imports", s.noteImportUses)
-	s.inlined = s.survey.Table("inlined", s.noteInlined)
+	s.callers = s.survey.Table("callers of inlinable", s.noteCallers)
 	return s
 }
 
