@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"weak"
 
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/ssa"
@@ -34,8 +35,14 @@ func (v *Values) functionAt(pos token.Pos) *function {
 // build gives go/ssa a package of one file, which holds decl and, without bodies or initializers,
 // what decl mentions. So the work does not grow with the real package.
 func (v *Values) build(decl *ast.FuncDecl, f *function) {
-	if v.program == nil {
-		v.start()
+	if v.declared == nil {
+		v.findDeclared()
+	}
+	program := v.program.Value()
+	if program == nil {
+		program = ssa.NewProgram(v.pass.Fset, ssa.BareInits|ssa.GlobalDebug)
+		program.SetNoReturn(func(fn *types.Func) bool { return v.paths.Of(fn).Exits })
+		v.program = weak.Make(program)
 	}
 	self, _ := v.info.Defs[decl.Name].(*types.Func)
 	file := *typed.FileAt(v.pass.Files, decl.Pos())
@@ -48,20 +55,18 @@ func (v *Values) build(decl *ast.FuncDecl, f *function) {
 			reads[id] = c
 		case is.Global(obj) && !seen[obj]:
 			seen[obj] = true
-			file.Decls = append(file.Decls, v.stub(obj)...)
+			file.Decls = append(file.Decls, v.stub(program, obj)...)
 		}
 	}
 	info := *v.info
 	info.InitOrder = nil
 	info.FileVersions = map[*ast.File]string{&file: v.info.FileVersions[typed.FileAt(v.pass.Files, decl.Pos())]}
-	pkg := v.program.CreatePackage(v.pass.Pkg, []*ast.File{&file}, &info, false)
+	pkg := program.CreatePackage(v.pass.Pkg, []*ast.File{&file}, &info, false)
 	pkg.Build()
-	v.index(f, v.program.FuncValue(self), reads)
+	v.index(f, program.FuncValue(self), reads)
 }
 
-func (v *Values) start() {
-	v.program = ssa.NewProgram(v.pass.Fset, ssa.BareInits|ssa.GlobalDebug)
-	v.program.SetNoReturn(func(fn *types.Func) bool { return v.paths.Of(fn).Exits })
+func (v *Values) findDeclared() {
 	v.declared = map[types.Object]inspector.Cursor{}
 	v.root.Inspect([]ast.Node{(*ast.FuncDecl)(nil), (*ast.ValueSpec)(nil)}, func(decl inspector.Cursor) bool {
 		for c := range decl.Children() {
@@ -74,13 +79,13 @@ func (v *Values) start() {
 }
 
 // stub makes a package-level object known, and returns the declaration that this needs, if any.
-func (v *Values) stub(obj types.Object) []ast.Decl {
+func (v *Values) stub(program *ssa.Program, obj types.Object) []ast.Decl {
 	switch {
 	case !is.A[*types.Func](obj) && !is.A[*types.Var](obj):
 		return nil
 	case obj.Pkg() != v.pass.Pkg:
-		if v.program.Package(obj.Pkg()) == nil {
-			v.program.CreatePackage(obj.Pkg(), nil, nil, true)
+		if program.Package(obj.Pkg()) == nil {
+			program.CreatePackage(obj.Pkg(), nil, nil, true)
 		}
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 	"go/types"
 	"reflect"
 	"sync"
+	"weak"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/passes/inspect"
@@ -54,7 +55,7 @@ type Values struct {
 	stored *survey.Table // what each variable of an interface type is given
 	pure   sync.Map      // *types.Func to bool
 
-	functions weakmap.Map[ast.Decl, function] // its lock guards the rest
-	program   *ssa.Program
+	functions weakmap.Map[ast.Decl, function]   // its lock guards the rest
+	program   weak.Pointer[ssa.Program]         // which keeps much of each function alive
 	declared  map[types.Object]inspector.Cursor // the names of package-level functions and variables
 }
