@@ -30,6 +30,7 @@ import (
 var (
 	editCount = flag.Int("edits", 100, "how many random edits to make")
 	editSeed  = flag.Uint64("seed", 1, "of the random edits")
+	editBatch = flag.Int("batch", 1, "compare with a fresh analysis only after so many edits of real code")
 	editedDir = flag.String("package", "", "the `folder` of a package for TestRandomEditsOfRealCode, which leaves it unchanged")
 )
 
@@ -202,7 +203,8 @@ func changes(before, after map[string]string) (report string) {
 	return report
 }
 
-// TestRandomEditsOfRealCode takes statements out of a real package, and puts them back.
+// TestRandomEditsOfRealCode takes statements out of a real package, and puts them back. An odd seed
+// asks for notes, which take more bodies.
 func TestRandomEditsOfRealCode(t *testing.T) {
 	if *editedDir == "" {
 		t.Skip("needs -package")
@@ -210,7 +212,7 @@ func TestRandomEditsOfRealCode(t *testing.T) {
 	t.Setenv("PERFLINT_CACHE", t.TempDir())
 	var count census
 	editor, fresh, random := New(count.checks()), wholeDriver(), rand.New(rand.NewPCG(*editSeed, 0))
-	req := Request{Dir: *editedDir, Patterns: []string{"."}, Extras: finding.Extras{Notes: true, Generated: true}, Overlay: map[string][]byte{}}
+	req := Request{Dir: *editedDir, Patterns: []string{"."}, Extras: finding.Extras{Notes: *editSeed%2 == 1, Generated: true}, Overlay: map[string][]byte{}}
 	var cuts []finding.Edit
 	for _, file := range answer(t, editor, req)[0].Files {
 		content, err := os.ReadFile(file.Name)
@@ -226,8 +228,10 @@ func TestRandomEditsOfRealCode(t *testing.T) {
 		before := req.Overlay[cut.File]
 		req.Overlay[cut.File] = slices.Concat(saved[cut.File][:cut.Start], saved[cut.File][cut.End:])
 		got := answer(t, editor, req)
-		if diff := difference(got, answer(t, fresh, req)); diff != "" {
-			t.Fatalf("edit %d, without %q in %s: %s", i, saved[cut.File][cut.Start:cut.End], cut.File, diff)
+		if (i+1)%*editBatch == 0 {
+			if diff := difference(got, answer(t, fresh, req)); diff != "" {
+				t.Fatalf("edit %d, without %q in %s: %s", i, saved[cut.File][cut.Start:cut.End], cut.File, diff)
+			}
 		}
 		if got[0].Incomplete {
 			req.Overlay[cut.File] = before

@@ -5,15 +5,16 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
+	"iter"
 	"maps"
 	"slices"
-	"strconv"
 	"sync"
 	"sync/atomic"
 
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/host/incremental"
+	"github.com/perflint/perflint/internal/host/skeleton"
 	"github.com/perflint/perflint/internal/support/typefile"
 )
 
@@ -26,11 +27,12 @@ type part struct {
 	sources []incremental.Source
 	changed atomic.Bool // a file was no longer what its hash says, so the results mean nothing
 
-	opened map[string]*exports // by path; nil once the rounds need whole imports
+	deep   bool                // the rounds need whole imports, and no opaque types
+	opened map[string]*exports // otherwise, the imports of this round by path
 }
 
 func (r *run) newPart(n *node) *part {
-	p := &part{run: r, node: n, input: &input{names: n.goFiles()}, opened: map[string]*exports{}}
+	p := &part{run: r, node: n, input: &input{names: n.goFiles()}}
 	for _, name := range p.input.names {
 		file := r.sources.file(name)
 		read := func() []byte {
@@ -48,16 +50,31 @@ func (r *run) newPart(n *node) *part {
 
 // analyse runs a round as far as its findings.
 func (p *part) analyse(update *incremental.Update) (u *unit, findings []finding.Finding) {
-	if u = p.check(update); u.errors == nil && p.node.root {
-		findings = u.runChecks(p.ctx)
-	}
+	u = p.check(update)
 	// The words of a type error depend on what else the imports hold.
-	mayReportFaults := u.faults != nil && !p.node.lacksSummary()
-	if p.opened != nil && (mayReportFaults || u.errors == nil && u.survey.LacksImports()) {
-		p.opened = nil
+	needsMore := u.faults != nil && !p.node.lacksSummary() || u.survey != nil && infersOpaque(u.base.TypesInfo)
+	if u.errors == nil && p.node.root && (p.deep || !needsMore) {
+		findings = u.runChecks(p.ctx)
+		needsMore = u.errors == nil && u.survey.LacksImports()
+	}
+	if needsMore && !p.deep {
+		p.deep = true
 		return p.analyse(update)
 	}
 	return u, findings
+}
+
+// infersOpaque reports whether code got hold of an opaque type. It can only as a type argument that
+// is inferred from the signature of a method.
+func infersOpaque(info *types.Info) bool {
+	for _, instance := range info.Instances {
+		for argument := range instance.TypeArgs.Types() {
+			if typefile.HasOpaque(argument) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // check is like that of a run, but for one round.
@@ -71,9 +88,9 @@ func (p *part) check(update *incremental.Update) *unit {
 		return readOther(name)
 	}
 	var err error
-	if u.round, err = update.Parse(u.base.Fset, p.node.Name); err == nil {
+	if u.round, err = update.Parse(u.base.Fset, p.node.Name, !p.deep); err == nil {
 		u.base.Files = u.round.Syntax
-		u.visible, err = p.imports(u.base.Files)
+		u.visible, err = p.imports(u.round)
 	}
 	if err = cmp.Or(p.ctx.Err(), err); err != nil {
 		u.fail(err)
@@ -82,14 +99,14 @@ func (p *part) check(update *incremental.Update) *unit {
 	p.typeCheck(p.node, u)
 	u.round.DeclareRest(u.base.Pkg, u.base.TypesInfo)
 	share := u.round.Part()
-	share.ImportsCut = p.opened != nil
+	share.ImportsCut = !p.deep
 	u.survey = survey.New(u.base.Fset, u.base.Files, u.base.Pkg, share)
 	return u
 }
 
-// imports returns the packages whose objects files can meet. Those of which they use nothing are empty.
-func (p *part) imports(files []*ast.File) (visible map[string]*exports, err error) {
-	if p.opened == nil {
+// imports returns the packages whose objects a round can meet. Those of which it uses nothing are empty.
+func (p *part) imports(round *incremental.Round) (visible map[string]*exports, err error) {
+	if p.deep {
 		return p.visibleThrough(p.node.imports)
 	}
 	defer func() {
@@ -101,21 +118,32 @@ func (p *part) imports(files []*ast.File) (visible map[string]*exports, err erro
 			err = missing.error
 		}
 	}()
-	used := map[*node][]string{}
-	for _, file := range files {
-		p.addUses(used, file)
+	p.opened = map[string]*exports{}
+	used, dotted := map[*node][]incremental.Member{}, map[*node]bool{}
+	for member := range round.Members() {
+		for n := range p.importsNamed(member.File, member.Qualifier) {
+			used[n] = append(used[n], member)
+		}
+	}
+	for _, file := range round.Syntax {
+		for n := range p.importsNamed(file, ".") {
+			dotted[n] = true
+		}
 	}
 	inParallel(slices.Collect(maps.Keys(used)), func(n *node) error {
 		_, err := p.summaryFor(n) // open reports it
 		return err
 	})
+	for n := range dotted {
+		p.open(n).ReadAll()
+	}
 	for n, members := range used {
-		e := p.open(n)
 		for _, member := range members {
-			e.Read(member)
-		}
-		if slices.Contains(members, everyMember) {
-			e.ReadAll()
+			if isWhole := round.Members()[member]; isWhole {
+				p.open(n).Read(member.Name, round.Selects)
+			} else {
+				p.open(n).Identify(member.Name, round.Selects)
+			}
 		}
 	}
 	visible = maps.Clone(p.opened)
@@ -127,32 +155,19 @@ func (p *part) imports(files []*ast.File) (visible map[string]*exports, err erro
 	return visible, nil
 }
 
-// everyMember stands for what an import with a dot may use.
-const everyMember = "."
-
-// addUses adds the members of each import that file may use.
-func (p *part) addUses(used map[*node][]string, file *ast.File) {
-	byName := map[string]*node{}
-	for _, spec := range file.Imports {
-		path, _ := strconv.Unquote(spec.Path.Value)
-		switch n := p.byID[cmp.Or(p.node.ImportMap[path], path)]; {
-		case n == nil || path == "unsafe":
-		case spec.Name == nil:
-			byName[n.Name] = n
-		case spec.Name.Name == ".":
-			used[n] = append(used[n], everyMember)
-		default:
-			byName[spec.Name.Name] = n
-		}
-	}
-	ast.Inspect(file, func(syntax ast.Node) bool {
-		if selector, ok := syntax.(*ast.SelectorExpr); ok {
-			if name, ok := selector.X.(*ast.Ident); ok && byName[name.Name] != nil {
-				used[byName[name.Name]] = append(used[byName[name.Name]], selector.Sel.Name)
+// importsNamed visits the packages that a file imports under a name.
+func (p *part) importsNamed(file *ast.File, name string) iter.Seq[*node] {
+	return func(yield func(*node) bool) {
+		for _, spec := range file.Imports {
+			n := p.importOf(p.node, skeleton.ImportPath(spec))
+			if n == nil {
+				continue
+			}
+			if isNamed := spec.Name == nil && n.Name == name || spec.Name != nil && spec.Name.Name == name; isNamed && !yield(n) {
+				return
 			}
 		}
-		return true
-	})
+	}
 }
 
 // A missingSummary is a panic that ends the reading of types, which cannot go on without it.

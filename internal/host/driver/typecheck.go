@@ -43,6 +43,7 @@ func (r *run) typeCheck(n *node, u *unit) {
 	}
 	if u.round != nil && !u.round.Whole() {
 		u.base.Pkg.SetImports(importedPackages(n, u.visible))
+		u.round.DeclareOpaque(u.base.Pkg)
 	}
 	_ = types.NewChecker(config, u.base.Fset, u.base.Pkg, u.base.TypesInfo).Files(u.base.Files) // Error has them all
 	if u.round != nil {

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"reflect"
@@ -325,5 +326,101 @@ func Many(n int) []Loose { return make([]Loose, n) }
 	w.edit("app/types.go", "//perflint:ignore layout", "// Loose is kept because")
 	if !reportsLayout() {
 		t.Error("the finding stays hidden without the directive")
+	}
+}
+
+// bodiesSeen analyses package app as a new process, and returns the functions that had a body in the
+// last round, with the findings.
+func (w *world) bodiesSeen(req Request) (bodies []string, packages []Package) {
+	probe := &analysis.Analyzer{
+		Name: "probe", ResultType: reflect.TypeFor[*check.Record](),
+		Run: func(pass *analysis.Pass) (any, error) {
+			bodies = nil
+			for _, file := range pass.Files {
+				for _, decl := range file.Decls {
+					if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
+						bodies = append(bodies, fn.Name.Name)
+					}
+				}
+			}
+			return new(check.Record), nil
+		},
+	}
+	req.Patterns = []string{"./app"}
+	packages = answer(w.T, New(append(slices.Clip(analyzers.Suite.Recorders), probe)), w.complete(req))
+	if diff := difference(packages, answer(w.T, wholeDriver(), w.complete(req))); diff != "" {
+		w.Error(diff)
+	}
+	return bodies, packages
+}
+
+func TestFactsStandForCallees(t *testing.T) {
+	w := newWorld(t, layers+`-- app/calls.go --
+package app
+
+var kept *int
+
+func edited() {
+	var x int
+	inlined(&x)
+}
+
+func inlined(p *int) { called(p) }
+
+//go:noinline
+func called(p *int) { beyond(p) }
+
+//go:noinline
+func beyond(p *int) { kept = p }
+`)
+	w.bodiesSeen(Request{})
+	w.edit("app/calls.go", "var x int", "x := 2")
+	bodies, packages := w.bodiesSeen(Request{})
+	escapes := slices.ContainsFunc(packages[0].Findings, func(f finding.Finding) bool { return f.Func.Name == "edited" })
+	if !escapes || !slices.Equal(bodies, []string{"edited", "inlined"}) {
+		t.Errorf("the round saw %q and found %v", bodies, packages[0].Findings)
+	}
+}
+
+// No code selects Get, so the round first takes its result for opaque.
+func TestTypeInferredFromAMethod(t *testing.T) {
+	w := newWorld(t, layers+`-- low/source.go --
+package low
+
+type Large struct{ Data [64]int }
+
+type Source struct{}
+
+func (Source) Get() (l Large) { return l }
+-- app/infer.go --
+package app
+
+import "m/low"
+
+type large struct{ data [32]int }
+
+type source struct{}
+
+func (source) Get() (l large) { return l }
+
+//go:noinline
+func zero[T any](interface{ Get() T }) (t T) { return t }
+
+var boxed any
+
+func edited(n int) {
+	for range n {
+		boxed = n
+	}
+}
+
+var _ low.Source
+`)
+	w.bodiesSeen(Request{})
+	w.edit("app/infer.go", "boxed = n", "boxed = zero(source{})")
+	w.bodiesSeen(Request{})
+	w.edit("app/infer.go", "zero(source{})", "zero(low.Source{})")
+	if _, packages := w.bodiesSeen(Request{}); !strings.Contains(fmt.Sprint(packages[0].Findings), "512 B") {
+		t.Errorf("found %v", packages[0].Findings)
 	}
 }

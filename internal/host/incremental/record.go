@@ -82,6 +82,7 @@ type Decl struct {
 // A Result is what an analysis learned of a Decl.
 type Result struct {
 	Declares []string // the package-level names whose mention needs it, unless it is the function of that name
+	Types    []string // those of Declares that name a defined type without type parameters
 	Defines  []string // its functions and variables, named as in Refs
 	Refs     []string // see Round.reference
 	Depends  []string // the Refs that only the survey told of

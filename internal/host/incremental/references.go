@@ -31,6 +31,9 @@ func (r *Round) readSyntax(pkg *types.Package, info *types.Info) {
 				}
 			case *ast.GenDecl:
 				for _, spec := range decl.Specs {
+					if spec, ok := spec.(*ast.TypeSpec); ok && spec.TypeParams == nil && !spec.Assign.IsValid() {
+						d.Types = append(d.Types, spec.Name.Name)
+					}
 					if spec, ok := spec.(*ast.ValueSpec); ok && decl.Tok == token.VAR {
 						for _, name := range spec.Names {
 							d.Defines = append(d.Defines, name.Name)

@@ -20,6 +20,7 @@ type Round struct {
 	index map[*token.File]int // into Syntax and files
 
 	// These are set by Parse.
+	selection *selection
 	declarers map[string][]located
 	hasLines  []sync.Once
 }

@@ -19,7 +19,8 @@ type Package struct {
 	file     *File
 	text     string // file.Data, for names to share
 	open     func(path string) *Package
-	mentions []*Package // nil until they are needed
+	mentions []*Package             // nil until they are needed
+	opaque   map[string]func(*work) // for each such type, how to define it
 }
 
 // Open reads nothing yet. It calls open for each of file.Mentions when that is first needed.
@@ -31,9 +32,21 @@ func Open(path string, file *File, open func(path string) *Package) *Package {
 
 // Read adds an object to the scope of p, and to their scopes the types that it leads to, each with
 // its methods and constants. It reports whether there is an object of that name.
-func (p *Package) Read(name string) bool {
-	var w work
-	found := p.lookup(name, &w) != nil
+//
+// Unless selects is nil, it names the methods that the caller may use. A type that only the signatures
+// of the others lead to may be opaque, until it is read in its own right.
+func (p *Package) Read(name string, selects func(method string) bool) bool {
+	return p.read(name, selects, false)
+}
+
+// Identify is like Read, but may leave the type of that name opaque too.
+func (p *Package) Identify(name string, selects func(method string) bool) bool {
+	return p.read(name, selects, true)
+}
+
+func (p *Package) read(name string, selects func(string) bool, shallow bool) bool {
+	w := work{selects: selects}
+	found := p.lookup(name, &w, shallow) != nil
 	w.finish()
 	return found
 }
@@ -42,7 +55,7 @@ func (p *Package) Read(name string) bool {
 func (p *Package) ReadAll() {
 	var w work
 	for _, name := range p.file.Objects {
-		p.lookup(name, &w)
+		p.lookup(name, &w, false)
 	}
 	w.finish()
 	imports := make([]*types.Package, len(p.mentions))
@@ -63,8 +76,9 @@ func (p *Package) mention(i int) *Package {
 // work is what one Read has put off. A defined type is declared first and defined later, so that
 // no cycle meets an object that is half made.
 type work struct {
-	later []func()
-	last  []func() // these look into defined types
+	selects func(method string) bool
+	later   []func()
+	last    []func() // these look into defined types
 }
 
 func (w *work) finish() {
@@ -76,8 +90,13 @@ func (w *work) finish() {
 	}
 }
 
-func (p *Package) lookup(name string, w *work) types.Object {
+// lookup returns an object. If it is shallow, an opaque type will do.
+func (p *Package) lookup(name string, w *work, shallow bool) types.Object {
 	if obj := p.Types.Scope().Lookup(name); obj != nil {
+		if define := p.opaque[name]; define != nil && !shallow {
+			delete(p.opaque, name)
+			define(w)
+		}
 		return obj
 	}
 	i, ok := slices.BinarySearch(p.file.Objects, name)
@@ -88,7 +107,7 @@ func (p *Package) lookup(name string, w *work) types.Object {
 		p.text = string(p.file.Data)
 	}
 	r := &reader{Package: p, work: w, at: int(p.file.Starts[i])}
-	obj := r.object(p.file.Objects[i])
+	obj := r.object(p.file.Objects[i], shallow)
 	p.Types.Scope().Insert(obj)
 	return obj
 }
@@ -99,6 +118,7 @@ type reader struct {
 	*work
 	at         int
 	parameters []*types.TypeParam // that are in scope
+	shallow    bool               // the types that it names may be opaque
 }
 
 func (r *reader) tag() tag {
@@ -148,7 +168,7 @@ func (r *reader) name() (*types.Package, string) {
 	return nil, r.string()
 }
 
-func (r *reader) object(name string) types.Object {
+func (r *reader) object(name string, shallow bool) types.Object {
 	switch tag := r.tag(); tag {
 	case constTag:
 		return types.NewConst(token.NoPos, r.Types, name, r.typ(), r.value())
@@ -163,7 +183,9 @@ func (r *reader) object(name string) types.Object {
 		r.later = append(r.later, r.constraints)
 		return alias.Obj()
 	case definedTag:
-		r.declareParameters()
+		if r.declareParameters(); shallow && len(r.parameters) == 0 {
+			return r.postpone(Opaque(r.Types, name))
+		}
 		named := types.NewNamed(types.NewTypeName(token.NoPos, r.Types, name, nil), nil, nil)
 		named.SetTypeParams(r.parameters)
 		r.later = append(r.later, func() { r.define(named) })
@@ -173,14 +195,29 @@ func (r *reader) object(name string) types.Object {
 	}
 }
 
+// postpone leaves a type opaque until a lookup needs more.
+func (r *reader) postpone(named *types.Named) types.Object {
+	if r.opaque == nil {
+		r.opaque = map[string]func(*work){}
+	}
+	r.opaque[named.Obj().Name()] = func(w *work) {
+		r.work, w.later = w, append(w.later, func() { r.define(named) })
+	}
+	return named.Obj()
+}
+
+func (r *reader) isUnused(method string) bool { return r.selects != nil && !r.selects(method) }
+
 func (r *reader) define(named *types.Named) {
 	r.constraints()
 	named.SetUnderlying(r.typeOf(named))
 	for range r.number() {
-		named.AddMethod(types.NewFunc(token.NoPos, r.Types, r.string(), r.function()))
+		name := r.string()
+		r.shallow = r.isUnused(name)
+		named.AddMethod(types.NewFunc(token.NoPos, r.Types, name, r.function()))
 	}
 	for range r.number() {
-		r.lookup(r.string(), r.work) // a constant
+		r.lookup(r.string(), r.work, false) // a constant
 	}
 }
 
@@ -223,15 +260,23 @@ func (r *reader) variable(kind types.VarKind) *types.Var {
 
 func (r *reader) typ() types.Type { return r.typeOf(nil) }
 
+// transparent are the types that are valid whatever underlies those that they name.
+var transparent = []tag{nameTag, basicTag, pointerTag, sliceTag, chanTag, mapTag, signatureTag}
+
 // typeOf reads a type that underlies named, unless that is nil.
 func (r *reader) typeOf(named *types.Named) types.Type {
-	switch tag := r.tag(); tag {
+	tag := r.tag()
+	if r.shallow && !slices.Contains(transparent, tag) {
+		r.shallow = false
+		defer func() { r.shallow = true }()
+	}
+	switch tag {
 	case basicTag:
 		return types.Typ[r.number()]
 	case universeTag:
 		return types.Universe.Lookup(r.string()).Type()
 	case nameTag:
-		return r.owner().lookup(r.string(), r.work).Type()
+		return r.owner().lookup(r.string(), r.work, r.shallow).Type()
 	case instanceTag:
 		arguments := readList(r, r.typ)
 		instance, _ := types.Instantiate(nil, r.typ(), arguments, false) // only validation can fail
@@ -282,8 +327,10 @@ func (r *reader) interfaceType(named *types.Named) *types.Interface {
 			receiver = types.NewParam(token.NoPos, pkg, "", named)
 			receiver.SetKind(types.RecvVar)
 		}
+		r.shallow = r.isUnused(name)
 		return types.NewFunc(token.NoPos, pkg, name, r.signature(receiver, nil, nil))
 	})
+	r.shallow = false
 	t := types.NewInterfaceType(methods, readList(r, r.typ))
 	if r.flag() {
 		t.MarkImplicit()

@@ -136,7 +136,7 @@ func compare(t *testing.T, original *types.Package, p *Package) {
 	t.Helper()
 	for _, name := range original.Scope().Names() {
 		want := original.Scope().Lookup(name)
-		if !p.Read(name) {
+		if !p.Read(name, nil) {
 			if want.Exported() {
 				t.Errorf("%s is missing", want)
 			}
@@ -151,16 +151,32 @@ func TestEachObjectCanBeReadFirst(t *testing.T) {
 	for path, original := range originals {
 		for _, first := range original.Scope().Names() {
 			p := reopen(t, func(path string) *types.Package { return originals[path] })(path)
-			p.Read(first)
+			p.Read(first, nil)
 			compare(t, original, p)
 		}
+	}
+}
+
+func TestOpaqueTypesCanBeReadLater(t *testing.T) {
+	originals, opaque := samples(t), 0
+	for path, original := range originals {
+		p := reopen(t, func(path string) *types.Package { return originals[path] })(path)
+		for _, name := range original.Scope().Names() {
+			if p.Identify(name, func(string) bool { return false }) && HasOpaque(p.Types.Scope().Lookup(name).Type()) {
+				opaque++
+			}
+		}
+		compare(t, original, p)
+	}
+	if opaque == 0 {
+		t.Error("no type was opaque")
 	}
 }
 
 func TestReadTakesOnlyWhatAnObjectLeadsTo(t *testing.T) {
 	originals := samples(t)
 	open := reopen(t, func(path string) *types.Package { return originals[path] })
-	open("high").Read("Paint")
+	open("high").Read("Paint", nil)
 	if got, want := open("low").Types.Scope().Names(), []string{"Color", "Green", "Red"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
