@@ -10,6 +10,7 @@ import (
 	"go/types"
 	"iter"
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/edge"
@@ -46,17 +47,22 @@ type compiledRow struct {
 }
 
 // A Table finds the first of its rows that matches an expression.
-type Table map[string][]compiledRow
+type Table struct {
+	byHead func() map[string][]compiledRow
+}
 
-// NewTable compiles rows. It panics if one does not parse.
+// NewTable compiles rows when they are first needed, which a run from the cache is spared. That
+// panics if one does not parse.
 func NewTable(rows ...Row) Table {
-	table := Table{}
-	for _, row := range rows {
-		from, to := rewrite.MustTemplate(row.From), rewrite.MustTemplate(row.To)
-		ordered := slices.Equal(holesOf(from.Expr), holesOf(to.Expr))
-		table[head(from.Expr)] = append(table[head(from.Expr)], compiledRow{&row, from, to, ordered})
-	}
-	return table
+	return Table{sync.OnceValue(func() map[string][]compiledRow {
+		byHead := map[string][]compiledRow{}
+		for _, row := range rows {
+			from, to := rewrite.MustTemplate(row.From), rewrite.MustTemplate(row.To)
+			ordered := slices.Equal(holesOf(from.Expr), holesOf(to.Expr))
+			byHead[head(from.Expr)] = append(byHead[head(from.Expr)], compiledRow{&row, from, to, ordered})
+		}
+		return byHead
+	})}
 }
 
 func holesOf(pattern ast.Expr) (names []string) {
@@ -111,7 +117,7 @@ func (t Table) Matches(p *check.Pass, src *rewrite.Source) iter.Seq[*Match] {
 
 func (t Table) match(p *check.Pass, src *rewrite.Source, c inspector.Cursor) *Match {
 	e := c.Node().(ast.Expr)
-	for _, row := range t[head(e)] {
+	for _, row := range t.byHead()[head(e)] {
 		if !resembles(row.from.Expr, e) || is.Postponed(c) {
 			continue
 		}

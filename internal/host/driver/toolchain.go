@@ -38,26 +38,38 @@ type toolchain struct {
 	standalone bool // it has left a workspace
 }
 
-func newToolchain(ctx context.Context, req *Request, dir string) (*toolchain, error) {
+func newToolchain(req *Request, dir string) *toolchain {
 	// With PWD set, the go command keeps the user's spelling of a symlinked folder.
-	t := &toolchain{dir: dir, environ: slices.Concat(os.Environ(), req.Env, []string{"PWD=" + dir}), tags: req.Tags}
+	return &toolchain{dir: dir, environ: slices.Concat(os.Environ(), req.Env, []string{"PWD=" + dir}), tags: req.Tags}
+}
+
+// configure asks the go command for the rest of t, given the request's overlay.
+func (t *toolchain) configure(ctx context.Context, overlay map[string][]byte) error {
 	if err := t.readVars(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	if err := Supports(runtime.Version(), t.vars["GOVERSION"]); err != nil {
-		return nil, err
+		return err
 	}
 	target.UseToolchain(t.vars["GOVERSION"])
 	t.overlay = map[string][]byte{}
 	if err := t.readOverlayFlag(); err != nil {
-		return nil, fmt.Errorf("-overlay in GOFLAGS: %w", err)
+		return fmt.Errorf("-overlay in GOFLAGS: %w", err)
 	}
-	for name, content := range req.Overlay {
+	for name, content := range overlay {
 		if !t.frozen(name) && !within(t.vars["GOMODCACHE"], name) { // the go command refuses the latter
 			t.overlay[name] = content
 		}
 	}
-	return t, nil
+	return nil
+}
+
+// setVariables returns the entries of the environment that set any of goVariables.
+func (t *toolchain) setVariables() []string {
+	return slices.DeleteFunc(slices.Clone(t.environ), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return !slices.Contains(goVariables, name)
+	})
 }
 
 func (t *toolchain) readVars(ctx context.Context) error {

@@ -78,15 +78,18 @@ func Start(old *Record, sources []Source, host Host) *Update {
 		u.Widen()
 		return u
 	}
+	// The old record is indexed while the edited files are parsed.
 	u.notes = sync.OnceValue(func() *noteIndex { return indexNotes(old.Files) })
-	u.before, u.next, u.users = newGraph(old.Files), *old, referrers(old.Files)
+	var indexing sync.WaitGroup
+	u.before, u.next = newGraph(old.Files), *old
+	indexing.Go(func() { u.now, u.users = u.before.clone(), referrers(old.Files) })
 	syntax, faults := parseChanged(old, sources)
+	indexing.Wait()
 	if faults != nil || old.Digest != host.Digest && old.Shape != host.Shape() {
 		u.Widen()
 		u.SyntaxErrors = faults
 		return u
 	}
-	u.now = u.before.clone()
 	for i, source := range sources {
 		f, ok := u.compare(old.Files[i], source, syntax[i])
 		if !ok {
