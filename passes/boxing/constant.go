@@ -71,7 +71,7 @@ func (s sharing) noteFolding(note survey.Noter) {
 	if len(candidates) == 0 {
 		return
 	}
-	for use := range s.Inspector.Root().Preorder((*ast.Ident)(nil)) {
+	for use := range s.Survey.Nodes(s.Inspector.Root(), (*ast.Ident)(nil)) {
 		name := use.Node().(*ast.Ident)
 		if obj := candidates[name.Name]; obj != nil && s.TypesInfo.Uses[name] == obj && s.mayFold(use) {
 			note(name.Pos(), s.Survey.Key(obj), "")

@@ -26,7 +26,7 @@ const (
 // noteCallers notes how the package uses its functions that take a large value, and the methods of
 // the interfaces that it spells out.
 func (c *checker) noteCallers(note survey.Noter) {
-	for at := range c.Inspector.Root().Preorder((*ast.Ident)(nil), (*ast.InterfaceType)(nil)) {
+	for at := range c.Survey.Nodes(c.Inspector.Root(), (*ast.Ident)(nil), (*ast.InterfaceType)(nil)) {
 		switch n := at.Node().(type) {
 		case *ast.InterfaceType:
 			methodKeys(c.TypesInfo.TypeOf(n), func(key string) { note(n.Pos(), key, "") })

@@ -42,7 +42,7 @@ func (c *checker) usedOnlyToFail(call *ast.CallExpr, i int) bool {
 	if called, ok := c.TypesInfo.TypeOf(call.Fun).(*types.Signature); !ok || called.Params().Len() != params.Len() {
 		return false // T.M(receiver, ...)
 	}
-	decl, visible := c.Effects.Decl(fn)
+	decl, visible := c.Effects.DeclFor(call.Pos(), fn)
 	if !visible || c.Paths.At(effects.Body(decl).Node().Pos()).Cold {
 		return false
 	}

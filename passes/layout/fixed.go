@@ -18,7 +18,7 @@ import (
 // struct's key is that of its first field, which all the types defined from it share.
 func inspected(p *check.Pass) *survey.Table {
 	return p.Survey.Table("layout", func(note survey.Noter) {
-		for c := range p.Inspector.Root().Preorder((*ast.CallExpr)(nil)) {
+		for c := range p.Survey.Nodes(p.Inspector.Root(), (*ast.CallExpr)(nil)) {
 			if !inspects(p, c.Node().(*ast.CallExpr)) {
 				continue
 			}

@@ -82,7 +82,7 @@ func (c *checker) isLike(a, b ast.Expr) bool {
 // noteHandedOn notes the names of the package's functions, and of any methods, whose results may be more than read.
 func (c *checker) noteHandedOn(note survey.Noter) {
 	isSlice := func(v *types.Var) bool { return is.A[*types.Slice](typed.Core(v.Type())) }
-	for at := range c.Inspector.Root().Preorder((*ast.Ident)(nil)) {
+	for at := range c.Survey.Nodes(c.Inspector.Root(), (*ast.Ident)(nil)) {
 		fn, ok := c.TypesInfo.Uses[at.Node().(*ast.Ident)].(*types.Func)
 		if !ok || fn.Pkg() != c.Pkg && fn.Signature().Recv() == nil {
 			continue

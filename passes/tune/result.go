@@ -102,7 +102,7 @@ func (t *tuner) makers(fn *types.Func, depth int) (makers []ast.Node) {
 	if !t.hasBody(fn) {
 		return nil
 	}
-	decl, ok := t.Effects.Decl(fn)
+	decl, ok := t.Effects.DeclFor(t.Syntax.Pos(), fn)
 	if !ok || effects.TooLong(decl.Node().Pos(), decl.Node().End()) {
 		return nil
 	}

@@ -221,8 +221,7 @@ func (t *tuner) hasBody(fn *types.Func) bool {
 	if fn == nil || fn.Pkg() != t.Pkg {
 		return false
 	}
-	t.Survey.Depend(t.Syntax.Pos(), fn)
-	return t.Survey.Body(fn) != nil
+	return t.Survey.BodyFor(t.Syntax.Pos(), fn) != nil
 }
 
 // isWarm reports whether pos is on a path that neither fails nor runs only once.

@@ -24,7 +24,7 @@ func Reservations(p *check.Pass) *survey.Table {
 				reserve(target)
 			}
 		}
-		for c := range p.Inspector.Root().Preorder((*ast.AssignStmt)(nil), (*ast.ValueSpec)(nil), (*ast.KeyValueExpr)(nil), (*ast.CallExpr)(nil)) {
+		for c := range p.Survey.Nodes(p.Inspector.Root(), (*ast.AssignStmt)(nil), (*ast.ValueSpec)(nil), (*ast.KeyValueExpr)(nil), (*ast.CallExpr)(nil)) {
 			switch n := c.Node().(type) {
 			case *ast.AssignStmt:
 				for i, value := range n.Rhs {

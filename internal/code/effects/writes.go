@@ -234,8 +234,11 @@ func (x *Index) summarizeBody(fn types.Object, frame, body ast.Node) summary {
 }
 
 // Decl returns the declaration of fn, if it is in the package and has the same body in every build.
-func (x *Index) Decl(fn *types.Func) (inspector.Cursor, bool) {
-	x.survey.Read(fn)
+func (x *Index) Decl(fn *types.Func) (inspector.Cursor, bool) { return x.DeclFor(token.NoPos, fn) }
+
+// DeclFor is Decl on behalf of one declaration, as in survey.Survey.ReadFor.
+func (x *Index) DeclFor(asker token.Pos, fn *types.Func) (inspector.Cursor, bool) {
+	x.survey.ReadFor(asker, fn)
 	return x.decl(fn)
 }
 

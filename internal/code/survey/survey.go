@@ -25,6 +25,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
 	"maps"
 	"reflect"
 	"slices"
@@ -33,6 +34,7 @@ import (
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/code/is"
 )
@@ -58,7 +60,7 @@ type Survey struct {
 
 	mu         sync.Mutex
 	tables     map[string]*Table
-	read       map[*types.Func]bool
+	read       map[Dependency]bool
 	needed     []*types.Func
 	follows    map[Dependency]bool
 	depends    []Dependency
@@ -87,7 +89,7 @@ type Part struct {
 
 // New returns the survey of part of a package, or of all of it if part is nil.
 func New(fset *token.FileSet, files []*ast.File, pkg *types.Package, part *Part) *Survey {
-	s := &Survey{fset: fset, pkg: pkg, part: part, tables: map[string]*Table{}, read: map[*types.Func]bool{}, follows: map[Dependency]bool{}, answers: map[string]bool{}}
+	s := &Survey{fset: fset, pkg: pkg, part: part, tables: map[string]*Table{}, read: map[Dependency]bool{}, follows: map[Dependency]bool{}, answers: map[string]bool{}}
 	if s.importAnswers = map[string]bool{}; part != nil {
 		maps.Copy(s.importAnswers, part.ImportAnswers)
 	}
@@ -105,12 +107,33 @@ func New(fset *token.FileSet, files []*ast.File, pkg *types.Package, part *Part)
 // other is thrown away, so a walk may skip those.
 func (s *Survey) Covers(pos token.Pos) bool { return s.part == nil || s.part.Covers(pos) }
 
+// Nodes visits the nodes of the given types in the declarations that s covers, as a Table needs.
+func (s *Survey) Nodes(root inspector.Cursor, types ...ast.Node) iter.Seq[inspector.Cursor] {
+	return func(yield func(inspector.Cursor) bool) {
+		for file := range root.Children() {
+			for decl := range file.Children() {
+				if !is.A[ast.Decl](decl.Node()) || !s.Covers(decl.Node().Pos()) {
+					continue
+				}
+				for c := range decl.Preorder(types...) {
+					if !yield(c) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
 // Body returns the declaration of a callee, or nil unless this package declares it with a body.
-func (s *Survey) Body(fn *types.Func) *ast.FuncDecl {
+func (s *Survey) Body(fn *types.Func) *ast.FuncDecl { return s.BodyFor(token.NoPos, fn) }
+
+// BodyFor is to Body as ReadFor is to Read.
+func (s *Survey) BodyFor(asker token.Pos, fn *types.Func) *ast.FuncDecl {
 	if fn == nil || fn.Pkg() != s.pkg {
 		return nil
 	}
-	s.Read(fn)
+	s.ReadFor(asker, fn)
 	decl, ok := s.declAt(fn.Pos()).(*ast.FuncDecl)
 	if !ok || decl.Name.Pos() != fn.Pos() || decl.Body == nil {
 		return nil
@@ -119,10 +142,14 @@ func (s *Survey) Body(fn *types.Func) *ast.FuncDecl {
 }
 
 // Read records that the callers of fn may depend on all of its body.
-func (s *Survey) Read(fn *types.Func) {
+func (s *Survey) Read(fn *types.Func) { s.ReadFor(token.NoPos, fn) }
+
+// ReadFor records that only the findings of the declaration at asker do, which need not call fn.
+// What is learned must not be remembered for another. This keeps edits of fn cheap.
+func (s *Survey) ReadFor(asker token.Pos, fn *types.Func) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.read[fn.Origin()] = true
+	s.read[Dependency{asker, fn.Origin()}] = true
 }
 
 // Hides reports whether obj is a function of this package whose body is left out. Its facts, exported
@@ -156,7 +183,7 @@ type Describer interface {
 	Describe(tell func(Description)) error
 }
 
-// A Dependency says that the declaration at Pos is as if it called Func.
+// A Dependency ties the declaration at Pos to Func.
 type Dependency struct {
 	Pos  token.Pos
 	Func *types.Func

@@ -90,7 +90,7 @@ func TestBodyIsLogged(t *testing.T) {
 	if decl := f.Body(fn); decl == nil || decl.Name.Name != "g" {
 		t.Errorf("Body(g) = %v", decl)
 	}
-	if read := f.Log().Read; len(read) != 1 || !read[fn] {
+	if read := f.Log().Read; len(read) != 1 || !read[Dependency{Func: fn}] {
 		t.Errorf("read %v", read)
 	}
 }

@@ -161,8 +161,8 @@ func (t *Table) Notes(key string) []Note {
 // A Log is all that went through a Survey.
 type Log struct {
 	Tables     map[string]TableLog
-	Read       map[*types.Func]bool
-	Needed     []*types.Func // though they were hidden
+	Read       map[Dependency]bool // without a Pos, for any caller
+	Needed     []*types.Func       // though they were hidden
 	Follows    map[Dependency]bool
 	Depends    []Dependency
 	Claims     []Claim
@@ -174,9 +174,11 @@ type Log struct {
 
 // Bodies returns the functions whose bodies were asked for, some of them more than once.
 func (l Log) Bodies() []*types.Func {
-	bodies := slices.AppendSeq(slices.Clone(l.Needed), maps.Keys(l.Read))
-	for follow := range l.Follows {
-		bodies = append(bodies, follow.Func)
+	bodies := slices.Clone(l.Needed)
+	for _, dependencies := range []map[Dependency]bool{l.Read, l.Follows} {
+		for d := range dependencies {
+			bodies = append(bodies, d.Func)
+		}
 	}
 	return bodies
 }

@@ -25,7 +25,7 @@ func (v *Values) noteStores(note survey.Noter) {
 		(*ast.AssignStmt)(nil), (*ast.ValueSpec)(nil), (*ast.RangeStmt)(nil), (*ast.UnaryExpr)(nil), (*ast.CompositeLit)(nil),
 		(*ast.ReturnStmt)(nil), (*ast.FuncDecl)(nil), (*ast.FuncLit)(nil), (*ast.Ident)(nil),
 	}
-	for c := range v.root.Preorder(kinds...) {
+	for c := range v.survey.Nodes(v.root, kinds...) {
 		switch n := c.Node().(type) {
 		case *ast.AssignStmt:
 			for i, target := range n.Lhs {

@@ -69,12 +69,12 @@ func (g *graph) referents(d *Decl) iter.Seq[*Decl] {
 	}
 }
 
-// referrers indexes the Decls of files by what they refer to.
-func referrers(files []*File) map[string][]*Decl {
-	index := make(map[string][]*Decl, (&Record{Files: files}).Size())
+// indexBy indexes the Decls of files by some names that each has.
+func indexBy(files []*File, names func(*Decl) []string) map[string][]*Decl {
+	index := map[string][]*Decl{}
 	for _, f := range files {
 		for _, d := range f.Decls {
-			for _, name := range d.Refs {
+			for _, name := range names(d) {
 				index[name] = append(index[name], d)
 			}
 		}

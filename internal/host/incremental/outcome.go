@@ -87,7 +87,7 @@ func (r *Round) resetFocus() {
 		for i, d := range f.Decls {
 			if r.focus[d.ID] {
 				f.Decls[i] = new(*d) // the old record keeps its own
-				f.Decls[i].Result = Result{Read: d.Read, Followed: d.Followed, Follows: d.Follows, Depends: d.Depends, Refs: slices.Clone(d.Depends), Extras: extras}
+				f.Decls[i].Result = Result{Read: d.Read, Followed: d.Followed, Reads: d.Reads, Follows: d.Follows, Depends: d.Depends, Refs: slices.Clone(d.Depends), Extras: extras}
 				r.now.add(f.Decls[i])
 			}
 		}
@@ -126,10 +126,21 @@ func (r *Round) adoptLog(pkg *types.Package, log survey.Log) {
 			r.declAt(claim.Pos).Claims = append(r.declAt(claim.Pos).Claims, claim.Key)
 		}
 	}
-	for fn := range log.Read {
-		if fn.Pkg() == pkg && fn.Pos().IsValid() && !r.declAt(fn.Pos()).Read {
-			r.revise(fn.Pos()).Read = true
+	for read := range log.Read {
+		if read.Func.Pkg() == pkg && read.Func.Pos().IsValid() {
+			r.adoptRead(read)
 		}
+	}
+}
+
+func (r *Round) adoptRead(read survey.Dependency) {
+	if !read.Pos.IsValid() {
+		if !r.declAt(read.Func.Pos()).Read {
+			r.revise(read.Func.Pos()).Read = true
+		}
+	} else if name := nameOf(read.Func); !slices.Contains(r.declAt(read.Pos).Reads, name) {
+		d := r.revise(read.Pos)
+		d.Reads = append(slices.Clip(d.Reads), name)
 	}
 }
 

@@ -60,9 +60,7 @@ func (u *Update) settle(lacked []*Decl) bool {
 	u.rounds++
 	// Results mean nothing if a body that they need was missing.
 	isComplete := len(lacked) == 0 && !u.lacksCertain()
-	for _, d := range lacked {
-		u.view[d.ID] = missed
-	}
+	u.supply(lacked)
 	if focus := len(u.focus); isComplete {
 		changed := u.changedAnswers()
 		if slices.ContainsFunc(u.old.Asked, changed) || u.leavesImportUnused() {
@@ -182,6 +180,11 @@ func (u *Update) spreadFrom(d *Decl, cycles map[*cycle]bool) {
 		}
 	}
 	u.changeFollowers(was)
+	for _, name := range was.Defines {
+		for _, reader := range u.readers[name] {
+			u.change(reader)
+		}
+	}
 	isLookedInto := !d.isFunc() || was.Read || was.Inlined || d.Inlined
 	if isLookedInto || d.Digest != was.Digest || d.Head != was.Head {
 		for _, name := range was.Defines {
@@ -230,20 +233,12 @@ const guessShare = 40
 func (u *Update) guess() {
 	budget := u.weight(isAny) / guessShare
 	try := func(d *Decl, n need) bool {
-		more, cost := view{}, 0
-		u.now.expand(more, u.view, d, n)
-		for id := range more {
-			if d := u.now.decls[id]; !u.view.has(d) {
-				cost += d.weight()
-			}
-		}
+		more, cost := u.lacking(d, n)
 		if cost > budget {
 			return false
 		}
 		budget -= cost
-		for id, n := range more {
-			u.view[id] |= n
-		}
+		u.view.add(more)
 		return true
 	}
 	caller := new(Decl)

@@ -86,13 +86,14 @@ type Result struct {
 	Defines  []string // its functions and variables, named as in Refs
 	Refs     []string // see Round.reference
 	Depends  []string // the Refs that only the survey told of
+	Reads    []string // the functions of the package that it has looked into, as in survey.ReadFor
 	Follows  []string // the Refs that it has followed, as in survey.Follow
 	Imports  []string // the names of those that it uses
 
 	Digest   string // of all that the facts about its functions tell their callers
 	Told     []Fact // those facts, by the name of their type, if they can stand for its body
 	Inlined  bool   // they cannot
-	Read     bool   // a check has looked into its body on behalf of a caller
+	Read     bool   // a check has looked into its body on behalf of any caller
 	Followed bool   // likewise, by survey.Follow
 	Via      string // as in a survey.Description, and named as in Refs
 

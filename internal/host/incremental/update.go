@@ -50,6 +50,7 @@ type Update struct {
 	old     *Record            // nil if the whole package is in focus
 	before  *graph             // of old
 	users   map[string][]*Decl // of each name, in old
+	readers map[string][]*Decl // likewise
 	notes   func() *noteIndex  // of old
 
 	files      []*File // as they are now, each Decl with its latest result
@@ -82,7 +83,10 @@ func Start(old *Record, sources []Source, host Host) *Update {
 	u.notes = sync.OnceValue(func() *noteIndex { return indexNotes(old.Files) })
 	var indexing sync.WaitGroup
 	u.before, u.next = newGraph(old.Files), *old
-	indexing.Go(func() { u.now, u.users = u.before.clone(), referrers(old.Files) })
+	indexing.Go(func() {
+		u.now, u.users = u.before.clone(), indexBy(old.Files, func(d *Decl) []string { return d.Refs })
+		u.readers = indexBy(old.Files, func(d *Decl) []string { return d.Reads })
+	})
 	syntax, faults := parseChanged(old, sources)
 	indexing.Wait()
 	if faults != nil || old.Digest != host.Digest && old.Shape != host.Shape() {

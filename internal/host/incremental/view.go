@@ -1,5 +1,7 @@
 package incremental
 
+import "slices"
+
 // A need is a set of reasons to have a body in view. Each asks for certain bodies of its callees too.
 type need uint8
 
@@ -9,7 +11,7 @@ const (
 	followed                  // for those that checks have been seen to follow calls into
 	noted                     // for all, since notes point at them and follow them to an allocation
 	traced                    // for the next on the way to its allocation
-	missed                    // for all, however indirectly
+	checked                   // for those that its own checks have looked into
 )
 
 // of returns what d, which is needed for n, needs of a Decl that it refers to.
@@ -29,13 +31,19 @@ func (n need) of(d, referent *Decl) (of need) {
 	if n&noted != 0 || n&traced != 0 && referent.definesAny(d.Via) {
 		of |= traced
 	}
-	return of | n&missed
+	return of
 }
 
 // A view holds the need for each of its Decls, by ID.
 type view map[string]need
 
 func (v view) has(d *Decl) bool { return v[d.ID] != 0 }
+
+func (v view) add(more view) {
+	for id, n := range more {
+		v[id] |= n
+	}
+}
 
 // expand adds to v what follows from a need for d, unless that is in known already.
 //
@@ -48,6 +56,11 @@ func (g *graph) expand(v, known view, d *Decl, n need) {
 		return
 	}
 	v[d.ID] |= n
+	for _, name := range d.Reads {
+		if callee := g.definers[name]; callee != nil && n&checked != 0 {
+			g.expand(v, known, callee, read)
+		}
+	}
 	for referent := range g.referents(d) {
 		if of := n.of(d, referent); of != 0 || g.cycleOf(d) == g.cycleOf(referent) {
 			g.expand(v, known, referent, of)
@@ -58,9 +71,9 @@ func (g *graph) expand(v, known view, d *Decl, n need) {
 // needOf returns what the analysis of a Decl in focus needs.
 func (u *Update) needOf(d *Decl) need {
 	if u.host.Extras.Notes || d.HasDirective {
-		return read | noted
+		return checked | read | noted
 	}
-	return read
+	return checked | read
 }
 
 // fillView adds what the focus needs to the view.
@@ -74,6 +87,31 @@ func (u *Update) fillView() {
 		u.now.expand(filled, nil, u.now.decls[id], n)
 	}
 	u.view = filled
+}
+
+// lacking returns what a need for d would add to the view, and its weight.
+func (u *Update) lacking(d *Decl, n need) (more view, weight int) {
+	more = view{}
+	u.now.expand(more, u.view, d, n)
+	for id := range more {
+		if d := u.now.decls[id]; !u.view.has(d) {
+			weight += d.weight()
+		}
+	}
+	return more, weight
+}
+
+// supply adds bodies that a round has asked for in vain. The next may go on into their callees, so
+// it adds the nearest of those too, and more with each round.
+func (u *Update) supply(lacked []*Decl) {
+	budget, seen := u.weight(isAny)/guessShare<<(2*(u.rounds-1)), map[*Decl]bool{}
+	for i, queue := 0, lacked; i < len(queue) && (i < len(lacked) || budget > 0); i++ {
+		if d := queue[i]; !seen[d] {
+			more, weight := u.lacking(d, read|followed|traced)
+			u.view.add(more)
+			seen[d], budget, queue = true, budget-weight, slices.AppendSeq(queue, u.now.referents(d))
+		}
+	}
 }
 
 // lacksCertain reports whether the view lacks a body that no check need ask for to miss it.
