@@ -194,6 +194,7 @@ func throughFuncValue(all []rank) []rank {
 
 type Set map[string]bool
 
+//go:noinline
 func (s Set) Lines() []byte {
 	lines := [][]byte{}
 	for name := range s {
