@@ -80,7 +80,7 @@ func (c *checker) growingSlice(t target) {
 	if len(appends) == 0 || has(all, probes) || c.entrySize(t.expr) == 0 {
 		return
 	}
-	advice := "give it its usual capacity where its owner is created, or empty it with [:0] if that is reused"
+	advice := "start it in an array in its owner if that is never copied, give it its usual capacity where its owner is created, or empty it with [:0] if that is reused"
 	lives := c.lives(t)
 	if isNew := len(lives) > 0 && !lives[0].inherited; isNew || len(t.path) == 0 {
 		// The caller of an append-style function brings the room.

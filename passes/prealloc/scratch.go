@@ -21,7 +21,7 @@ import (
 // The most bytes that a fix puts on the stack for one slice. They are cleared, which a slice of a known
 // size pays only in place of an allocation, and one that grows on every call.
 const (
-	sizedRoom = 512
+	sizedRoom = finding.StackRoom
 	grownRoom = 256
 )
 

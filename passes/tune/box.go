@@ -60,6 +60,16 @@ func (t *tuner) assertedFrom(v *types.Var, at inspector.Cursor) ast.Expr {
 	return nil
 }
 
+// boxedToSort advises on a slice that is converted to sort.Interface, which moves its elements to the heap too.
+func (t *tuner) boxedToSort(s site) advice {
+	forms := map[string]string{"Sort": "slices.SortFunc", "Stable": "slices.SortStableFunc"}
+	form := forms[typed.CalleeIn(t.TypesInfo, s.Site.Source.Owner, "sort")]
+	if form == "" || !is.A[*types.Slice](typed.Core(s.Site.Source.Type)) {
+		return advice{}
+	}
+	return t.boxing(s, "use %s with the comparison of its Less, if Swap only exchanges two elements, and these are few or small", form)
+}
+
 // boxedField advises on a value that goes into an empty interface in a struct of this package.
 func (t *tuner) boxedField(s site) advice {
 	field, holder := t.fieldAt(s.at)

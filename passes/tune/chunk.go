@@ -69,6 +69,46 @@ func (t *tuner) chunk(s site) advice {
 	return advice{}
 }
 
+const ifLoopMakesMany = ", if the loop makes many, and one that lives on may keep the memory of the others alive"
+
+// isKeptByLoop reports whether a loop makes the value at s, and goes on while something keeps it.
+func (t *tuner) isKeptByLoop(s site) bool {
+	return t.Paths.At(s.Node.Pos()).OwnLoop() != nil && (&follower{tuner: t}).fate(s.at, 0) == isKept
+}
+
+// chunkInLoop advises on a short slice that a loop makes for a callee to keep.
+func (t *tuner) chunkInLoop(s site) advice {
+	isSlice := s.Kind == flow.Literal && is.A[*types.Slice](typed.Core(t.typeAt(s.at)))
+	if !isSlice || t.Graph.Escapes(s.Site.Cell) != model.Yes || t.Size(s.Site) > largestChunked || !t.isKeptByLoop(s) {
+		return advice{}
+	}
+	return advice{rule: chunkRule, remedy: "cut it with s[i:j:j] from a slice that has room for many" + ifLoopMakesMany}
+}
+
+// part advises on a variable that is on the heap only for a new struct to point to it.
+//
+//	n := len(s); return &stats{count: &n}      both := &struct{ stats; n int }{n: len(s)}
+//	                                           both.count = &both.n; return &both.stats
+func (t *tuner) part(s site) advice {
+	if s.Site == nil || s.Kind != flow.Variable || s.Call != nil && !is.A[*types.Pointer](t.typeAt(s.at)) {
+		return advice{}
+	}
+	// A use of the variable itself copies its value.
+	pointers := slices.DeleteFunc(t.uses(s.at), func(u use) bool { return s.Call == nil && types.Identical(t.typeAt(u.at), t.typeAt(s.at)) })
+	if len(pointers) != 1 || pointers[0].role != enclosed {
+		return advice{}
+	}
+	whole, ok := literalAround(pointers[0].at).Parent().Node().(*ast.UnaryExpr)
+	if !ok || !is.Struct(t.TypesInfo.TypeOf(whole.X)) || t.Model.Escapes(whole) != model.Yes {
+		return advice{}
+	}
+	a := advice{rule: chunkRule, remedy: "allocate it and the " + t.Model.TypeName(t.TypesInfo.TypeOf(whole.X)) + " as fields of one struct, if each may keep the memory of the other alive"}
+	if s.Call != nil {
+		a.rule, a.what = resultRule, t.Model.CalleeName(s.Node)+" allocates its result"
+	}
+	return a
+}
+
 // chunkSlice advises on a slice that holds, or belongs to, one of many objects.
 func (t *tuner) chunkSlice(s site, slice *types.Slice) advice {
 	if t.owner == nil || !t.isPartOfMany(s) && !t.holdsMany(slice.Elem()) {

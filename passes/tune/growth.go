@@ -7,7 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
 	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
@@ -26,7 +30,7 @@ func (t *tuner) grown(s site) ast.Expr {
 			break
 		}
 		// An append whose result goes straight into something else makes a copy, which needs no room.
-		if role := t.roleOf(s.at); t.Effects.Extends(node) && (assignedTo(s.at) != nil || role == returned || t.yieldsOperand(s.at)) {
+		if role := t.roleOf(s.at); t.Effects.Extends(node) && !t.copiesField(s.at) && (assignedTo(s.at) != nil || role == returned || t.yieldsOperand(s.at)) {
 			return node.Args[0]
 		}
 		if method, ok := typed.MethodOf(t.TypesInfo, node); ok && strings.HasPrefix(method.Sel.Name, "Write") && is.BuilderOrBuffer(t.TypesInfo.TypeOf(method.X)) {
@@ -34,6 +38,12 @@ func (t *tuner) grown(s site) ast.Expr {
 		}
 	}
 	return nil
+}
+
+// copiesField reports whether the call at extends a field, and gives the result to a variable.
+func (t *tuner) copiesField(at inspector.Cursor) bool {
+	extended := at.Node().(*ast.CallExpr).Args[0]
+	return is.A[*ast.SelectorExpr](extended) && is.Local(t.Effects.Var(assignedTo(at)))
 }
 
 // growth advises once on each thing that grows.
@@ -88,7 +98,8 @@ func (t *tuner) growingElement(s site, element *ast.IndexExpr) {
 	if isListInMap && !t.isAdvised(s.Node) {
 		t.record(s, advice{
 			rule: regrowRule, what: "adding to " + model.Text(element) + " may reallocate it",
-			remedy: "give each slice in " + model.Text(element.X) + " its usual capacity when its key is first stored, if most grow more than once and their lengths vary little",
+			remedy: "when a key is first stored in " + model.Text(element.X) + ", cut its slice with s[i:i:j] from one that has room for many, at the usual length, " +
+				"if lengths vary little and each may keep the memory of the others alive",
 		})
 	}
 }
@@ -111,12 +122,19 @@ func (t *tuner) room(v *types.Var, e ast.Expr, group []site) advice {
 		if isMap && !v.Exported() {
 			return advice{rule: regrowRule, remedy: fmt.Sprintf("keep the first few entries in an array of pairs in %s and search that, if there are seldom more; or else make %s with its usual size", holder, v.Name())}
 		}
+		if is.A[*types.Slice](typed.Core(grows)) {
+			return advice{rule: regrowRule, remedy: fmt.Sprintf("start %s in an array of its usual length in %s, if that is short and no %[2]s is copied; "+
+				"or else give it its usual size, or reuse the %[2]s and empty %[1]s with [:0], if nothing else refers to its memory", v.Name(), holder)}
+		}
 		if isReusable {
 			return advice{rule: regrowRule, remedy: fmt.Sprintf("give %s its usual size where each %s is created, or reuse that and empty %[1]s with %[3]s, if nothing else refers to its memory", v.Name(), holder, empty)}
 		}
 	case slices.Contains(typed.Inputs(t.Object), v):
 		if isMap && !t.Effects.Fixed(v) {
 			break // the function makes it
+		}
+		if !isMap && slices.ContainsFunc(t.Effects.Uses(v), t.readsElements) {
+			break // it is an input that the callers have from elsewhere, and not only room for the output
 		}
 		if !isReusable {
 			return advice{rule: regrowRule, remedy: fmt.Sprintf("let the callers of %s call Grow on %s first, if they can estimate the length", t.Object.Name(), v.Name())}
@@ -126,6 +144,12 @@ func (t *tuner) room(v *types.Var, e ast.Expr, group []site) advice {
 		return t.localRoom(v, group)
 	}
 	return advice{}
+}
+
+func (t *tuner) readsElements(u effects.Use) bool {
+	kind := u.Ident.ParentEdgeKind()
+	_, access := t.Effects.AccessAt(u.Ident.Parent())
+	return kind == edge.RangeStmt_X || kind == edge.IndexExpr_X && !access.Has(effects.Written)
 }
 
 func (t *tuner) localRoom(v *types.Var, group []site) advice {

@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/ast/edge"
+
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
@@ -30,6 +32,39 @@ func (t *tuner) lazyMap(s site) advice {
 		return advice{}
 	}
 	return advice{rule: lazyRule, remedy: fmt.Sprintf(remedy, model.Text(assignedTo(s.at)))}
+}
+
+// options advises on a struct that is on the heap only for the elements of a list to work on it.
+//
+//	c := &config{}                              if len(opts) == 0 { return defaultLimit }
+//	for _, opt := range opts { opt(c) }         c := &config{}
+//	return c.limit                              ...
+func (t *tuner) options(s site) advice {
+	if !is.Struct(s.Site.Source.Type) || t.Graph.Escapes(s.Site.Cell) != model.Yes || !t.Paths.At(s.Node.Pos()).Always {
+		return advice{}
+	}
+	var list ast.Expr
+	for _, u := range t.uses(s.at) {
+		if u.role == inspected || is.Struct(t.typeAt(u.at)) {
+			continue // it is read or copied
+		}
+		loop, ok := t.Paths.At(u.at.Node().Pos()).Loop.(*ast.RangeStmt)
+		if !ok || u.role != passed || u.at.ParentEdgeKind() != edge.CallExpr_Args {
+			return advice{}
+		}
+		callee := u.at.Parent().Node().(*ast.CallExpr).Fun
+		if method, ok := callee.(*ast.SelectorExpr); ok {
+			callee = method.X
+		}
+		if element := t.Effects.Var(callee); element == nil || element != t.Effects.Var(loop.Value) {
+			return advice{}
+		}
+		list = loop.X
+	}
+	if list == nil {
+		return advice{}
+	}
+	return advice{rule: lazyRule, remedy: fmt.Sprintf("work on a plain variable, and copy it to the heap and back only when %s is not empty, if it often is and none of them keeps the pointer", model.Text(list))}
 }
 
 func isEmptyMap(made ast.Node) bool {

@@ -84,10 +84,6 @@ func (t *tuner) cheaper(c call) string {
 		return t.splitByHand(c)
 	case "strings.ToLower", "strings.ToUpper":
 		return t.foldOnStack(c)
-	case "strings.Join", "strings.Repeat", "bytes.Join", "bytes.Repeat":
-		if all(t.uses(c.at), copied) && is.A[*ast.BinaryExpr](c.at.Parent().Node()) {
-			return "write its pieces and the rest of the text to one strings.Builder, if Grow can be told their length"
-		}
 	case "fmt.Sscanf", "fmt.Sscan":
 		return "cut " + model.Text(c.Args[0]) + " with package strings and parse the fields with strconv, if its format is fixed and may be read more strictly"
 	case "strings.Clone":
@@ -110,6 +106,10 @@ func (t *tuner) cheaper(c call) string {
 		}
 	case "encoding/json.Marshal", "(*encoding/json.Encoder).Encode":
 		return t.marshal(c)
+	case "encoding/json.NewDecoder":
+		if _, method := typed.Method(c.at.Parent().Parent().Node()); method == "Decode" {
+			return "read the input into a bytes.Buffer from a sync.Pool and call json.Unmarshal, if its size is bounded and nothing follows the value"
+		}
 	case "io.ReadAll":
 		if t.isTemporary(c.at) {
 			return "use ReadFrom on a bytes.Buffer from a sync.Pool" + t.ifNotKept()
@@ -117,6 +117,8 @@ func (t *tuner) cheaper(c call) string {
 	default:
 		if slices.Contains(resettable, name) && t.isTemporary(c.at) {
 			return "take one from a sync.Pool and call its Reset" + t.ifNotKept()
+		} else if slices.Contains(resettable, name) && strings.HasPrefix(name, "compress/") { // so large that it pays wherever its life ends
+			return "take one from a sync.Pool and call its Reset, and put it back where it is closed, if nothing uses it after that and the pool may hold its memory"
 		}
 		return cmp.Or(t.appendForm(c, appendForms[name]), t.reflection(c))
 	}
@@ -176,7 +178,8 @@ func (t *tuner) scanQuery(c call) string {
 	uses := t.uses(c.at)
 	isLookup := func(u use) bool {
 		_, method := typed.Method(u.at.Parent().Parent().Node())
-		return u.at.ParentEdgeKind() == edge.IndexExpr_X || u.at.ParentEdgeKind() == edge.SelectorExpr_X && (method == "Get" || method == "Has")
+		kind := u.at.ParentEdgeKind()
+		return kind == edge.IndexExpr_X || kind == edge.RangeStmt_X || kind == edge.SelectorExpr_X && (method == "Get" || method == "Has")
 	}
 	if len(uses) == 0 || slices.ContainsFunc(uses, func(u use) bool { return !isLookup(u) }) {
 		return ""
@@ -246,15 +249,18 @@ func (t *tuner) appendForm(c call, form string) string {
 
 // reflection advises on the calls of package reflect that copy a value to the heap.
 func (t *tuner) reflection(c call) string {
-	if !is.From("reflect", c.callee) {
+	if !is.From("reflect", c.callee) || c.receiver == nil {
 		return ""
 	}
 	switch c.callee.Name() {
 	case "MapKeys", "MapIndex":
 		return fmt.Sprintf("first try %s.Interface() as the usual map type, such as map[string]any, and use that map directly, if one type is common", model.Text(c.receiver))
 	case "Interface":
+		if list, method := typed.Method(t.Values.Origin(c.receiver)); method == "Index" && t.Paths.At(c.CallExpr.Pos()).Loop != nil {
+			return fmt.Sprintf("first try %s.Interface() as the usual slice type, and loop over that slice directly, if one type is common", model.Text(list))
+		}
 		uses := t.uses(c.at)
-		if c.receiver == nil || len(uses) != 1 || uses[0].role != passed {
+		if len(uses) != 1 || uses[0].role != passed {
 			break
 		}
 		if _, callee, index := t.callOf(uses[0].at); t.hasBody(callee) && t.isReflected(typed.Inputs(callee)[index]) {

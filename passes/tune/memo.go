@@ -11,6 +11,8 @@ import (
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -73,13 +75,66 @@ func (t *tuner) fieldsRead(method *types.Func, depth int) (names []string) {
 
 // isShared reports whether what a field of type t refers to can change by other ways.
 func isShared(t types.Type) bool {
-	switch t := t.Underlying().(type) {
-	case *types.Slice:
-		return isShared(t.Elem())
-	case *types.Pointer, *types.Interface, *types.Map, *types.Signature, *types.Chan:
-		return true
+	return typed.Holds(t, func(part types.Type) bool {
+		return !is.Struct(part) && !is.Array(part) && !is.A[*types.Basic](part.Underlying())
+	})
+}
+
+// ofFields advises on a string or a box that a method computes from plain fields that it does not set.
+//
+//	return c.prefix + "/"      return c.prefixAndSlash
+func (t *tuner) ofFields(s site) advice {
+	receiver, e := t.Object.Signature().Recv(), asExpr(s.Node)
+	switch {
+	case receiver == nil || e == nil || t.ownStruct(receiver.Type()) == "" || !t.isWarm(e.Pos()):
+		return advice{}
+	case s.Kind != flow.Box && !is.String(t.TypesInfo.TypeOf(e)):
+		return advice{} // its users could change it
+	case is.InReturn(s.at), is.A[*ast.BinaryExpr](s.at.Parent().Node()):
+		return advice{} // the advice is on the whole
 	}
-	return false
+	inputs, isPure := t.Values.Inputs(e)
+	if !isPure || len(inputs) == 0 {
+		return advice{}
+	}
+	var names []string
+	for _, input := range inputs {
+		selector, ok := input.(*ast.SelectorExpr)
+		if !ok || t.Effects.Var(selector.X) != receiver || selector.Sel.IsExported() || isShared(t.TypesInfo.TypeOf(input)) {
+			return advice{}
+		}
+		// What a method sets is state, and changes about as often as it is read.
+		field := typed.Object(t.TypesInfo, selector).(*types.Var).Origin()
+		if t.mutable.For(e.Pos()).Has(t.Survey.Key(field)) {
+			return advice{}
+		}
+		names = append(names, field.Name())
+	}
+	slices.Sort(names)
+	a := advice{rule: memoRule, remedy: fmt.Sprintf("keep it in a field of %s, and compute that wherever %s is set, if each %[1]s uses it many times",
+		t.ownStruct(receiver.Type()), check.List(slices.Compact(names)))}
+	if s.Call != nil {
+		a.what = t.Model.CalleeName(s.Node) + " allocates its result"
+	}
+	return a
+}
+
+// noteMutable notes the unexported fields that some method assigns, or takes the address of.
+func noteMutable(p *check.Pass, note survey.Noter) {
+	for decl := range p.Survey.Nodes(p.Inspector.Root(), (*ast.FuncDecl)(nil)) {
+		if decl.Node().(*ast.FuncDecl).Recv == nil {
+			continue
+		}
+		for at := range decl.Preorder((*ast.SelectorExpr)(nil)) {
+			field, ok := typed.Object(p.TypesInfo, at.Node().(ast.Expr)).(*types.Var)
+			if !ok || !field.IsField() || field.Exported() || isShared(field.Type()) {
+				continue
+			}
+			if _, access := p.Effects.AccessAt(at); access.Has(effects.Written | effects.Addressed) {
+				note(at.Node().Pos(), p.Survey.Key(field.Origin()), "")
+			}
+		}
+	}
 }
 
 // perType advises on a call that works out the same thing for each value of a struct type.

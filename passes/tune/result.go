@@ -33,12 +33,17 @@ func (t *tuner) result(s site) advice {
 		result, isPointer = types.NewPointer(t.TypesInfo.TypeOf(asExpr(makers[0]))), true // the one type in the interface
 	}
 	a := advice{rule: resultRule, what: name + " allocates its result", also: makers}
-	switch uses := t.uses(s.at); {
+	switch copier, isPart := t.longerText(s.at); {
 	case isPointer:
 		a.remedy = t.supplyObject(s, name, result)
-	case all(uses, copied) && !t.isConversion(uses[0].at.Parent().Node()):
-		a.why, a.remedy = "it is only copied", t.appendInstead(name, uses[0].at.Parent().Node())
-	case is.A[*types.Slice](result.Underlying()) && t.isTemporary(s.at):
+	case isPart:
+		a.why, a.remedy = "it is only copied", t.appendInstead(name, copier)
+	case is.String(result) && t.isKeptByLoop(s):
+		a.remedy = "give " + name + " a form that writes to a *strings.Builder, pass it one that has room for many, and slice its String" + ifLoopMakesMany
+	case !is.A[*types.Slice](result.Underlying()):
+	case t.isKeptByLoop(s):
+		a.remedy = "give " + name + " a form that appends, pass it the end of a slice that has room for many, and cut the result with s[i:j:j]" + ifLoopMakesMany
+	case t.isTemporary(s.at):
 		a.remedy = fmt.Sprintf("give %s a form that appends to a slice, and pass it one from the stack or a sync.Pool, if nothing keeps it once %s returns", name, t.Object.Name())
 	}
 	return a
@@ -52,15 +57,11 @@ func (t *tuner) isConversion(n ast.Node) bool {
 // appendInstead says how a callee can spare the operation that copies its result.
 func (t *tuner) appendInstead(callee string, copier ast.Node) string {
 	form := "give " + callee + " a form that "
-	call, isCall := copier.(*ast.CallExpr)
-	if !isCall {
+	destination := t.destination(copier)
+	if destination == nil {
 		return form + "appends to a []byte, and build the whole text in one on the stack, if its length has a usual bound"
 	}
-	destination := call.Args[0] // of append, copy or io.WriteString
-	if method, ok := typed.MethodOf(t.TypesInfo, call); ok {
-		destination = method.X
-	}
-	name := model.Text(destination)
+	call, name := copier.(*ast.CallExpr), model.Text(destination)
 	switch to, _ := typed.Pointee(t.TypesInfo.TypeOf(destination)); {
 	case t.Effects.Builtin(call) == "append":
 		return form + "appends to " + name + ", if it reads nothing from that memory"
@@ -93,6 +94,9 @@ func (t *tuner) supplyObject(s site, constructor string, pointer types.Type) str
 		if field != nil && u.role == enclosed && !isLinked(named) && types.Identical(field.Type(), pointer) {
 			return fmt.Sprintf("%s, and hold that by value in %s beside %s, if each may keep the other alive and neither is copied", fill, typed.Name(holder).Name(), field.Name())
 		}
+	}
+	if size, _ := t.Model.Sizeof(named); size <= largestChunked && t.isKeptByLoop(s) {
+		return fill + ", and point into a []" + t.Model.TypeName(named) + " that serves many iterations" + ifLoopMakesMany
 	}
 	return ""
 }
@@ -166,7 +170,7 @@ func (t *tuner) makersOfCall(call *ast.CallExpr, depth int) []ast.Node {
 	case builtin == "make", builtin == "new":
 		return []ast.Node{call}
 	case callee == nil:
-	case appendForms[callee.FullName()] != "":
+	case appendForms[callee.FullName()] != "", makesText(callee), callee.FullName() == "(hash.Hash).Sum" && t.TypesInfo.Types[call.Args[0]].IsNil():
 		return []ast.Node{call}
 	case callee.Pkg() == t.Pkg && callee.Signature().Results() != nil:
 		return t.makers(callee.Origin(), depth+2)

@@ -72,6 +72,39 @@ func (t *tuner) fills(s site) (fills []ast.Node) {
 	return fills
 }
 
+// scratchCopy advises on an append that joins a field and other elements for this call.
+func (t *tuner) scratchCopy(s site) advice {
+	call, ok := s.Node.(*ast.CallExpr)
+	if !ok || !t.copiesField(s.at) || !t.isTemporary(s.at) {
+		return advice{}
+	}
+	return advice{
+		rule: scratchRule, what: "append may copy " + model.Text(call.Args[0]),
+		remedy: "append both to a *" + t.Model.TypeName(t.typeAt(s.at)) + " from a sync.Pool" + t.ifNotKept(),
+	}
+}
+
+// replaced advises on a map or a slice that takes the place of the one in a field of an input.
+//
+//	r.header = make(header)      clear(r.header)
+func (t *tuner) replaced(s site) advice {
+	empty := "[:0]"
+	if is.A[*types.Map](typed.Core(t.typeAt(s.at))) {
+		empty = "clear"
+	}
+	// An unexported function mostly fills a new object.
+	at, isStored := first(t.uses(s.at), stored)
+	if !isStored || !t.Object.Exported() || t.Effects.Builtin(asExpr(s.Node)) != "make" || is.A[*types.Chan](typed.Core(t.typeAt(s.at))) {
+		return advice{}
+	}
+	field, ok := assignedTo(at).(*ast.SelectorExpr)
+	if !ok || !t.Paths.At(field.Pos()).Always || !slices.Contains(typed.Inputs(t.Object), t.Effects.Var(field.X)) || !t.TypesInfo.Selections[field].Indirect() {
+		return advice{}
+	}
+	return advice{rule: scratchRule, also: t.fills(s), remedy: fmt.Sprintf("empty %s with %s and use it again when it has room, if callers pass the same %s many times and keep nothing of the old one",
+		model.Text(field), empty, model.Text(field.X))}
+}
+
 // scratchChannel advises on a channel that carries the answer to one call.
 func (t *tuner) scratchChannel(s site) advice {
 	uses := t.uses(s.at)

@@ -15,6 +15,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -32,20 +33,47 @@ var (
 	resultRule  = finding.Declare("tune/result", "a callee allocates a result that its caller does not keep as it is")
 	growthRule  = finding.Declare("tune/growth", "a local slice or map starts with too little room")
 	regrowRule  = finding.Declare(finding.Regrown, "storage that could keep its room is measured to grow")
-	lazyRule    = finding.Declare("tune/lazy", "a map or an error's text is made before anything needs it")
+	lazyRule    = finding.Declare("tune/lazy", "something is made that the usual call does not need")
 	boxRule     = finding.Declare("tune/box", "a value is boxed where it could keep its type, or has a box already")
 	closureRule = finding.Declare("tune/closure", "a closure is allocated for a callee that only calls it")
-	memoRule    = finding.Declare("tune/memo", "a result is computed again from fields or types that may not have changed")
-	libraryRule = finding.Declare("tune/library", "a standard function allocates more than this use of it needs")
+	memoRule    = finding.Declare("tune/memo", "a result is computed again from fields, keys or types that may not have changed")
+	libraryRule = finding.Declare("tune/library", "a library function allocates more than this use of it needs")
 )
 
 // A tuner advises on one function.
 type tuner struct {
 	*check.Pass
 	*model.Function
-	advised map[line][]finding.Span // what other checks have a remedy for, or the user ignores
-	owner   *types.Var              // the struct that could hold storage from call to call, or nil
-	many    map[*types.Named]bool   // caches isOneOfMany
+	advised map[line][]claim
+	mutable *survey.Table         // see noteMutable
+	owner   *types.Var            // the struct that could hold storage from call to call, or nil
+	many    map[*types.Named]bool // caches isOneOfMany
+}
+
+// A claim is code that another check has a remedy for, or that the user ignores.
+type claim struct {
+	finding.Span
+	reach reach
+}
+
+// A reach says which allocations in its span a claim stands for.
+type reach uint8
+
+const (
+	whatGrows  reach = iota // the slice, map or builder that the code adds to, and not what it adds
+	unlessKept              // any, but the remedy is of no use for what is kept
+	allWithin
+)
+
+func reachOf(f finding.Finding) reach {
+	switch {
+	case f.Ignored:
+	case slices.Contains([]finding.Rule{"prealloc/buffer", "prealloc/builder", "prealloc/estimate", "prealloc/growth", "prealloc/map", "prealloc/slice"}, f.Rule):
+		return whatGrows
+	case !f.Remedy.Proven && slices.Contains([]finding.Rule{"escape/literal", "escape/result", "escape/variable"}, f.Rule):
+		return unlessKept
+	}
+	return allWithin
 }
 
 type line struct {
@@ -68,7 +96,8 @@ type advice struct {
 }
 
 func run(p *check.Pass) {
-	var advised map[line][]finding.Span
+	var advised map[line][]claim
+	mutable := p.Survey.Table("mutable fields", func(note survey.Noter) { noteMutable(p, note) })
 	for f := range p.Functions() {
 		if f.Object == nil || !mayBeShown(p, f.Syntax.(*ast.FuncDecl)) {
 			continue
@@ -76,7 +105,7 @@ func run(p *check.Pass) {
 		if advised == nil {
 			advised = advisedSpans(p.Others())
 		}
-		t := &tuner{Pass: p, Function: f, advised: advised, many: map[*types.Named]bool{}}
+		t := &tuner{Pass: p, Function: f, advised: advised, mutable: mutable, many: map[*types.Named]bool{}}
 		t.owner = t.findOwner()
 		t.tune()
 	}
@@ -91,28 +120,31 @@ func mayBeShown(p *check.Pass, decl *ast.FuncDecl) bool {
 	return decl.Body != nil && p.IsHot(decl.Body.Lbrace)
 }
 
-func advisedSpans(others []finding.Finding) map[line][]finding.Span {
+func advisedSpans(others []finding.Finding) map[line][]claim {
 	const mostLines = 20 // a longer span holds much that its finding is not about
-	advised := map[line][]finding.Span{}
+	advised := map[line][]claim{}
 	for _, f := range others {
 		if f.Remedy.Text == "" && !f.Ignored {
 			continue
 		}
 		for _, span := range append([]finding.Span{f.Span}, f.Also...) {
 			for n := span.Start.Line; n <= min(span.End.Line, span.Start.Line+mostLines); n++ {
-				advised[line{span.File, n}] = append(advised[line{span.File, n}], span)
+				advised[line{span.File, n}] = append(advised[line{span.File, n}], claim{span, reachOf(f)})
 			}
 		}
 	}
 	return advised
 }
 
-// isAdvised reports whether another finding stands for the allocation at n.
-func (t *tuner) isAdvised(n ast.Node) bool {
+// isAdvised reports whether another finding stands for the growth at n.
+func (t *tuner) isAdvised(n ast.Node) bool { return t.isClaimed(n, whatGrows) }
+
+// isClaimed reports whether a claim of at least the given reach is on n.
+func (t *tuner) isClaimed(n ast.Node, least reach) bool {
 	own := finding.SpanOf(t.Fset, n.Pos(), n.End())
 	return t.Directives.Ignores("alloc/site", n.Pos()) || t.Directives.Ignores("alloc/call", n.Pos()) ||
-		slices.ContainsFunc(t.advised[line{own.File, own.Start.Line}], func(other finding.Span) bool {
-			return !isBefore(own.Start, other.Start) && isBefore(own.Start, other.End)
+		slices.ContainsFunc(t.advised[line{own.File, own.Start.Line}], func(other claim) bool {
+			return other.reach >= least && !isBefore(own.Start, other.Start) && isBefore(own.Start, other.End)
 		})
 }
 
@@ -123,12 +155,17 @@ func isBefore(a, b finding.Position) bool {
 func (t *tuner) tune() {
 	sites := t.sites()
 	t.memo(sites)
+	t.unchanged(sites)
 	var growing []site
 	for _, s := range sites {
 		switch {
 		case t.grown(s) != nil:
 			growing = append(growing, s)
-		case t.isAdvised(s.Node):
+		case t.isClaimed(s.Node, allWithin):
+		case t.isClaimed(s.Node, unlessKept):
+			if s.Call == nil && (s.Kind == flow.Literal || s.Kind == flow.Variable) && t.Paths.At(s.Node.Pos()).OwnLoop() == nil {
+				t.record(s, firstAdvice(s, t.options, t.chunk))
+			}
 		default:
 			t.record(s, t.advise(s))
 		}
@@ -171,18 +208,24 @@ func (t *tuner) advise(s site) advice {
 	var rules []func(site) advice
 	switch {
 	case s.Call != nil:
-		rules = append(rules, t.perType, t.library, t.result)
+		rules = append(rules, t.perType, t.ofFields, t.library, t.key, t.intermediate, t.result, t.part, t.foreign)
 	case s.Kind == flow.Literal, s.Kind == flow.Variable:
-		rules = append(rules, t.lazyMap, t.scratch, t.copyOfInput, t.chunk)
+		rules = append(rules, t.lazyMap, t.options, t.scratch, t.copyOfInput, t.part, t.chunk, t.chunkInLoop, t.replaced)
 	case s.Kind == flow.Text:
-		rules = append(rules, t.scratchText, t.chunkText)
+		rules = append(rules, t.ofFields, t.key, t.intermediate, t.scratchText, t.chunkText)
+	case s.Kind == flow.Growth:
+		rules = append(rules, t.scratchCopy)
 	case s.Kind == flow.Box:
-		rules = append(rules, t.boxedAgain, t.boxedField, t.unusedOperands, t.boxedArgument, t.boxedResult)
+		rules = append(rules, t.boxedAgain, t.boxedToSort, t.ofFields, t.boxedField, t.unusedOperands, t.boxedArgument, t.boxedResult)
 	case s.Kind == flow.Variadic:
 		rules = append(rules, t.unusedOperands)
 	case s.Kind == flow.Closure, s.Kind == flow.MethodValue:
 		rules = append(rules, t.closure)
 	}
+	return firstAdvice(s, rules...)
+}
+
+func firstAdvice(s site, rules ...func(site) advice) advice {
 	for _, rule := range rules {
 		if a := rule(s); a.remedy != "" {
 			return a

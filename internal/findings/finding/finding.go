@@ -61,6 +61,8 @@ type Measure struct {
 	Hot   bool // the share reaches -profile.min, in any one benchmark
 	Faint bool // only by a few CPU samples of benchmarks, which the next run may not have
 
+	Outgrows bool // its objects are larger than StackRoom, so its fix would save nothing
+
 	Objects, CPU float64 // shares of allocated objects and of CPU time
 	Samples      uint64  // the same for findings that were charged with the same samples
 }

@@ -10,6 +10,9 @@ import (
 // Capacity stands for a number in the fix of a Room.
 const Capacity = "perflintCapacity"
 
+// StackRoom is the most bytes that a fix puts on the stack for one slice.
+const StackRoom = 512
+
 // A Room is a fix that gives a growing slice or builder a first capacity, and lacks only the number. Source
 // does not tell how long a slice usually gets, and the sizes in a heap profile do.
 type Room struct {

@@ -114,6 +114,10 @@ func (p *profiles) measure(f *finding.Finding) (hotLine bool) {
 	if f.Measure.Hot && f.Alloc != nil && f.Alloc.Kind == finding.Call {
 		best.Correct(f)
 	}
+	if f.Measure.Hot && f.Rule == "prealloc/scratch" && best.Outgrows(f) {
+		f.Fix, f.Measure.Outgrows = nil, true
+		f.Remedy = finding.Conditional("it is measured to be too large for the stack, so take it from a sync.Pool and put it back emptied, if the pool may hold its memory")
+	}
 	// A benchmark's own code is in its profile, but is not what it measures.
 	return f.Measure.Hot && !is.TestFileName(f.Span.File)
 }

@@ -107,7 +107,7 @@ func (s *Set) charged(f *finding.Finding) map[*trace]*line {
 }
 
 // wholeLines lists the rules whose remedy saves all the calls on the lines of Also.
-var wholeLines = []finding.Rule{"tune/memo", "tune/result", finding.Regrown}
+var wholeLines = []finding.Rule{"tune/lazy", "tune/memo", "tune/result", finding.Regrown}
 
 // isCausedBy reports whether a library allocated for the call that f is about.
 func (t ownedTrace) isCausedBy(f *finding.Finding) bool {

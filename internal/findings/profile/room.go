@@ -30,6 +30,17 @@ func (s *Set) Capacity(f *finding.Finding) (best int64) {
 	return best
 }
 
+// Outgrows reports whether nearly all the objects of f are too large for the room that a fix has on the stack.
+func (s *Set) Outgrows(f *finding.Finding) bool {
+	var small, all float64
+	for t := range s.charged(f) {
+		if all += t.values[Objects]; t.size <= finding.StackRoom {
+			small += t.values[Objects]
+		}
+	}
+	return small < fewestHelped*all
+}
+
 // A growth is what the appends to one slice allocated in one benchmark.
 type growth struct {
 	steps  map[int64]float64 // objects by size

@@ -114,7 +114,7 @@ func (f *fixer) analyseSelected(ctx context.Context, overlay map[string][]byte) 
 				f.remember(v)
 			} else if g.IsMeasured() {
 				selected = f.wasHot(v)
-				f.keepCapacity(&v.Finding)
+				f.keepSizes(&v.Finding)
 			}
 			if selected {
 				packages[i].Findings = append(packages[i].Findings, v.Finding)
@@ -175,8 +175,11 @@ func (c *command) noteFixed(plan *fix.Plan) {
 	c.note(fmt.Sprintf("fixes applied: %d; files changed: %d; findings left: %d", fixes, len(plan.Changes)-len(plan.Unwritten), left))
 }
 
-// keepCapacity gives a finding in fixed code the capacity that was measured before its lines moved.
-func (f *fixer) keepCapacity(moved *finding.Finding) {
+// keepSizes gives a finding in fixed code what was learnt of its sizes before its lines moved.
+func (f *fixer) keepSizes(moved *finding.Finding) {
+	if first := f.first[fix.SiteOf(moved)]; first.Measure.Outgrows {
+		moved.Fix, moved.Remedy = nil, first.Remedy
+	}
 	if moved.Room == nil {
 		return
 	}

@@ -112,7 +112,8 @@ func run(t testing.TB, action *checker.Action, heap string) (results []result) {
 		write(t, filepath.Join(dir, action.Analyzer.Name, filepath.Base(name)), before)
 		write(t, filepath.Join(dir, "after", filepath.Base(name)), after)
 	}
-	write(t, filepath.Join(dir, "go.mod"), []byte("module gains\n\ngo 1.26\n"))
+	library := filepath.Join(checktest.Testdata(t), "src", "example.com", "names")
+	write(t, filepath.Join(dir, "go.mod"), fmt.Appendf(nil, "module gains\ngo 1.26\nrequire example.com/names v0.0.0\nreplace example.com/names => %q\n", library))
 	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
 		t.Fatal(err)
 	}
@@ -139,12 +140,12 @@ func run(t testing.TB, action *checker.Action, heap string) (results []result) {
 
 // listCases writes a call of the runner's measure for each case in the file of a rule.
 func listCases(t testing.TB, cases *strings.Builder, action *checker.Action, file *ast.File, rule string) {
+	name := filepath.Base(action.Package.Fset.File(file.Pos()).Name())
 	if !slices.ContainsFunc(action.Diagnostics, func(d analysis.Diagnostic) bool {
 		return d.Category == rule && file.Pos() <= d.Pos && d.Pos < file.End()
 	}) {
-		t.Errorf("%s/%s reports nothing in %[2]s.go", action.Analyzer.Name, rule)
+		t.Errorf("%s/%s reports nothing in %s", action.Analyzer.Name, rule, name)
 	}
-	name := filepath.Base(action.Package.Fset.File(file.Pos()).Name())
 	for _, decl := range file.Decls {
 		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && fn.Name.IsExported() {
 			fmt.Fprintf(cases, "measure(%q, %q, %[3]q, before.%[3]s, after.%[3]s),\n", rule, name, fn.Name.Name)

@@ -247,7 +247,7 @@ func guardedCopy(b []byte) []byte {
 }
 
 func folded(m map[string]int, s string) (int, string) {
-	kept := strings.ToUpper(s)
+	kept := strings.ToUpper(s) // want `first look s up in a map that has the results for the usual keys`
 	return m[kept] + m[strings.ToLower(s)], kept // want `strings.ToLower may allocate`
 }
 
@@ -281,7 +281,7 @@ func droppedWithForeignResult(name string) int {
 }
 
 func grouped(groups map[string][]int, key string, n int) {
-	groups[key] = append(groups[key], n) // want `give each slice in groups its usual capacity`
+	groups[key] = append(groups[key], n) // want `first stored in groups, cut its slice`
 }
 
 //go:noinline
@@ -294,4 +294,53 @@ func destinations(b []byte, text *strings.Builder, w io.Writer, s string) []byte
 	io.WriteString(w, quoted(s))   // want `if w usually holds a writer with an AvailableBuffer`
 	copy(b, quoted(s))             // want `a form that fills b,`
 	return append(b, quoted(s)...) // want `a form that appends to b,` `create b with its usual size`
+}
+
+// The callers have rs from elsewhere, so they cannot give it room.
+func extendedInput(rs []string, more []string) []string {
+	if rs[0] != "" {
+		rs = append(rs, more...)
+	}
+	return rs
+}
+
+type selector struct {
+	key    string
+	values []string
+	cursor string
+}
+
+// Whoever gave it the values can change them.
+func (s *selector) String() string { return s.key + "=" + s.values[0] }
+
+func (s *selector) advance(next string) { s.cursor = next }
+
+func (s *selector) publish(to *state) {
+	to.name = s.key + "/" // want `keep it in a field of selector, and compute that wherever key is set`
+	to.name = s.cursor + "/"
+}
+
+// It always adds the quotes.
+func alwaysChanged(s string) string {
+	var b strings.Builder
+	b.Grow(len(s) + 2)
+	b.WriteByte('"') // want `call Grow on b`
+	for _, r := range s {
+		b.WriteRune(r)
+	}
+	return b.String()
+}
+
+func listedToo(a, b string, out *state) string {
+	items := []string{a + b, b}
+	out.items = items
+	return strings.Join(items, ",")
+}
+
+func keptOptions(options ...func(*state)) *state {
+	s := &state{}
+	for _, option := range options {
+		option(s)
+	}
+	return s
 }

@@ -1,0 +1,7 @@
+package tune
+
+import "time"
+
+func Stamped() string {
+	return moment.Format(time.RFC3339) + " " + line
+}
