@@ -7,6 +7,9 @@ import (
 	"slices"
 	"sort"
 
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
 	"github.com/perflint/perflint/internal/code/is"
 )
 
@@ -81,8 +84,7 @@ func (w Writer) order(use Use, scope ast.Node) order {
 	precedes := use.Ident.Node().Pos() < w.Pos()
 	switch n := common.Node().(type) {
 	case *ast.BlockStmt, *ast.IfStmt, *ast.CaseClause, *ast.SwitchStmt, *ast.TypeSwitchStmt:
-		// The cases of a switch are evaluated before a default clause above them, and so are those of a select.
-		if precedes && !is.A[*ast.SelectStmt](common.Parent().Node()) && !inDefault(common.Node(), use.Ident.Node()) {
+		if precedes && !Unordered(common) {
 			return earlierStatement
 		}
 	case *ast.BinaryExpr:
@@ -102,15 +104,19 @@ func (w Writer) order(use Use, scope ast.Node) order {
 	return mayFollow
 }
 
-// inDefault reports whether n lies in a default clause of body that is not the last clause.
-func inDefault(body, n ast.Node) bool {
-	block, ok := body.(*ast.BlockStmt)
-	if !ok || len(block.List) == 0 || !is.A[*ast.CaseClause](block.List[0]) {
-		return false
+// Unordered reports whether c is the body of a switch or a select in which code may run after code
+// below it. The operands of all cases come before the statements of a select, or of a default clause.
+// Loops, goto and defer are the only other ways to leave the order of the source.
+func Unordered(c inspector.Cursor) bool {
+	switch c.ParentEdgeKind() {
+	case edge.SelectStmt_Body:
+		return true
+	case edge.SwitchStmt_Body:
+		clauses := c.Node().(*ast.BlockStmt).List
+		i := slices.IndexFunc(clauses, func(clause ast.Stmt) bool { return clause.(*ast.CaseClause).List == nil })
+		return 0 <= i && i < len(clauses)-1
 	}
-	return slices.ContainsFunc(block.List[:len(block.List)-1], func(clause ast.Stmt) bool {
-		return clause.(*ast.CaseClause).List == nil && is.Within(n, clause)
-	})
+	return false
 }
 
 // deadEnd returns the end of the innermost block in stack after which control leaves stack[0].

@@ -57,6 +57,11 @@ func (x *Index) ownedUntil(v *types.Var) token.Pos {
 				from = loop.Node().Pos()
 			}
 		}
+		for block := range use.Ident.Enclosing((*ast.BlockStmt)(nil)) {
+			if block.Node().Pos() > v.Pos() && Unordered(block) {
+				from = min(from, block.Node().Pos())
+			}
+		}
 		until = min(until, from)
 	}
 	return until

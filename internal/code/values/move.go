@@ -117,8 +117,11 @@ func between(from, to inspector.Cursor) (nodes []ast.Node, ok bool) {
 		switch c.ParentEdgeKind() {
 		case edge.FuncLit_Body, edge.FuncDecl_Body:
 			return nil, false
-		case edge.ForStmt_Cond, edge.ForStmt_Post, edge.ForStmt_Body, edge.RangeStmt_Body, edge.SelectStmt_Body:
+		case edge.ForStmt_Cond, edge.ForStmt_Post, edge.ForStmt_Body, edge.RangeStmt_Body:
 			nodes = append(nodes, c.Parent().Node())
+		}
+		if effects.Unordered(c) {
+			nodes = append(nodes, c.Node())
 		}
 		// Go does not say in which order the operands of one statement are read.
 		isOperand := is.A[ast.Expr](c.Node()) && !isHeader(c)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strings"
 )
 
 // A new variable above register would make the first of these wait, and the second run before it.
@@ -72,4 +73,20 @@ var trumps = fmt.Sprint(hearts)
 
 func (s suit) String() string {
 	return map[suit]string{1: "hearts", 2: "spades"}[s] // want `if it is set before any other variable's initializer`
+}
+
+func eat(s *string, prefix string) (found bool) {
+	*s, found = strings.CutPrefix(*s, prefix)
+	return found
+}
+
+// The case runs before the default above it.
+func defaultFirst(s string, keep *string) string {
+	*keep = strings.ToUpper(s)
+	switch {
+	default:
+		return strings.ToUpper(s)
+	case eat(&s, "w") && eat(&s, "="):
+		return ""
+	}
 }
