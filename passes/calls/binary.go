@@ -49,6 +49,9 @@ func (k checker) checkBinaryWrite(c inspector.Cursor, _ *types.Func) {
 		if constant := k.TypesInfo.Types[value].Value; constant != nil && k.integer(value) < 0 && basic.Info()&types.IsUnsigned == 0 {
 			fix.Refuse() // it cannot be converted
 		}
+		if is.Named(t, "bufio", "Writer") {
+			fix.Unless("writing often goes on after an error") // the buffer then stays full, and each append allocates
+		}
 		if !k.Effects.CanRepeat(w) || !k.Effects.Pure(value) || !k.Effects.Pure(order) {
 			fix.Unless("evaluating an operand uses the writer")
 		}

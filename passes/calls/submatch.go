@@ -4,25 +4,21 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
-const findSubmatches = `// %[1]s is re.FindStringSubmatch(s), but stores the result in room if it fits.
-func %[1]s(re *REGEXP, s string, room []string) []string {
-	bounds := re.FindStringSubmatchIndex(s)
-	if bounds == nil {
-		return nil
-	}
+const submatches = `// %[1]s returns the parts of s within the bounds of a match, in room if they fit.
+func %[1]s(s string, bounds []int, room []string) []string {
 	n := len(bounds) / 2
 	if n > len(room) {
 		room = make([]string, n)
@@ -38,7 +34,10 @@ func %[1]s(re *REGEXP, s string, room []string) []string {
 // checkSubmatch reports a FindStringSubmatch whose slice is only read where it is declared. That
 // allocates the bounds of the groups, and then the strings that they select.
 //
-//	m := re.FindStringSubmatch(s)       m := findSubmatches(re, s, make([]string, 16))
+//	m := re.FindStringSubmatch(s)       var m []string
+//	                                    if bounds := re.FindStringSubmatchIndex(s); bounds != nil {
+//	                                        m = submatches(s, bounds, make([]string, 16))
+//	                                    }
 func (k checker) checkSubmatch(c inspector.Cursor, _ *types.Func) {
 	call := c.Node().(*ast.CallExpr)
 	method, _ := typed.MethodOf(k.TypesInfo, call)
@@ -64,13 +63,16 @@ func (k checker) checkSubmatch(c inspector.Cursor, _ *types.Func) {
 		return
 	}
 	fix := k.src.Fix(c, "Keep the submatches on the stack")
-	for _, name := range []string{"len", "make", "nil", "string"} {
+	for _, name := range []string{"int", "len", "make", "nil", "string"} {
 		fix.Builtin(name)
 	}
-	helper := fix.Helper("findSubmatches", func() string {
-		return strings.Replace(findSubmatches, "REGEXP", fix.Qualified("regexp", "Regexp"), 1)
-	})
-	fix.Replace(call, fmt.Sprintf("%s(%s, %s, make([]string, %d))", helper, k.src.Text(method.X), k.src.Text(call.Args[0]), room))
+	if !rewrite.InList(c.Parent()) || !k.Effects.CanRepeat(call.Args[0]) || typed.Mentions(call, v.Name()) {
+		fix.Refuse()
+	}
+	helper, bounds, text := fix.Helper("submatches", func() string { return submatches }), fix.Fresh("bounds"), k.src.Text(call.Args[0])
+	fix.ReplaceStmt(c.Parent(), "var "+v.Name()+" []string",
+		fmt.Sprintf("if %s := %s.FindStringSubmatchIndex(%s); %[1]s != nil {", bounds, k.src.Text(method.X), text),
+		fmt.Sprintf("\t%s = %s(%s, %s, make([]string, %d))", v.Name(), helper, text, bounds, room), "}")
 	cost := check.Cost{Rule: submatchRule, Node: call, What: "FindStringSubmatch allocates a slice of strings that is not kept", Price: oneAlloc}
 	cost.Remedy, cost.Fix = fix.Offer("cut the groups from the string at the bounds that FindStringSubmatchIndex gives", finding.Obscure)
 	k.Record(cost)

@@ -70,16 +70,16 @@ func (k *checker) builderFix(g growth) *analysis.SuggestedFix {
 	return fix.Build()
 }
 
-// additionsIn returns the statements of the loop that add to the string. It fails if another one
-// assigns it, after which each addition would start over, or if the builder would not stay on the stack.
+// additionsIn returns the statements of the loop that add to the string. It fails if other code may
+// assign it, after which each addition would start over, or if the builder would not stay on the stack.
 func (k *checker) additionsIn(g growth) (additions []inspector.Cursor, ok bool) {
 	if effects.TooLong(g.loop.Node().Pos(), g.loop.Node().End()) {
 		return nil, false
 	}
 	for _, w := range k.Effects.Writers(g.loop.Node(), k.Effects.Storage(g.target)) {
 		assign, assigns := w.Node.(*ast.AssignStmt)
-		if !assigns || !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return k.Effects.Same(e, g.target) }) {
-			continue
+		if !assigns || !k.Effects.Same(assign.Lhs[0], g.target) {
+			return nil, false
 		}
 		c, _ := g.loop.FindNode(assign)
 		if len(k.added(assign)) == 0 || k.mayBeInClosure(c, g) {

@@ -212,10 +212,8 @@ func (c *checker) sizedScratch(l *life, room int64) {
 		return
 	}
 	fix := c.src.Fix(l.start, "Make "+l.String()+" on the stack if it is small")
-	for n := range ast.Preorder(l.value) {
-		if id, ok := n.(*ast.Ident); ok && id.Name == l.root.Name() {
-			fix.Refuse() // the new declaration would capture it
-		}
+	if typed.Mentions(l.value, l.root.Name()) {
+		fix.Refuse() // the new declaration would capture it
 	}
 	n, header := c.src.Text(size), ""
 	if !is.A[*ast.Ident](size) {

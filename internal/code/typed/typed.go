@@ -150,3 +150,13 @@ func ReceiverName(decl *ast.FuncDecl) string {
 	}
 	return ""
 }
+
+// Mentions reports whether n holds an identifier with the given name.
+func Mentions(n ast.Node, name string) bool {
+	for n := range ast.Preorder(n) {
+		if id, ok := n.(*ast.Ident); ok && id.Name == name {
+			return true
+		}
+	}
+	return false
+}
