@@ -78,7 +78,7 @@ func (s *scope) has(pos token.Pos) bool { return s.declAt(pos) != nil }
 // may be meant to ignore one.
 func (p *Pass) WantsNotes(pos token.Pos) bool {
 	decl := p.scope.declAt(pos)
-	return decl != nil && (p.Settings.Extras().RecordsNotes() || p.Directives.In(decl.Pos(), decl.End()))
+	return decl != nil && (p.Settings.Extras().RecordsNotes() && p.Survey.Shows(pos) || p.Directives.In(decl.Pos(), decl.End()))
 }
 
 // IsHot reports whether a directive or a setting makes the code at pos hot, if only through a caller.

@@ -76,6 +76,7 @@ type Survey struct {
 // A Part is the share of a package that one analysis is to cover.
 type Part struct {
 	Covers func(token.Pos) bool                          // reports whether the declaration there belongs to it
+	Shows  func(token.Pos) bool                          // and whether its findings are asked for now
 	Notes  func(table, key string, detail Detail) []Note // of the other declarations
 	Hides  func(*types.Func) bool                        // nil if no body is left out
 
@@ -106,6 +107,9 @@ func New(fset *token.FileSet, files []*ast.File, pkg *types.Package, part *Part)
 // Covers reports whether this analysis is for the declaration at pos. What is found or noted in any
 // other is thrown away, so a walk may skip those.
 func (s *Survey) Covers(pos token.Pos) bool { return s.part == nil || s.part.Covers(pos) }
+
+// Shows reports whether the findings at pos are asked for now. Any others are only kept for later.
+func (s *Survey) Shows(pos token.Pos) bool { return s.part == nil || s.part.Shows(pos) }
 
 // Nodes visits the nodes of the given types in the declarations that s covers, as a Table needs.
 func (s *Survey) Nodes(root inspector.Cursor, types ...ast.Node) iter.Seq[inspector.Cursor] {

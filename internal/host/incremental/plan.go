@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,8 +29,12 @@ func (u *Update) plan() {
 		u.changeImported()
 	}
 	for _, f := range u.files {
+		if !u.host.Wants(f.Name) {
+			continue
+		}
+		u.wanted[filepath.Base(f.Name)] = true
 		for _, d := range f.Decls {
-			if !d.Skipped && !d.Extras.Includes(u.host.Extras) && u.host.Wants(f.Name) {
+			if !d.Skipped && !d.Extras.Includes(u.host.Extras) {
 				u.focus[d.ID] = true
 			}
 		}
@@ -241,9 +246,13 @@ func (u *Update) guess() {
 		u.view.add(more)
 		return true
 	}
-	caller := new(Decl)
+	// The edited code may now call a function in any way that an analysis has met before.
+	caller, ofCaller := new(Decl), read
+	if u.host.Extras.Notes {
+		ofCaller |= noted
+	}
 	tryCallee := func(name string) {
-		if n := u.needOf(caller).of(caller, u.now.definers[name]); n != 0 {
+		if n := ofCaller.of(caller, u.now.definers[name]); n != 0 {
 			try(u.now.definers[name], n)
 		}
 	}

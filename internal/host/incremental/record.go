@@ -22,6 +22,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"slices"
+	"strings"
 
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -122,6 +123,9 @@ func (d *Decl) isFunc() bool { return d.Func != "" }
 func (d *Decl) definesAny(names ...string) bool {
 	return slices.ContainsFunc(d.Defines, func(name string) bool { return slices.Contains(names, name) })
 }
+
+// fileName returns the base name of the file of d.
+func (d *Decl) fileName() string { return d.ID[:strings.LastIndexByte(d.ID, ':')] }
 
 // weight estimates the work that having d in a view adds.
 func (d *Decl) weight() int { return d.Close - d.Open }

@@ -116,7 +116,7 @@ func (r *Round) Covers(pos token.Pos) bool { return pos.IsValid() && r.focus[r.d
 // Part describes the focus to the survey.
 func (r *Round) Part() *survey.Part {
 	part := &survey.Part{
-		Covers: r.Covers, Notes: r.notesOutside,
+		Covers: r.Covers, Shows: func(pos token.Pos) bool { return r.host.Wants(r.fset.File(pos).Name()) }, Notes: r.notesOutside,
 		Answers: r.next.Answers, FilesChanged: r.next.OtherFiles != r.host.OtherFiles, ImportAnswers: r.next.ImportAnswers,
 	}
 	if !r.Whole() {

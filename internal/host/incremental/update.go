@@ -55,6 +55,7 @@ type Update struct {
 
 	files      []*File // as they are now, each Decl with its latest result
 	now        *graph
+	wanted     set // the base names of the files whose findings are asked for
 	edited     set // the Decls whose source is new
 	removed    []*Decl
 	redeclared []string // the names of the functions whose signature is new, different or gone
@@ -74,7 +75,7 @@ type Update struct {
 
 // Start begins the update of a package. Old is its last Record, or nil.
 func Start(old *Record, sources []Source, host Host) *Update {
-	u := &Update{host: host, sources: sources, old: old, edited: set{}, changed: set{}, climbed: set{}, focus: set{}, view: view{}}
+	u := &Update{host: host, sources: sources, old: old, wanted: set{}, edited: set{}, changed: set{}, climbed: set{}, focus: set{}, view: view{}}
 	if old == nil || len(old.Files) != len(sources) {
 		u.Widen()
 		return u

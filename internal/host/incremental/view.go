@@ -70,7 +70,7 @@ func (g *graph) expand(v, known view, d *Decl, n need) {
 
 // needOf returns what the analysis of a Decl in focus needs.
 func (u *Update) needOf(d *Decl) need {
-	if u.host.Extras.Notes || d.HasDirective {
+	if u.host.Extras.Notes && u.wanted[d.fileName()] || d.HasDirective {
 		return checked | read | noted
 	}
 	return checked | read
