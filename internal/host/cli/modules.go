@@ -10,7 +10,7 @@ import (
 	"github.com/perflint/perflint/internal/support/modtree"
 )
 
-// findLeftOut looks for the modules at which the patterns stop, while the run waits for the go command.
+// findLeftOut looks for the modules at which the patterns stop, beside the run.
 func (c *command) findLeftOut() <-chan []modtree.Module {
 	found, request := make(chan []modtree.Module, 1), c.request()
 	go func() { found <- driver.LeftOut(request) }()

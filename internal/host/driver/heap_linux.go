@@ -14,5 +14,5 @@ func preferHugePages(bytes int) {
 	for size := 512 << 10; bytes > 0; size, bytes = size*4, bytes-size {
 		_ = unix.Madvise(make([]byte, min(size, bytes)), unix.MADV_HUGEPAGE) // a kernel may have none
 	}
-	go runtime.GC() // while the run waits for the go command
+	go runtime.GC() // which frees them
 }

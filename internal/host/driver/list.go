@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -77,7 +76,6 @@ func (p *listed) inDir(lists ...[]string) []string {
 // A listing is the answer to a query, with the means to tell whether it still holds.
 type listing struct {
 	Packages    []*listed
-	Vars        map[string]string // of the toolchain
 	Inputs      inputs
 	Fingerprint Hash // of Inputs
 	Files       []knownFile
@@ -130,7 +128,7 @@ func (r *run) listPatterns(patterns, optional []string) ([]*listed, error) {
 		return nil, err
 	}
 	if in, ok := inputsOf(r.tool, patterns, packages); ok {
-		fresh := &listing{packages, r.tool.vars, in, in.fingerprint(r.sources), r.sources.seen()}
+		fresh := &listing{packages, in, in.fingerprint(r.sources), r.sources.seen()}
 		if r.sources.settled() {
 			r.store.put(key, codec.Encode(fresh), true)
 		}
@@ -138,31 +136,17 @@ func (r *run) listPatterns(patterns, optional []string) ([]*listed, error) {
 	return packages, nil
 }
 
-// listingKey needs no answer of the go command.
 func (r *run) listingKey(patterns, optional []string) Hash {
-	return keyOf("listing", r.suite.salt, r.tool.dir, r.tool.setVariables(), r.tool.tags, r.tests, patterns, optional)
+	return keyOf("listing", r.suite.salt, r.tool.dir, r.tool.vars, r.tool.tags, r.tests, patterns, optional)
 }
 
 func (r *run) savedListing(key Hash) ([]*listed, bool) {
-	saved := r.sources.listing(r.store, key)
-	if saved == nil || !maps.Equal(saved.Vars, r.tool.vars) {
+	var saved listing
+	if !r.store.load(key, &saved) {
 		return nil, false
 	}
-	return saved.Packages, true
-}
-
-// listing returns a saved listing if its inputs are as they were, or else nil.
-func (s *sources) listing(store *store, key Hash) *listing {
-	return s.listings.get(key, func() *listing {
-		var saved listing
-		if !store.load(key, &saved) {
-			return nil
-		}
-		if s.recall(saved.Files); saved.Inputs.fingerprint(s) != saved.Fingerprint {
-			return nil
-		}
-		return &saved
-	})
+	r.sources.recall(saved.Files)
+	return saved.Packages, saved.Inputs.fingerprint(r.sources) == saved.Fingerprint
 }
 
 // A NoPackagesError says that a pattern leads to no package.

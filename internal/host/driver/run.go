@@ -1,12 +1,10 @@
 package driver
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"go/types"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -62,29 +60,22 @@ type outcome[T any] struct {
 }
 
 func (d *Driver) newRun(ctx context.Context, req *Request, q *query) (*run, error) {
-	tool := newToolchain(req, q.dir)
-	r := &run{
-		Driver: d, settings: req.Settings, ctx: ctx, query: q, tests: req.Tests, defers: req.Defer, lasting: req.Lasting, extras: req.Extras, tool: tool,
-		sources: newSources(req.Overlay), byID: map[string]*node{},
-	}
-	// Hashing the files of the last listing need not wait for the go command.
-	var hashing sync.WaitGroup
-	key := r.listingKey(q.patterns, q.optional)
-	hashing.Go(func() { r.sources.listing(r.store, key) })
-	err := tool.configure(ctx, req.Overlay)
-	if hashing.Wait(); err != nil {
+	tool, err := newToolchain(ctx, d.store, req, q.dir)
+	if err != nil {
 		return nil, err
-	}
-	if !maps.EqualFunc(tool.overlay, req.Overlay, bytes.Equal) {
-		r.sources = newSources(tool.overlay)
 	}
 	if q.root != "" && outsideWorkspace(tool, q.root) {
 		if err := tool.leaveWorkspace(ctx); err != nil {
 			return nil, err
 		}
 	}
-	r.sizes = types.SizesFor("gc", tool.vars["GOARCH"])
-	r.config = keyOf(d.suite.salt, tool.vars["GOVERSION"], tool.vars["GOOS"], tool.vars["GOARCH"], tool.vars["GOEXPERIMENT"])
+	r := &run{
+		Driver: d, settings: req.Settings, ctx: ctx, query: q, tests: req.Tests, defers: req.Defer, lasting: req.Lasting, extras: req.Extras, tool: tool,
+		sources: newSources(tool.overlay),
+		sizes:   types.SizesFor("gc", tool.vars["GOARCH"]),
+		config:  keyOf(d.suite.salt, tool.vars["GOVERSION"], tool.vars["GOOS"], tool.vars["GOARCH"], tool.vars["GOEXPERIMENT"]),
+		byID:    map[string]*node{},
+	}
 	if r.sizes == nil {
 		return nil, fmt.Errorf("unknown GOARCH %q", tool.vars["GOARCH"])
 	}

@@ -27,11 +27,10 @@ type sources struct {
 	unsaved map[string][]string // for each folder, the paths in it that lead to overlaid files
 	started time.Time
 
-	files    onceMap[string, fileState]
-	folders  onceMap[string, folderState]
-	marks    onceMap[string, bool]
-	listings onceMap[Hash, *listing]
-	known    map[string]*knownFile // by name; see recall
+	files   onceMap[string, fileState]
+	folders onceMap[string, folderState]
+	marks   onceMap[string, bool]
+	known   map[string]*knownFile // by name; see recall
 }
 
 // A fileState is zero for a file that cannot be read.

@@ -19,15 +19,9 @@ import (
 	"github.com/perflint/perflint/internal/code/model/target"
 )
 
-// goVariables are those of go env that decide what go list answers. None may be among those for
-// which go env starts the C compiler; see cgoConfig.
-var goVariables = strings.Fields(`
-	GOVERSION GOROOT GOOS GOARCH GOEXPERIMENT GOFIPS140 GOFLAGS GO111MODULE GOMOD GOWORK GOMODCACHE
-	GO386 GOAMD64 GOARM GOARM64 GOMIPS GOMIPS64 GOPPC64 GORISCV64 GOWASM
-	CGO_ENABLED CC CXX GOENV`)
-
 // A toolchain is the go command as it is configured in one folder.
 type toolchain struct {
+	store   *store
 	dir     string
 	environ []string
 	tags    string
@@ -38,46 +32,26 @@ type toolchain struct {
 	standalone bool // it has left a workspace
 }
 
-func newToolchain(req *Request, dir string) *toolchain {
+func newToolchain(ctx context.Context, store *store, req *Request, dir string) (*toolchain, error) {
 	// With PWD set, the go command keeps the user's spelling of a symlinked folder.
-	return &toolchain{dir: dir, environ: slices.Concat(os.Environ(), req.Env, []string{"PWD=" + dir}), tags: req.Tags}
-}
-
-// configure asks the go command for the rest of t, given the request's overlay.
-func (t *toolchain) configure(ctx context.Context, overlay map[string][]byte) error {
+	t := &toolchain{store: store, dir: dir, environ: slices.Concat(os.Environ(), req.Env, []string{"PWD=" + dir}), tags: req.Tags}
 	if err := t.readVars(ctx); err != nil {
-		return err
+		return nil, err
 	}
 	if err := Supports(runtime.Version(), t.vars["GOVERSION"]); err != nil {
-		return err
+		return nil, err
 	}
 	target.UseToolchain(t.vars["GOVERSION"])
 	t.overlay = map[string][]byte{}
 	if err := t.readOverlayFlag(); err != nil {
-		return fmt.Errorf("-overlay in GOFLAGS: %w", err)
+		return nil, fmt.Errorf("-overlay in GOFLAGS: %w", err)
 	}
-	for name, content := range overlay {
+	for name, content := range req.Overlay {
 		if !t.frozen(name) && !within(t.vars["GOMODCACHE"], name) { // the go command refuses the latter
 			t.overlay[name] = content
 		}
 	}
-	return nil
-}
-
-// setVariables returns the entries of the environment that set any of goVariables.
-func (t *toolchain) setVariables() []string {
-	return slices.DeleteFunc(slices.Clone(t.environ), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return !slices.Contains(goVariables, name)
-	})
-}
-
-func (t *toolchain) readVars(ctx context.Context) error {
-	out, _, err := t.run(ctx, slices.Concat([]string{"env", "-json"}, goVariables))
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(out, &t.vars)
+	return t, nil
 }
 
 // cgoConfig covers what decides the output of cgo. The go command takes its flags from the
