@@ -4,7 +4,8 @@
 // of the rest. That is right only if it knows what each finding rests on. It assumes the declaration's
 // own text, the declarations that this leads to by name, the methods and constants of their types,
 // which package-level names are taken, and the facts about the functions that it refers to. Other
-// declarations may be missing, from imported packages too. Anything more must come through a [Survey]:
+// declarations may be missing, from imported packages too, and of a type that only the signature of an
+// unused method names there may be just the name. Anything more must come through a [Survey]:
 //
 //   - the body of a callee, from [Survey.Body] or after [Survey.Read];
 //   - what follows from the bodies that a call leads to, after [Survey.Follow];

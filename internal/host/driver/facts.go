@@ -95,7 +95,7 @@ func (u *unit) importFact(pkg *types.Package, obj types.Object, fact analysis.Fa
 		return u.facts.get(key, fact)
 	}
 	if len(data) > 0 {
-		mustDecode(data, fact)
+		codec.MustDecode(data, fact)
 	}
 	return len(data) > 0
 }

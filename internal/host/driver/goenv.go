@@ -24,16 +24,18 @@ var goVariables = strings.Fields(`
 type savedVars struct {
 	Vars        map[string]string
 	Fingerprint Hash
+	Confirmed   bool // it was the same before go env ran, which only a second run can know
 }
 
 // readVars sets t.vars. It spares the go command, which takes a quarter of a short run, if nothing
 // that go env would read has changed.
 func (t *toolchain) readVars(ctx context.Context) error {
-	key, disk := keyOf("go env", BinaryID(), t.dir, t.environ), newSources(nil)
+	key := keyOf("go env", BinaryID(), t.dir, t.environ)
 	var saved savedVars
+	var before Hash
 	if t.store.load(key, &saved) {
 		t.vars = saved.Vars
-		if fingerprint, ok := t.fingerprint(disk); ok && fingerprint == saved.Fingerprint {
+		if before, _ = t.fingerprint(); before == saved.Fingerprint && saved.Confirmed {
 			return nil
 		}
 	}
@@ -45,16 +47,16 @@ func (t *toolchain) readVars(ctx context.Context) error {
 	if err := json.Unmarshal(out, &t.vars); err != nil {
 		return err
 	}
-	if fingerprint, ok := t.fingerprint(disk); ok && disk.settled() {
-		t.store.put(key, codec.Encode(&savedVars{t.vars, fingerprint}), true)
+	if after, ok := t.fingerprint(); ok {
+		t.store.put(key, codec.Encode(&savedVars{t.vars, after, after == before}), true)
 	}
 	return nil
 }
 
 // fingerprint hashes what t.vars follow from, beside the environment. It fails where that is not
 // known for certain.
-func (t *toolchain) fingerprint(disk *sources) (fingerprint Hash, ok bool) {
-	root := t.vars["GOROOT"]
+func (t *toolchain) fingerprint() (fingerprint Hash, ok bool) {
+	disk, root := newSources(nil), t.vars["GOROOT"]
 	command, isOwn := commandOf(root)
 	version := filepath.Join(root, "VERSION")
 	switch {

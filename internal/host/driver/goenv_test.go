@@ -23,19 +23,25 @@ func (w *world) vars(dir string) (vars map[string]string, wereSaved bool) {
 	return tool.vars, wereSaved
 }
 
-// newAgedWorld returns a module in the folder m, in which go env has been asked.
-func newAgedWorld(t *testing.T) (w *world, vars map[string]string) {
+// newAskedWorld returns a module in the folder m, in which go env has been asked.
+func newAskedWorld(t *testing.T) (w *world, vars map[string]string) {
 	w = newWorld(t, "-- m/go.mod --\nmodule m\n-- m/sub/p.go --\npackage p\n")
 	t.Setenv("GOENV", w.path("settings"))
 	t.Setenv("GOWORK", "")
 	t.Setenv("GOARCH", "")
-	w.age()
-	for range 100 { // the folders above change as other tests run
+	for range 3 {
 		if vars, wereSaved := w.vars("m/sub"); wereSaved {
 			return w, vars
 		}
 	}
-	t.Skip("the go command is not that of a release")
+	tool, err := newToolchain(w.Context(), w.driver.store, new(Request), w.dir)
+	if w.must(err); !exists(filepath.Join(tool.vars["GOROOT"], "VERSION")) {
+		t.Skip("the go command is not that of a release")
+	}
+	if _, isOwn := commandOf(tool.vars["GOROOT"]); !isOwn {
+		t.Skip("the go command is a wrapper")
+	}
+	t.Fatal("the variables were not saved")
 	return nil, nil
 }
 
@@ -47,9 +53,8 @@ func TestSavedVariablesAreNeverStale(t *testing.T) {
 		"new workspace": "-- go.work --\ngo 1.26\nuse ./m\n",
 	} {
 		t.Run(name, func(t *testing.T) {
-			w, before := newAgedWorld(t)
+			w, before := newAskedWorld(t)
 			w.extract(change)
-			w.age()
 			if after, _ := w.vars("m/sub"); maps.Equal(before, after) {
 				t.Errorf("the variables are still %v", after)
 			}
@@ -62,7 +67,7 @@ func TestWrapperIsAlwaysAsked(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("needs a shell")
 	}
-	w, _ := newAgedWorld(t)
+	w, _ := newAskedWorld(t)
 	command, err := exec.LookPath("go")
 	w.must(err)
 	dir := t.TempDir()

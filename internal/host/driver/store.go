@@ -73,13 +73,6 @@ func (s *store) load(key Hash, value any) bool {
 	return ok && codec.Decode(data, value) == nil
 }
 
-// mustDecode decodes part of an entry that has passed its checksum.
-func mustDecode(data []byte, value any) {
-	if err := codec.Decode(data, value); err != nil {
-		panic(err)
-	}
-}
-
 // put saves an entry, for later processes too if it is durable.
 func (s *store) put(key Hash, data []byte, durable bool) {
 	s.digests.forget(key)

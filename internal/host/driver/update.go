@@ -203,11 +203,6 @@ func (r *run) hostFor(n *node) incremental.Host {
 		WantsAPI: n.lacksSummary(),
 		Wants:    func(name string) bool { return r.wantsFile(n, name) },
 		Extras:   finding.Extras{Tests: n.extras.Tests, Generated: n.extras.Generated, Notes: n.extras.RecordsNotes(), Rooms: n.extras.Rooms}, // Wants heeds OtherFiles
-		Encode:   func(findings []finding.Finding) []byte { return codec.Encode(&findings) },
-		Decode: func(data []byte) (findings []finding.Finding) {
-			mustDecode(data, &findings)
-			return findings
-		},
 	}
 	if n.skipsTests() {
 		// A fix in a file with a directive must see all uses of its imports.

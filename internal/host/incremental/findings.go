@@ -1,9 +1,11 @@
 package incremental
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/support/codec"
 )
 
 // In a Record, a finding names a Decl in place of a file, and counts lines and offsets from there.
@@ -48,7 +50,7 @@ func (r *Round) adoptFindings(findings []finding.Finding) {
 		owned[field] = append(owned[field], f)
 	}
 	for field, findings := range owned {
-		*field = r.host.Encode(findings)
+		*field = codec.Encode(&findings)
 	}
 }
 
@@ -59,25 +61,19 @@ func shifted(s finding.Span, file string, lines int) finding.Span {
 
 // Findings returns the sorted findings in the files that the host wants, with some of the spare notes.
 func (u *Update) Findings(notes Notes) (all []finding.Finding) {
-	type home struct {
-		file string
-		*Decl
-	}
-	homes := map[string]home{}
+	paths := make(map[string]string, len(u.files))
 	for _, f := range u.files {
-		for _, d := range f.Decls {
-			homes[d.ID] = home{f.Name, d}
-		}
+		paths[filepath.Base(f.Name)] = f.Name
 	}
 	span := func(s finding.Span) finding.Span {
-		if h, ok := homes[s.File]; ok {
-			return shifted(s, h.file, h.Line)
+		if d := u.now.decls[s.File]; d != nil {
+			return shifted(s, paths[d.fileName()], d.Line)
 		}
 		return s
 	}
 	edit := func(e finding.Edit) finding.Edit {
-		h := homes[e.File]
-		return finding.Edit{File: h.file, Start: e.Start + h.Start, End: e.End + h.Start, New: e.New}
+		d := u.now.decls[e.File]
+		return finding.Edit{File: paths[d.fileName()], Start: e.Start + d.Start, End: e.End + d.Start, New: e.New}
 	}
 	found := u.decodeFindings(notes)
 	count := 0

@@ -78,8 +78,7 @@ func (r *Round) adoptDescriptions(pkg *types.Package, descriptions []survey.Desc
 	}
 }
 
-// resetFocus drops the old results in the focus. It keeps what their users made known, since those
-// may not ask again.
+// resetFocus drops the old results in the focus. It keeps their Ties.
 func (r *Round) resetFocus() {
 	for _, f := range r.files {
 		extras := r.host.Extras
@@ -87,84 +86,11 @@ func (r *Round) resetFocus() {
 		for i, d := range f.Decls {
 			if r.focus[d.ID] {
 				f.Decls[i] = new(*d) // the old record keeps its own
-				f.Decls[i].Result = Result{Read: d.Read, Followed: d.Followed, Reads: d.Reads, Follows: d.Follows, Depends: d.Depends, Refs: slices.Clone(d.Depends), Extras: extras}
+				f.Decls[i].Result = Result{Ties: d.Ties, Refs: slices.Clone(d.Depends), Extras: extras}
 				r.now.add(f.Decls[i])
 			}
 		}
 	}
-}
-
-func (r *Round) adoptLog(pkg *types.Package, log survey.Log) {
-	r.next.Tables = slices.Sorted(maps.Keys(log.Tables))
-	r.next.Answers, r.next.OtherFiles, r.next.ImportAnswers = log.Answers, r.host.OtherFiles, log.ImportAnswers
-	r.next.Asked = slices.Clip(r.next.Asked)
-	for _, table := range r.next.Tables {
-		for _, e := range log.Tables[table].Entries {
-			d := r.declAt(e.Pos)
-			d.Notes = d.Notes.with(note{keyOf(table, e.Key), r.offsetIn(d, e.Pos), []byte(e.Value)})
-		}
-		for q, detail := range log.Tables[table].Asked {
-			if question := (Question{keyOf(table, q.Key), detail}); !q.Asker.IsValid() {
-				r.next.Asked = append(r.next.Asked, question)
-			} else if r.Covers(q.Asker) {
-				r.declAt(q.Asker).Asked = append(r.declAt(q.Asker).Asked, question)
-			}
-		}
-	}
-	for _, dependency := range log.Depends {
-		d, name := r.declAt(dependency.Pos), r.reference(pkg, dependency.Func)
-		if name != "" && r.inView(d) && !slices.Contains(d.Refs, name) {
-			d = r.revise(dependency.Pos)
-			d.Refs, d.Depends = append(slices.Clip(d.Refs), name), append(slices.Clip(d.Depends), name)
-		}
-	}
-	for follow := range log.Follows {
-		r.adoptFollow(follow)
-	}
-	for _, claim := range log.Claims {
-		if r.Covers(claim.Pos) {
-			r.declAt(claim.Pos).Claims = append(r.declAt(claim.Pos).Claims, claim.Key)
-		}
-	}
-	for read := range log.Read {
-		if read.Func.Pkg() == pkg && read.Func.Pos().IsValid() {
-			r.adoptRead(read)
-		}
-	}
-}
-
-func (r *Round) adoptRead(read survey.Dependency) {
-	if !read.Pos.IsValid() {
-		if !r.declAt(read.Func.Pos()).Read {
-			r.revise(read.Func.Pos()).Read = true
-		}
-	} else if name := nameOf(read.Func); !slices.Contains(r.declAt(read.Pos).Reads, name) {
-		d := r.revise(read.Pos)
-		d.Reads = append(slices.Clip(d.Reads), name)
-	}
-}
-
-func (r *Round) adoptFollow(follow survey.Dependency) {
-	if pos := follow.Func.Pos(); pos.IsValid() && !r.declAt(pos).Followed {
-		r.revise(pos).Followed = true
-	}
-	if name := nameOf(follow.Func); follow.Pos.IsValid() && !slices.Contains(r.declAt(follow.Pos).Follows, name) {
-		d := r.revise(follow.Pos)
-		d.Follows = append(slices.Clip(d.Follows), name)
-	}
-}
-
-// revise returns the Decl at pos for a change. The old record keeps its own.
-func (r *Round) revise(pos token.Pos) *Decl {
-	d := r.declAt(pos)
-	if r.focus[d.ID] {
-		return d
-	}
-	f := r.files[r.index[r.fset.File(pos)]]
-	i := slices.Index(f.Decls, d)
-	f.Decls[i] = new(*d)
-	r.now.add(f.Decls[i])
-	return f.Decls[i]
 }
 
 // tidy sorts the new results, and notes the facts that they may rest on.

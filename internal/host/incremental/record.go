@@ -10,7 +10,7 @@
 //     other callee it learns from the facts in the record.
 //
 // The driver runs the ordinary analyzers on the view and the declarations that it names, which is
-// all that [Update.Parse] parses. If the outcome shows that either set was too small, it does so
+// all that [Update.Parse] parses: see [selection]. If the outcome shows that either set was too small, it does so
 // again. The results in the focus then equal those of a whole analysis, provided that analyzers keep
 // to package survey.
 //
@@ -86,28 +86,35 @@ type Result struct {
 	Types    []string // those of Declares that name a defined type without type parameters
 	Defines  []string // its functions and variables, named as in Refs
 	Refs     []string // see Round.reference
-	Depends  []string // the Refs that only the survey told of
-	Reads    []string // the functions of the package that it has looked into, as in survey.ReadFor
-	Follows  []string // the Refs that it has followed, as in survey.Follow
 	Imports  []string // the names of those that it uses
+	Ties
 
-	Digest   string // of all that the facts about its functions tell their callers
-	Told     []Fact // those facts, by the name of their type, if they can stand for its body
-	Inlined  bool   // they cannot
-	Read     bool   // a check has looked into its body on behalf of any caller
-	Followed bool   // likewise, by survey.Follow
-	Via      string // as in a survey.Description, and named as in Refs
+	Digest  string // of all that the facts about its functions tell their callers
+	Told    []Fact // those facts, by the name of their type, if they can stand for its body
+	Inlined bool   // they cannot
+	Via     string // as in a survey.Description, and named as in Refs
 
 	Claims   []string // the keys of its survey.Claims
 	Notes    notes
 	Asked    []Question
 	Facts    []Fact
-	Findings []byte         // encoded by the host, with relative positions
+	Findings []byte         // encoded, with relative positions
 	Spare    []byte         // likewise, the notes that most runs do not need
 	Extras   finding.Extras // that Findings include
 	Points   []string       // the IDs of the other Decls into which its findings point
 
 	Skipped bool // the host wanted nothing of its body, which is therefore in no view
+}
+
+// Ties are what the survey told of a Decl. They outlast its analysis, since whatever asked on its
+// behalf may not ask again.
+type Ties struct {
+	Depends []string // the Refs that its syntax does not show
+	Reads   []string // the functions that it has looked into, as in survey.ReadFor
+	Follows []string // the Refs that it has followed, as in survey.Follow
+
+	Read     bool // a check has looked into its body on behalf of any caller
+	Followed bool // a check has followed a call into it
 }
 
 // A Fact is an encoded analysis.Fact.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/support/codec"
 )
 
 // Notes chooses among the spare notes. A large package has so many that decoding them all would take
@@ -25,8 +26,13 @@ func (u *Update) decodeFindings(notes Notes) map[*Decl][]finding.Finding {
 		if encoded == nil {
 			return
 		}
-		findings := u.host.Decode(encoded)
-		found[d] = append(found[d], findings...)
+		var findings []finding.Finding
+		codec.MustDecode(encoded, &findings)
+		if found[d] == nil {
+			found[d] = findings
+		} else {
+			found[d] = append(found[d], findings...)
+		}
 		for i := range findings {
 			if f := &findings[i]; leadsToHelper(f) {
 				queue = append(queue, asReference.Replace(f.Alloc.Callee.Name))

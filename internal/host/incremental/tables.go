@@ -104,21 +104,3 @@ func (u *Update) changedAnswers() func(Question) bool {
 	}
 	return func(q Question) bool { return coarsest[q.Key] != 0 && q.Detail >= coarsest[q.Key] }
 }
-
-// askersOfNotes returns the Decls that asked for the very notes that the edited code gave.
-func (u *Update) askersOfNotes() (askers []*Decl) {
-	keys := map[key]bool{}
-	for id := range u.edited {
-		for n := range u.now.decls[id].Notes.all() {
-			keys[n.key] = true
-		}
-	}
-	for _, f := range u.files {
-		for _, d := range f.Decls {
-			if slices.ContainsFunc(d.Asked, func(q Question) bool { return q.Detail == survey.Notes && keys[q.Key] }) {
-				askers = append(askers, d)
-			}
-		}
-	}
-	return askers
-}

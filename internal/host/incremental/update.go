@@ -36,9 +36,6 @@ type Host struct {
 
 	// Skips, unless nil, reports whether a function of a test file is of no interest by itself.
 	Skips func(file Source, text []byte, fn *ast.FuncDecl) bool
-
-	Encode func([]finding.Finding) []byte
-	Decode func([]byte) []finding.Finding
 }
 
 // An Update takes a package from one Record to the next.
@@ -113,7 +110,9 @@ func Start(old *Record, sources []Source, host Host) *Update {
 			}
 		}
 	}
-	u.plan()
+	if u.plan(); !u.Idle() && !u.Whole() {
+		go u.notes() // while the round is type-checked
+	}
 	return u
 }
 

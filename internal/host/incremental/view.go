@@ -1,7 +1,5 @@
 package incremental
 
-import "slices"
-
 // A need is a set of reasons to have a body in view. Each asks for certain bodies of its callees too.
 type need uint8
 
@@ -87,31 +85,6 @@ func (u *Update) fillView() {
 		u.now.expand(filled, nil, u.now.decls[id], n)
 	}
 	u.view = filled
-}
-
-// lacking returns what a need for d would add to the view, and its weight.
-func (u *Update) lacking(d *Decl, n need) (more view, weight int) {
-	more = view{}
-	u.now.expand(more, u.view, d, n)
-	for id := range more {
-		if d := u.now.decls[id]; !u.view.has(d) {
-			weight += d.weight()
-		}
-	}
-	return more, weight
-}
-
-// supply adds bodies that a round has asked for in vain. The next may go on into their callees, so
-// it adds the nearest of those too, and more with each round.
-func (u *Update) supply(lacked []*Decl) {
-	budget, seen := u.weight(isAny)/guessShare<<(2*(u.rounds-1)), map[*Decl]bool{}
-	for i, queue := 0, lacked; i < len(queue) && (i < len(lacked) || budget > 0); i++ {
-		if d := queue[i]; !seen[d] {
-			more, weight := u.lacking(d, read|followed|traced)
-			u.view.add(more)
-			seen[d], budget, queue = true, budget-weight, slices.AppendSeq(queue, u.now.referents(d))
-		}
-	}
 }
 
 // lacksCertain reports whether the view lacks a body that no check need ask for to miss it.

@@ -25,6 +25,13 @@ func Decode(data []byte, pointer any) error {
 	return nil
 }
 
+// MustDecode is Decode for data that is known to be sound, as by a checksum around it.
+func MustDecode(data []byte, pointer any) {
+	if err := Decode(data, pointer); err != nil {
+		panic(err)
+	}
+}
+
 type decoder struct {
 	data    []byte
 	text    string // of the strings to come
