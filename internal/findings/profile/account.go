@@ -68,7 +68,7 @@ type ledger struct {
 
 // Account returns the account of a report.
 func (s *Set) Account(r Report) Account {
-	book := ledger{map[*trace]Offer{}, map[*trace]bool{}, map[*trace]bool{}, map[*trace]bool{}, map[*trace]string{}}
+	book := ledger{map[*trace]Offer{}, map[*trace]bool{}, map[*trace]bool{}, map[*trace]bool{}, s.outside(r.Covers)}
 	for _, f := range r.Shown {
 		for t := range s.charged(f) {
 			book.offers[t] = max(book.offers[t], offerOf(f))
@@ -91,25 +91,41 @@ func (s *Set) Account(r Report) Account {
 	return a
 }
 
+// HotOutside returns the packages whose hot lines are in files that a run does not cover, the costliest first.
+func (s *Set) HotOutside(covers func(file string) bool) []string {
+	return s.hotPackages(s.outside(covers))
+}
+
+// outside returns the package of each sample whose line is in the modules, but not covered.
+func (s *Set) outside(covers func(file string) bool) map[*trace]string {
+	packageOf, homeOf := map[*trace]string{}, s.homeFinder()
+	for _, o := range s.owners() {
+		for l, traces := range o.lines {
+			if h := homeOf(l.fn); h.presence == present && !covers(h.file) {
+				for _, t := range traces {
+					packageOf[t.trace] = s.importPath(filepath.Dir(h.file))
+				}
+			}
+		}
+	}
+	return packageOf
+}
+
 // noteHotLines enters the samples of the modules' lines in book, and returns a note for each line
 // that is hot by those that no finding stands for.
 func (s *Set) noteHotLines(r Report, book ledger) (notes []finding.Finding) {
 	homeOf := s.homeFinder()
 	for i, o := range s.owners() {
 		for l, traces := range o.lines {
-			switch h := homeOf(l.fn); {
-			case h.presence != present:
-			case !r.Covers(h.file):
-				for _, t := range traces {
-					book.unnamed[t.trace] = s.importPath(filepath.Dir(h.file))
-				}
-			default:
-				rest := book.enterChecked(traces)
-				if note, hot := s.note(s.files[i], l, h, rest); hot {
-					wanted := r.Wants(&note)
-					if book.enterNote(rest, wanted); wanted {
-						notes = append(notes, note)
-					}
+			h := homeOf(l.fn)
+			if h.presence != present || !r.Covers(h.file) {
+				continue
+			}
+			rest := book.enterChecked(traces)
+			if note, hot := s.note(s.files[i], l, h, rest); hot {
+				wanted := r.Wants(&note)
+				if book.enterNote(rest, wanted); wanted {
+					notes = append(notes, note)
 				}
 			}
 		}

@@ -53,7 +53,7 @@ func (c *command) account(report *output.Report, packages []driver.Package) erro
 		})
 		report.Entries = slices.Insert(report.Entries, at, entry)
 	}
-	if note, ok := unnamedNote(shares); ok {
+	if note, ok := unnamedNote(shares.UnnamedPackages); ok {
 		p.notes = append(p.notes, note)
 		report.Notes = p.notes
 	}
@@ -70,17 +70,14 @@ func (c *command) noteUnnamed(packages []driver.Package) {
 		return
 	}
 	owners := ownersOf(packages)
-	shares := c.profiling.measured.Account(profile.Report{
-		Covers: func(file string) bool { return owners[file] != nil },
-		Wants:  func(*finding.Finding) bool { return false },
-	})
-	if note, ok := unnamedNote(shares); ok {
+	unnamed := c.profiling.measured.HotOutside(func(file string) bool { return owners[file] != nil })
+	if note, ok := unnamedNote(unnamed); ok {
 		c.note(note)
 	}
 }
 
-func unnamedNote(shares profile.Account) (note string, ok bool) {
-	return "to see the other hot lines, name these packages too: " + strings.Join(shares.UnnamedPackages, " "), len(shares.UnnamedPackages) > 0
+func unnamedNote(packages []string) (note string, ok bool) {
+	return "to see the other hot lines, name these packages too: " + strings.Join(packages, " "), len(packages) > 0
 }
 
 // ownersOf returns the package of each file.

@@ -64,6 +64,7 @@ func (c *command) openRevision(ctx context.Context) (err error) {
 
 // runDriver runs the driver. With -new-from-rev, it marks the revision's findings as ignored.
 func (c *command) runDriver(ctx context.Context, request driver.Request) ([]driver.Package, error) {
+	clear(c.gates) // their profiles have read the source, which a fix may have changed
 	// Only the guard needs notes, and they take most of a run. So first see whether there is hot code.
 	tentative := c.adopt.revision != nil && c.format != output.Markdown && !c.namesHotCode(".")
 	request.Extras.HotNotes = request.Extras.HotNotes && !tentative

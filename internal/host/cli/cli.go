@@ -14,6 +14,8 @@ import (
 	"syscall"
 
 	"github.com/perflint/perflint/analyzers"
+	"github.com/perflint/perflint/internal/findings/gate"
+	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/driver"
 	"github.com/perflint/perflint/internal/host/explain"
 	"github.com/perflint/perflint/internal/host/lsp"
@@ -44,6 +46,7 @@ type command struct {
 	options
 	stdout, stderr io.Writer
 	driver         *driver.Driver
+	gates          map[*settings.Settings]*gate.Gate // for the last analysis
 	targets        []*explain.Target
 	writing        sync.Mutex // is held while the user's files are written
 }
@@ -51,7 +54,7 @@ type command struct {
 // Main runs the command that os.Args describes and returns its exit code.
 func Main() int {
 	args := os.Args[1:]
-	c := &command{stdout: os.Stdout, stderr: os.Stderr}
+	c := &command{stdout: os.Stdout, stderr: os.Stderr, gates: map[*settings.Settings]*gate.Gate{}}
 	if vet.Invoked(args) {
 		return c.exitCode(vet.Main(args))
 	}

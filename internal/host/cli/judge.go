@@ -11,7 +11,6 @@ import (
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/gate"
 	"github.com/perflint/perflint/internal/findings/heatfile"
-	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/driver"
 	"github.com/perflint/perflint/internal/host/output"
 )
@@ -54,19 +53,16 @@ func (c *command) needsOnlyJudgements() bool {
 }
 
 func (c *command) judgeAll(packages []driver.Package) (judgements, error) {
-	judged, gates := judgements{}, map[*settings.Settings]*gate.Gate{}
+	judged := judgements{}
 	// A revision only knows what is shown.
 	countsWarm := (c.format == output.HTML || c.onTerminal()) && c.adopt.revision == nil
 	for i := range packages {
 		pkg := &packages[i]
-		s, err := c.settings.For(pkg.Dir)
-		if err == nil && gates[s] == nil {
-			gates[s], err = gate.For(s)
-		}
+		g, err := c.gateFor(pkg)
 		if err != nil {
 			return nil, err
 		}
-		j, g := new(judgement), gates[s]
+		j := new(judgement)
 		judged[pkg] = j
 		inputs, isKnown := g.Inputs(pkg.Path)
 		question := driver.Sum(fmt.Append(inputs, pkg.ID, countsWarm))

@@ -71,10 +71,10 @@ func (c *command) analyse(ctx context.Context, request driver.Request) ([]driver
 // gateFor returns the gate that applies to pkg.
 func (c *command) gateFor(pkg *driver.Package) (*gate.Gate, error) {
 	s, err := c.settings.For(pkg.Dir)
-	if err != nil {
-		return nil, err
+	if err == nil && c.gates[s] == nil {
+		c.gates[s], err = gate.For(s)
 	}
-	return gate.For(s)
+	return c.gates[s], err
 }
 
 func (c *command) report(packages []driver.Package, judged judgements) (*output.Report, error) {
