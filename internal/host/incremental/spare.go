@@ -12,8 +12,9 @@ import (
 type Notes struct {
 	All bool
 
-	// Hot asks for those of Funcs, and of all that these and marked code lead to by calls that allocate.
-	// If one of Funcs is missing, any function may be it under a new name, so Hot is like All.
+	// Hot asks for those of Funcs, and of all that these lead to by calls that allocate. It is like All if
+	// one of Funcs is missing, since any function may be it under a new name; and if code is marked hot,
+	// since an edit can pass that on to any function.
 	Hot   bool
 	Funcs []string // as finding.Func names them, with or without a pointer
 }
@@ -39,16 +40,19 @@ func (u *Update) decodeFindings(notes Notes) map[*Decl][]finding.Finding {
 			}
 		}
 	}
+	isMarked := false
 	for _, file := range u.files {
 		if u.host.Wants(file.Name) {
 			for _, d := range file.Decls {
 				read(d, d.Findings)
 				unread[d.Func] = append(unread[d.Func], d)
+				isMarked = isMarked || slices.ContainsFunc(found[d], func(f finding.Finding) bool { return f.Heat.Level == finding.Hot })
 			}
 		}
 	}
+	isMissing := func(name string) bool { return unread[asReference.Replace(name)] == nil }
 	switch {
-	case notes.All, slices.ContainsFunc(notes.Funcs, func(name string) bool { return unread[asReference.Replace(name)] == nil }):
+	case notes.All, notes.Hot && isMarked, slices.ContainsFunc(notes.Funcs, isMissing):
 		for name := range unread {
 			queue = append(queue, name)
 		}
