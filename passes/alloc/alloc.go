@@ -101,7 +101,7 @@ func (n *noter) notes(inventory iter.Seq[model.Allocation]) (notes []check.Cost)
 		note.Alloc.Pool = pools[a.Node]
 		notes, byCall[a.Node] = append(notes, note), note
 	}
-	n.markLent(byCall)
+	n.markRecycled(byCall)
 	n.addPaths(notes)
 	return notes
 }

@@ -2,6 +2,7 @@ package alloc_test
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -33,18 +34,18 @@ func TestData(t *testing.T) {
 	want := map[string]finding.Alloc{
 		"Plain":     {Kind: finding.SliceGrowth, Certainty: finding.Sometimes, Condition: noRoom, Type: "[]byte", Buffer: passed},
 		"Reused":    {Kind: finding.SliceGrowth, Certainty: finding.Sometimes, Condition: noRoom, Type: "[]byte", Reserved: true, Buffer: shared},
-		"Builder":   {Kind: finding.Call, Certainty: finding.Sometimes, Condition: noRoom, Callee: writeByte, Sites: 1, Buffer: passed},
-		"grown":     {Kind: finding.Call, Certainty: finding.Sometimes, Condition: noRoom, Callee: writeByte, Sites: 1, Reserved: true, Buffer: passed},
-		"Formatted": {Kind: finding.Call, Certainty: finding.Sometimes, Condition: noRoom, Callee: finding.Func{Package: "strconv", Name: "AppendBool"}, Sites: 2, Reserved: true, Buffer: shared},
+		"Builder":   {Kind: finding.Call, Certainty: finding.Sometimes, Condition: noRoom, Callee: writeByte, Sites: 1, Buffer: passed, Result: "string"},
+		"grown":     {Kind: finding.Call, Certainty: finding.Sometimes, Condition: noRoom, Callee: writeByte, Sites: 1, Reserved: true, Buffer: passed, Result: "string"},
+		"Formatted": {Kind: finding.Call, Certainty: finding.Sometimes, Condition: noRoom, Callee: finding.Func{Package: "strconv", Name: "AppendBool"}, Sites: 2, Reserved: true, Buffer: shared, Result: "[]byte"},
 		"Closure":   {Kind: finding.Closure, Certainty: finding.Sure, Type: "func(int) int", Size: finding.Amount{Fixed: 16}, Stage: 1},
 		"FuncValue": {Kind: finding.UnknownCall, Condition: unknown, Type: "func(string) int"},
 		"Interface": {Kind: finding.UnknownCall, Condition: unknown, Callee: finding.Func{Package: "io", Name: "Writer.Write"}},
-		"Imported":  {Kind: finding.Call, Certainty: finding.Sure, Callee: finding.Func{Package: "example.com/lib", Name: "Grow"}, Sites: 1},
+		"Imported":  {Kind: finding.Call, Certainty: finding.Sure, Callee: finding.Func{Package: "example.com/lib", Name: "Grow"}, Sites: 1, Result: "[]byte"},
 		"Counted":   {Kind: finding.Call, Certainty: finding.Sure, Callee: own("twice"), Sites: 2},
 		"Recursive": {Kind: finding.Call, Certainty: finding.Sure, Callee: own("even"), Sites: 2},
-		"Pooled":    {Kind: finding.Call, Certainty: finding.Sometimes, Condition: cold, Callee: own("(*pool).put"), Cold: true, Pool: finding.Puts},
+		"Pooled":    {Kind: finding.Call, Certainty: finding.Sometimes, Condition: cold, Callee: own("(*pool).put"), Cold: true, Pool: finding.Puts, Odds: finding.Remote},
 		"Boxed":     {Kind: finding.Call, Certainty: finding.Sure, Callee: own("(*pool).put"), Sites: 1, Pool: finding.Puts},
-		"Lazy":      {Kind: finding.Call, Certainty: finding.Sometimes, Condition: cold, Callee: finding.Func{Package: "sync", Name: "(*Once).Do"}, Cold: true},
+		"Lazy":      {Kind: finding.Call, Certainty: finding.Sometimes, Condition: cold, Callee: finding.Func{Package: "sync", Name: "(*Once).Do"}, Cold: true, Odds: finding.Remote},
 		"Dropped":   {Kind: finding.Call, Certainty: finding.Sometimes, Condition: cold, Callee: own("check"), Cold: true},
 	}
 	got, notInlined := map[string]finding.Alloc{}, map[string]string{}
@@ -59,7 +60,7 @@ func TestData(t *testing.T) {
 		if data.Grows = got[name].Grows; (data.Grows != "") != strings.Contains(data.Condition, "no room") {
 			t.Errorf("%s grows %q", name, data.Grows)
 		}
-		if got[name] != data {
+		if !reflect.DeepEqual(got[name], data) {
 			t.Errorf("%s:\n got %+v\nwant %+v", name, got[name], data)
 		}
 	}

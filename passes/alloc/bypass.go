@@ -6,10 +6,14 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/paths"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -23,13 +27,19 @@ func (n *noter) addPaths(notes []check.Cost) {
 	if len(notes) == 0 {
 		return
 	}
-	returned := n.returnedLiterals()
+	returned, branches := n.returnedLiterals(), n.branches()
 	for _, note := range notes {
 		pos := cmp.Or(note.Runs, note.Node.Pos())
-		if note.Alloc.Certainty == finding.Unsure || n.Paths.At(pos).Cold {
+		if note.Alloc.Certainty == finding.Unsure || n.Paths.At(pos).Fails {
 			continue
 		}
-		if note.Alloc.Bypass = n.bypass(pos); len(returned) > 0 {
+		bypasses := n.Paths.Bypasses(pos)
+		note.Alloc.Bypass = n.describeBypasses(bypasses)
+		note.Alloc.Bypass.Nested = len(bypasses.Conditions) > 0 && holds(branches, pos)
+		if note.Alloc.Kind == finding.Slice && slices.ContainsFunc(bypasses.Conditions, n.testsReusedCapacity) {
+			note.Alloc.Odds = finding.Unlikely
+		}
+		if len(returned) > 0 {
 			note.Alloc.Stage = 1
 		}
 		for within := n.Paths.At(pos).Within; within != nil; within = n.Paths.At(within.Pos()).Within {
@@ -60,15 +70,52 @@ func (n *noter) returnedLiterals() map[ast.Node]bool {
 	return returned
 }
 
-func (n *noter) bypass(pos token.Pos) finding.Bypass {
-	bypasses := n.Paths.Bypasses(pos)
+// branches returns the outermost bodies of the function's if statements and cases, in order.
+func (n *noter) branches() (bodies []model.Span) {
+	ast.Inspect(n.Syntax, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.IfStmt:
+			bodies = append(bodies, model.Span{From: node.Body.Pos(), To: node.End()})
+		case *ast.CaseClause, *ast.CommClause:
+			bodies = append(bodies, model.Span{From: node.Pos(), To: node.End()})
+		default:
+			return true
+		}
+		return false
+	})
+	return bodies
+}
+
+func holds(ordered []model.Span, pos token.Pos) bool {
+	i := sort.Search(len(ordered), func(i int) bool { return ordered[i].To > pos })
+	return i < len(ordered) && ordered[i].From <= pos
+}
+
+// testsReusedCapacity reports whether a condition, which may be nil, asks for the capacity of a slice
+// that outlives the call, as in: if cap(d.buf) < n { d.buf = make([]byte, n) }.
+func (n *noter) testsReusedCapacity(cond ast.Expr) bool {
+	if cond == nil {
+		return false
+	}
+	for node := range ast.Preorder(cond) {
+		if call, ok := node.(*ast.CallExpr); ok && typed.Builtin(n.TypesInfo, call) == "cap" {
+			v := idiom.Holder(n.TypesInfo, call.Args[0])
+			return v == nil || n.owner(v) != finding.Own
+		}
+	}
+	return false
+}
+
+func (n *noter) describeBypasses(bypasses paths.Bypasses) finding.Bypass {
 	var tests []string
 	for _, cond := range bypasses.Conditions {
 		tests = n.appendTests(tests, cond)
 	}
 	slices.Sort(tests)
-	tests = tests[:min(len(tests), maxTests)]
-	return finding.Bypass{Tests: strings.Join(tests, ","), Apart: bypasses.Apart, EndLoop: bypasses.EndLoop}
+	return finding.Bypass{
+		Tests: strings.Join(tests[:min(len(tests), maxTests)], ","), Apart: bypasses.Apart, EndLoop: bypasses.EndLoop,
+		Sides: bypasses.Sides[:min(len(bypasses.Sides), maxTests)],
+	}
 }
 
 // appendTests adds a word for each operand of a condition. The words stay the same when variables are

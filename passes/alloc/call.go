@@ -34,7 +34,11 @@ func (n *noter) call(a model.Allocation) check.Cost {
 	} else {
 		alloc.Type = n.Model.TypeName(withoutNames(n.funcType(a.Node)))
 	}
-	n.fills(alloc, a)
+	if call, ok := a.Node.(*ast.CallExpr); ok {
+		alloc.Result = n.resultName(n.TypesInfo.TypeOf(call))
+		n.fills(alloc, call, a.Kind)
+	}
+	alloc.Odds = oddsOf(alloc, a.Chain)
 	cost.Subject = cmp.Or(alloc.Type, alloc.Callee.Package+"."+alloc.Callee.Name)
 	n.word(&cost, a)
 	return cost

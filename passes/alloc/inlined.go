@@ -46,6 +46,24 @@ func (n *noter) onceInlined() {
 	}
 }
 
+// staysOnCallersStack reports whether a site escapes only from the function's own copy: each caller
+// that inlines the function keeps it on the stack, and there are no callers in other packages.
+func (n *noter) staysOnCallersStack(site *flow.Site) bool {
+	decl, ok := n.Syntax.(*ast.FuncDecl)
+	if !ok || !mayStayOnStack(decl, site) || n.Graph.Escapes(site.Cell) != model.Yes || n.AlwaysEscapes(site) {
+		return false
+	}
+	copies, key := n.inlined.For(decl.Pos()), siteKey(n.Pass, decl, site)
+	return copies.Has(onStack+key) && !copies.Has(key)
+}
+
+func mayStayOnStack(decl *ast.FuncDecl, site *flow.Site) bool {
+	return !decl.Name.IsExported() && (site.Kind == flow.Closure || site.Kind == flow.Literal)
+}
+
+// onStack starts the key of a site that an inlined copy keeps on the stack.
+const onStack = "stack "
+
 // inlinedSites lists the sites that allocate in an inlined copy, each with the callers that hold one.
 func inlinedSites(p *check.Pass) *survey.Table {
 	return p.Survey.Table("alloc.inlined", func(note survey.Noter) {
@@ -55,11 +73,15 @@ func inlinedSites(p *check.Pass) *survey.Table {
 			}
 			for i := len(f.Graph.OwnSites()); i < len(f.Graph.Sites); i++ {
 				site := &f.Graph.Sites[i]
-				if site.Source == nil || f.Graph.Allocates(site) == model.No {
+				if site.Source == nil {
 					continue
 				}
-				if decl, ok := p.Paths.Decl(site.Source.Node.Pos()).(*ast.FuncDecl); ok {
+				switch decl, ok := p.Paths.Decl(site.Source.Node.Pos()).(*ast.FuncDecl); {
+				case !ok:
+				case f.Graph.Allocates(site) != model.No:
 					note(f.Syntax.Pos(), siteKey(p, decl, site), f.Object.Name())
+				case mayStayOnStack(decl, site):
+					note(f.Syntax.Pos(), onStack+siteKey(p, decl, site), "")
 				}
 			}
 		}

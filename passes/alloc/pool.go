@@ -13,7 +13,7 @@ import (
 // A pool saves nothing once its objects no longer go back. So that the guard can see this, the notes on
 // calls say which reach a sync.Pool, and whose result is put into one.
 //
-//	e := getEncoder()   // Lends
+//	e := getEncoder()   // Recycled
 //	defer putEncoder(e) // Puts
 
 // poolUse returns what a call does with a pool on its way to an allocation.
@@ -27,8 +27,8 @@ func poolUse(a model.Allocation) finding.PoolUse {
 	return finding.NoPool
 }
 
-// markLent finds the calls whose results the function puts into a pool, given its notes by their calls.
-func (n *noter) markLent(calls map[ast.Node]check.Cost) {
+// markRecycled finds the calls whose results the function puts into a pool, given its notes by their calls.
+func (n *noter) markRecycled(calls map[ast.Node]check.Cost) {
 	for node, put := range calls {
 		call, ok := node.(*ast.CallExpr)
 		if !ok || put.Alloc.Pool != finding.Puts {
@@ -40,7 +40,7 @@ func (n *noter) markLent(calls map[ast.Node]check.Cost) {
 		}
 		for _, operand := range operands {
 			if source, ok := calls[n.sourceOf(n.Effects.Var(operand))]; ok && source.Alloc.Pool != finding.Puts {
-				source.Alloc.Pool = finding.Lends
+				source.Alloc.Pool = finding.Recycled
 			}
 		}
 	}

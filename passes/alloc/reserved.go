@@ -3,6 +3,7 @@ package alloc
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/is"
@@ -29,20 +30,23 @@ func (n *noter) grows(alloc *finding.Alloc, e ast.Expr) {
 
 // extended returns the slice that e is the result of appending to, as buf is in strconv.AppendInt(buf, 1, 10).
 func (n *noter) extended(e ast.Expr) ast.Expr {
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && n.appends(call) && !idiom.HasRoom(n.TypesInfo, call) {
-		return n.extended(call.Args[0])
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && !idiom.HasRoom(n.TypesInfo, call) {
+		if slice := n.appendedTo(call); slice != nil {
+			return n.extended(slice)
+		}
 	}
 	return e
 }
 
 // fills says of alloc which buffer its call grows, or may write to as io.Copy does.
-func (n *noter) fills(alloc *finding.Alloc, a model.Allocation) {
-	call, ok := a.Node.(*ast.CallExpr)
-	if !ok {
-		return
-	}
-	if grown := n.grownBy(call, a.Kind); grown != nil {
+func (n *noter) fills(alloc *finding.Alloc, call *ast.CallExpr, kind flow.Kind) {
+	if grown := n.grownBy(call, kind); grown != nil {
 		n.grows(alloc, grown)
+		if t := n.TypesInfo.TypeOf(grown); isBuilder(t) {
+			alloc.Result = "string"
+		} else if is.A[*types.Map](typed.Core(t)) {
+			alloc.Result = n.resultName(t)
+		}
 		alloc.Reserves = alloc.Buffer.Owner == finding.Own && n.isGrow(call)
 		return
 	}
@@ -62,7 +66,7 @@ func (n *noter) isGrow(call *ast.CallExpr) bool {
 // grownBy returns the operand that a call makes room in, or nil.
 func (n *noter) grownBy(call *ast.CallExpr, kind flow.Kind) ast.Expr {
 	method, isMethod := typed.MethodOf(n.TypesInfo, call)
-	isGrowth := kind == flow.Growth || kind == flow.Insertion
+	isGrowth := kind == flow.Growth || kind == flow.Insertion || typed.CalleeIn(n.TypesInfo, call, "strconv") != "" // AppendQuote grows by make
 	if isMethod && isBuilder(n.TypesInfo.TypeOf(method.X)) {
 		if method.Sel.Name == "String" {
 			return nil // a Buffer's makes a copy
@@ -70,9 +74,11 @@ func (n *noter) grownBy(call *ast.CallExpr, kind flow.Kind) ast.Expr {
 		return method.X
 	}
 	if isGrowth && len(call.Args) > 0 { // as in strconv.AppendInt(buf, ...) and maps.Copy(m, ...)
-		first := n.TypesInfo.TypeOf(call.Args[0])
-		if isBuilder(first) || n.appends(call) || is.A[*types.Map](typed.Core(first)) {
+		if first := n.TypesInfo.TypeOf(call.Args[0]); isBuilder(first) || is.A[*types.Map](typed.Core(first)) {
 			return call.Args[0]
+		}
+		if slice := n.appendedTo(call); slice != nil {
+			return slice
 		}
 	}
 	if isGrowth && isMethod && hasPointerReceiver(typed.Callee(n.TypesInfo, call)) { // as in stack.push(x)
@@ -81,19 +87,21 @@ func (n *noter) grownBy(call *ast.CallExpr, kind flow.Kind) ast.Expr {
 	return nil
 }
 
-// appends reports whether a call may return its first argument with more elements.
-func (n *noter) appends(call *ast.CallExpr) bool {
+// appendedTo returns the argument that a call may return with more elements, or nil.
+func (n *noter) appendedTo(call *ast.CallExpr) ast.Expr {
 	callee, result := typed.Callee(n.TypesInfo, call), n.TypesInfo.TypeOf(call)
 	switch {
-	case callee == nil, len(call.Args) == 0, !is.A[*types.Slice](typed.Core(result)):
-		return false
-	case !types.Identical(result, n.TypesInfo.TypeOf(call.Args[0])):
-		return false
+	case callee == nil, !is.A[*types.Slice](typed.Core(result)):
+		return nil
 	case typed.CalleeIn(n.TypesInfo, call, "slices") == "Clone": // which the compiler takes to return its argument
-		return false
+		return nil
 	}
-	first := len(typed.Inputs(callee)) - callee.Signature().Params().Len()
-	return n.Model.Retains(callee, first) != model.No
+	params := callee.Signature().Params().Len()
+	i := slices.IndexFunc(call.Args, func(arg ast.Expr) bool { return types.Identical(result, n.TypesInfo.TypeOf(arg)) })
+	if i < 0 || i >= params || n.Model.Retains(callee, len(typed.Inputs(callee))-params+i) == model.No {
+		return nil
+	}
+	return call.Args[i]
 }
 
 func hasPointerReceiver(method *types.Func) bool {

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -25,6 +26,10 @@ func (n *noter) site(a model.Allocation, boxCauses map[ast.Node]model.Span) chec
 		cost.Cause = cause
 	}
 	cost.Alloc.Condition, cost.Why = wording(a.Kind, a.Condition)
+	if a.Kind == flow.Text && a.Condition == flow.TooLong {
+		cost.Alloc.Odds = finding.Unlikely
+	}
+	cost.Alloc.Inlined = n.staysOnCallersStack(a.Site)
 	var reason model.Reason
 	if n.Graph.Escapes(a.Site.Cell) == model.Yes {
 		reason = n.Explain(a.Site.Cell)
@@ -38,6 +43,8 @@ func (n *noter) site(a model.Allocation, boxCauses map[ast.Node]model.Span) chec
 	return cost
 }
 
+var containers = []finding.AllocKind{finding.Slice, finding.Map, finding.SliceGrowth, finding.MapGrowth, finding.Conversion}
+
 // describe says all of a site but when and why it allocates.
 func (n *noter) describe(site *flow.Site, certainty finding.Certainty) check.Cost {
 	node, t := site.Source.Node, n.typeOf(site)
@@ -45,6 +52,9 @@ func (n *noter) describe(site *flow.Site, certainty finding.Certainty) check.Cos
 	cost := check.Cost{Rule: siteRule, Node: n.Brief(node), Cause: model.Head(node), Alloc: alloc, Price: check.Allocating(1, n.Size(site))}
 	if t != nil {
 		alloc.Type = n.Model.TypeName(withoutNames(t))
+	}
+	if named, ok := t.(*types.Named); ok && slices.Contains(containers, alloc.Kind) {
+		alloc.Result = n.resultName(named)
 	}
 	switch node := node.(type) {
 	case *ast.GoStmt:

@@ -20,6 +20,10 @@ type Bypasses struct {
 	Conditions []ast.Expr // that choose them; nil for a case of a type switch or a select
 	Apart      int        // the branches that cannot follow the position
 	EndLoop    bool       // a loop repeats the position, and the bypasses in that loop all end it
+
+	// Sides has a number for each branch on the way, cold or not, innermost first. Two positions of a
+	// function exclude each other in one iteration if one has n and the other -n.
+	Sides []int32
 }
 
 // Bypasses returns those of pos, in its function and the func literals around it.
@@ -30,7 +34,7 @@ func (p *Paths) Bypasses(pos token.Pos) (all Bypasses) {
 		if len(b.graph.blocks) > maxSearched {
 			return Bypasses{Apart: len(b.graph.blocks)}
 		}
-		b.addBypasses(&all)
+		b.addBypasses(&all, int32(b.graph.start-p.unitAt(pos).pos)*maxSearched+1)
 		if all.Apart += b.branchesApart(); b.graph.start == p.unitAt(pos).pos {
 			break
 		}
@@ -38,7 +42,8 @@ func (p *Paths) Bypasses(pos token.Pos) (all Bypasses) {
 	return all
 }
 
-func (b *block) addBypasses(all *Bypasses) {
+// addBypasses numbers the branches of the graph from first.
+func (b *block) addBypasses(all *Bypasses, first int32) {
 	leadsHere := b.withinIteration(false)
 	otherCase := make([]bool, len(leadsHere))
 	for _, test := range slices.Backward(b.graph.order) {
@@ -49,6 +54,7 @@ func (b *block) addBypasses(all *Bypasses) {
 		if away < 0 {
 			continue
 		}
+		all.Sides = append(all.Sides, (first+test.Index)*int32(2*away-1))
 		if (away == 1 || otherCase[test.Index]) && test.isLaterCase() {
 			otherCase[test.preds[0].Index] = true
 		}

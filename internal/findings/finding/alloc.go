@@ -7,11 +7,18 @@ type Alloc struct {
 	Certainty Certainty
 	Condition string // "when the slice has no room"; empty if it is Sure
 	Type      string // of the object, the boxed value or what grows; of the callee, if that is a func value
-	Size      Amount // in bytes
-	Bypass    Bypass
+	// Result is the underlying type of the value that it allocates for, where Type does not tell. For a
+	// call that is the buffer that it grows, or else a result that can refer to new memory.
+	Result string
+	Size   Amount // in bytes
+	Bypass Bypass
 	// Stage is 0 unless the function returns a func literal, as one that makes a handler does. Then it is
 	// 1 outside the returned literals, and one more for each that holds the site.
 	Stage int
+
+	Odds Odds
+	// Inlined says that it stays on the stack in all the callers that inline its function, which is not exported.
+	Inlined bool
 
 	Grows    string // names what grows, but only within one version of the code
 	Reserved bool   // what grows was given a capacity by make or Grow, or is a buffer that is reused
@@ -28,14 +35,23 @@ type Alloc struct {
 	Pool  PoolUse
 }
 
+// Odds say whether code allocates in the usual case, where the model only knows that it may.
+type Odds uint8
+
+const (
+	Likely   Odds = iota
+	Unlikely      // the text fits the stack, a reused buffer has room, or the callee has nothing to change
+	Remote        // the callee makes no result, and allocates only through a callee of its own
+)
+
 // A PoolUse is what a call does with a sync.Pool.
 type PoolUse uint8
 
 const (
-	NoPool PoolUse = iota
-	Gets           // it takes something out
-	Lends          // its function puts its result in
-	Puts           // it puts something in
+	NoPool   PoolUse = iota
+	Gets             // it takes something out
+	Recycled         // its function puts its result in
+	Puts             // it puts something in
 )
 
 // A Bypass describes the paths that leave out a site.
@@ -43,7 +59,9 @@ type Bypass struct {
 	Tests string // a word for each operand of the conditions that choose them, sorted, with commas between
 	Apart int    // the branches of the function that cannot follow the site
 
-	EndLoop bool // in its loop, only the last iteration can leave it out
+	EndLoop bool    // in its loop, only the last iteration can leave it out
+	Nested  bool    // it is in the body of an if or a case, not just after an early return
+	Sides   []int32 // two sites of a function exclude each other if one has n and the other -n
 }
 
 // A Buffer describes a slice, a map or a builder that a function fills.

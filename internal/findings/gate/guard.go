@@ -11,25 +11,30 @@ import (
 )
 
 // Costs returns what the guard compares, given the verdicts on one package: the costs of all its
-// functions, hot or not, outside cold code.
+// functions, hot or not.
 func (g *Gate) Costs(verdicts []Verdict) (costs []guard.Cost) {
-	allocates := map[finding.Span]bool{}
+	noted, hasIdiom := map[finding.Span]bool{}, map[finding.Span]bool{} // by cause
 	for i := range verdicts {
-		if v := &verdicts[i]; isAllocation(&v.Finding) {
-			allocates[v.Cause] = true
+		if f := &verdicts[i].Finding; isAllocation(f) {
+			noted[f.Cause] = true
+		} else if insightOf(f.Rule) == knowsIdiom && aboutAllocation(f.Rule) {
+			hasIdiom[f.Cause] = true
 		}
 	}
 	for i := range verdicts {
 		f := &verdicts[i].Finding
-		isCost := isAllocation(f) || mayLoseRoom(f) || isOtherCost(f, allocates[f.Cause])
-		if !isCost || isDormant(f) {
+		if !isCost(f, noted[f.Cause]) {
 			continue
 		}
 		c := guard.CostOf(f)
 		c.Index, c.Hot = i, g.evidence(f) != ""
 		if f.Rule.Matches("dispatch") {
-			c.Slight = !f.Heat.InLoop() || !isTight(f)
+			c.Minor = !f.Heat.InLoop() || !isTight(f)
 		} else if f.Alloc != nil && f.Alloc.Kind == finding.Call {
+			if hasIdiom[f.Cause] { // such a rule knows what the usual call does
+				c.Odds = finding.Likely
+			}
+			c.Minor = c.Minor || c.IsRemote(f.Func.Package)
 			_, profiled := g.profiles.hot(f.Func, f.Span.File)
 			_, recorded := g.profiles.recordedFor(f, f.Func)
 			c.Measured = profiled || recorded
@@ -37,8 +42,17 @@ func (g *Gate) Costs(verdicts []Verdict) (costs []guard.Cost) {
 		}
 		costs = append(costs, c)
 	}
-	guard.Weigh(costs)
+	guard.Amortise(costs)
 	return costs
+}
+
+// isCost reports whether the guard needs f.
+func isCost(f *finding.Finding, causeIsNoted bool) bool {
+	if isDormant(f) {
+		// Only a test sets such a path apart, and an edit nearby can make it look like any other.
+		return f.Heat.Cold == finding.RarePath && !f.Heat.InLiteral && f.Alloc != nil && f.Alloc.Bypass.Tests != ""
+	}
+	return isAllocation(f) || mayLoseRoom(f) || isOtherCost(f, causeIsNoted)
 }
 
 // isAllocation reports whether f is the note of an allocation that is known to happen on a normal path.

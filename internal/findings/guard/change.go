@@ -3,7 +3,6 @@ package guard
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -112,20 +111,20 @@ func larger(before, now *item) Change {
 // Rewriting a condition leaves the tests as many, or adds a new one. Reordering branches leaves as
 // many apart from the site.
 func hasLostBypass(before, now *item) bool {
-	if now.Slight || now.payer != before.payer || now.Bypass.Apart >= before.Bypass.Apart {
+	if now.Minor || now.payer != before.payer || now.Bypass.Apart >= before.Bypass.Apart {
 		return false
 	}
-	lost := testsOf(before)
-	for _, test := range testsOf(now) {
-		i := slices.Index(lost, test)
-		if i < 0 {
-			return false
-		}
-		lost = slices.Delete(lost, i, i+1)
-	}
-	return len(lost) > 0
+	was, is := before.tests(), now.tests()
+	return len(is) < len(was) && len(without(is, was)) == 0
 }
 
-func testsOf(it *item) []string {
-	return strings.FieldsFunc(it.Bypass.Tests, func(r rune) bool { return r == ',' })
+// without returns words less one for each of others.
+func without(words, others []string) []string {
+	words = slices.Clone(words)
+	for _, other := range others {
+		if i := slices.Index(words, other); i >= 0 {
+			words = slices.Delete(words, i, i+1)
+		}
+	}
+	return words
 }

@@ -286,7 +286,7 @@ func TestOrder(t *testing.T) {
 			c.Bypass = finding.Bypass{Tests: []string{"", "int", "bool,int"}[r.IntN(3)], Apart: r.IntN(3), EndLoop: r.IntN(2) == 0}
 			costs = append(costs, c)
 		}
-		guard.Weigh(costs)
+		guard.Amortise(costs)
 		for _, c := range costs {
 			entries = append(entries, c.Entry("example.com/m"))
 		}

@@ -1,8 +1,3 @@
-// Package guard finds the costs of hot code that an earlier version of it did not have.
-//
-// It compares costs by what they are, not by where they stand or what they are called, and follows
-// calls into helpers that only one version has. So renaming, reformatting, moving code, and
-// extracting or inlining a helper add nothing.
 package guard
 
 import (
@@ -25,22 +20,24 @@ type Cost struct {
 	Reserved bool  // it is growth into a capacity that was reserved
 	Sites    int64 // the places where it allocates, in callees too
 	Hot      bool
+	Cold     bool // it is on a rare path, and only tells that a like cost elsewhere is not new
 
 	// A baseline from before these were recorded leaves them zero, and then they decide nothing.
-	Size    finding.Amount
-	Bypass  finding.Bypass
-	Buffer  finding.Buffer
-	Stage   int
-	Firm    int64 // of Sites; see Weigh
-	Weighed bool  // Firm is known
-	Lent    bool  // its result goes back to a pool
+	Size     finding.Amount
+	Bypass   finding.Bypass
+	Buffer   finding.Buffer
+	Stage    int
+	Result   string // as in finding.Alloc
+	Firm     int64  // those of Sites that are not amortised; see Amortise
+	Recycled bool   // its result goes back to a pool
 
 	// These only choose which of several like costs is the new one.
 	Subject, Context string
 
 	// These describe a cost of today.
-	Index     int    // of its finding
-	Slight    bool   // it is not worth a report, even if it is new
+	Index     int  // of its finding
+	Minor     bool // it is not worth a report, even if it is new
+	Odds      finding.Odds
 	Grows     string // what it makes room in
 	Reserves  bool   // it gives a builder its capacity
 	Measured  bool   // a measurement makes it hot, and has seen its callees too
@@ -51,10 +48,10 @@ type Cost struct {
 type Class string
 
 const (
-	call        Class = "call"
-	put         Class = "put" // into a pool; it is no cost, but its loss is one
-	slice       Class = "slice"
-	sliceGrowth Class = "slice-growth"
+	call   Class = "call"
+	put    Class = "put" // into a pool; it is no cost, but its loss is one
+	box    Class = "box"
+	object Class = "object"
 )
 
 // CostOf returns the cost that a finding stands for.
@@ -62,35 +59,41 @@ func CostOf(f *finding.Finding) Cost {
 	id := baseline.IDOf(f)
 	c := Cost{
 		Func: id.Func, Class: Class(f.Rule), Subject: id.Subject,
-		Loops: f.Heat.Depth, Branch: f.Heat.Branch, Hot: f.Heat.Level == finding.Hot,
+		Loops: f.Heat.Depth, Branch: f.Heat.Branch, Hot: f.Heat.Level == finding.Hot, Cold: f.Heat.Cold == finding.RarePath,
 	}
 	a := f.Alloc
 	if a == nil {
 		return c
 	}
-	c.Class, c.Target = Class(strings.ReplaceAll(a.Kind.String(), " ", "-")), a.Type
-	c.Size, c.Bypass, c.Buffer, c.Stage, c.Lent = a.Size, a.Bypass, a.Buffer, a.Stage, a.Pool == finding.Lends
-	c.Grows, c.Reserved, c.Reserves = a.Grows, a.Reserved, a.Reserves
+	c.Class, c.Target, c.Result = Class(strings.ReplaceAll(a.Kind.String(), " ", "-")), targetOf(f), oneWord(a.Result)
+	c.Size, c.Bypass, c.Buffer, c.Stage, c.Recycled = a.Size, a.Bypass, a.Buffer, a.Stage, a.Pool == finding.Recycled
+	c.Grows, c.Reserved, c.Reserves, c.Odds = a.Grows, a.Reserved, a.Reserves, a.Odds
 	switch {
 	case a.Certainty == finding.Unsure: // only its buffer or its pool is of interest
+	case a.Inlined, c.Cold:
 	case a.Kind == finding.Call:
 		c.Sites = a.Sites
 	default:
 		c.Sites = 1
 	}
-	c.Slight = c.Sites == 0
-	if a.Pool == finding.Puts && c.Sites == 0 {
+	if c.Minor = c.Sites == 0; c.Minor && a.Pool == finding.Puts {
 		c.Class, c.Target, c.Subject = put, "", ""
-		return c
 	}
-	if callee := a.Callee; callee.Name != "" && callee.Package == f.Func.Package {
-		c.Target = "." + baseline.FuncKey(callee.Name)
-	} else if callee.Name != "" {
-		c.Target = callee.Package + "." + baseline.FuncKey(callee.Name)
-	}
-	c.Target = baseline.SubjectKey(strings.ReplaceAll(c.Target, "|", "/"))
 	return c
 }
+
+func targetOf(f *finding.Finding) string {
+	target := f.Alloc.Type
+	if callee := f.Alloc.Callee; callee.Name != "" && callee.Package == f.Func.Package {
+		target = "." + baseline.FuncKey(callee.Name)
+	} else if callee.Name != "" {
+		target = callee.Package + "." + baseline.FuncKey(callee.Name)
+	}
+	return baseline.SubjectKey(strings.ReplaceAll(target, "|", "/"))
+}
+
+// oneWord spells a type as a fact of an entry.
+var oneWord = strings.NewReplacer("interface{}", "any", " ", "", "|", "/").Replace
 
 // helper returns the function of the same package that c calls.
 func (c *Cost) helper() (name string, ok bool) {
@@ -98,8 +101,38 @@ func (c *Cost) helper() (name string, ok bool) {
 	return name, ok && c.Class == call
 }
 
-// isBorrowed reports whether c grows a buffer that outlives the call of its function.
-func (c *Cost) isBorrowed() bool {
+// IsRemote reports whether c calls a function of the standard library that hardly ever allocates.
+func (c *Cost) IsRemote(pkgPath string) bool {
+	return c.Odds == finding.Remote && isStandard(c.Target, pkgPath)
+}
+
+// isNear reports whether a callee may belong to the same module as a package.
+func isNear(callee, pkgPath string) bool {
+	root, _, _ := strings.Cut(pkgPath, "/")
+	return strings.HasPrefix(callee, ".") || strings.HasPrefix(callee, root+"/") || strings.HasPrefix(callee, root+".")
+}
+
+// isStandard reports whether a callee of a package belongs to the standard library.
+func isStandard(callee, pkgPath string) bool {
+	host, _, hasFolder := strings.Cut(callee, "/")
+	return !isNear(callee, pkgPath) && !(hasFolder && strings.Contains(host, "."))
+}
+
+// product returns the type of the value that c allocates for, or "" if that is unknown.
+func (c *Cost) product() string {
+	switch {
+	case c.Result != "", c.Class == call, c.Sites == 0:
+		return c.Result
+	case c.Class == box:
+		return "any"
+	case c.Class == object:
+		return "*" + oneWord(c.Target)
+	}
+	return oneWord(c.Target)
+}
+
+// outlivesCall reports whether c grows a buffer that outlives the call of its function.
+func (c *Cost) outlivesCall() bool {
 	return c.Buffer.Owner == finding.Passed || c.Buffer.Owner == finding.Shared
 }
 
@@ -109,6 +142,11 @@ func (c *Cost) frequency() int {
 		return 2 * c.Loops
 	}
 	return 2*c.Loops + 1
+}
+
+// tests returns a word for each test that can skip c.
+func (c *Cost) tests() []string {
+	return strings.FieldsFunc(c.Bypass.Tests, func(r rune) bool { return r == ',' })
 }
 
 // String describes c for a summary.

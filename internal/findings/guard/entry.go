@@ -51,7 +51,9 @@ func (c *Cost) facts() string {
 	add(c.Bypass.Apart > 0, fmt.Sprintf("apart=%d", c.Bypass.Apart))
 	add(c.Branch && c.Bypass.EndLoop, "last")
 	add(c.Stage > 0, fmt.Sprintf("stage=%d", c.Stage))
-	add(c.Lent, "lent")
+	add(c.Recycled, "lent")
+	add(c.Result != "", "result="+c.Result)
+	add(c.Cold, "cold")
 	return facts
 }
 
@@ -100,11 +102,14 @@ func (c *Cost) read(fact string) {
 		c.Bypass.Tests = value
 	case "firm":
 		c.Firm, _ = strconv.ParseInt(value, 10, 64)
-		c.Weighed = true
 	case "stage":
 		c.Stage, _ = strconv.Atoi(value)
 	case "lent":
-		c.Lent = true
+		c.Recycled = true
+	case "result":
+		c.Result = value
+	case "cold":
+		c.Cold = true
 	case "last":
 		c.Bypass.EndLoop = true
 	case "apart":

@@ -144,7 +144,10 @@ func testEdits(t *testing.T, code string, edits []edit) {
 }
 
 // oneWay names the quiet edits whose reverse is not quiet.
-var oneWay = map[string]bool{"ignored": true, "renamed function": true, "gains a fast path": true, "gains a capacity": true, "gains a Grow": true, "smaller": true, "fewer writes": true}
+var oneWay = map[string]bool{
+	"ignored": true, "renamed function": true, "gains a fast path": true, "gains a capacity": true, "gains a Grow": true,
+	"smaller": true, "fewer writes": true, "Sprintf spelled out": true, "repeated in a fast path": true, "repeated for another operand": true,
+}
 
 type module struct {
 	*testing.T

@@ -47,7 +47,7 @@ func Successors(before, now []Cost) Renames {
 }
 
 func continues(before, now []Cost) bool {
-	now = slices.DeleteFunc(slices.Clone(now), func(c Cost) bool { return c.Slight && !c.Reserved })
+	now = slices.DeleteFunc(slices.Clone(now), func(c Cost) bool { return c.Minor && !c.Reserved })
 	if len(now) > 2*len(before) {
 		return false
 	}

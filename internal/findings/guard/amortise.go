@@ -1,0 +1,66 @@
+package guard
+
+import "github.com/perflint/perflint/internal/findings/finding"
+
+// Amortise sets Firm in all the costs of one version of a package, and marks those that have no firm
+// site as Minor. A site is amortised, and not firm, if it only makes room in a buffer that keeps it,
+// or lies in a call that is Minor already.
+func Amortise(costs []Cost) {
+	a := amortiser{costs: map[string][]*Cost{}, sums: map[string]amortised{}}
+	for i := range costs {
+		a.costs[costs[i].Func] = append(a.costs[costs[i].Func], &costs[i])
+	}
+	for i := range costs {
+		a.ofFunc(costs[i].Func)
+	}
+}
+
+type amortiser struct {
+	costs map[string][]*Cost
+	sums  map[string]amortised
+}
+
+// amortised counts sites by the buffer that they grow.
+type amortised struct {
+	reserved int64
+	passed   int64 // these are firm for a caller that passes a new buffer
+}
+
+const maxSites = 1 << 53 // chains of calls multiply
+
+func (a *amortiser) ofFunc(fn string) amortised {
+	sum, known := a.sums[fn]
+	if known {
+		return sum
+	}
+	a.sums[fn] = sum // for recursive calls
+	for _, c := range a.costs[fn] {
+		if c.Cold {
+			continue
+		}
+		part := a.ofCost(c)
+		c.Firm = max(c.Sites-part.reserved-part.passed, 0)
+		c.Minor = c.Minor || c.Sites > 0 && c.Firm == 0
+		sum.reserved, sum.passed = min(sum.reserved+part.reserved, maxSites), min(sum.passed+part.passed, maxSites)
+	}
+	a.sums[fn] = sum
+	return sum
+}
+
+func (a *amortiser) ofCost(c *Cost) amortised {
+	inner := amortised{passed: c.Sites} // if it is growth at all, which its buffer shows
+	if helper, ok := c.helper(); ok && a.costs[helper] != nil {
+		inner = a.ofFunc(helper)
+	}
+	switch {
+	case c.Minor:
+		return amortised{reserved: c.Sites}
+	case c.Reserves:
+		return amortised{}
+	case c.Reserved:
+		return amortised{reserved: inner.reserved + inner.passed}
+	case c.Buffer.Owner == finding.Passed:
+		return inner
+	}
+	return amortised{reserved: inner.reserved}
+}

@@ -1,0 +1,64 @@
+package alloc
+
+import (
+	"go/types"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+)
+
+// oddsOf judges a call that allocates on some of its callee's paths, by way of a chain of calls.
+func oddsOf(call *finding.Alloc, chain []string) finding.Odds {
+	odds, isKnown := lookups[call.Callee.Package+"."+call.Callee.Name]
+	switch {
+	case call.Certainty != finding.Sometimes:
+		return finding.Likely
+	case isKnown:
+		return odds
+	case call.Result != "": // to make it is what the callee is for
+		return finding.Likely
+	case len(chain) == 1: // the callee's own code
+		return finding.Likely
+	}
+	return finding.Remote
+}
+
+// lookups are the functions whose result could be new memory, but as a rule is not: they find it, or
+// find their argument in the wanted form already.
+var lookups = map[string]finding.Odds{
+	"reflect.StructTag.Get": finding.Remote, "reflect.StructTag.Lookup": finding.Remote,
+	"reflect.PointerTo": finding.Remote, "reflect.PtrTo": finding.Remote,
+	"reflect.Value.Interface": finding.Unlikely, // it copies an addressable value
+
+	"net/http.Header.Get": finding.Remote, "net/http.Header.Values": finding.Remote,
+	"net/textproto.MIMEHeader.Get": finding.Remote, "net/textproto.MIMEHeader.Values": finding.Remote,
+	"net/http.CanonicalHeaderKey": finding.Unlikely, "net/textproto.CanonicalMIMEHeaderKey": finding.Unlikely,
+
+	"net/url.(*URL).EscapedPath": finding.Unlikely, "net/url.(*URL).EscapedFragment": finding.Unlikely,
+	"net/url.PathUnescape": finding.Unlikely, "net/url.QueryUnescape": finding.Unlikely,
+	"path.Clean": finding.Unlikely, "path/filepath.Clean": finding.Unlikely,
+	"path.Dir": finding.Unlikely, "path/filepath.Dir": finding.Unlikely,
+	"strconv.Unquote": finding.Unlikely,
+}
+
+// resultName names t, or the first of several results, if its values can refer to new memory.
+func (n *noter) resultName(t types.Type) string {
+	if results, ok := t.(*types.Tuple); ok && results.Len() > 0 {
+		t = results.At(0).Type()
+	}
+	if t == nil || t == types.Universe.Lookup("error").Type() {
+		return ""
+	}
+	switch core := t.Underlying().(type) {
+	case *types.Interface:
+		return "any"
+	case *types.Slice, *types.Map:
+		t = core
+	case *types.Basic:
+		if core.Kind() != types.String {
+			return ""
+		}
+	case *types.Struct, *types.Array, *types.Tuple:
+		return ""
+	}
+	return n.Model.TypeName(withoutNames(t))
+}
