@@ -107,7 +107,7 @@ func (k *checker) boxesPayForItoa(c inspector.Cursor, pieces []piece) bool {
 		switch {
 		case p.isText():
 			length += len(p.text)
-		case p.conversion == verbatim && !k.isConstant(p.operand):
+		case p.conversion == verbatim && k.Values.Constant(p.operand) == nil: // a known value needs no box
 		case k.allocatesString(p, false, false):
 			length += len("255") // fmt boxes any other number that Itoa allocates for
 		default:

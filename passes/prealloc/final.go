@@ -27,7 +27,7 @@ func (c *checker) isFinal(l *life, end token.Pos) bool {
 	for _, m := range l.all {
 		switch {
 		case m.role == fills && l.start.Node().Pos() < m.pos() && m.pos() < end:
-		case m.role == returns && m.ParentEdgeKind() == edge.ReturnStmt_Results:
+		case m.role == returns && m.ParentEdgeKind() == edge.ReturnStmt_Results && !c.Effects.AccessIn(l.root, m.Node()).Has(effects.Captured):
 			isReturned = true
 		case !c.addsNothing(m):
 			return false

@@ -202,3 +202,11 @@ func (s Set) Lines() []byte {
 	}
 	return bytes.Join(lines, nil)
 }
+
+func returnedByLiteral(flags []flag) {
+	out := []flag{}
+	for _, f := range flags {
+		out = append(out, f+1) // want `unless it often gets more than that`
+	}
+	discard(append(func() []flag { return out }(), 0))
+}
