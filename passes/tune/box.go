@@ -70,6 +70,15 @@ func (t *tuner) boxedToSort(s site) advice {
 	return t.boxing(s, "use %s with the comparison of its Less, if Swap only exchanges two elements, and these are few or small", form)
 }
 
+// boxedToReflect advises on a string that a loop turns into a reflect.Value.
+func (t *tuner) boxedToReflect(s site) advice {
+	isReflected := typed.CalleeIn(t.TypesInfo, s.Site.Source.Owner, "reflect") == "ValueOf"
+	if !isReflected || !is.String(s.Site.Source.Type) || t.Paths.At(s.Node.Pos()).OwnLoop() == nil {
+		return advice{}
+	}
+	return t.boxing(s, "call SetString on one reflect.New(reflect.TypeFor[string]()).Elem() from before the loop, if nothing keeps that Value to the next iteration or asks whether it is addressable")
+}
+
 // boxedField advises on a value that goes into an empty interface in a struct of this package.
 func (t *tuner) boxedField(s site) advice {
 	field, holder := t.fieldAt(s.at)

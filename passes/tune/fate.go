@@ -385,7 +385,13 @@ func (t *tuner) fieldAt(c inspector.Cursor) (field *types.Var, of types.Type) {
 	return field, of
 }
 
-func (t *tuner) typeAt(c inspector.Cursor) types.Type { return t.TypesInfo.TypeOf(c.Node().(ast.Expr)) }
+// typeAt returns the type of the expression at c. It is invalid for a statement, such as the site s += x.
+func (t *tuner) typeAt(c inspector.Cursor) types.Type {
+	if e, ok := c.Node().(ast.Expr); ok && t.TypesInfo.TypeOf(e) != nil {
+		return t.TypesInfo.TypeOf(e)
+	}
+	return types.Typ[types.Invalid]
+}
 
 // all reports whether there are uses, and each has one of the roles.
 func all(uses []use, roles ...role) bool {

@@ -28,13 +28,16 @@ func (t *tuner) foreign(s site) advice {
 	if method, ok := typed.MethodOf(t.TypesInfo, call); ok {
 		operands = append([]ast.Expr{method.X}, operands...)
 	}
-	return advice{rule: libraryRule, what: t.Model.CalleeName(call) + " may allocate", remedy: t.bySignature(s, operands, callee.Signature().Results())}
+	a, results := advice{rule: libraryRule, what: t.Model.CalleeName(call) + " may allocate"}, callee.Signature().Results()
+	if len(operands) > 0 {
+		a.remedy = t.bySignature(s, operands, results)
+	} else if typed.HasMember(results.At(0).Type(), "Reset") && t.isTemporary(s.at) {
+		a.remedy = "take one from a sync.Pool and call its Reset" + t.ifNotKept()
+	}
+	return a
 }
 
 func (t *tuner) bySignature(s site, operands []ast.Expr, results *types.Tuple) string {
-	if len(operands) == 0 {
-		return ""
-	}
 	first, result := model.Text(operands[0]), results.At(0).Type()
 	worksOnText := isText(t.TypesInfo.TypeOf(operands[0])) && !slices.ContainsFunc(operands, func(e ast.Expr) bool {
 		return !isText(t.TypesInfo.TypeOf(e)) && !is.A[*types.Basic](t.TypesInfo.TypeOf(e).Underlying())

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
@@ -65,6 +67,27 @@ func (t *tuner) options(s site) advice {
 		return advice{}
 	}
 	return advice{rule: lazyRule, remedy: fmt.Sprintf("work on a plain variable, and copy it to the heap and back only when %s is not empty, if it often is and none of them keeps the pointer", model.Text(list))}
+}
+
+// addressedInBranch advises on a variable that only some calls take the address of. Where it can
+// prove a copy safe, escape/variable has the fix.
+func (t *tuner) addressedInBranch(s site) advice {
+	v := s.Site.Source.Var
+	if s.Kind != flow.Variable || v == nil || is.Uncopyable(v.Type()) || t.Effects.Access(v).Has(effects.Captured) {
+		return advice{}
+	}
+	uses := slices.DeleteFunc(slices.Clone(t.Effects.Uses(v)), func(u effects.Use) bool { return !u.Access.Has(effects.Addressed) })
+	if len(uses) != 1 || t.Graph.Escapes(s.Site.Cell) != model.Yes {
+		return advice{}
+	}
+	// An error check comes between most statements, so only a branch around the use counts.
+	branch := rewrite.StatementAround(uses[0].Ident).Parent()
+	isInBranch := branch.ParentEdgeKind() == edge.IfStmt_Body || branch.ParentEdgeKind() == edge.IfStmt_Else || is.A[*ast.CaseClause](branch.Node())
+	if !isInBranch || is.Inside(v.Pos(), branch.Node()) || t.Paths.At(branch.Node().Pos()).RepeatsSince(v.Pos()) {
+		return advice{}
+	}
+	return advice{rule: lazyRule, remedy: fmt.Sprintf("take the address of a copy of %s, made in that branch, and copy it back if it is changed there, "+
+		"if the branch is rare and the two need not stay the same afterwards", v.Name())}
 }
 
 func isEmptyMap(made ast.Node) bool {

@@ -37,7 +37,8 @@ var appendForms = map[string]string{
 var resettable = []string{
 	"bufio.NewReader", "bufio.NewReaderSize", "bufio.NewWriter", "bufio.NewWriterSize", "bytes.NewReader", "strings.NewReader",
 	"compress/flate.NewWriter", "compress/gzip.NewReader", "compress/gzip.NewWriter", "compress/gzip.NewWriterLevel", "compress/zlib.NewWriter",
-	"crypto/md5.New", "crypto/sha1.New", "crypto/sha256.New", "crypto/sha512.New", "hash/crc32.New", "hash/crc32.NewIEEE", "time.NewTimer",
+	"crypto/md5.New", "crypto/sha1.New", "crypto/sha256.New", "crypto/sha512.New", "hash/crc32.New", "hash/crc32.NewIEEE",
+	"hash/fnv.New32", "hash/fnv.New32a", "hash/fnv.New64", "hash/fnv.New64a", "time.NewTimer",
 }
 
 // library advises on a call of a standard function.
@@ -69,7 +70,15 @@ func (t *tuner) library(s site) advice {
 func (t *tuner) cheaper(c call) string {
 	switch name := c.callee.Origin().FullName(); name {
 	case "(*regexp.Regexp).FindStringSubmatch", "(*regexp.Regexp).FindSubmatch", "(*regexp.Regexp).FindAllStringSubmatch", "(*regexp.Regexp).FindAllSubmatch":
-		return t.submatchIndex(c)
+		return cmp.Or(t.submatchIndex(c), t.matchByHand(c))
+	case "(*regexp.Regexp).FindAllString", "(*regexp.Regexp).FindAllStringIndex", "(*regexp.Regexp).FindStringSubmatchIndex", "(*regexp.Regexp).Split":
+		return t.matchByHand(c)
+	case "path.Join", "path/filepath.Join":
+		return "join the parts and separators yourself, in one concatenation or one strings.Builder, if none is empty or needs cleaning"
+	case "encoding/json.Unmarshal":
+		if target, isPointer := typed.Pointee(t.TypesInfo.TypeOf(c.Args[1])); isPointer && is.String(target) {
+			return "first take the text between the quotes of " + model.Text(c.Args[0]) + " when it is printable ASCII without \\ or \", if that is usual"
+		}
 	case "(*regexp.Regexp).ReplaceAllString", "(*regexp.Regexp).ReplaceAllLiteralString", "(*regexp.Regexp).ReplaceAllStringFunc":
 		return "call it only when MatchString finds a match in " + model.Text(c.Args[0]) + ", if there is usually none"
 	case "(*strings.Replacer).Replace":
@@ -130,6 +139,14 @@ func (t *tuner) submatchIndex(c call) string {
 		return ""
 	}
 	return "call " + c.callee.Name() + "Index and slice " + model.Text(c.Args[0]) + ", where a group that did not match has index -1, if the pattern has over one group"
+}
+
+// matchByHand advises on a pattern that stays the same.
+func (t *tuner) matchByHand(c call) string {
+	if v := t.Effects.Var(c.receiver); v == nil || !is.Global(v) {
+		return ""
+	}
+	return "scan " + model.Text(c.Args[0]) + " with package strings, and use each piece where it is found, if the pattern of " + model.Text(c.receiver) + " is fixed and simple"
 }
 
 // splitByHand advises on pieces that are taken by index. A plain loop over them is left to calls/split.
@@ -220,6 +237,9 @@ func (t *tuner) marshal(c call) string {
 	operand := t.TypesInfo.TypeOf(c.Args[0])
 	if is.A[*types.Map](operand.Underlying()) && !typed.HasMember(operand, "MarshalJSON") {
 		return "put the keys of " + model.Text(c.Args[0]) + " that are known beforehand in a struct, which is encoded without a copy of each key and value, if their order may change"
+	}
+	if c.receiver == nil && is.String(operand) {
+		return "first put " + model.Text(c.Args[0]) + " between quotes yourself when it is printable ASCII without any of \\\"<>&, if that is usual"
 	}
 	if c.receiver == nil && t.isTemporary(c.at) {
 		return "use an Encoder on a bytes.Buffer, both from a sync.Pool, and drop the final newline" + t.ifNotKept()

@@ -94,6 +94,19 @@ func (t *tuner) destination(copier ast.Node) ast.Expr {
 	return call.Args[0] // of append, copy or io.WriteString
 }
 
+// keptText advises on a string that a loop builds to keep.
+func (t *tuner) keptText(s site) advice {
+	isBuilt := s.Call == nil || makesText(typed.Callee(t.TypesInfo, s.Node))
+	if !isBuilt || !is.String(t.typeAt(s.at)) || !t.isKeptByLoop(s) {
+		return advice{}
+	}
+	a := advice{rule: chunkRule, remedy: "write it to one strings.Builder that has room for many, and slice its String" + ifLoopMakesMany}
+	if s.Call != nil {
+		a.rule, a.what = libraryRule, t.Model.CalleeName(s.Node)+" allocates its result"
+	}
+	return a
+}
+
 // key advises on a string that is made to be the key of a map.
 func (t *tuner) key(s site) advice {
 	uses := t.uses(s.at)

@@ -344,3 +344,8 @@ func keptOptions(options ...func(*state)) *state {
 	}
 	return s
 }
+
+func extendedInPlace(s, more string) string {
+	s += more
+	return s
+}

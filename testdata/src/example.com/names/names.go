@@ -23,3 +23,12 @@ type Query struct {
 
 //go:noinline
 func (q *Query) Copy() *Query { return &Query{q.ID, slices.Clone(q.Labels), maps.Clone(q.Options)} }
+
+type Digest struct{ counts [256]byte }
+
+//go:noinline
+func NewDigest() *Digest { return new(Digest) }
+
+func (d *Digest) Reset()       { *d = Digest{} }
+func (d *Digest) Add(s string) { d.counts[s[0]]++ }
+func (d *Digest) Sum() int     { return int(d.counts['a']) }

@@ -1,0 +1,5 @@
+package tune
+
+import "path"
+
+func CleanPath() string { return path.Join(line, words[0]) }
