@@ -131,7 +131,7 @@ func (p *profiler) countingBinary(ctx context.Context, pkg Package) (binary stri
 		p.counting[pkg] = p.binaries[pkg]
 		if overlay := p.tools[pkg.Dir].countingRuntime(); len(overlay) > 0 {
 			p.Progress("building the benchmarks of " + pkg.Path + " to count allocations")
-			if p.counting[pkg], err = p.build(ctx, pkg, overlay); err != nil {
+			if p.counting[pkg], err = p.buildWithRuntime(ctx, pkg, overlay); err != nil {
 				return "", false, err
 			}
 		}
