@@ -117,7 +117,7 @@ func (k *checker) boxesPayForItoa(c inspector.Cursor, pieces []piece) bool {
 	return length <= convertedOnStack && k.isTemporary(c)
 }
 
-// isTemporary reports whether the string at c is only compared, looked up or lent to a function.
+// isTemporary reports whether the string at c is only compared, looked up or passed to a function that does not keep it.
 func (k *checker) isTemporary(c inspector.Cursor) bool {
 	if v := idiom.Temporary(k.Pass, c); v != nil {
 		return !slices.ContainsFunc(k.Effects.Uses(v), func(use effects.Use) bool {

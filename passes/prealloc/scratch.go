@@ -64,19 +64,17 @@ func (c *checker) grownScratch(l *life, room int64) {
 	}
 	fix := c.src.Fix(l.start, "Start "+l.String()+" on the stack")
 	made := fmt.Sprintf("%s(%s, 0, %d)", fix.Builtin("make"), c.typeText(fix, l), room)
-	start := stackStart{decl: l.start, room: room, assign: l.String() + " = " + made}
-	var adds []count
-	for _, use := range c.Effects.Uses(l.root) {
-		for at := use.Ident; c.operandOf(at.Parent().Node()) == at.Node(); at = at.Parent() {
-			if a, adding := c.extension(at.Parent()); adding {
-				start.additions, adds = append(start.additions, a), append(adds, a.most)
-			}
-		}
-	}
-	isUnbounded := func(a addition) bool { return !a.bounded }
-	start.isStep = !slices.ContainsFunc(start.additions, isUnbounded) && c.stepWithin(grownRoom, l.root.Type().Underlying().(*types.Slice).Elem(), adds) == room
-	if !c.startIfFits(fix, start) {
+	additions := c.additionsTo(l.root)
+	switch most, known := c.mostAdded(l.start, additions); {
+	case c.isStep(room, l.root, additions), known && most.isConstant() && most.constant <= room:
 		c.setStart(fix, l, made)
+	case known && most.constant <= room/2: // a slice that does not fit grows as before
+		limit := room - most.constant
+		most.constant = 0
+		fix.Builtin("len")
+		fix.InsertAfter(l.start, fmt.Sprintf("if %s <= %d {\n\t%s = %s\n}", most, limit, l, made))
+	default:
+		fix.Unless("it often outgrows that")
 	}
 	cost := check.Cost{
 		Rule: ruleScratch, Node: growths[0], Also: growths[1:], Subject: l.String(), Price: finding.Price{Nanos: 5, Allocs: 1},
@@ -84,6 +82,56 @@ func (c *checker) grownScratch(l *life, room int64) {
 	}
 	cost.Remedy, cost.Fix = offer(fix, "create it with "+made+", which is on the stack", finding.Obscure)
 	c.Record(cost)
+}
+
+// An addition is a call that adds to a slice.
+type addition struct {
+	inspector.Cursor
+	most    count
+	bounded bool // most is known
+}
+
+// mostAdded returns the most that additions add to what decl declares. It fails unless that can be
+// evaluated directly after decl.
+func (c *checker) mostAdded(decl inspector.Cursor, additions []addition) (sum count, ok bool) {
+	if len(additions) > maxFills || c.Paths.HasGoto(decl.Node().Pos()) {
+		return sum, false
+	}
+	for _, a := range additions {
+		pos := a.Node().Pos()
+		if !a.bounded || c.Paths.At(pos).RepeatsSince(decl.Node().Pos()) || effects.TooLong(decl.Node().Pos(), pos) {
+			return sum, false
+		}
+		if !c.canMove(a.most, effects.Following(decl, pos)) {
+			return sum, false
+		}
+		sum = sum.plus(a.most)
+	}
+	return sum, true
+}
+
+// additionsTo returns the calls and slicings that use the capacity of the local slice v.
+func (c *checker) additionsTo(v *types.Var) (all []addition) {
+	for _, use := range c.Effects.Uses(v) {
+		for at := use.Ident; c.operandOf(at.Parent().Node()) == at.Node(); at = at.Parent() {
+			if a, adding := c.extension(at.Parent()); adding {
+				all = append(all, a)
+			}
+		}
+	}
+	return all
+}
+
+// isStep reports whether additions take the slice v to a capacity of room by themselves.
+func (c *checker) isStep(room int64, v *types.Var, additions []addition) bool {
+	var adds []count
+	for _, a := range additions {
+		if !a.bounded {
+			return false
+		}
+		adds = append(adds, a.most)
+	}
+	return c.stepWithin(grownRoom, v.Type().Underlying().(*types.Slice).Elem(), adds) == room
 }
 
 // extension returns what the call or slicing at uses of the capacity of its operand.
@@ -191,50 +239,4 @@ func (c *checker) isBorrowedOnStack(at inspector.Cursor) bool {
 		}
 	}
 	return at.ParentEdgeKind() != edge.SelectorExpr_X && c.roleOfValue(at, false) == peeks
-}
-
-// sizedScratch makes a slice of a size that varies on the stack, if it is small.
-//
-//	b := make([]byte, n)                var b []byte
-//	                                    if 32 < n && n <= 512 {
-//	                                        b = make([]byte, 512)[:n:n]
-//	                                    } else {
-//	                                        b = make([]byte, n)
-//	                                    }
-//
-// Length, capacity and elements are the same either way.
-func (c *checker) sizedScratch(l *life, room int64) {
-	args := l.value.(*ast.CallExpr).Args
-	size := args[len(args)-1]
-	width, _ := c.Model.Sizeof(types.Default(c.TypesInfo.TypeOf(size)))
-	hasOwnLength := len(args) == 3 && !c.isZero(args[1])
-	if c.TypesInfo.Types[size].Value != nil || width < 2 || hasOwnLength || room < leastRoom {
-		return
-	}
-	fix := c.src.Fix(l.start, "Make "+l.String()+" on the stack if it is small")
-	if typed.Mentions(l.value, l.root.Name()) {
-		fix.Refuse() // the new declaration would capture it
-	}
-	n, header := c.src.Text(size), ""
-	if !is.A[*ast.Ident](size) {
-		n = fix.Fresh("n", "size")
-		header = n + " := " + c.src.Text(size) + "; "
-	}
-	// The compiler puts less than this on the stack by itself, and has less to clear.
-	header += fmt.Sprintf("%d < %s && ", stackBuffer/c.entrySize(l.expr), n)
-	length, sizes := n, n
-	if len(args) == 3 {
-		length, sizes = "0", "0, "+n
-	}
-	t := c.typeText(fix, l)
-	onStack := fmt.Sprintf("make(%s, %d)[:%s:%s]", t, room, length, n)
-	fix.ReplaceStmt(l.start, fmt.Sprintf("var %s %s", l, t),
-		fmt.Sprintf("if %s%s <= %d {\n\t%s = %s\n} else {\n\t%[4]s = make(%[6]s, %s)\n}", header, n, room, l, onStack, t, sizes))
-	cost := check.Cost{
-		Rule: ruleScratch, Node: l.value, Subject: l.String(), Price: finding.Price{Nanos: 20, Allocs: 1},
-		What: "make puts " + l.String() + " on the heap if it is over 32 bytes", Why: "its size is not constant, though it stays in its function",
-	}
-	advice := fmt.Sprintf("up to %d elements, slice it from make(%s, %[1]d), which is on the stack", room, t)
-	cost.Remedy, cost.Fix = offer(fix, advice, finding.Obscure)
-	c.Record(cost)
 }

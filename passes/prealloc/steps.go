@@ -1,16 +1,11 @@
 package prealloc
 
 import (
-	"fmt"
 	"go/ast"
 	"go/types"
 	"reflect"
 	"slices"
 
-	"golang.org/x/tools/go/ast/inspector"
-
-	"github.com/perflint/perflint/internal/checking/rewrite"
-	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
 )
@@ -79,57 +74,4 @@ func (c *checker) isNumber(e ast.Expr) bool {
 func (c *checker) hasWideBase(call *ast.CallExpr) bool {
 	base, _ := typed.Integer(c.TypesInfo, call.Args[len(call.Args)-1])
 	return base >= 10
-}
-
-// An addition is a call that adds to a slice or a buffer.
-type addition struct {
-	inspector.Cursor
-	most    count
-	bounded bool // most is known
-}
-
-// mostAdded returns the most that additions add to what decl declares. It fails unless that can be
-// evaluated directly after decl.
-func (c *checker) mostAdded(decl inspector.Cursor, additions []addition) (sum count, ok bool) {
-	if len(additions) > maxFills || c.Paths.HasGoto(decl.Node().Pos()) {
-		return sum, false
-	}
-	for _, a := range additions {
-		pos := a.Node().Pos()
-		if !a.bounded || c.Paths.At(pos).RepeatsSince(decl.Node().Pos()) || effects.TooLong(decl.Node().Pos(), pos) {
-			return sum, false
-		}
-		if !c.canMove(a.most, effects.Following(decl, pos)) {
-			return sum, false
-		}
-		sum = sum.plus(a.most)
-	}
-	return sum, true
-}
-
-// A stackStart is a first value whose room is on the stack.
-type stackStart struct {
-	decl      inspector.Cursor // of the variable
-	room      int64
-	additions []addition
-	isStep    bool   // growth would have reached room
-	assign    string // the statement that gives the variable that value
-}
-
-// startIfFits adds the assignment of s, under the condition that all fits, if it may otherwise lead to
-// other steps. It returns false if the value can be the variable's first instead.
-func (c *checker) startIfFits(fix *rewrite.Fix, s stackStart) (guarded bool) {
-	most, known := c.mostAdded(s.decl, s.additions)
-	switch {
-	case s.isStep || known && most.isConstant() && most.constant <= s.room:
-		return false
-	case !known || most.constant > s.room/2:
-		fix.Unless("it often outgrows that")
-		return false
-	}
-	limit := s.room - most.constant
-	most.constant = 0
-	fix.Builtin("len")
-	fix.InsertAfter(s.decl, fmt.Sprintf("if %s <= %d {\n\t%s\n}", most, limit, s.assign))
-	return true
 }

@@ -15,15 +15,15 @@ import (
 
 // OnlyReads reports whether a use leaves the variable unchanged and keeps no pointer to it. It may
 // pass on the address, as in bytes.Equal(v.sum[:], sum) or in a call of a getter.
-func (x *Index) OnlyReads(use Use) bool { return x.onlyReads(use.Part, use.Access, loan{}) }
+func (x *Index) OnlyReads(use Use) bool { return x.onlyReads(use.Part, use.Access, borrowing{}) }
 
 // Borrowed reports whether the pointer, slice or map at c serves only to read what it refers to,
 // while the statement around it runs. Its identity and whether a slice or map is nil do not matter there.
-func (x *Index) Borrowed(c inspector.Cursor) bool { return x.borrowed(c, loan{}) }
+func (x *Index) Borrowed(c inspector.Cursor) bool { return x.borrowed(c, borrowing{}) }
 
 // BorrowedWithinLength is Borrowed for a slice whose capacity does not matter either, as it does in s[:n].
 func (x *Index) BorrowedWithinLength(c inspector.Cursor) bool {
-	return x.borrowed(c, loan{withinLength: true})
+	return x.borrowed(c, borrowing{withinLength: true})
 }
 
 // StaysWithinLength reports whether e is s[i:], s[i:len(s)] or s[i:len(s)-constant].
@@ -37,18 +37,18 @@ func (x *Index) StaysWithinLength(e *ast.SliceExpr) bool {
 	return high == nil || !e.Slice3 && x.Builtin(high) == "len" && x.Pure(e.X) && x.Same(high.(*ast.CallExpr).Args[0], e.X)
 }
 
-// A loan is the state of one such question.
-type loan struct {
+// A borrowing is the state of one such question.
+type borrowing struct {
 	withinLength bool
 	entered      []*types.Var // the parameters under examination, to stop recursion
 }
 
-type loanKey struct {
+type borrowKey struct {
 	parameter    *types.Var
 	withinLength bool
 }
 
-func (x *Index) onlyReads(part inspector.Cursor, access Access, q loan) bool {
+func (x *Index) onlyReads(part inspector.Cursor, access Access, q borrowing) bool {
 	switch {
 	case !access.Has(Addressed):
 		return !access.Has(Written)
@@ -58,7 +58,7 @@ func (x *Index) onlyReads(part inspector.Cursor, access Access, q loan) bool {
 	return x.borrowed(part.Parent(), q)
 }
 
-func (x *Index) borrowed(c inspector.Cursor, q loan) bool {
+func (x *Index) borrowed(c inspector.Cursor, q borrowing) bool {
 	parent := c.Parent()
 	switch kind, i := c.ParentEdge(); kind {
 	case edge.ParenExpr_X:
@@ -83,7 +83,7 @@ func (x *Index) borrowed(c inspector.Cursor, q loan) bool {
 	return false
 }
 
-func (x *Index) receiverBorrowed(selector inspector.Cursor, q loan) bool {
+func (x *Index) receiverBorrowed(selector inspector.Cursor, q borrowing) bool {
 	if selector.ParentEdgeKind() != edge.CallExpr_Fun || is.Postponed(selector.Parent()) {
 		return false
 	}
@@ -95,7 +95,7 @@ func (x *Index) receiverBorrowed(selector inspector.Cursor, q loan) bool {
 	return is.A[*types.Struct](core(receiver.Type())) || x.parameterBorrowed(fn, receiver, q)
 }
 
-func (x *Index) argumentBorrowed(c inspector.Cursor, i int, q loan) bool {
+func (x *Index) argumentBorrowed(c inspector.Cursor, i int, q borrowing) bool {
 	call := c.Node().(*ast.CallExpr)
 	fn := x.callee(call)
 	switch builtin := x.Builtin(call); {
@@ -134,8 +134,8 @@ func refers(results *types.Tuple) bool {
 	return false
 }
 
-func (x *Index) parameterBorrowed(fn *types.Func, parameter *types.Var, q loan) bool {
-	key := loanKey{parameter, q.withinLength}
+func (x *Index) parameterBorrowed(fn *types.Func, parameter *types.Var, q borrowing) bool {
+	key := borrowKey{parameter, q.withinLength}
 	if answer, known := x.borrows.Load(key); known {
 		return answer.(bool)
 	}

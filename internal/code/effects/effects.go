@@ -56,7 +56,7 @@ type Index struct {
 	mu      sync.Mutex
 	callees map[callee]summary // guarded by mu
 	asker   token.Pos          // likewise: for whom callees are summarized, unless for each other
-	borrows sync.Map           // loanKey to bool
+	borrows sync.Map           // borrowKey to bool
 }
 
 func run(pass *analysis.Pass) (any, error) {
