@@ -45,7 +45,7 @@ func (f *finder) callerSupplies(site *flow.Site, t types.Type) finding.Remedy {
 	switch {
 	case !isResult:
 	case is.A[*types.Slice](t.Underlying()):
-		text = "add a form of " + name + " that appends to a slice, if its callers can reuse one"
+		text = "add a form of " + name + " that appends to a slice, if its callers can reuse one, or cut many results from one that stays alive with each"
 	case is.A[*types.Pointer](t.Underlying()) && site.OnStack == model.No:
 		text = "let " + name + " only allocate it and call a function that fills it, if its callers seldom keep it"
 	}

@@ -23,7 +23,7 @@ func (t *tuner) lazyMap(s site) advice {
 	}
 	const remedy = "leave %s nil until the first store, if it often stays empty and nothing tells nil from empty"
 	if field, _ := t.fieldAt(s.at); field != nil {
-		if field.Exported() || assignedTo(s.at) != nil { // an assignment may be that first store
+		if field.Exported() || assignedTo(s.at) != nil && !t.isOfNewObject(assignedTo(s.at)) { // an assignment may be that first store
 			return advice{}
 		}
 		return advice{rule: lazyRule, remedy: fmt.Sprintf(remedy, field.Name())}
@@ -34,6 +34,16 @@ func (t *tuner) lazyMap(s site) advice {
 		return advice{}
 	}
 	return advice{rule: lazyRule, remedy: fmt.Sprintf(remedy, model.Text(assignedTo(s.at)))}
+}
+
+// isOfNewObject reports whether e is a field of a struct that the function makes.
+func (t *tuner) isOfNewObject(e ast.Expr) bool {
+	field, ok := e.(*ast.SelectorExpr)
+	if !ok || !is.Local(t.Effects.Var(field.X)) {
+		return false
+	}
+	value, _ := t.Effects.Initializer(t.Effects.Var(field.X))
+	return is.A[*ast.UnaryExpr](value) || is.A[*ast.CompositeLit](value) || t.Effects.Builtin(value) == "new"
 }
 
 // options advises on a struct that is on the heap only for the elements of a list to work on it.
@@ -83,7 +93,7 @@ func (t *tuner) addressedInBranch(s site) advice {
 	// An error check comes between most statements, so only a branch around the use counts.
 	branch := rewrite.StatementAround(uses[0].Ident).Parent()
 	isInBranch := branch.ParentEdgeKind() == edge.IfStmt_Body || branch.ParentEdgeKind() == edge.IfStmt_Else || is.A[*ast.CaseClause](branch.Node())
-	if !isInBranch || is.Inside(v.Pos(), branch.Node()) || t.Paths.At(branch.Node().Pos()).RepeatsSince(v.Pos()) {
+	if !isInBranch || is.Inside(v.Pos(), branch.Parent().Node()) || t.Paths.At(branch.Node().Pos()).RepeatsSince(v.Pos()) {
 		return advice{}
 	}
 	return advice{rule: lazyRule, remedy: fmt.Sprintf("take the address of a copy of %s, made in that branch, and copy it back if it is changed there, "+

@@ -100,6 +100,9 @@ func (t *tuner) keptText(s site) advice {
 	if !isBuilt || !is.String(t.typeAt(s.at)) || !t.isKeptByLoop(s) {
 		return advice{}
 	}
+	if v := t.Effects.Var(assignedTo(s.at)); is.Local(v) && t.Paths.At(s.Node.Pos()).RepeatsSince(v.Pos()) {
+		return advice{} // the next iteration replaces it, and a builder would keep them all
+	}
 	a := advice{rule: chunkRule, remedy: "write it to one strings.Builder that has room for many, and slice its String" + ifLoopMakesMany}
 	if s.Call != nil {
 		a.rule, a.what = libraryRule, t.Model.CalleeName(s.Node)+" allocates its result"

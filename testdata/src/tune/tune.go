@@ -349,3 +349,24 @@ func extendedInPlace(s, more string) string {
 	s += more
 	return s
 }
+
+type document struct{ links map[string]int }
+
+func newDocument() *document {
+	d := new(document)
+	d.links = map[string]int{} // want `leave links nil until the first store`
+	return d
+}
+
+func (d *document) link(name string) {
+	if d.links == nil {
+		d.links = map[string]int{}
+	}
+}
+
+func squeezed(to *state, s string) {
+	for strings.Contains(s, "//") {
+		s = strings.ReplaceAll(s, "//", "/")
+	}
+	to.name = s
+}
