@@ -69,19 +69,9 @@ func (r *Revision) Compare(ctx context.Context, c Comparison, packages []driver.
 		}
 	}
 	now = slices.DeleteFunc(now, func(s *side) bool { return !s.hasWork() && !past.touched[s.Dir] })
-	request := c.Request
-	request.AnyFolder, request.Lasting = true, true
-	if request.Overlay = past.overlay; past.readsVendorAsModules {
-		request.Env = append(slices.Clip(request.Env), "GOFLAGS="+os.Getenv("GOFLAGS")+" -mod=readonly")
-	}
-	if request.Patterns, err = r.oldFiles(past, now); err != nil {
+	oldPackages, err := r.analyse(ctx, c, past, now)
+	if err != nil {
 		return nil, err
-	}
-	var oldPackages []driver.Package
-	if len(request.Patterns) > 0 {
-		if oldPackages, err = c.Run(ctx, request); err != nil {
-			return nil, fmt.Errorf("analysing the revision: %w", err)
-		}
 	}
 	before, err := judge(c, oldPackages, past.overlay)
 	if err != nil {
@@ -93,6 +83,31 @@ func (r *Revision) Compare(ctx context.Context, c Comparison, packages []driver.
 		result.Faults = append(result.Faults, pkg.Errors...)
 	}
 	return result, nil
+}
+
+// analyse returns the packages that some of today's were at the revision.
+func (r *Revision) analyse(ctx context.Context, c Comparison, past *snapshot, now []*side) (old []driver.Package, err error) {
+	request := c.Request
+	request.Overlay, request.Lasting, request.AnyFolder = past.overlay, true, true
+	if past.readsVendorAsModules {
+		request.Env = append(slices.Clip(request.Env), "GOFLAGS="+os.Getenv("GOFLAGS")+" -mod=readonly")
+	}
+	if request.Patterns, err = r.oldFiles(past, now); err != nil || len(request.Patterns) == 0 {
+		return nil, err
+	}
+	old, err = c.Run(ctx, request)
+	// The heat file does not tell which notes are needed of a package that had another import path.
+	hasMoved := func(s *side) bool {
+		return s.hasHotCost() && !slices.ContainsFunc(old, func(pkg driver.Package) bool { return pkg.Path == s.Path })
+	}
+	if err == nil && slices.ContainsFunc(now, hasMoved) {
+		request.Extras.Notes = true
+		old, err = c.Run(ctx, request)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("analysing the revision: %w", err)
+	}
+	return old, nil
 }
 
 // A side is one version of a package, as the gate sees it.
