@@ -21,8 +21,9 @@ type Bypasses struct {
 	Apart      int        // the branches that cannot follow the position
 	EndLoop    bool       // a loop repeats the position, and the bypasses in that loop all end it
 
-	// Sides has a number for each branch on the way, cold or not, innermost first. Two positions of a
-	// function exclude each other in one iteration if one has n and the other -n.
+	// Sides has a number for each branch on the way, cold or not, innermost first. It is negative
+	// where the condition is false. Two positions of a function exclude each other in one iteration if
+	// one has n and the other -n.
 	Sides []int32
 }
 

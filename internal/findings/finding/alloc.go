@@ -61,7 +61,7 @@ type Bypass struct {
 
 	EndLoop bool    // in its loop, only the last iteration can leave it out
 	Nested  bool    // it is in the body of an if or a case, not just after an early return
-	Sides   []int32 // two sites of a function exclude each other if one has n and the other -n
+	Sides   []int32 // as in paths.Bypasses
 }
 
 // A Buffer describes a slice, a map or a builder that a function fills.

@@ -104,15 +104,26 @@ func (c *comparison) pairFormerlyCold(f *function) {
 func (f *function) isAlternative(it *item) bool {
 	return slices.ContainsFunc(f.today, func(other *item) bool {
 		old := other.partner
-		switch {
-		case old == nil, !it.excludes(other):
-			return false
-		case min(len(it.tests()), len(other.tests())) <= len(old.tests()): // they do not share the old one's runs
+		if old == nil || !it.excludes(other) || !it.sharesRuns(other) {
 			return false
 		}
 		isCheaperCall := it.Class == call && old.Class == call && !old.Minor && it.Sites <= old.Sites
 		return noWorse(old, it) && (it.isLike(other) || isCheaperCall || replaces(old, it))
 	})
+}
+
+// sharesRuns reports whether a new branch divides the runs of an old cost between it and other, that cost's partner.
+func (it *item) sharesRuns(other *item) bool {
+	old := other.partner
+	if min(len(it.tests()), len(other.tests())) > len(old.tests()) {
+		return true
+	}
+	// A new case adds no test to the default, or to the last else, but only a branch before it.
+	return (it.isInDefault() || other.isInDefault()) && other.Bypass.Apart > old.Bypass.Apart
+}
+
+func (c *Cost) isInDefault() bool {
+	return c.Bypass.Nested && len(c.Bypass.Sides) > 0 && c.Bypass.Sides[0] < 0
 }
 
 // excludes reports whether no call or iteration pays both items.

@@ -227,3 +227,24 @@ func TestJoinedCalls(t *testing.T) {
 	const code = "package m\nvar a, b any\nfunc Hot(s string, n int) { " + branches + " }\n//go:noinline\nfunc show(s any, n int) { a, b = s, n }\n"
 	testEdits(t, code, []edit{{"joined", []string{branches, "if n < 3 { show(s, n) }"}, `^new allocation: boxing s`}})
 }
+
+func TestNewCase(t *testing.T) {
+	const code = `package m
+
+var kept, other *int
+
+func Hot(n int) {
+	switch n {
+	case 1:
+		other = nil
+	default:
+		kept = new(int)
+	}
+}
+`
+	testEdits(t, code, []edit{
+		{"like the default in an old case", []string{"other = nil", "other = new(int)"}, `^new allocation: new\(int\)`},
+		{"unlike the default", []string{"default:", "case 2: kept = &make([]int, n)[0]; default:"}, `^new allocation: make`},
+		{"like the default", []string{"default:", "case 2: other = new(int); default:"}, ""},
+	})
+}
