@@ -32,6 +32,7 @@ func (p Pace) room(live int) int {
 
 var (
 	pacing         sync.Once
+	unadvised      atomic.Int64 // the bytes of heap for expectLongRun
 	largestPackage atomic.Int64 // the bytes of its source; the heap will get that far anyway
 )
 
@@ -40,8 +41,16 @@ func (p Pace) Keep() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		pacing.Do(func() {
 			p.follow(0)
-			preferHugePages(p.floor * 7 / 8) // more would start a collection
+			unadvised.Store(int64(p.floor * 7 / 8)) // more would start a collection
 		})
+	}
+}
+
+// expectLongRun asks for huge pages, once. A short run does better without: they save it little, and
+// cost it as much again in a virtual machine whose host has taken back the free ones.
+func expectLongRun() {
+	if bytes := unadvised.Swap(0); bytes > 0 {
+		preferHugePages(int(bytes))
 	}
 }
 

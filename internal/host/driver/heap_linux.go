@@ -6,8 +6,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// preferHugePages asks for huge pages under the next so many bytes of heap. A short run touches most
-// of its memory only once, and with small pages spends up to a third of its time on their faults.
+// preferHugePages asks for huge pages under the next so many bytes of heap. A run touches most
+// of its memory only once, and with small pages spends much of its time on their faults.
 // The advice outlasts the blocks that it is given for, whose addresses the allocator then hands out.
 func preferHugePages(bytes int) {
 	// The allocator clears all of a block that begins on a used page, so the first ones are small.
