@@ -21,7 +21,7 @@ type randomModule struct {
 
 	// The rest of the source, by choice among variants.
 	padding, limit, initializer, otherBuild int
-	comments                                [2]string // above a type and a variable
+	comments                                [3]string // above a type and a variable, and at the end of a file
 	generated                               bool
 	fault                                   string // a statement that does not compile
 	faulty                                  *randomFunc
@@ -160,8 +160,8 @@ func (m *randomModule) edit() string {
 		f.param = 1 + m.IntN(len(fixtures[f.name])-1)
 		return "change " + f.name
 	case n < 73:
-		m.comments[m.IntN(2)] = oneOf(m, above)
-		return "change a comment or directive above a type or variable"
+		m.comments[m.IntN(len(m.comments))] = oneOf(m, above)
+		return "change a comment or directive above a type or variable, or below all"
 	case n < 78:
 		f.above = oneOf(m, above)
 		return "change a comment or directive"
@@ -273,6 +273,9 @@ func (m *randomModule) source() map[string]string {
 	}
 	if text, ok := files["app/support.go"]; ok {
 		files["app/support.go"] = text + "\nfunc support(*testing.T) {}\n"
+	}
+	if _, ok := files["app/a.go"]; ok {
+		files["app/a.go"] += "\n" + m.comments[2]
 	}
 	for name, text := range files {
 		// A change of imports needs the go command, which would take most of the test's time.

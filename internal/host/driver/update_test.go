@@ -98,6 +98,7 @@ func TestEditCostsItsFunctions(t *testing.T) {
 		{"imported function that begins to leak", "low/low.go", "*p = 1", "Kept = p", []string{"Caller"}, true},
 		{"test", "app/app_test.go", "x + x", "x * x", nil, true},
 		{"new function", "app/app.go", "-\")\n}\n", "-\")\n}\n\nfunc added() {}\n", []string{"added"}, true},
+		{"comment at the end", "app/app.go", "func added() {}\n", "func added() {}\n\n// next will\n", nil, true},
 		{"new type", "app/app.go", "func added() {}", "type added int", []string{"Caller", "Apart"}, true},
 		{"comment on a type", "app/app.go", "type added", "// It counts.\ntype added", nil, true},
 	} {

@@ -59,7 +59,7 @@ type File struct {
 }
 
 // A Decl is a top-level declaration with the comments before it. Declarations that share a line are
-// one Decl. So are the start of a file up to its package clause, and any comments at its end.
+// one Decl. So are the start of a file up to its package clause, and directives at its end.
 type Decl struct {
 	ID         string // stays the same while the declaration is edited or moves within its file
 	Start, End int    // offsets in the file

@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/findings/directive"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -70,7 +69,7 @@ func split(source Source, syntax *ast.File) *File {
 			above := content[d.Start:start]
 			d.Head = hash(slices.Concat(pragmas(above), suppression.FindAll(above, -1), [][]byte{content[start:d.End]})...)
 		}
-		d.HasDirective = directive.MayBeIn(content[d.Start:d.End])
+		d.HasDirective = mayHaveDirective(content[d.Start:d.End])
 		d.ID = fmt.Sprintf("%s:%s#%d", filepath.Base(f.Name), d.Func, seen[d.Func])
 		seen[d.Func]++
 		if d.Text = hash(content[d.Start:d.End]); d.isFunc() {
@@ -93,7 +92,7 @@ func split(source Source, syntax *ast.File) *File {
 		first = len(syntax.Decls) // a function on the line of the package clause is not alone there
 	}
 	add(end, syntax.Decls[first:])
-	if len(bytes.TrimSpace(content[end:])) > 0 {
+	if rest := content[end:]; mayHaveDirective(rest) || pragma.Match(rest) { // other comments there mean nothing
 		add(len(content), nil)
 	}
 	return f
@@ -131,6 +130,10 @@ var pragma = regexp.MustCompile(`//(go:|export ).*`)
 
 // suppression matches the comments that can hide findings. On a type they hide those at its uses.
 var suppression = regexp.MustCompile(`(perflint|nolint).*`)
+
+func mayHaveDirective(text []byte) bool {
+	return bytes.Contains(text, []byte("perflint")) || bytes.Contains(text, []byte("nolint"))
+}
 
 func pragmas(text []byte) [][]byte { return pragma.FindAll(text, -1) }
 
