@@ -14,15 +14,6 @@ const guessShare = 40
 // guess adds what a second round would likely need: what the edited code now names, and its users.
 func (u *Update) guess() {
 	budget := u.weight(isAny) / guessShare
-	try := func(d *Decl, n need) bool {
-		more, cost := u.lacking(d, n)
-		if cost > budget {
-			return false
-		}
-		budget -= cost
-		u.view.add(more)
-		return true
-	}
 	caller, ofCaller := new(Decl), read // of which nothing more is known
 	if u.host.Extras.Notes {
 		ofCaller |= noted
@@ -30,20 +21,53 @@ func (u *Update) guess() {
 	tryCallees := func(names []string) {
 		for _, name := range names {
 			if n := ofCaller.of(caller, u.now.definers[name]); n != 0 {
-				try(u.now.definers[name], n)
+				u.try(&budget, u.now.definers[name], n)
 			}
 		}
 	}
 	named := u.newlyNamed()
 	tryCallees(slices.DeleteFunc(slices.Clone(named), isMethod)) // many methods share a name, so they come last
-	for _, user := range append(u.usersOfChanged(), u.askersOfNotes()...) {
-		if try(user, u.needOf(user)) && !user.Skipped {
-			u.focus[user.ID] = true
-		}
+	for _, user := range append(u.usersOf(slices.Sorted(maps.Keys(u.changed))), u.askersOfNotes()...) {
+		u.tryFocus(&budget, user)
 	}
 	tryCallees(named)
 	u.focusOnRivals()
 	u.fillView()
+}
+
+// guessAbove puts in focus the callers of the Decls that have just come there, and theirs. A change
+// that reached one level usually goes on, and would take a round for each.
+func (u *Update) guessAbove(level []string) {
+	budget := max(u.weight(isAny)/guessShare, u.weight(u.view.has))
+	for slices.Sort(level); len(level) > 0; {
+		users := u.usersOf(level)
+		level = nil
+		for _, user := range users {
+			if !u.inFocus(user) && u.tryFocus(&budget, user) {
+				level = append(level, user.ID)
+			}
+		}
+	}
+	u.focusOnRivals()
+}
+
+// try adds to the view what a need for d takes, if the budget pays for it.
+func (u *Update) try(budget *int, d *Decl, n need) bool {
+	more, cost := u.lacking(d, n)
+	if cost > *budget {
+		return false
+	}
+	*budget -= cost
+	u.view.add(more)
+	return true
+}
+
+func (u *Update) tryFocus(budget *int, d *Decl) bool {
+	fits := !d.Skipped && u.try(budget, d, u.needOf(d))
+	if fits {
+		u.focus[d.ID] = true
+	}
+	return fits
 }
 
 // newlyNamed returns the functions and variables that edited code may refer to for the first time.
@@ -65,8 +89,8 @@ func (u *Update) newlyNamed() (names []string) {
 	return names
 }
 
-func (u *Update) usersOfChanged() (users []*Decl) {
-	for _, id := range slices.Sorted(maps.Keys(u.changed)) {
+func (u *Update) usersOf(ids []string) (users []*Decl) {
+	for _, id := range ids {
 		for _, was := range u.users[u.now.decls[id].Func] {
 			if user := u.now.decls[was.ID]; user != nil { // it may be gone
 				users = append(users, user)

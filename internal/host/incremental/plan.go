@@ -1,6 +1,7 @@
 package incremental
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 )
@@ -49,7 +50,7 @@ func (u *Update) settle(lacked []*Decl) bool {
 	if len(lacked) > 0 || u.lacksCertain() { // then the results mean nothing
 		u.supply(lacked)
 	} else {
-		focus := len(u.focus)
+		analysed := maps.Clone(u.focus)
 		changed := u.changedAnswers()
 		if slices.ContainsFunc(u.old.Asked, changed) || u.leavesImportUnused() {
 			u.Widen()
@@ -62,9 +63,11 @@ func (u *Update) settle(lacked []*Decl) bool {
 				u.focus[id] = true
 			}
 		}
-		if u.spread(); len(u.focus) == focus {
+		if u.spread(); len(u.focus) == len(analysed) {
 			return true
 		}
+		u.fillView()
+		u.guessAbove(slices.DeleteFunc(slices.Collect(maps.Keys(u.changed)), analysed.has))
 	}
 	u.fillView()
 	u.limit()
