@@ -108,11 +108,14 @@ func (sp speller) compare(e *ast.BinaryExpr) string {
 		}
 		return left // as in bytes.Compare(a, b) < 0
 	}
-	pkg, sign := "cmp", ""
+	if !sp.Effects.Pure(e) {
+		sp.fix.Refuse() // the calls would change places
+	}
+	pkg := "cmp"
 	if is.Basic(t, types.IsString) {
 		// cmp.Compare would read the strings twice. strings.Compare lets them escape.
-		if pkg = "strings"; sp.GarbageOf(e).OnStack || !sp.isOfElement(e.X) || !sp.isOfElement(e.Y) {
-			sp.fix.Refuse()
+		if pkg = "strings"; !sp.isOfElement(e.X) || !sp.isOfElement(e.Y) {
+			sp.fix.Unless("its keys are strings on the stack, from where they would escape")
 		}
 		if !is.String(t) {
 			left, right = sp.fix.Builtin("string")+"("+left+")", "string("+right+")"
@@ -120,17 +123,13 @@ func (sp speller) compare(e *ast.BinaryExpr) string {
 	} else if sp.size > maxWithNumberKey {
 		sp.fix.Unless(isSortedAlready)
 	}
-	switch {
-	case e.Op == token.LSS:
-	case sp.Effects.Pure(e):
+	if e.Op == token.GTR {
 		left, right = right, left
-	default:
-		sign = "-" // the calls keep their order
 	}
-	return sign + sp.fix.Qualified(pkg, "Compare") + "(" + left + ", " + right + ")"
+	return sp.fix.Qualified(pkg, "Compare") + "(" + left + ", " + right + ")"
 }
 
-// isOfElement reports whether e is one of the two elements, or a part of one, or what a call makes of those.
+// isOfElement reports whether e is a constant, one of the two elements, or a field or an element that they lead to.
 func (sp speller) isOfElement(e ast.Expr) bool {
 	if sp.names[e] != "" || sp.TypesInfo.Types[e].Value != nil {
 		return true
@@ -140,10 +139,6 @@ func (sp speller) isOfElement(e ast.Expr) bool {
 		return sp.isOfElement(e.X)
 	case *ast.IndexExpr:
 		return is.A[*types.Map](sp.Effects.Core(e.X)) || sp.isOfElement(e.X)
-	case *ast.CallExpr:
-		_, converts := typed.Converted(sp.TypesInfo, e)
-		isPlain := converts || is.Global(typed.Object(sp.TypesInfo, e.Fun)) || sp.isOfElement(e.Fun)
-		return isPlain && !slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return !sp.isOfElement(arg) })
 	}
 	return false
 }

@@ -45,6 +45,9 @@ func (k checker) checkRangeSplit(s split) {
 		}
 		fix.Unless("a callee counts its callers, since the body becomes a function")
 	}
+	if s.name == "Fields" {
+		fix.Refuse() // it saves the slice, but reads long fields a fifth more slowly
+	}
 	if loop.Value != nil {
 		fix.ReplaceRange(loop.Key.Pos(), loop.Value.Pos(), "")
 	}

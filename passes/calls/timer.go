@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"time"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/edge"
@@ -30,6 +31,9 @@ func (k checker) checkAfter(c inspector.Cursor, _ *types.Func) {
 	if stmt.ParentEdgeKind() != edge.CommClause_Comm {
 		fix := k.src.Fix(c, "Sleep")
 		fix.Replace(receive.Node(), fix.Qualified("time", "Sleep")+k.src.Between(call.Lparen, call.End()))
+		if k.integer(call.Args[0]) < int64(time.Microsecond) {
+			fix.Refuse() // a timer that has expired is quicker than parking the goroutine
+		}
 		cost.Remedy, cost.Fix = fix.Offer("use time.Sleep", finding.AsClear)
 		k.Record(cost)
 		return

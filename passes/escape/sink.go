@@ -79,6 +79,9 @@ func (s sinking) move() *analysis.SuggestedFix {
 	return fix.Build()
 }
 
+// maxCopied is the size up to which a copy adds little to the allocation on the path that makes it.
+const maxCopied = 512
+
 // copy gives each branch that lets the address out a copy of its own:
 //
 //	if bad {                     if bad {
@@ -89,7 +92,7 @@ func (s sinking) move() *analysis.SuggestedFix {
 // No one can tell the copy from the original if the original is never looked at again. So no
 // mention of it may follow the branch, and no closure or other pointer may lead to it.
 func (s sinking) copy() *analysis.SuggestedFix {
-	if is.Uncopyable(s.v.Type()) {
+	if size, known := s.Model.Sizeof(s.v.Type()); known && size > maxCopied || is.Uncopyable(s.v.Type()) {
 		return nil
 	}
 	name := s.v.Name()

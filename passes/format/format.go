@@ -42,9 +42,6 @@ func run(p *check.Pass) {
 		}
 	}
 	for c := range p.Nodes((*ast.CallExpr)(nil)) {
-		if k.isForLongText(c) {
-			continue
-		}
 		if call, ok := k.fmtCall(c); ok {
 			k.checkCall(call)
 		} else {

@@ -53,11 +53,6 @@ func (d *draft) evaluateOperands(stmt inspector.Cursor, pieces []piece) []string
 	if inOrder {
 		return nil
 	}
-	return d.nameOperands(stmt, pieces)
-}
-
-// nameOperands returns the statement, if one is needed, that gives each operand that is not stable a variable.
-func (d *draft) nameOperands(stmt inspector.Cursor, pieces []piece) []string {
 	var names, values []string
 	for i, p := range pieces {
 		if i > 0 && !p.isText() && p.operand == pieces[i-1].operand { // a value and its padding

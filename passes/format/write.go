@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -131,11 +132,11 @@ func (k *checker) writes(c inspector.Cursor, w writer, pieces []piece) *draft {
 	case w.kind == bufferedFile: // it would move a scratch slice to the heap
 		d.code = []string{"WriteString, and strconv's Append functions on its AvailableBuffer"}
 		d.unless("the writer under %s minds how the text is split", w)
-		for _, p := range pieces {
-			if !p.isText() {
-				d.reads(p.clarity)
-			}
-		}
+		d.readsLike(pieces)
+	case w.kind == builder && len(pieces) > 1 && slices.ContainsFunc(pieces, piece.isUnbounded):
+		d.code = []string{"a write for each part"}
+		d.unless("%s has no room reserved, when it may grow more often", w)
+		d.readsLike(pieces)
 	case discarded && w.kind == builder && len(pieces) > 1:
 		d.keepRepeatable(w.Expr, pieces)
 		d.assemble(stmt, receiver, pieces)
@@ -149,6 +150,15 @@ func (k *checker) writes(c inspector.Cursor, w writer, pieces []piece) *draft {
 		d.fix.Refuse()
 	}
 	return d
+}
+
+// readsLike gives advice that has no code the clarity of the conversions among pieces.
+func (d *draft) readsLike(pieces []piece) {
+	for _, p := range pieces {
+		if !p.isText() {
+			d.reads(p.clarity)
+		}
+	}
 }
 
 // writerAt returns the builder or buffer that receiver names, for statements that ignore results.

@@ -40,20 +40,14 @@ func (t text) and(u text) text {
 	}
 }
 
-// maxSlack is the most bytes that a fix reserves for text that may not come.
-const maxSlack = 256
-
 // maxWidening is how many times its reservation a builder may get in small writes. Up to there, the
 // steps that it is spared make up for its other steps afterwards, to within 600 bytes.
 const maxWidening = 3
 
 // pays reports whether a reservation for t costs no more than growth, whatever is written.
 func (t text) pays(isBuilder bool) bool {
-	switch {
-	case t.unknown, t.slack > maxSlack:
+	if t.unknown || t.slack > 0 {
 		return false
-	case t.slack > 0 && t.constant <= 0:
-		return false // nothing may be written
 	}
 	return !t.widens || isBuilder && !t.inBulk
 }
@@ -81,10 +75,10 @@ func (c *checker) grow(w writer) {
 		What: "a write may reallocate " + w.Name(), Why: "it starts with no room",
 	}
 	switch isConstant := t.isConstant() && t.elements == ""; {
-	case t.pays(isBuilder) && isConstant && !t.widens && (!isBuilder || t.constant+t.slack <= 8):
+	case t.pays(isBuilder) && isConstant && !t.widens && (!isBuilder || t.constant <= 8):
 		return // the first allocation has the room
 	case t.pays(isBuilder):
-		if t.constant += t.slack; t.slack > 0 || t.widens {
+		if t.widens {
 			clarity = finding.Obscure
 		}
 	case !isBuilder && !w.shared && w.isOnlyString():
@@ -120,7 +114,7 @@ func (c *checker) textFrom(first inspector.Cursor, w writer) (sum text) {
 			t, counted := c.textOf(stmt, own, w)
 			isSure := stmt == first || c.Paths.AlwaysFollows(first.Node().Pos(), stmt.Node().Pos())
 			if !counted || !isSure {
-				t = c.possibleText(own, w)
+				break
 			}
 			if !c.canMove(t.count, past...) || t.elements != "" && !c.canSumEarly(stmt, sum, past) {
 				break
@@ -132,16 +126,6 @@ func (c *checker) textFrom(first inspector.Cursor, w writer) (sum text) {
 		past = append(past, stmt.Node())
 	}
 	sum.unknown = true
-	return sum
-}
-
-// possibleText returns what calls write that may not run.
-func (c *checker) possibleText(calls []inspector.Cursor, w writer) (sum text) {
-	for _, call := range calls {
-		t, ok := c.written(call, w)
-		repeats := c.Paths.At(call.Node().Pos()).RepeatsSince(w.Pos())
-		sum = sum.and(text{writes: 1, slack: t.constant + t.slack, unknown: !ok || !t.isConstant() || repeats})
-	}
 	return sum
 }
 

@@ -21,7 +21,6 @@ type function struct {
 	imports  map[*ast.ImportSpec][]*ast.Ident // its uses of each; built on first use
 	taken    names
 	margins  map[ast.Node]*margin    // of itself and of the closures in it
-	scoped   string                  // see FreshInBlock
 	meanings map[string]types.Object // nil for a name that has several
 }
 
@@ -70,16 +69,6 @@ func (fn *function) jumpsOver(c inspector.Cursor) bool {
 // a number. No other fix of this Source gets the same name in the same function.
 func (f *Fix) Fresh(candidates ...string) string {
 	return pick(candidates, f.src.function(f.at).taken, func(name string) bool { return f.lookup(name) == nil })
-}
-
-// FreshInBlock is Fresh for the one variable of a new block, in which only the fix writes code. All
-// such blocks of a function share the name.
-func (f *Fix) FreshInBlock(candidates ...string) string {
-	fn := f.src.function(f.at)
-	if fn.scoped == "" {
-		fn.scoped = f.Fresh(candidates...)
-	}
-	return fn.scoped
 }
 
 // names holds the names in use, each with the last number that was put after it.

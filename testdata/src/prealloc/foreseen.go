@@ -200,7 +200,7 @@ func inlined(s string) string {
 
 func optional(name string, id int, loud bool) string {
 	var b strings.Builder
-	b.WriteString(name) // want `first call b\.Grow\(len\(name\)\+23\)`
+	b.WriteString(name) // want `first call b\.Grow, if`
 	b.WriteString(strconv.Itoa(id))
 	if loud {
 		b.WriteString("!!!")

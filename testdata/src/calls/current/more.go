@@ -27,7 +27,7 @@ func headers(h textproto.MIMEHeader) {
 }
 
 func timers(in chan int, idle time.Duration) (total int) {
-	<-time.After(0) // want `use time.Sleep`
+	<-time.After(time.Microsecond) // want `use time.Sleep`
 	select {
 	case total = <-in:
 	case <-time.After(idle):

@@ -20,14 +20,14 @@ func show(values ...any) { fmt.Printf("%#v\n", values) }
 func private(pairs []pair) string {
 	var b strings.Builder
 	for i := range pairs {
-		fmt.Fprintf(&b, "%s=%d;", pairs[i].key, pairs[i].value) // want `use one Write of text`
+		fmt.Fprintf(&b, "%s=%d;", pairs[i].key, pairs[i].value) // want `use a write for each part, unless`
 		b.WriteString(fmt.Sprintf("%c%t", 'é', i > 0))          // want `use "é" \+ strconv\.FormatBool\(i > 0\)`
 		b.Write([]byte(fmt.Sprint(pairs[i].key)))               // want `format/write`
 		io.WriteString(&b, fmt.Sprintf("%q", pairs[i].key))     // want `use fmt\.Fprintf\(&b, \.\.\.\)`
 		_, _ = fmt.Fprintln(&b)                                 // want `WriteByte`
 		fmt.Fprintf(&b, "[%d]", b.Len())                        // want `use one Write of text`
 		b.WriteString("<" + pairs[i].key + "/>")                // want `a temporary string is joined only to be written`
-		b.WriteString("(" + b.String()[:1])                     // want `use one Write of text`
+		b.WriteString("(" + b.String()[:1])                     // want `use a write for each part, unless`
 	}
 	return b.String()
 }

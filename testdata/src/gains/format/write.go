@@ -3,19 +3,9 @@ package format
 import (
 	"bytes"
 	"fmt"
-	"strings"
 )
 
 var buffer bytes.Buffer
-
-func ToBuilder() string {
-	var b strings.Builder
-	b.Grow(256)
-	for range 10 {
-		fmt.Fprintf(&b, "%s=%d;", name, id)
-	}
-	return b.String()
-}
 
 func SprintfToBuffer() int {
 	buffer.Reset()

@@ -21,13 +21,3 @@ func Elements() string {
 	}
 	return b.String()
 }
-
-func Optional() string {
-	var b strings.Builder
-	b.WriteString("quoted: ")
-	b.WriteString(sentence)
-	if len(words) > 3 {
-		b.WriteString(" and so on")
-	}
-	return b.String()
-}
