@@ -16,6 +16,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"io"
 	"reflect"
 	"sync"
 
@@ -56,6 +57,7 @@ type Index struct {
 	mu      sync.Mutex
 	callees map[callee]summary // guarded by mu
 	asker   token.Pos          // likewise: for whom callees are summarized, unless for each other
+	sketch  io.Writer          // likewise: set while a function is outlined
 	borrows sync.Map           // borrowKey to bool
 }
 
@@ -69,6 +71,7 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	x.builds.elsewhere = x.survey.OtherFiles(x.builds.elsewhere)
 	x.decls = sync.OnceValue(x.sortDecls)
+	x.survey.Outlines(x.outline)
 	x.changes = x.survey.Table("changed variables", x.noteChanges)
 	x.users = x.survey.Table("users", x.noteUsers)
 	return x, nil

@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -184,6 +185,10 @@ func (x *Index) literalIn(v *types.Var) *ast.FuncLit {
 
 // summarize returns the memory outside its own frame that a function of the package can write.
 func (x *Index) summarize(fn *types.Func) summary {
+	if x.sketch != nil {
+		fmt.Fprintln(x.sketch, x.survey.Key(fn))
+		return summary{}
+	}
 	x.survey.Follow(x.asker, fn)
 	decl, ok := x.decl(fn)
 	if !ok {
@@ -203,6 +208,10 @@ type callee struct {
 
 // summarizeBody is summarize for the declaration or literal that fn names.
 func (x *Index) summarizeBody(fn types.Object, frame, body ast.Node) summary {
+	if x.sketch != nil {
+		fmt.Fprintln(x.sketch, "begin", fn.Name())
+		defer fmt.Fprintln(x.sketch, "end")
+	}
 	key := callee{fn, x.asker.IsValid()}
 	if s, ok := x.callees[key]; ok {
 		return s
@@ -214,11 +223,13 @@ func (x *Index) summarizeBody(fn types.Object, frame, body ast.Node) summary {
 			return // it writes what the rest does
 		}
 		result.others, result.recursive = max(result.others, s.others), result.recursive || s.recursive
+		x.sketchRisk(s.others)
 		for _, p := range s.locations {
 			inFrame := p.root != nil && frame.Pos() <= p.root.Pos() && p.root.Pos() < frame.End()
 			if inFrame || p.owner != nil && x.owns(p.owner, op) {
 				continue
 			}
+			x.sketchLocation(p)
 			if p.owner = nil; len(result.locations) == maxLocations {
 				result.others = Unseen
 			} else if !slices.Contains(result.locations, p) {

@@ -66,6 +66,7 @@ type Survey struct {
 	follows    map[Dependency]bool
 	depends    []Dependency
 	claims     []Claim
+	outline    func(*types.Func) string
 	otherFiles func(question string) bool
 	answers    map[string]bool // of otherFiles
 	everything bool
@@ -202,12 +203,35 @@ func (s *Survey) Depend(pos token.Pos, fn *types.Func) {
 	s.depends = append(s.depends, Dependency{pos, fn.Origin()})
 }
 
-// Follow records that the declaration at pos depends on the body of fn, and on those that this leads
-// to. Follow each of them in turn, with NoPos; unlike after Read, the callers between depend on nothing.
+// Follow records that the declaration at pos depends on the outline of fn, and on those that this
+// leads to. Follow each of them in turn, with NoPos; the callers between depend on nothing.
 func (s *Survey) Follow(pos token.Pos, fn *types.Func) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.follows[Dependency{pos, fn.Origin()}] = true
+}
+
+// Outlines tells the survey how to describe all that Follow learns from one body. An empty outline
+// stands for all of the body.
+func (s *Survey) Outlines(outline func(*types.Func) string) { s.outline = outline }
+
+// Outline returns the outline of a function that has a body. Call it before Log.
+func (s *Survey) Outline(fn *types.Func) string {
+	if s.outline == nil {
+		return ""
+	}
+	return s.outline(fn)
+}
+
+// Followed returns the functions that were followed so far.
+func (s *Survey) Followed() map[*types.Func]bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	followed := map[*types.Func]bool{}
+	for d := range s.follows {
+		followed[d.Func] = true
+	}
+	return followed
 }
 
 // A Claim says that the declaration at Pos wants something of which the package has only one.

@@ -425,3 +425,43 @@ var _ low.Source
 		t.Errorf("found %v", packages[0].Findings)
 	}
 }
+
+// The range variable can stay in place only as long as no call in the loop writes to the slice.
+func TestEditReachesOnlyThoseWhoFollowedCallsIntoIt(t *testing.T) {
+	w := newWorld(t, layers+`-- app/calls.go --
+package app
+
+type big struct{ data [64]int }
+
+var bigs []big
+
+func asker() (sum int) {
+	for _, b := range bigs {
+		near()
+		sum += b.data[0]
+	}
+	return sum
+}
+
+//go:noinline
+func near() { between() }
+
+//go:noinline
+func between() { direct() }
+
+//go:noinline
+func direct() { far(1) }
+
+//go:noinline
+func far(n int) { n++ }
+`)
+	_, before := w.bodiesSeen(Request{})
+	w.edit("app/calls.go", "n++", "n--")
+	if bodies, _ := w.bodiesSeen(Request{}); slices.Contains(bodies, "asker") {
+		t.Errorf("an edit that writes nothing else took %q", bodies)
+	}
+	w.edit("app/calls.go", "n--", "bigs[0].data[0] = n")
+	if _, after := w.bodiesSeen(Request{}); reflect.DeepEqual(before[0].Findings, after[0].Findings) {
+		t.Errorf("the findings are still %v", after[0].Findings)
+	}
+}

@@ -1,6 +1,7 @@
 package incremental
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
@@ -62,6 +63,27 @@ func (r *Round) adoptTable(name string, table survey.TableLog) {
 			r.next.Asked = append(r.next.Asked, question)
 		} else if r.Covers(q.Asker) {
 			r.declAt(q.Asker).Asked = append(r.declAt(q.Asker).Asked, question)
+		}
+	}
+}
+
+// adoptOutlines gives an outline to each function in view that is followed and lacks one.
+func (r *Round) adoptOutlines(info *types.Info, s *survey.Survey) {
+	followed := s.Followed()
+	for _, file := range r.Syntax {
+		for _, decl := range file.Decls {
+			syntax, ok := decl.(*ast.FuncDecl)
+			if !ok || syntax.Body == nil {
+				continue
+			}
+			fn, _ := info.Defs[syntax.Name].(*types.Func)
+			d := r.declAt(decl.Pos())
+			if isFollowed := d.Followed || followed[fn]; !isFollowed || !d.isFunc() || d.Outline != "" {
+				continue
+			}
+			if outline := s.Outline(fn); outline != "" {
+				r.revise(decl.Pos()).Outline = hash([]byte(outline))
+			}
 		}
 	}
 }

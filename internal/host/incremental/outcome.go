@@ -29,6 +29,7 @@ type Outcome struct {
 func (r *Round) End(o Outcome) (final bool) {
 	r.resetFocus()
 	r.readSyntax(o.Pkg, o.Info)
+	r.adoptOutlines(o.Info, o.Survey)
 	log := o.Survey.Log()
 	r.adoptLog(o.Pkg, log)
 	r.adoptFindings(o.Findings)

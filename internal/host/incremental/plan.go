@@ -16,6 +16,7 @@ func (u *Update) plan() {
 	}
 	for _, d := range u.removed {
 		u.changeUsers(d.Func)
+		u.changeFollowers(d)
 	}
 	for _, name := range u.renamed {
 		u.focusOnName(name)
@@ -57,7 +58,7 @@ func (u *Update) settle(lacked []*Decl) bool {
 			return false
 		}
 		for id, d := range u.now.decls {
-			if was := u.before.decls[id]; u.focus[id] && was != nil && was.Digest != d.Digest {
+			if was := u.before.decls[id]; u.focus[id] && was != nil && d.differsFrom(was) {
 				u.change(d)
 			} else if slices.ContainsFunc(d.Asked, changed) {
 				u.focus[id] = true

@@ -92,6 +92,7 @@ type Result struct {
 	Digest  string // of all that the facts about its functions tell their callers
 	Told    []Fact // those facts, by the name of their type, if they can stand for its body
 	Inlined bool   // they cannot
+	Outline string // a hash of what its followers learn, or empty if that is all of it
 	Via     string // as in a survey.Description, and named as in Refs
 
 	Claims   []string // the keys of its survey.Claims
@@ -129,6 +130,11 @@ func (d *Decl) isFunc() bool { return d.Func != "" }
 
 func (d *Decl) definesAny(names ...string) bool {
 	return slices.ContainsFunc(d.Defines, func(name string) bool { return slices.Contains(names, name) })
+}
+
+// differsFrom reports whether others learn something else of d than of its last version.
+func (d *Decl) differsFrom(was *Decl) bool {
+	return d.Digest != was.Digest || was.Followed && d.Outline != was.Outline
 }
 
 // fileName returns the base name of the file of d.

@@ -72,7 +72,9 @@ func (u *Update) spreadFrom(d *Decl, cycles map[*cycle]bool) {
 			}
 		}
 	}
-	u.changeFollowers(was)
+	if d.Outline == "" || d.Outline != was.Outline || d.Head != was.Head {
+		u.changeFollowers(was)
+	}
 	for _, name := range was.Defines {
 		for _, reader := range u.readers[name] {
 			u.change(reader)
