@@ -17,6 +17,7 @@ func (u *Update) plan() {
 	for _, d := range u.removed {
 		u.changeUsers(d.Func)
 		u.changeFollowers(d)
+		u.focusOnReaders(d)
 	}
 	for _, name := range u.renamed {
 		u.focusOnName(name)

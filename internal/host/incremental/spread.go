@@ -75,11 +75,7 @@ func (u *Update) spreadFrom(d *Decl, cycles map[*cycle]bool) {
 	if d.Outline == "" || d.Outline != was.Outline || d.Head != was.Head {
 		u.changeFollowers(was)
 	}
-	for _, name := range was.Defines {
-		for _, reader := range u.readers[name] {
-			u.change(reader)
-		}
-	}
+	u.focusOnReaders(was)
 	isLookedInto := !d.isFunc() || was.Read || was.Inlined || d.Inlined
 	if isLookedInto || d.Digest != was.Digest || d.Head != was.Head {
 		for _, name := range was.Defines {
@@ -100,6 +96,17 @@ func (u *Update) changeFollowers(was *Decl) {
 				u.change(user)
 			}
 			u.changeFollowers(user)
+		}
+	}
+}
+
+// focusOnReaders puts in focus those whose findings alone rest on a Decl of the old record.
+func (u *Update) focusOnReaders(was *Decl) {
+	for _, name := range was.Defines {
+		for _, reader := range u.readers[name] {
+			if d := u.now.decls[reader.ID]; d != nil && !d.Skipped {
+				u.focus[d.ID] = true
+			}
 		}
 	}
 }
