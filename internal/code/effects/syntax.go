@@ -15,12 +15,12 @@ func Body(c inspector.Cursor) inspector.Cursor {
 	return body
 }
 
-// Func returns the innermost func literal or function declaration around c.
+// Func returns the innermost func literal or function declaration around c. If there is none, the cursor has no node.
 func Func(c inspector.Cursor) (inspector.Cursor, bool) {
 	for fn := range c.Parent().Enclosing((*ast.FuncLit)(nil), (*ast.FuncDecl)(nil)) {
 		return fn, true
 	}
-	return inspector.Cursor{}, false
+	return c.Inspector().Root(), false
 }
 
 // Loops visits the for and range statements that repeat c within its function, innermost first.

@@ -16,3 +16,8 @@ func onStack(r rune, s string) bool { return string(r) == s }
 
 // Its caller may keep the string on the stack.
 func inlined(r rune) string { return string(r) }
+
+var percent byte = '%'
+
+// An initializer runs once, and lies in no function.
+var layouts = map[byte]string{percent: string(percent)}
