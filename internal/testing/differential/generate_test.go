@@ -161,7 +161,7 @@ func (g *generator) patternLines() []string {
 
 // firstUseOfInput returns the line that starts the first outermost statement that may read the input.
 func firstUseOfInput(lines []string) int {
-	i := slices.IndexFunc(lines, input.MatchString)
+	i := max(slices.IndexFunc(lines, input.MatchString), 0)
 	for strings.IndexAny(lines[i], "\t}") == 0 {
 		i--
 	}
