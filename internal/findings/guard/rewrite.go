@@ -104,10 +104,11 @@ func (c *comparison) pairFormerlyCold(f *function) {
 func (f *function) isAlternative(it *item) bool {
 	return slices.ContainsFunc(f.today, func(other *item) bool {
 		old := other.partner
-		if old == nil || !it.excludes(other) || !it.sharesRuns(other) {
+		if old == nil || !it.sharesRuns(other) {
 			return false
 		}
-		isCheaperCall := it.Class == call && old.Class == call && !old.Minor && it.Sites <= old.Sites
+		_, wasHelper := old.helper() // whose sites may all lie in branches
+		isCheaperCall := it.Class == call && old.Class == call && !wasHelper && it.Sites <= old.Sites
 		return noWorse(old, it) && (it.isLike(other) || isCheaperCall || replaces(old, it))
 	})
 }
@@ -116,22 +117,23 @@ func (f *function) isAlternative(it *item) bool {
 func (it *item) sharesRuns(other *item) bool {
 	old := other.partner
 	if min(len(it.tests()), len(other.tests())) > len(old.tests()) {
-		return true
+		return it.leadsAwayFrom(other) || other.leadsAwayFrom(it)
 	}
 	// A new case adds no test to the default, or to the last else, but only a branch before it.
-	return (it.isInDefault() || other.isInDefault()) && other.Bypass.Apart > old.Bypass.Apart
+	isCaseBefore := func(a, b *item) bool { return b.isInDefault() && a.leadsAwayFrom(b) }
+	return other.Bypass.Apart > old.Bypass.Apart && (isCaseBefore(it, other) || isCaseBefore(other, it))
 }
 
 func (c *Cost) isInDefault() bool {
 	return c.Bypass.Nested && len(c.Bypass.Sides) > 0 && c.Bypass.Sides[0] < 0
 }
 
-// excludes reports whether no call or iteration pays both items.
-func (it *item) excludes(other *item) bool {
+// leadsAwayFrom reports whether other lies on the other side of the innermost branch around it.
+func (it *item) leadsAwayFrom(other *item) bool {
 	if it.via != other.via || it.Func != other.Func {
 		it, other = cmp.Or(it.via, it), cmp.Or(other.via, other)
 	}
-	return slices.ContainsFunc(it.Bypass.Sides, func(side int32) bool { return slices.Contains(other.Bypass.Sides, -side) })
+	return len(it.Bypass.Sides) > 0 && slices.Contains(other.Bypass.Sides, -it.Bypass.Sides[0])
 }
 
 // isSameThroughCalls reports whether what is left of a function is calls of the user's own functions
