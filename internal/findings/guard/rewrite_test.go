@@ -244,7 +244,7 @@ func Hot(n int) {
 `
 	testEdits(t, code, []edit{
 		{"like the default in an old case", []string{"other = nil", "other = new(int)"}, `^new allocation: new\(int\)`},
-		{"like the default in a new branch of an old case", []string{"other = nil", "if other == nil { other = new(int) }"}, `^new allocation: new\(int\)`},
+		{"like the default in a new branch of an old case", []string{"other = nil", "if kept != nil { other = new(int) }"}, `^new allocation: new\(int\)`},
 		{"unlike the default", []string{"default:", "case 2: kept = &make([]int, n)[0]; default:"}, `^new allocation: make`},
 		{"like the default", []string{"default:", "case 2: other = new(int); default:"}, ""},
 	})
