@@ -34,7 +34,7 @@ func (c *checker) remedy(p plan) (finding.Remedy, *analysis.SuggestedFix) {
 	r.findConditions()
 	r.nameOperand()
 	advice := r.makeRoom()
-	if len(r.before) > 0 {
+	if advice != "" && len(r.before) > 0 {
 		advice += ", after " + r.before[0]
 	}
 	return offer(r.fix, advice, r.clarity())

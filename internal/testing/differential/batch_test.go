@@ -51,10 +51,12 @@ func (b *batch) command(env []string, program string, args ...string) (string, e
 	return string(output), err
 }
 
+var progress = regexp.MustCompile(`(?m)^perflint: fixed .*\n`)
+
 // fix fixes the programs, drops those that stay as they are, and returns how many changed.
 func (b *batch) fix(perflint string, flags ...string) (changed int) {
 	if output, err := b.command(nil, perflint, append(flags, "-hot=all", "-fix", "./after/...")...); err != nil {
-		b.blame("perflint fails", output)
+		b.blame("perflint fails", progress.ReplaceAllString(output, ""))
 	}
 	for _, p := range b.programs {
 		if read(b.T, b.path("after", p, p.mainFile())) == p.files[p.mainFile()] {

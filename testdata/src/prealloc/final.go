@@ -210,3 +210,12 @@ func returnedByLiteral(flags []flag) {
 	}
 	discard(append(func() []flag { return out }(), 0))
 }
+
+// The map cannot move down to where its size is known, so there is nothing to advise.
+func positions(next func() []string) map[int]string {
+	at := map[int]string{} // by position
+	for i, w := range next() {
+		at[i] = w // want `a known number of entries \(`
+	}
+	return at
+}
