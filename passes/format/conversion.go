@@ -62,6 +62,9 @@ var (
 	character     = convert("string(rune(x))", "utf8.AppendRune(dst, rune(x))", 4, "go1.18").writtenAs("w.WriteRune(rune(x))")
 	boolean       = convert("strconv.FormatBool(bool(x))", "strconv.AppendBool(dst, bool(x))", 5, "go1").writtenAs("w.WriteString(strconv.FormatBool(bool(x)))")
 
+	// The WriteRune of a bytes.Buffer wants room for the longest rune, and so may grow it where fmt did not.
+	encodedCharacter = convert("string(rune(x))", "utf8.AppendRune(dst, rune(x))", 4, "go1.18")
+
 	smallDecimal    = convert("strconv.Itoa(int(x))", "strconv.AppendInt(dst, int64(x), 10)", 20, "go1")
 	signedDecimal   = convert("strconv.FormatInt(int64(x), 10)", "strconv.AppendInt(dst, int64(x), 10)", 20, "go1")
 	unsignedDecimal = convert("strconv.FormatUint(uint64(x), 10)", "strconv.AppendUint(dst, uint64(x), 10)", 20, "go1")

@@ -125,6 +125,10 @@ func (k *checker) writes(c inspector.Cursor, w writer, pieces []piece) *draft {
 	d := k.draft(writeRule, c, "Write the parts directly", "Grow and a write for each part")
 	if w.kind == buffer {
 		d.noteOverlap(c, w.Expr, pieces)
+		if pieces[0].conversion == character {
+			pieces = slices.Clone(pieces)
+			pieces[0].conversion = encodedCharacter
+		}
 	}
 	d.keepWriter(w, pieces)
 	receiver := k.src.Operand(w.Expr, token.HighestPrec)

@@ -1,20 +1,16 @@
 package prealloc
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"unicode/utf8"
 
-	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
-	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/paths"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -24,20 +20,14 @@ import (
 // A text is the least that some statements write.
 type text struct {
 	count
-	writes   int    // how many were counted; a loop stands for two
-	slack    int64  // they may write so many bytes more
-	widens   bool   // a loop may write up to maxWidening times its count
-	inBulk   bool   // a write has no bound
-	unknown  bool   // they may write any amount more
-	elements string // if set, the header of a loop over which to add up each
-	each     count
+	slack   int64 // they may write so many bytes more
+	widens  bool  // a loop may write up to maxWidening times its count
+	inBulk  bool  // a write has no bound
+	unknown bool  // they may write any amount more
 }
 
 func (t text) and(u text) text {
-	return text{
-		t.plus(u.count), t.writes + u.writes, t.slack + u.slack, t.widens || u.widens, t.inBulk || u.inBulk, t.unknown || u.unknown,
-		cmp.Or(t.elements, u.elements), t.each.plus(u.each),
-	}
+	return text{t.plus(u.count), t.slack + u.slack, t.widens || u.widens, t.inBulk || u.inBulk, t.unknown || u.unknown}
 }
 
 // maxWidening is how many times its reservation a builder may get in small writes. Up to there, the
@@ -74,8 +64,8 @@ func (c *checker) grow(w writer) {
 		Rule: ruleBuilder, Node: w.writes[0].Node(), Also: w.nodes()[1:], Subject: w.Name(), Price: finding.Price{Nanos: 15, Allocs: 1},
 		What: "a write may reallocate " + w.Name(), Why: "it starts with no room",
 	}
-	switch isConstant := t.isConstant() && t.elements == ""; {
-	case t.pays(isBuilder) && isConstant && !t.widens && (!isBuilder || t.constant <= 8):
+	switch {
+	case t.pays(isBuilder) && t.isConstant() && !t.widens && (!isBuilder || t.constant <= 8):
 		return // the first allocation has the room
 	case t.pays(isBuilder):
 		if t.widens {
@@ -90,18 +80,12 @@ func (c *checker) grow(w writer) {
 		return
 	}
 	fix := c.src.Fix(first, "Reserve room in "+w.Name())
-	for _, name := range slices.Concat(t.builtins, t.each.builtins) {
+	for _, name := range t.builtins {
 		fix.Builtin(name)
 	}
-	stmts := []string{fmt.Sprintf("%s.Grow(%s)", w.Name(), t.count)}
-	advice := "first call " + stmts[0]
-	if t.elements != "" {
-		size := fix.Fresh("size", "total")
-		stmts = []string{fmt.Sprintf("%s := %s", size, t.count), fmt.Sprintf("%s {\n\t%s += %s\n}", t.elements, size, t.each), w.Name() + ".Grow(" + size + ")"}
-		advice, clarity = fmt.Sprintf("first add up %s in a loop, and call %s.Grow", t.each, w.Name()), finding.Obscure
-	}
-	fix.InsertBefore(first, stmts...)
-	cost.Remedy, cost.Fix = offer(fix, advice, clarity)
+	stmt := fmt.Sprintf("%s.Grow(%s)", w.Name(), t.count)
+	fix.InsertBefore(first, stmt)
+	cost.Remedy, cost.Fix = offer(fix, "first call "+stmt, clarity)
 	c.Record(cost)
 }
 
@@ -113,10 +97,7 @@ func (c *checker) textFrom(first inspector.Cursor, w writer) (sum text) {
 		if len(own) > 0 {
 			t, counted := c.textOf(stmt, own, w)
 			isSure := stmt == first || c.Paths.AlwaysFollows(first.Node().Pos(), stmt.Node().Pos())
-			if !counted || !isSure {
-				break
-			}
-			if !c.canMove(t.count, past...) || t.elements != "" && !c.canSumEarly(stmt, sum, past) {
+			if !counted || !isSure || !c.canMove(t.count, past...) {
 				break
 			}
 			if sum = sum.and(t); own[len(own)-1] == w.writes[len(w.writes)-1] {
@@ -127,16 +108,6 @@ func (c *checker) textFrom(first inspector.Cursor, w writer) (sum text) {
 	}
 	sum.unknown = true
 	return sum
-}
-
-// canSumEarly reports whether the elements that a range loop visits may be read before the code past.
-func (c *checker) canSumEarly(loop inspector.Cursor, before text, past []ast.Node) bool {
-	over := loop.Node().(*ast.RangeStmt).X
-	changes := func(n ast.Node) bool { return len(c.Effects.Writers(n, c.Effects.Elements(over))) > 0 }
-	if before.elements != "" {
-		return false // a fix adds up only one loop
-	}
-	return c.canMove(c.lengthOf(over), past...) && !slices.ContainsFunc(past, changes) && !changes(loop.Node())
 }
 
 // textOf returns what stmt writes with the given calls, if it is one of them or a loop that runs to its end.
@@ -158,7 +129,7 @@ func (c *checker) textOf(stmt inspector.Cursor, calls []inspector.Cursor, w writ
 	if isRunes && !slices.ContainsFunc(calls, writesOwnRune) {
 		return text{}, false // the bytes of the string would overstate its runes
 	}
-	loop, least, most, separator := text{writes: 2}, map[ast.Stmt]int64{}, int64(0), int64(0)
+	loop, least, most := text{}, map[ast.Stmt]int64{}, int64(0)
 	for _, call := range calls {
 		own, isStmt := idiom.Statement(call)
 		switch t, ok := c.written(call, w); {
@@ -166,45 +137,16 @@ func (c *checker) textOf(stmt inspector.Cursor, calls []inspector.Cursor, w writ
 			loop.unknown = true
 		case writesOwnRune(call): // its bytes are among those counted, unless it replaces an invalid one
 			least[own.Node().(ast.Stmt)], most, loop.widens = 1, most+1, true
-		case t.isConstant() && t.slack == 0 && c.separates(own, stmt):
-			separator += t.constant
 		case t.isConstant():
 			least[own.Node().(ast.Stmt)], most = t.constant, most+t.constant+t.slack
-		case c.isOfElement(t.reads[0], stmt, of) && !c.Paths.Skips(stmt.Node(), own.Node().Pos()):
-			loop.each, loop.inBulk = loop.each.plus(t.count), true
 		default:
 			loop.unknown = true
 		}
 	}
 	each := count{constant: c.Paths.Least(stmt.Node(), least)}
 	loop.widens, loop.unknown = loop.widens || most > each.constant, loop.unknown || most > maxWidening*each.constant
-	if separator > 0 {
-		gaps := count{terms: []string{"max(" + iterations.plus(count{constant: -1}).String() + ", 0)"}, reads: iterations.reads, builtins: []string{"len", "max"}}
-		loop.count, loop.unknown = count{constant: separator}.times(gaps), loop.unknown || !c.src.Allows(stmt.Node().Pos(), "go1.21")
-	}
-	if loop.inBulk {
-		header := stmt.Node().(*ast.RangeStmt)
-		loop.each, loop.elements = loop.each.plus(each), fmt.Sprintf("for _, %s := range %s", c.src.Text(header.Value), c.src.Text(header.X))
-		return loop, true
-	}
-	loop.count = loop.plus(iterations.times(each))
+	loop.count = iterations.times(each)
 	return loop, each.constant > 0 && c.canRepeat(iterations)
-}
-
-// separates reports whether write runs on every iteration of a loop over a slice but the first.
-func (c *checker) separates(write, loop inspector.Cursor) bool {
-	header, ranges := loop.Node().(*ast.RangeStmt)
-	choice := write.Parent().Parent()
-	if !ranges || write.Parent().ParentEdgeKind() != edge.IfStmt_Body || choice.Parent() != effects.Body(loop) {
-		return false
-	}
-	test, compares := choice.Node().(*ast.IfStmt).Cond.(*ast.BinaryExpr)
-	index := c.Effects.Var(header.Key)
-	if !compares || index == nil || !c.Effects.Fixed(index) || !is.A[*types.Slice](c.Effects.Core(header.X)) {
-		return false
-	}
-	isPastFirst := (test.Op == token.GTR || test.Op == token.NEQ) && c.Effects.Var(test.X) == index && c.isZero(test.Y)
-	return isPastFirst && !c.Paths.Skips(header, choice.Node().Pos())
 }
 
 // writesRuneOf reports whether call writes the rune that loop has read, perhaps in another case.
@@ -220,20 +162,6 @@ func (c *checker) writesRuneOf(loop *ast.RangeStmt, call inspector.Cursor) bool 
 	return v != nil && v == c.Effects.Var(loop.Value) && c.Effects.Fixed(v)
 }
 
-// isOfElement reports whether e is the element of a slice that a range loop visits, or a field in it.
-func (c *checker) isOfElement(e ast.Expr, loop inspector.Cursor, of paths.Count) bool {
-	header, ok := loop.Node().(*ast.RangeStmt)
-	declaresElement := ok && header.Value != nil && header.Tok == token.DEFINE
-	if !declaresElement || !is.A[*types.Slice](c.Effects.Core(of.Over)) || !c.Effects.Inert(e) {
-		return false
-	}
-	for is.A[*ast.SelectorExpr](e) {
-		e = e.(*ast.SelectorExpr).X
-	}
-	v := c.Effects.Var(e)
-	return v != nil && v == c.Effects.Var(header.Value) && c.Effects.Fixed(v)
-}
-
 // written returns what one call writes to w, if that is known beforehand or has a small bound.
 func (c *checker) written(at inspector.Cursor, w writer) (text, bool) {
 	call := at.Node().(*ast.CallExpr)
@@ -244,20 +172,20 @@ func (c *checker) written(at inspector.Cursor, w writer) (text, bool) {
 	arg := call.Args[0]
 	switch {
 	case method == "WriteByte":
-		return text{count: count{constant: 1}, writes: 1}, true
+		return text{count: count{constant: 1}}, true
 	case method == "WriteRune":
 		// A Buffer wants room for the longest rune before it writes any but the shortest.
 		if r, ok := typed.Integer(c.TypesInfo, arg); ok && (is.Named(w.Type(), "strings", "Builder") || 0 <= r && r < utf8.RuneSelf) {
-			return text{count: count{constant: int64(len(string(rune(r))))}, writes: 1}, true
+			return text{count: count{constant: int64(len(string(rune(r))))}}, true
 		}
-		return text{count: count{constant: 1}, writes: 1, slack: utf8.UTFMax - 1}, true
+		return text{count: count{constant: 1}, slack: utf8.UTFMax - 1}, true
 	case c.isNumber(arg):
-		return text{count: count{constant: 1}, writes: 1, slack: longestNumber - 1}, true
+		return text{count: count{constant: 1}, slack: longestNumber - 1}, true
 	}
 	elements, ok := c.Paths.Elements(arg)
 	if !ok || c.TypesInfo.Types[arg].IsNil() {
 		return text{}, false
 	}
 	n, ok := c.spell(elements)
-	return text{count: n, writes: 1, inBulk: !n.isConstant()}, ok && c.canRepeat(n)
+	return text{count: n, inBulk: !n.isConstant()}, ok && c.canRepeat(n)
 }

@@ -27,7 +27,7 @@ func (f *Fix) Build() *analysis.SuggestedFix {
 		return nil
 	}
 	if f.losesInlining() {
-		f.Unless("the function must stay small enough to be inlined")
+		f.Unless("the function or its caller must stay small enough to be inlined")
 		return nil
 	}
 	dropped := f.droppedIdents()

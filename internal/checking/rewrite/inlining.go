@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"math"
 
@@ -27,6 +28,9 @@ const unlimited = math.MaxInt / 2
 
 // losesInlining reports whether the edits may cost some inlining that keeps an object off the heap.
 func (f *Fix) losesInlining() bool {
+	if f.src.mayEnlargeCaller(topLevel(f.at).Node()) {
+		return true
+	}
 	spent := map[*margin]margin{}
 	for at := range f.at.Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil), (*ast.RangeStmt)(nil)) {
 		left := f.src.margin(at)
@@ -46,6 +50,17 @@ func (f *Fix) losesInlining() bool {
 		left.cost, left.nodes = left.cost-added.cost, left.nodes-added.nodes
 	}
 	return false
+}
+
+// mayEnlargeCaller reports whether decl is just too large to be inlined, and a caller relies on being so itself.
+// Once a fix has shrunk it, that caller is charged its whole cost, which can be more than that of a call.
+func (s *Source) mayEnlargeCaller(decl ast.Node) bool {
+	if s.signature(decl) == nil {
+		return false
+	}
+	fn := s.pass.TypesInfo.Defs[decl.(*ast.FuncDecl).Name].(*types.Func)
+	cost := s.model.InliningCost(fn)
+	return inline.Budget < cost && cost <= inline.SummaryLimit && s.callers.For(fn.Pos()).Has(byConstructor+s.survey.Key(fn))
 }
 
 // margin returns that of the function, literal or loop at, or nil if the compiler makes no function of it.
@@ -188,10 +203,14 @@ func (s *Source) hasInlinedCaller(fn *types.Func) bool {
 	return s.callers.For(fn.Pos()).Has(byInlined + s.survey.Key(fn))
 }
 
-// byInlined starts the key of a function that is mentioned by one that has results and can be inlined.
-const byInlined = "inlined caller of "
+// The key of a function starts with these if it is mentioned by one that can be inlined and has results, or
+// by such a one that also makes an object.
+const (
+	byInlined     = "inlined caller of "
+	byConstructor = "constructor calling "
+)
 
-// noteCallers notes the mentions of the package's functions that can be inlined.
+// noteCallers notes the mentions of the package's small functions.
 func (s *Source) noteCallers(note survey.Noter) {
 	info := s.pass.TypesInfo
 	for _, file := range s.pass.Files {
@@ -199,18 +218,36 @@ func (s *Source) noteCallers(note survey.Noter) {
 			if !s.survey.Covers(decl.Pos()) {
 				continue
 			}
-			signature := s.signature(decl)
-			isInlined := signature != nil && signature.Results().Len() > 0 && s.model.Inlinable(info.Defs[decl.(*ast.FuncDecl).Name].(*types.Func))
+			prefixes := s.callerKinds(decl)
 			for n := range ast.Preorder(decl) {
 				name, _ := n.(*ast.Ident)
-				if fn, ok := info.Uses[name].(*types.Func); ok && fn.Pkg() == s.pass.Pkg && s.model.Inlinable(fn.Origin()) {
-					if note(name.Pos(), s.survey.Key(fn.Origin()), ""); isInlined {
-						note(name.Pos(), byInlined+s.survey.Key(fn.Origin()), "")
-					}
+				fn, ok := info.Uses[name].(*types.Func)
+				if !ok || fn.Pkg() != s.pass.Pkg || len(prefixes) == 1 && !s.model.Inlinable(fn.Origin()) {
+					continue
+				}
+				for _, prefix := range prefixes {
+					note(name.Pos(), prefix+s.survey.Key(fn.Origin()), "")
 				}
 			}
 		}
 	}
+}
+
+// callerKinds returns the prefixes under which the mentions in decl are noted.
+func (s *Source) callerKinds(decl ast.Decl) []string {
+	info, signature := s.pass.TypesInfo, s.signature(decl)
+	if signature == nil || signature.Results().Len() == 0 || !s.model.Inlinable(info.Defs[decl.(*ast.FuncDecl).Name].(*types.Func)) {
+		return []string{""}
+	}
+	for n := range ast.Preorder(decl) {
+		e, _ := n.(ast.Expr)
+		address, _ := n.(*ast.UnaryExpr)
+		isLiteral := is.A[*ast.CompositeLit](n) || is.A[*ast.FuncLit](n)
+		if name := typed.Builtin(info, e); isLiteral || name == "new" || name == "make" || address != nil && address.Op == token.AND {
+			return []string{"", byInlined, byConstructor}
+		}
+	}
+	return []string{"", byInlined}
 }
 
 // repeats reports whether n is in a loop, whose allocations no caller could keep on its stack.

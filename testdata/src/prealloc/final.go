@@ -97,7 +97,7 @@ func oneMore() int { return len(append(same(throughGeneric(nil)), 0)) }
 func twice(flags []flag) []flag {
 	var out []flag
 	for _, f := range flags {
-		out = append(out, 2*f) // want `unless the function must stay small enough to be inlined`
+		out = append(out, 2*f) // want `unless the function or its caller must stay small enough to be inlined`
 	}
 	return out
 }
@@ -119,7 +119,7 @@ func sides(xs []uint64) ([]uint64, []uint64) {
 	var low, high []uint64
 	for _, x := range xs {
 		low = append(low, x&1+x&2+x&4+x&256+x&512)    // want `make\(\[\]uint64, 0, len\(xs\)\) \} \(`
-		high = append(high, x&8+x&16+x&32+x&64+x&128) // want `unless the function must stay small enough to be inlined`
+		high = append(high, x&8+x&16+x&32+x&64+x&128) // want `unless the function or its caller must stay small enough to be inlined`
 	}
 	return low, high
 }

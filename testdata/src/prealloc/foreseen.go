@@ -115,7 +115,7 @@ func rotated(s string) string {
 
 func joinedNames(lists []list) string {
 	var b strings.Builder
-	b.WriteByte('[') // want `first add up len\(l\.name\) in a loop, and call b\.Grow`
+	b.WriteByte('[') // want `first call b\.Grow, if`
 	for i, l := range lists {
 		if i > 0 {
 			b.WriteString(", ")

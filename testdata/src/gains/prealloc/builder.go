@@ -12,12 +12,3 @@ func Runes() string {
 	}
 	return b.String()
 }
-
-func Elements() string {
-	var b strings.Builder
-	for _, w := range words {
-		b.WriteString(w)
-		b.WriteByte(';')
-	}
-	return b.String()
-}
