@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
@@ -50,7 +51,7 @@ func (f *finder) batching(site *flow.Site) string {
 	case *types.Pointer:
 		return f.pointIntoSlice(t.Elem(), e.Pos())
 	case *types.Slice:
-		if site.Kind == flow.Literal {
+		if site.Kind == flow.Literal && !idiom.IsRefill(f.Pass, f.cursor(e)) {
 			return "cut it from a larger slice with s[i:j:j]"
 		}
 	case *types.Basic:
@@ -74,6 +75,9 @@ func (f *finder) keepsElements(slice ast.Expr) bool {
 // pointIntoSlice says how the loop around pos can allocate its values of type t together.
 func (f *finder) pointIntoSlice(t types.Type, pos token.Pos) string {
 	slice := "[]" + f.Model.TypeName(t)
+	if f.loopAt(f.loopAt(pos).Pos()) != nil { // the inner loop may be short
+		return "point into a " + slice + " that serves many iterations of the outer loop too"
+	}
 	if _, counted := f.Paths.Iterations(f.loopAt(pos)); counted && f.Paths.At(pos).Unconditional() {
 		return "make one " + slice + " for the whole loop and point into it"
 	}

@@ -5,7 +5,11 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/ast/edge"
+
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
@@ -29,6 +33,21 @@ func (f *finder) result(site *flow.Site) (reported bool) {
 	return remedy.Text != ""
 }
 
+// isFallback reports whether a slice is made only if a parameter is too short to cut it from.
+func (f *finder) isFallback(site *flow.Site) bool {
+	at := f.cursor(site.Source.Node)
+	return idiom.IsGuardedByLength(f.Pass, at, func(room ast.Expr) bool {
+		v := f.Effects.Var(room)
+		if v == nil || v.Kind() != types.ParamVar || !types.Identical(v.Type().Underlying(), site.Source.Type.Underlying()) {
+			return false
+		}
+		guard := at.Parent().Parent().Parent() // past the assignment and its block
+		isCut := func(u effects.Use) bool { return u.Ident.ParentEdgeKind() == edge.SliceExpr_X }
+		choice, ok := guard.Node().(*ast.IfStmt)
+		return ok && choice.Else != nil && slices.ContainsFunc(f.Effects.UsesIn(v, choice), isCut)
+	})
+}
+
 // callerSupplies advises on storage that its function returns as a result of type t. A small wrapper
 // is inlined, so that what it allocates can stay on the stack of its caller.
 func (f *finder) callerSupplies(site *flow.Site, t types.Type) finding.Remedy {
@@ -43,7 +62,7 @@ func (f *finder) callerSupplies(site *flow.Site, t types.Type) finding.Remedy {
 	})
 	name, text := f.Object.Name(), ""
 	switch {
-	case !isResult:
+	case !isResult, f.isFallback(site):
 	case is.A[*types.Slice](t.Underlying()):
 		text = "add a form of " + name + " that appends to a slice, if its callers can reuse one, or cut many results from one that stays alive with each"
 	case is.A[*types.Pointer](t.Underlying()) && site.OnStack == model.No:

@@ -80,19 +80,26 @@ func (c *checker) growingSlice(t target) {
 	if len(appends) == 0 || has(all, probes) || c.entrySize(t.expr) == 0 {
 		return
 	}
-	advice := "start it in an array in its owner if that is never copied, give it its usual capacity where its owner is created, or empty it with [:0] if that is reused"
+	const (
+		ifKnown = ", if its length can be estimated, no other slice shares its memory and it need not stay nil"
+		inOwner = "start it in an array in an owner that is never copied, or empty it with [:0] in one that is reused"
+	)
+	remedy := finding.Remedy{
+		Text:     "give it its usual capacity where its owner is created" + ifKnown + "; on the same terms you can " + inOwner,
+		Presizes: true, Otherwise: inOwner + ifKnown,
+	}
 	lives := c.lives(t)
 	if isNew := len(lives) > 0 && !lives[0].inherited; isNew || len(t.path) == 0 {
 		// The caller of an append-style function brings the room.
 		if !isNew || len(lives) > 1 || lives[0].dependsOnCapacity() || !c.growsTwice(lives[0]) {
 			return
 		}
-		advice = "create it with its usual capacity"
+		remedy.Text, remedy.Otherwise = "create it with its usual capacity"+ifKnown, ""
 	}
 	cost := check.Cost{
 		Rule: ruleGrowth, Node: appends[0].Node(), Subject: t.String(), Price: finding.Price{Nanos: 5, Allocs: 1},
 		What: "append may reallocate " + t.String(), Why: "nothing makes room in it",
-		Remedy: finding.Conditional(advice + ", if that length can be estimated, no other slice shares its memory and it need not stay nil"),
+		Remedy: remedy,
 	}
 	c.Record(c.withRoom(cost, t))
 }

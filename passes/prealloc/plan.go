@@ -75,6 +75,7 @@ func (c *checker) reserve(l *life) {
 		advice := "create it with make(" + c.src.Text(l.value.(*ast.CallExpr).Args[0]) + ", 0, " + p.count.String() + ")"
 		cost.Remedy, cost.Fix = finding.Conditional(advice+", unless it is meant to start with as many zero values"), nil
 	}
+	cost.Remedy.Presizes = cost.Rule == ruleMap
 	if cost.Fix != nil {
 		c.reserved[l.root] = true
 	} else if c.isScratch(l) {
@@ -125,6 +126,7 @@ func (c *checker) estimate(p plan) {
 			return
 		}
 		cost.What, cost.Remedy = "a store may rehash "+name, finding.Conditional("give make its usual size, if that can be estimated and is over 8")
+		cost.Remedy.Presizes = true
 	} else {
 		// Whoever has the object around a field seldom has the slice itself.
 		showsCapacity := has(p.all, probes) || len(p.path) == 0 && p.dependsOnCapacity()

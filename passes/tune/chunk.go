@@ -39,7 +39,7 @@ func (t *tuner) ifOwnerMakesMany() string {
 	if !slices.ContainsFunc(t.Effects.Uses(t.owner), func(u effects.Use) bool { return u.Ident.ParentEdgeKind() == edge.SelectorExpr_X }) {
 		owner = t.owner.Name() + " is never nil, " + owner
 	}
-	return ", if " + owner + " makes many, on one goroutine, and one that lives on may keep its whole chunk alive"
+	return ", if " + owner + " makes many and is never shared by goroutines, and one that lives on may keep its whole chunk alive"
 }
 
 // chunk advises on an object or a short slice that is kept, where the types suggest that there are many.

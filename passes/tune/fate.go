@@ -260,8 +260,9 @@ func (f *follower) fateOfClosure(u use, origin inspector.Cursor, depth int) fate
 func (f *follower) fateInCall(operand inspector.Cursor, depth int) fate {
 	call, callee, index := f.callOf(operand)
 	inCallee := f.fateUnseen(callee, index, f.typeAt(call), f.typeAt(operand))
-	if f.hasBody(callee) && isPacked(call.Node().(*ast.CallExpr), callee, index) {
-		return isKept // elements are not followed
+	// Elements are not followed, and an escape summary speaks only of their slice.
+	if callee != nil && isPacked(call.Node().(*ast.CallExpr), callee, index) && !is.From("fmt", callee) {
+		return isKept
 	}
 	if f.hasBody(callee) && depth < mostDepth {
 		param, named := f.Effects.Def(typed.Inputs(callee)[index])

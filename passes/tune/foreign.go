@@ -32,7 +32,7 @@ func (t *tuner) foreign(s site) advice {
 	if len(operands) > 0 {
 		a.remedy = t.bySignature(s, operands, results)
 	} else if typed.HasMember(results.At(0).Type(), "Reset") && t.isTemporary(s.at) {
-		a.remedy = "take one from a sync.Pool and call its Reset" + t.ifNotKept()
+		a.remedy = "take one from a sync.Pool and call its Reset" + t.ifNotKept(s.at)
 	}
 	return a
 }

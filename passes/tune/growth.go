@@ -104,6 +104,13 @@ func (t *tuner) growingElement(s site, element *ast.IndexExpr) {
 	}
 }
 
+const ifUnshared = ", if nothing else refers to its memory"
+
+// presize asks for more room at the start. What it says otherwise, if anything, saves a first allocation too.
+func presize(remedy, otherwise string) advice {
+	return advice{rule: regrowRule, remedy: remedy, presizes: true, otherwise: otherwise}
+}
+
 // room says how v, which is or holds e, could have room enough.
 func (t *tuner) room(v *types.Var, e ast.Expr, group []site) advice {
 	grows := t.TypesInfo.TypeOf(e)
@@ -119,15 +126,17 @@ func (t *tuner) room(v *types.Var, e ast.Expr, group []site) advice {
 	switch selector, isField := ast.Unparen(e).(*ast.SelectorExpr); {
 	case isField && typed.Name(t.TypesInfo.TypeOf(selector.X)) != nil:
 		holder := typed.Name(t.TypesInfo.TypeOf(selector.X)).Name()
+		reuse := fmt.Sprintf("reuse the %s and empty %s with %s"+ifUnshared, holder, v.Name(), empty)
 		if isMap && !v.Exported() {
-			return advice{rule: regrowRule, remedy: fmt.Sprintf("keep the first few entries in an array of pairs in %s and search that, if there are seldom more; or else make %s with its usual size", holder, v.Name())}
+			return presize("make "+v.Name()+" with its usual size, if it has one and that is well over 8",
+				"keep the first few entries in an array of pairs in "+holder+" and search that, if there are seldom more")
 		}
 		if is.A[*types.Slice](typed.Core(grows)) {
-			return advice{rule: regrowRule, remedy: fmt.Sprintf("start %s in an array of its usual length in %s, if that is short and no %[2]s is copied; "+
-				"or else give it its usual size, or reuse the %[2]s and empty %[1]s with [:0], if nothing else refers to its memory", v.Name(), holder)}
+			inArray := fmt.Sprintf("start %s in an array of its usual length in %s, if that is short and no %[2]s is copied; or else ", v.Name(), holder)
+			return presize(inArray+"give it its usual size, or "+reuse, inArray+reuse)
 		}
 		if isReusable {
-			return advice{rule: regrowRule, remedy: fmt.Sprintf("give %s its usual size where each %s is created, or reuse that and empty %[1]s with %[3]s, if nothing else refers to its memory", v.Name(), holder, empty)}
+			return presize(fmt.Sprintf("give %s its usual size where each %s is created, or %s", v.Name(), holder, reuse), reuse)
 		}
 	case slices.Contains(typed.Inputs(t.Object), v):
 		if isMap && !t.Effects.Fixed(v) {
@@ -137,9 +146,11 @@ func (t *tuner) room(v *types.Var, e ast.Expr, group []site) advice {
 			break // it is an input that the callers have from elsewhere, and not only room for the output
 		}
 		if !isReusable {
-			return advice{rule: regrowRule, remedy: fmt.Sprintf("let the callers of %s call Grow on %s first, if they can estimate the length", t.Object.Name(), v.Name())}
+			return presize(fmt.Sprintf("let the callers of %s call Grow on %s first, if they can estimate the length", t.Object.Name(), v.Name()), "")
 		}
-		return advice{rule: regrowRule, remedy: fmt.Sprintf("let the callers of %s create %s with its usual size, or reuse one and empty it with %s, if nothing else refers to its memory", t.Object.Name(), model.Text(e), empty)}
+		where := fmt.Sprintf("where %s comes from, before it reaches %s, ", model.Text(e), t.Object.Name())
+		reuse := "reuse one and empty it with " + empty + ifUnshared
+		return presize(where+"create it with its usual size, or "+reuse, where+reuse)
 	case v.Kind() == types.LocalVar, v.Kind() == types.ResultVar:
 		return t.localRoom(v, group)
 	}
@@ -163,7 +174,7 @@ func (t *tuner) localRoom(v *types.Var, group []site) advice {
 	case !ok || !repeats && len(group) == 1 && value == nil:
 		return advice{} // it gets its first element, and no more
 	case is.Named(v.Type(), "bytes", "Buffer") && t.isTemporary(def):
-		return advice{rule: regrowRule, remedy: "take " + v.Name() + " from a sync.Pool and call Reset" + t.ifNotKept()}
+		return advice{rule: regrowRule, remedy: "take " + v.Name() + " from a sync.Pool and call Reset" + t.ifNotKept(def)}
 	case is.BuilderOrBuffer(v.Type()):
 		return advice{rule: regrowRule, remedy: "call Grow on " + v.Name() + " once, with enough for all that is usually written, if that can be estimated"}
 	case !isNew:
@@ -172,15 +183,42 @@ func (t *tuner) localRoom(v *types.Var, group []site) advice {
 		if !repeats || isMade && len(made.Args) > 1 {
 			return advice{}
 		}
-		return advice{rule: regrowRule, remedy: "make " + v.Name() + " with its usual size, if that is over 8"}
+		return presize("make "+v.Name()+" with its usual size, if that is well over 8", "")
 	}
 	if isMade && len(made.Args) == 3 && repeats && t.Model.Escapes(made) == model.No {
 		if room, constant := typed.Integer(t.TypesInfo, made.Args[2]); constant {
 			return advice{rule: growthRule, node: made, remedy: fmt.Sprintf("raise its capacity, which is on the stack, from %d to the longest usual length, if that is more and stays within a few KB", room)}
 		}
 	}
-	if t.isTemporary(def) {
-		return advice{rule: regrowRule, remedy: "take " + v.Name() + " from a sync.Pool, and put it back emptied with [:0]" + t.ifNotKept()}
+	hasCapacity := isMade && len(made.Args) == 3
+	if hasCapacity && t.coversLoops(made.Args[2], group) {
+		return advice{} // it is sized for its input already
 	}
-	return advice{rule: regrowRule, remedy: "give " + v.Name() + " its usual capacity before the first append, if it usually grows more than once and its length varies little"}
+	if t.isTemporary(def) {
+		return advice{rule: regrowRule, remedy: "take " + v.Name() + " from a sync.Pool, and put it back emptied with [:0]" + t.ifNotKept(def)}
+	}
+	if hasCapacity {
+		return advice{rule: regrowRule, remedy: "raise the capacity that " + v.Name() + " is made with, if it is usually outgrown and the length varies little"}
+	}
+	return presize("give "+v.Name()+" its usual capacity before the first append, if it usually grows more than once and its length varies little", "")
+}
+
+// coversLoops reports whether one loop has an append of one element, the others are in no loop, and
+// capacity comes from the length of what that loop ranges over.
+func (t *tuner) coversLoops(capacity ast.Expr, appends []site) bool {
+	repeated := slices.DeleteFunc(slices.Clone(appends), func(s site) bool { return t.Paths.At(s.Node.Pos()).OwnLoop() == nil })
+	if len(repeated) != 1 {
+		return false
+	}
+	loop, isRange := t.Paths.At(repeated[0].Node.Pos()).OwnLoop().(*ast.RangeStmt)
+	added, isCall := repeated[0].Node.(*ast.CallExpr)
+	if !isRange || !isCall || len(added.Args) != 2 || added.Ellipsis.IsValid() {
+		return false
+	}
+	for n := range ast.Preorder(capacity) {
+		if call, ok := n.(*ast.CallExpr); ok && t.Effects.Builtin(call) == "len" && t.Effects.Same(call.Args[0], unsliced(loop.X)) {
+			return true
+		}
+	}
+	return false
 }

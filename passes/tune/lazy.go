@@ -21,9 +21,12 @@ func (t *tuner) lazyMap(s site) advice {
 	if s.Kind != flow.Literal || !is.A[*types.Map](typed.Core(t.typeAt(s.at))) || !isEmptyMap(s.Node) || t.Graph.Escapes(s.Site.Cell) != model.Yes {
 		return advice{}
 	}
-	const remedy = "leave %s nil until the first store, if it often stays empty and nothing tells nil from empty"
+	const remedy = "leave %s nil until the first store, if it often stays empty, nothing tells nil from empty, and no variable or field gets a copy of it before that store"
 	if field, _ := t.fieldAt(s.at); field != nil {
 		if field.Exported() || assignedTo(s.at) != nil && !t.isOfNewObject(assignedTo(s.at)) { // an assignment may be that first store
+			return advice{}
+		}
+		if t.storesInto(s, field) {
 			return advice{}
 		}
 		return advice{rule: lazyRule, remedy: fmt.Sprintf(remedy, field.Name())}
@@ -34,6 +37,18 @@ func (t *tuner) lazyMap(s site) advice {
 		return advice{}
 	}
 	return advice{rule: lazyRule, remedy: fmt.Sprintf(remedy, model.Text(assignedTo(s.at)))}
+}
+
+// storesInto reports whether the function around s goes on to fill the map in field, other than in a branch.
+func (t *tuner) storesInto(s site, field *types.Var) bool {
+	fn, _ := effects.Func(s.at)
+	for at := range fn.Preorder((*ast.IndexExpr)(nil)) {
+		isStore := at.ParentEdgeKind() == edge.AssignStmt_Lhs && typed.Object(t.TypesInfo, at.Node().(*ast.IndexExpr).X) == field
+		if isStore && t.Paths.At(at.Node().Pos()).Unconditional() {
+			return true
+		}
+	}
+	return false
 }
 
 // isOfNewObject reports whether e is a field of a struct that the function makes.

@@ -121,11 +121,11 @@ func (t *tuner) cheaper(c call) string {
 		}
 	case "io.ReadAll":
 		if t.isTemporary(c.at) {
-			return "use ReadFrom on a bytes.Buffer from a sync.Pool" + t.ifNotKept()
+			return "use ReadFrom on a bytes.Buffer from a sync.Pool" + t.ifNotKept(c.at)
 		}
 	default:
 		if slices.Contains(resettable, name) && t.isTemporary(c.at) {
-			return "take one from a sync.Pool and call its Reset" + t.ifNotKept()
+			return "take one from a sync.Pool and call its Reset" + t.ifNotKept(c.at)
 		} else if slices.Contains(resettable, name) && strings.HasPrefix(name, "compress/") { // so large that it pays wherever its life ends
 			return "take one from a sync.Pool and call its Reset, and put it back where it is closed, if nothing uses it after that and the pool may hold its memory"
 		}
@@ -242,7 +242,7 @@ func (t *tuner) marshal(c call) string {
 		return "first put " + model.Text(c.Args[0]) + " between quotes yourself when it is printable ASCII without any of \\\"<>&, if that is usual"
 	}
 	if c.receiver == nil && t.isTemporary(c.at) {
-		return "use an Encoder on a bytes.Buffer, both from a sync.Pool, and drop the final newline" + t.ifNotKept()
+		return "use an Encoder on a bytes.Buffer, both from a sync.Pool, and drop the final newline" + t.ifNotKept(c.at)
 	}
 	return ""
 }
@@ -254,7 +254,7 @@ func (t *tuner) appendForm(c call, form string) string {
 	}
 	remedy := "use " + form + " on a slice from a sync.Pool"
 	if !is.String(c.callee.Signature().Results().At(0).Type()) {
-		return remedy + t.ifNotKept()
+		return remedy + t.ifNotKept(c.at)
 	}
 	uses := t.uses(c.at)
 	if len(uses) != 1 || uses[0].role != passed {

@@ -44,7 +44,7 @@ func (t *tuner) result(s site) advice {
 	case t.isKeptByLoop(s):
 		a.remedy = "give " + name + " a form that appends, pass it the end of a slice that has room for many, and cut the result with s[i:j:j]" + ifLoopMakesMany
 	case t.isTemporary(s.at):
-		a.remedy = fmt.Sprintf("give %s a form that appends to a slice, and pass it one from the stack or a sync.Pool, if nothing keeps it once %s returns", name, t.Object.Name())
+		a.remedy = fmt.Sprintf("give %s a form that appends to a slice, and pass it one from the stack or a sync.Pool, if nothing keeps it once %s returns", name, t.functionAround(s.at))
 	}
 	return a
 }
@@ -86,7 +86,7 @@ func (t *tuner) supplyObject(s site, constructor string, pointer types.Type) str
 	}
 	fill := fmt.Sprintf("give %s a form that fills a %s", constructor, t.Model.TypeName(pointer))
 	if t.isTemporary(s.at) {
-		return fill + ", and take that from a sync.Pool" + t.ifNotKept()
+		return fill + ", and take that from a sync.Pool" + t.ifNotKept(s.at)
 	}
 	for _, u := range t.uses(s.at) {
 		field, holder := t.fieldAt(u.at)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/effects"
@@ -20,8 +21,16 @@ import (
 const smallestPooled = 16
 
 // ifNotKept is the condition for reusing what seems to be temporary.
-func (t *tuner) ifNotKept() string {
-	return ", if nothing keeps it once " + t.Object.Name() + " returns and the pool may hold its memory"
+func (t *tuner) ifNotKept(at inspector.Cursor) string {
+	return ", if nothing keeps it once " + t.functionAround(at) + " returns and the pool may hold its memory"
+}
+
+// functionAround names the innermost function around at.
+func (t *tuner) functionAround(at inspector.Cursor) string {
+	if fn, _ := effects.Func(at); is.A[*ast.FuncLit](fn.Node()) {
+		return "the func literal"
+	}
+	return t.Object.Name()
 }
 
 // scratch advises on storage that is on the heap though it seems to serve only this call.
@@ -52,7 +61,7 @@ func (t *tuner) scratch(s site) advice {
 			remedy = "take a " + name + " from a sync.Pool, and put it back emptied with clear"
 		}
 	}
-	return advice{rule: scratchRule, remedy: remedy + t.ifNotKept(), also: t.fills(s)}
+	return advice{rule: scratchRule, remedy: remedy + t.ifNotKept(s.at), also: t.fills(s)}
 }
 
 // fills lists the stores into a new map and the appends to a new slice, which reuse makes free too.
@@ -80,7 +89,7 @@ func (t *tuner) scratchCopy(s site) advice {
 	}
 	return advice{
 		rule: scratchRule, what: "append may copy " + model.Text(call.Args[0]),
-		remedy: "append both to a *" + t.Model.TypeName(t.typeAt(s.at)) + " from a sync.Pool" + t.ifNotKept(),
+		remedy: "append both to a *" + t.Model.TypeName(t.typeAt(s.at)) + " from a sync.Pool" + t.ifNotKept(s.at),
 	}
 }
 
@@ -128,12 +137,12 @@ func (t *tuner) scratchText(s site) advice {
 		return advice{rule: scratchRule, remedy: "make room with slices.Grow and utf8.RuneCountInString, then range over " + text + " and append each rune, if it often has over 32"}
 	case !t.isTemporary(s.at):
 	case is.Runes(to):
-		return advice{rule: scratchRule, remedy: "append the runes of " + text + " to a *[]rune from a sync.Pool" + t.ifNotKept()}
+		return advice{rule: scratchRule, remedy: "append the runes of " + text + " to a *[]rune from a sync.Pool" + t.ifNotKept(s.at)}
 	case is.Bytes(to) && t.Graph.Escapes(s.Site.Cell) == model.Yes:
 		if is.A[*ast.BinaryExpr](operand) {
 			text = "each part of " + text
 		}
-		return advice{rule: scratchRule, remedy: "append " + text + " to a *[]byte from a sync.Pool" + t.ifNotKept()}
+		return advice{rule: scratchRule, remedy: "append " + text + " to a *[]byte from a sync.Pool" + t.ifNotKept(s.at)}
 	case is.Bytes(t.TypesInfo.TypeOf(operand).Underlying()) && len(uses) == 1 && uses[0].role == passed:
 		if _, callee, _ := t.callOf(uses[0].at); t.hasBody(callee) {
 			return advice{rule: scratchRule, remedy: fmt.Sprintf("give %s a form that takes %s as a []byte, if it can work on bytes and converts them only to report an error", callee.Name(), text)}

@@ -50,6 +50,9 @@ func (t *tuner) intermediate(s site) advice {
 	case !is.Interface(t.TypesInfo.TypeOf(destination)):
 		a.remedy = "add its pieces to " + model.Text(destination) + " one by one, if that usually has room for them"
 	}
+	if a.remedy != "" && typed.CalleeIn(t.TypesInfo, s.Node, "strings") == "Join" {
+		a.remedy += " and there are usually several" // Join returns a lone one as it is
+	}
 	return a
 }
 

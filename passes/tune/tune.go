@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/survey"
@@ -93,6 +94,9 @@ type advice struct {
 	what, why, remedy string
 	node              ast.Node // if it is not the site's
 	also              []ast.Node
+
+	presizes  bool // see finding.Remedy
+	otherwise string
 }
 
 func run(p *check.Pass) {
@@ -161,7 +165,7 @@ func (t *tuner) tune() {
 		switch {
 		case t.grown(s) != nil:
 			growing = append(growing, s)
-		case t.isClaimed(s.Node, allWithin):
+		case t.isClaimed(s.Node, allWithin), idiom.IsRefill(t.Pass, s.at):
 		case t.isClaimed(s.Node, unlessKept):
 			if s.Call == nil && (s.Kind == flow.Literal || s.Kind == flow.Variable) && t.Paths.At(s.Node.Pos()).OwnLoop() == nil {
 				t.record(s, firstAdvice(s, t.options, t.addressedInBranch, t.chunk))
@@ -241,7 +245,8 @@ func (t *tuner) record(s site, a advice) {
 	cost := check.Cost{
 		Rule: a.rule, Node: t.Brief(cmp.Or(a.node, s.Node)), Cause: model.Head(s.Node), Also: a.also,
 		What: a.what, Why: a.why, Subject: model.Text(s.Node),
-		Remedy: finding.Remedy{Text: a.remedy, Clarity: finding.Obscure}, Price: check.Allocating(1, 0),
+		Remedy: finding.Remedy{Text: a.remedy, Clarity: finding.Obscure, Presizes: a.presizes, Otherwise: a.otherwise},
+		Price:  check.Allocating(1, 0),
 	}
 	if s.Call == nil {
 		cost.Price = check.Allocating(1, t.Size(s.Site))

@@ -8,6 +8,11 @@ type Remedy struct {
 	Text    string // "declare it before the loop"
 	Proven  bool   // it needs no condition, and removes the cost
 	Clarity Clarity
+
+	// Presizes is set if Text asks for more room at the start, which cannot save a first allocation.
+	// Where a benchmark measures no other, Otherwise takes its place, or else nothing is reported.
+	Presizes  bool
+	Otherwise string
 }
 
 // Clarity compares the remedied code with the original.

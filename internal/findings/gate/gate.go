@@ -131,6 +131,7 @@ func (g *Gate) admit(mode settings.Mode, f *finding.Finding) Reason {
 	if !g.settings.Enabled(f.Rule) {
 		return Disabled
 	}
+	isGenerated := f.Heat.Cold == finding.Generated
 	if evidence, ok := g.profiles.recordedFor(f, f.Func); ok && f.Heat.YieldsToEvidence() {
 		f.Heat.Level, f.Heat.Cold, f.Heat.Evidence = finding.Hot, finding.NotCold, evidence
 	}
@@ -150,6 +151,9 @@ func (g *Gate) admit(mode settings.Mode, f *finding.Finding) Reason {
 	}
 	if f.Remedy.Clarity == finding.Obscure && f.Heat.Level != finding.Hot && mode != settings.All {
 		f.Fix = nil
+	}
+	if isGenerated && f.Remedy.Text != "" {
+		f.Remedy.Text += "; the file is generated, so change its generator"
 	}
 	return byHeat(mode, f)
 }

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -8,7 +9,10 @@ import (
 
 	"github.com/perflint/perflint/internal/findings/baseline"
 	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/profile"
+	"github.com/perflint/perflint/internal/findings/profile/profiletest"
 	"github.com/perflint/perflint/internal/findings/settings"
+	"github.com/perflint/perflint/internal/support/modtree"
 )
 
 var (
@@ -204,6 +208,49 @@ func TestFindingsOnOneLineDivideTheirShare(t *testing.T) {
 	}{{"up to some", 0.25}, {"up to some", 0.25}, {"some", 0.125}, {"some", 0.5}} {
 		if m := shown[i].Measure; m.Text != want.text || m.Own() != want.own {
 			t.Errorf("finding %d has %+v, want %v", i, m, want)
+		}
+	}
+}
+
+func TestRemedyInGeneratedFile(t *testing.T) {
+	f := cost("a", escape, finding.Heat{Cold: finding.Generated})
+	f.Remedy = finding.Conditional("reuse it")
+	shown := gateWith(t, "hot = 'all'").Select([]finding.Finding{f})
+	if len(shown) != 1 || !strings.HasSuffix(shown[0].Remedy.Text, "change its generator") {
+		t.Errorf("shown: %+v", shown)
+	}
+}
+
+func TestFirstAllocationIsNoGrowth(t *testing.T) {
+	const once, twice = "BenchmarkA 9x288 m.F+2", "BenchmarkA 9x288 m.F+2\nBenchmarkA 9x576 m.F+2"
+	for _, c := range []struct{ heap, otherwise, want string }{
+		{twice, "reuse it", "size it"},
+		{once, "reuse it", "reuse it"},
+		{once, "", ""},
+		{"BenchmarkA 9x288 m.F+3", "reuse it", ""}, // hot by its CPU time alone
+	} {
+		var names []string
+		for _, text := range []string{"allocs\n" + c.heap, "cpu\nBenchmarkA 50 m.F+2 runtime.mapassign"} {
+			data, err := profiletest.Encode(text)
+			name := filepath.Join(t.TempDir(), "profile")
+			if err := errors.Join(err, os.WriteFile(name, data, 0o666)); err != nil {
+				t.Fatal(err)
+			}
+			names = append(names, name)
+		}
+		set, err := profile.Load([]modtree.Module{{Path: "m", Dir: t.TempDir()}}, names...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		f := cost("a", finding.Regrown, warm)
+		f.Func.Line, f.Span.Start.Line, f.Span.End.Line = 100, 102, 102
+		f.Remedy = finding.Remedy{Text: "size it", Presizes: true, Otherwise: c.otherwise}
+		got := ""
+		if (&profiles{explicit: set}).measure(&f) {
+			got = f.Remedy.Text
+		}
+		if got != c.want {
+			t.Errorf("with %q: remedy %q, want %q", c.heap, got, c.want)
 		}
 	}
 }

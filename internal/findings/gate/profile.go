@@ -118,8 +118,24 @@ func (p *profiles) measure(f *finding.Finding) (hotLine bool) {
 		f.Fix, f.Measure.Outgrows = nil, true
 		f.Remedy = finding.Conditional("it is measured to be too large for the stack, so take it from a sync.Pool and put it back emptied, if the pool may hold its memory")
 	}
+	if f.Measure.Hot {
+		reviseGrowth(f, best)
+	}
 	// A benchmark's own code is in its profile, but is not what it measures.
 	return f.Measure.Hot && !is.TestFileName(f.Span.File)
+}
+
+// reviseGrowth takes back advice on growth that the profiles do not bear out.
+func reviseGrowth(f *finding.Finding, set *profile.Set) {
+	isAboutGrowth := f.Remedy.Presizes || f.Rule == finding.Regrown
+	switch {
+	case !isAboutGrowth, !set.AllocatesOnce(f):
+	case f.Room != nil && set.Capacity(f) > 0: // its first steps are on the stack
+	case f.Measure.Objects == 0, f.Remedy.Presizes && f.Remedy.Otherwise == "":
+		f.Measure.Hot = false
+	case f.Remedy.Presizes:
+		f.Remedy.Text, f.Remedy.Proven, f.Fix = f.Remedy.Otherwise, false, nil
+	}
 }
 
 // divideShares splits a share among the findings on one line that were all charged with it.

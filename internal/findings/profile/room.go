@@ -41,6 +41,30 @@ func (s *Set) Outgrows(f *finding.Finding) bool {
 	return small < fewestHelped*all
 }
 
+// AllocatesOnce reports whether the heap profiles show that the slice, map or builder of f hardly
+// ever grows: it has no objects, or in each benchmark nearly all have one size. Other profiles have
+// too few samples to tell the latter.
+func (s *Set) AllocatesOnce(f *finding.Finding) bool {
+	if s.total.sum(Objects) == 0 {
+		return false
+	}
+	var objects float64
+	for t := range s.charged(f) {
+		objects += t.values[Objects]
+	}
+	growths := s.growths(f)
+	for b, g := range growths {
+		var all, commonest float64
+		for _, count := range g.steps {
+			all, commonest = all+count, max(commonest, count)
+		}
+		if b == (Benchmark{}) || all-commonest >= fewestHelped*commonest {
+			return false
+		}
+	}
+	return objects == 0 || len(growths) > 0
+}
+
 // A growth is what the appends to one slice allocated in one benchmark.
 type growth struct {
 	steps  map[int64]float64 // objects by size
@@ -63,6 +87,9 @@ func (s *Set) growths(f *finding.Finding) map[Benchmark]*growth {
 		g.steps[t.size] += t.values[Objects]
 		g.bytes += t.values[Bytes]
 		g.slices = max(g.slices, g.steps[t.size]) // each takes the first step, and some the others
+	}
+	if f.Room == nil {
+		return growths
 	}
 	withExits := *f
 	withExits.Also = f.Room.Exits

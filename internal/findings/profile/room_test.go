@@ -32,3 +32,23 @@ func TestCapacity(t *testing.T) {
 		}
 	}
 }
+
+func TestAllocatesOnce(t *testing.T) {
+	for _, c := range []struct {
+		name, profile string
+		want          bool
+	}{
+		{"a map's first group", "allocs, BenchmarkA 100x288 p.F+2", true},
+		{"few get larger", "allocs, BenchmarkA 100x288 p.F+2, BenchmarkA 2x576 p.F+2", true},
+		{"all get larger", "allocs, BenchmarkA 100x288 p.F+2, BenchmarkA 100x576 p.F+2", false},
+		{"it grows in one benchmark", "allocs, BenchmarkA 100x16 p.F+2, BenchmarkB 1x16 p.F+2, BenchmarkB 1x32 p.F+2", false},
+		{"it has room", "allocs, BenchmarkA 100x288 p.F+3", true},
+		{"a sampled profile", "allocs, 1x288 p.F+2", false},
+		{"no heap profile", "cpu, 50 p.F+2 runtime.growslice", false},
+	} {
+		f := findingAt(finding.Regrown, "/src/any.go", 102, "s")
+		if got := setOf(t, strings.ReplaceAll(c.profile, ",", "\n")).AllocatesOnce(&f); got != c.want {
+			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
+		}
+	}
+}

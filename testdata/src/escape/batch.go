@@ -70,3 +70,34 @@ func Temporaries(ids []int) int {
 func Variadic(call func(...string), name string) {
 	call(name, name) // want `^the argument slice of call .*; reuse one from a sync.Pool, if no callee keeps it`
 }
+
+func Chunked(ids []int) (all []*key, chunks [][]key) {
+	var free []key
+	for range ids {
+		if len(free) == 0 {
+			free = make([]key, 32)
+			chunks = append(chunks, free)
+		}
+		all, free = append(all, &free[0]), free[1:]
+	}
+	return all, chunks
+}
+
+func Nested(rows [][]int) (all []*key) {
+	for _, row := range rows {
+		for _, id := range row {
+			all = append(all, &key{a: id}) // want `that serves many iterations of the outer loop too`
+		}
+	}
+	return all
+}
+
+//go:noinline
+func TakesRoom(n int, room []byte) (b []byte) {
+	if len(room) >= n {
+		b = room[:n]
+	} else {
+		b = make([]byte, n)
+	}
+	return b
+}

@@ -162,7 +162,7 @@ type token struct{ text string }
 type parser struct{ input []byte }
 
 func (p *parser) link(next *node) *node {
-	return &node{next} // want `take it from a \[\]node that parser holds .*on one goroutine.*keep its whole chunk alive`
+	return &node{next} // want `take it from a \[\]node that parser holds .*never shared by goroutines.*keep its whole chunk alive`
 }
 
 // Each of these makes one token for its caller.
@@ -208,7 +208,7 @@ type index struct{ private, Public map[string]int }
 
 func newIndex() *index {
 	return &index{
-		private: map[string]int{}, // want `leave private nil until the first store`
+		private: map[string]int{}, // want `leave private nil until the first store.*gets a copy of it before`
 		Public:  map[string]int{},
 	}
 }
@@ -293,7 +293,7 @@ func destinations(b []byte, text *strings.Builder, w io.Writer, s string) []byte
 	buf.WriteString(quoted(s))     // want `appends to buf.AvailableBuffer\(\)`
 	io.WriteString(w, quoted(s))   // want `if w usually holds a writer with an AvailableBuffer`
 	copy(b, quoted(s))             // want `a form that fills b,`
-	return append(b, quoted(s)...) // want `a form that appends to b,` `create b with its usual size`
+	return append(b, quoted(s)...) // want `a form that appends to b,` `before it reaches destinations, create it with its usual size`
 }
 
 // The callers have rs from elsewhere, so they cannot give it room.
@@ -369,4 +369,53 @@ func squeezed(to *state, s string) {
 		s = strings.ReplaceAll(s, "//", "/")
 	}
 	to.name = s
+}
+
+func copiedIndex(from map[string]int) *index {
+	x := &index{private: map[string]int{}}
+	for name, n := range from {
+		x.private[name] = n // want `make private with its usual size`
+	}
+	return x
+}
+
+func keptAmongArguments(name string) { rules.Set(0, &state{name: name}) }
+
+func handler(f filler) func() string {
+	return func() string {
+		var s state // want `once the func literal returns`
+		f.Fill(&s)
+		return s.name
+	}
+}
+
+func sizedForInput(words []string) []string {
+	rest := make([]string, 0, len(words)-1)
+	for _, word := range words[1:] {
+		rest = append(rest, word)
+	}
+	return rest
+}
+
+func sizedByGuess(words []string) []string {
+	all := make([]string, 0, 4)
+	for _, word := range words {
+		all = append(all, word) // want `raise the capacity that all is made with`
+	}
+	return all
+}
+
+func chunked(n int) {
+	var free []int
+	for range n {
+		if len(free) == 0 {
+			free = make([]int, 8)
+		}
+		saveList(free[:1])
+		free = free[1:]
+	}
+}
+
+func styled(parts []string) string {
+	return "<" + strings.Join(parts, ";") + ">" // want `and there are usually several`
 }

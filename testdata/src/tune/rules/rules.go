@@ -8,3 +8,8 @@ type Rule struct {
 
 //go:noinline
 func New(names []string) (*Rule, error) { return &Rule{names, len(names)}, nil }
+
+var values = map[any]any{}
+
+//go:noinline
+func Set(key any, value ...any) { values[key] = value[0] }
