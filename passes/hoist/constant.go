@@ -3,7 +3,11 @@ package hoist
 import (
 	"cmp"
 	"go/ast"
+	"go/constant"
 	"go/types"
+	"hash/crc32"
+	"hash/crc64"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
@@ -36,6 +40,7 @@ type constructor struct {
 const (
 	isUnchanged = "if it is valid and nothing changes the result, "
 	isValid     = "if it is valid, "
+	isReadOnly  = "if nothing changes the result, "
 )
 
 var constructors = map[member]constructor{
@@ -45,6 +50,8 @@ var constructors = map[member]constructor{
 	{"time", "Parse"}:                  {finding.Price{Nanos: 60}, isValid},
 	{"encoding/base32", "NewEncoding"}: {finding.Price{Nanos: 100}, isValid},
 	{"encoding/base64", "NewEncoding"}: {finding.Price{Nanos: 150}, isValid},
+	{"hash/crc32", "MakeTable"}:        {finding.Price{Nanos: 1500, Allocs: 1}, isReadOnly},
+	{"hash/crc64", "MakeTable"}:        {finding.Price{Nanos: 1500, Allocs: 1}, isReadOnly},
 	{"net", "ParseIP"}:                 {finding.Price{Nanos: 30}, isUnchanged},
 	{"net", "ParseCIDR"}:               {finding.Price{Nanos: 100, Allocs: 3}, isUnchanged},
 	{"net/netip", "MustParseAddr"}:     {finding.Price{Nanos: 25}, isValid},
@@ -57,6 +64,9 @@ func (c *checker) constructed(at inspector.Cursor, fn *types.Func) {
 	call := at.Node().(*ast.CallExpr)
 	made, ok := constructors[member{fn.Pkg().Path(), fn.Name()}]
 	if !ok || fn.Signature().Recv() != nil || !all(call.Args, c.Values.Unchanging) {
+		return
+	}
+	if fn.Name() == "MakeTable" && !c.buildsTable(call.Args[0]) {
 		return
 	}
 	cost := check.Cost{
@@ -75,6 +85,16 @@ func (c *checker) constructed(at inspector.Cursor, fn *types.Func) {
 		cost.Remedy = c.atPackageLevel(at, call.Args, binding{}, "load it once, with sync.OnceValues at package level", finding.Longer)
 	}
 	c.Record(cost)
+}
+
+// buildsTable reports whether polynomial is a constant for which the CRC packages keep no table.
+func (c *checker) buildsTable(polynomial ast.Expr) bool {
+	value := c.Values.Constant(polynomial)
+	if value == nil {
+		return false
+	}
+	n, _ := constant.Uint64Val(constant.ToInt(value))
+	return !slices.Contains([]uint64{crc32.IEEE, crc32.Castagnoli, crc64.ISO, crc64.ECMA}, n)
 }
 
 // constantError reports an error with a constant text. It has no fix, because the errors of two

@@ -109,6 +109,30 @@ func (t *tuner) part(s site) advice {
 	return a
 }
 
+// pointerInMap advises on a number or a bool that is on the heap only for a private map to point to it.
+//
+//	n := 1; p.depths[rule] = &n      p.depths[rule] = 1
+func (t *tuner) pointerInMap(s site) advice {
+	if !is.Basic(s.Site.Source.Type, types.IsNumeric|types.IsBoolean) || t.Graph.Escapes(s.Site.Cell) != model.Yes {
+		return advice{}
+	}
+	pointers := slices.DeleteFunc(t.uses(s.at), func(u use) bool { return u.role == inspected || !is.A[*types.Pointer](t.typeAt(u.at)) })
+	if len(pointers) != 1 {
+		return advice{}
+	}
+	entry, ok := assignedTo(pointers[0].at).(*ast.IndexExpr)
+	if !ok {
+		return advice{}
+	}
+	table, isMap := t.Effects.Core(entry.X).(*types.Map)
+	v, _ := typed.Object(t.TypesInfo, entry.X).(*types.Var)
+	if !isMap || !is.A[*types.Pointer](table.Elem()) || v == nil || v.Exported() || v.Kind() == types.ParamVar {
+		return advice{}
+	}
+	return advice{rule: chunkRule, remedy: fmt.Sprintf("let %s hold %s in place of pointers, and store a value again after changing it, "+
+		"if no pointer from it is kept or used outside the map's lock, and nothing tells nil from zero", v.Name(), t.Model.TypeName(s.Site.Source.Type))}
+}
+
 // chunkSlice advises on a slice that holds, or belongs to, one of many objects.
 func (t *tuner) chunkSlice(s site, slice *types.Slice) advice {
 	if t.owner == nil || !t.isPartOfMany(s) && !t.holdsMany(slice.Elem()) {

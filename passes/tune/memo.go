@@ -9,8 +9,10 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -135,6 +137,32 @@ func noteMutable(p *check.Pass, note survey.Noter) {
 			}
 		}
 	}
+}
+
+// stringAgain advises on a call of a String method that the statement before has made too. Where the
+// method is known to be pure, hoist/repeated has the fix.
+func (t *tuner) stringAgain(s site) advice {
+	receiver, method := typed.Method(s.Node)
+	if method != "String" || len(s.Node.(*ast.CallExpr).Args) > 0 || !is.String(t.typeAt(s.at)) {
+		return advice{}
+	}
+	v := t.Effects.Var(receiver)
+	previous, ok := rewrite.StatementAround(s.at).PrevSibling()
+	if v == nil || !ok || !is.A[*ast.AssignStmt](previous.Node()) && !is.A[*ast.ExprStmt](previous.Node()) {
+		return advice{}
+	}
+	if t.Effects.AccessIn(v, previous.Node()).Has(effects.Written) || is.BuilderOrBuffer(v.Type()) {
+		return advice{}
+	}
+	for earlier := range previous.Preorder((*ast.CallExpr)(nil)) {
+		if of, name := typed.Method(earlier.Node()); name == method && t.Effects.Var(of) == v {
+			return advice{
+				rule: memoRule, what: model.Text(s.Node) + " is called again", why: "its first result is not reused",
+				remedy: "keep that in a variable, if both calls always run, String changes nothing and " + v.Name() + " does not change in between",
+			}
+		}
+	}
+	return advice{}
 }
 
 // perType advises on a call that works out the same thing for each value of a struct type.

@@ -3,6 +3,7 @@ package tune
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -186,4 +187,27 @@ func (t *tuner) isOnlyScanned(v *types.Var) (inLoop bool) {
 		inLoop = inLoop || isIndexed || u.Ident.ParentEdgeKind() == edge.RangeStmt_X
 	}
 	return inLoop
+}
+
+// extendedField advises on a string in a field that gets one character at a time.
+//
+//	l.text += string(r)      l.text = utf8.AppendRune(l.text, r)
+func (t *tuner) extendedField(s site) advice {
+	assign, ok := s.Node.(*ast.AssignStmt)
+	if !ok || assign.Tok != token.ADD_ASSIGN || !is.A[*ast.SelectorExpr](assign.Lhs[0]) {
+		return advice{}
+	}
+	field, _ := typed.Object(t.TypesInfo, assign.Lhs[0]).(*types.Var)
+	if field == nil || !field.IsField() || field.Exported() {
+		return advice{}
+	}
+	operand, converts := typed.Converted(t.TypesInfo, assign.Rhs[0])
+	if !converts || !is.Basic(t.TypesInfo.TypeOf(operand), types.IsInteger) {
+		return advice{}
+	}
+	return advice{
+		rule: regrowRule, what: "all of " + model.Text(assign.Lhs[0]) + " is copied to add a character",
+		remedy: "make " + field.Name() + " a []byte, add to it with utf8.AppendRune, empty it with [:0] and convert it where it is read, " +
+			"if it is read far less often than it is extended and the struct that holds it is not copied",
+	}
 }

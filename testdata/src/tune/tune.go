@@ -419,3 +419,30 @@ func chunked(n int) {
 func styled(parts []string) string {
 	return "<" + strings.Join(parts, ";") + ">" // want `and there are usually several`
 }
+
+type lexer struct {
+	word, Public string
+	depths       map[int]*int
+}
+
+func (l *lexer) add(r rune, more string) {
+	l.word += string(r) // want `make word a \[\]byte`
+	l.word += more
+	l.Public += string(r)
+}
+
+var lastDepth *int
+
+func (l *lexer) enter(rule int) {
+	own := 1 // want `let depths hold int in place of pointers`
+	l.depths[rule] = &own // want `make depths with its usual size`
+	shared := 1
+	l.depths[-rule], lastDepth = &shared, &shared
+}
+
+func printedTwice(to *state, u, other *url.URL) {
+	to.name = u.String()
+	to.name = u.String() // want `u.String\(\) is called again`
+	u, to.name = other, other.String()
+	to.name = u.String()
+}
