@@ -101,8 +101,9 @@ func (c *checker) iterations(loop inspector.Cursor, l *life) (a amount, ok bool)
 	if of.Over != nil && is.Basic(c.Effects.Core(of.Over), types.IsString) {
 		a.condition = types.ExprString(of.Over) + " has much that is not ASCII"
 	}
-	if of.Over == nil && !c.canRepeat(a.count) {
-		a.condition = types.ExprString(of.To) + " changes"
+	mayChange := of.Bound != nil && c.Effects.MayChange(effects.Body(loop).Node(), of.Bound)
+	if mayChange || of.Over == nil && !c.canRepeat(a.count) {
+		a.condition = types.ExprString(cmp.Or(of.Bound, of.To)) + " changes"
 	}
 	return a, true
 }

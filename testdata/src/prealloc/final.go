@@ -219,3 +219,12 @@ func positions(next func() []string) map[int]string {
 	}
 	return at
 }
+
+func untilLimit(limit *int, step func()) int {
+	var out []int
+	for i := 0; i < *limit; i++ {
+		step()
+		out = append(out, i) // want `unless \*limit changes`
+	}
+	return len(fmt.Sprint(out))
+}
