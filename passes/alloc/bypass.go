@@ -28,6 +28,7 @@ func (n *noter) addPaths(notes []check.Cost) {
 		return
 	}
 	returned, branches := n.returnedLiterals(), n.branches()
+	onDemand := map[int32]bool{} // the branches that make room in a reused slice
 	for _, note := range notes {
 		pos := cmp.Or(note.Runs, note.Node.Pos())
 		if note.Alloc.Certainty == finding.Unsure || n.Paths.At(pos).Fails {
@@ -35,9 +36,9 @@ func (n *noter) addPaths(notes []check.Cost) {
 		}
 		bypasses := n.Paths.Bypasses(pos)
 		note.Alloc.Bypass = n.describeBypasses(bypasses)
-		note.Alloc.Bypass.Nested = len(bypasses.Conditions) > 0 && holds(branches, pos)
+		note.Alloc.Bypass.Nested = holds(branches, pos)
 		if note.Alloc.Kind == finding.Slice && slices.ContainsFunc(bypasses.Conditions, n.testsReusedCapacity) {
-			note.Alloc.Odds = finding.Unlikely
+			onDemand[bypasses.Sides[0]] = true
 		}
 		if len(returned) > 0 {
 			note.Alloc.Stage = 1
@@ -46,6 +47,11 @@ func (n *noter) addPaths(notes []check.Cost) {
 			if returned[within] {
 				note.Alloc.Stage++
 			}
+		}
+	}
+	for _, note := range notes {
+		if sides := note.Alloc.Bypass.Sides; len(sides) > 0 && onDemand[sides[0]] {
+			note.Alloc.Odds = max(note.Alloc.Odds, finding.Unlikely)
 		}
 	}
 }

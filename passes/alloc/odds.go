@@ -1,8 +1,14 @@
 package alloc
 
 import (
+	"cmp"
+	"go/ast"
+	"go/token"
 	"go/types"
+	"slices"
 
+	"github.com/perflint/perflint/internal/code/effects"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
@@ -38,6 +44,36 @@ var lookups = map[string]finding.Odds{
 	"path.Clean": finding.Unlikely, "path/filepath.Clean": finding.Unlikely,
 	"path.Dir": finding.Unlikely, "path/filepath.Dir": finding.Unlikely,
 	"strconv.Unquote": finding.Unlikely,
+
+	// These have the numbers below 100 ready.
+	"strconv.Itoa": finding.Unlikely, "strconv.FormatInt": finding.Unlikely, "strconv.FormatUint": finding.Unlikely,
+}
+
+// doublesSlice reports whether node replaces a slice that has proved too short by a multiple of it, which
+// happens as seldom as the growth by append.
+//
+//	buf = make([]byte, 2*len(buf))
+func (n *noter) doublesSlice(node ast.Node) bool {
+	call, ok := node.(*ast.CallExpr)
+	if !ok || typed.Builtin(n.TypesInfo, call) != "make" {
+		return false
+	}
+	size, ok := ast.Unparen(call.Args[len(call.Args)-1]).(*ast.BinaryExpr)
+	if !ok || size.Op != token.MUL {
+		return false
+	}
+	v := cmp.Or(n.measured(size.X), n.measured(size.Y))
+	return v != nil && slices.ContainsFunc(n.Effects.Uses(v), func(use effects.Use) bool { return assigned(use.Ident) == call })
+}
+
+// measured returns the variable whose len or cap e is, or nil.
+func (n *noter) measured(e ast.Expr) *types.Var {
+	if call, ok := e.(*ast.CallExpr); ok {
+		if name := typed.Builtin(n.TypesInfo, call); name == "len" || name == "cap" {
+			return n.Effects.Var(call.Args[0])
+		}
+	}
+	return nil
 }
 
 // resultName names t, or the first of several results, if its values can refer to new memory.

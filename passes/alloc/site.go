@@ -26,7 +26,7 @@ func (n *noter) site(a model.Allocation, boxCauses map[ast.Node]model.Span) chec
 		cost.Cause = cause
 	}
 	cost.Alloc.Condition, cost.Why = wording(a.Kind, a.Condition)
-	if a.Kind == flow.Text && a.Condition == flow.TooLong {
+	if a.Kind == flow.Text && a.Condition == flow.TooLong || n.doublesSlice(a.Site.Source.Node) {
 		cost.Alloc.Odds = finding.Unlikely
 	}
 	cost.Alloc.Inlined = n.staysOnCallersStack(a.Site)

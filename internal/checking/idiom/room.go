@@ -83,7 +83,7 @@ func HasRoom(info *types.Info, e ast.Expr) bool {
 		case typed.Builtin(info, e) == "append", typed.CalleeIn(info, e, "bytes") == "NewBuffer":
 			return HasRoom(info, e.Args[0])
 		}
-		return typed.CalleeIn(info, e, "slices") == "Grow"
+		return typed.CalleeIn(info, e, "slices") == "Grow" || typed.CalleeIn(info, e, "maps") == "Clone"
 	}
 	return false
 }

@@ -40,7 +40,7 @@ type Odds uint8
 
 const (
 	Likely   Odds = iota
-	Unlikely      // the text fits the stack, a reused buffer has room, or the callee has nothing to change
+	Unlikely      // the text fits the stack, a reused buffer has room, or the callee has nothing to change or to make
 	Remote        // the callee makes no result, and allocates only through a callee of its own
 )
 

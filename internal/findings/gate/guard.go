@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/perflint/perflint/internal/findings/baseline"
@@ -28,10 +29,11 @@ func (g *Gate) Costs(verdicts []Verdict) (costs []guard.Cost) {
 		}
 		c := guard.CostOf(f)
 		c.Index, c.Hot = i, g.evidence(f) != ""
+		c.Opaque = mayHideCosts(f) && !mayLoseRoom(f)
 		if f.Rule.Matches("dispatch") {
 			c.Minor = !f.Heat.InLoop() || !isTight(f)
 		} else if f.Alloc != nil && f.Alloc.Kind == finding.Call {
-			if hasIdiom[f.Cause] { // such a rule knows what the usual call does
+			if hasIdiom[f.Cause] && c.Odds == finding.Remote { // such a rule knows what the usual call does
 				c.Odds = finding.Likely
 			}
 			c.Minor = c.Minor || c.IsRemote(f.Func.Package)
@@ -39,10 +41,14 @@ func (g *Gate) Costs(verdicts []Verdict) (costs []guard.Cost) {
 			_, recorded := g.profiles.recordedFor(f, f.Func)
 			c.Measured = profiled || recorded
 			_, c.HotCallee = g.profiles.inHeatFile(f.Alloc.Callee)
+			if f.Alloc.Certainty == finding.Sometimes && c.CallsColdNeighbour(f.Func.Package) {
+				c.Odds = max(c.Odds, finding.Unlikely)
+			}
 		}
 		costs = append(costs, c)
 	}
 	guard.Amortise(costs)
+	guard.MarkEither(costs)
 	return costs
 }
 
@@ -52,7 +58,7 @@ func isCost(f *finding.Finding, causeIsNoted bool) bool {
 		// Only a test sets such a path apart, and an edit nearby can make it look like any other.
 		return f.Heat.Cold == finding.RarePath && !f.Heat.InLiteral && f.Alloc != nil && f.Alloc.Bypass.Tests != ""
 	}
-	return isAllocation(f) || mayLoseRoom(f) || isOtherCost(f, causeIsNoted)
+	return isAllocation(f) || mayLoseRoom(f) || mayHideCosts(f) || isOtherCost(f, causeIsNoted)
 }
 
 // isAllocation reports whether f is the note of an allocation that is known to happen on a normal path.
@@ -71,6 +77,19 @@ func isAllocation(f *finding.Finding) bool {
 // behind an interface or a func value.
 func mayLoseRoom(f *finding.Finding) bool {
 	return f.Alloc != nil && (f.Alloc.Buffer.Owner == finding.Own || f.Alloc.Pool != finding.NoPool)
+}
+
+// mayHideCosts reports whether f is the note of a call of an interface method, or of a function of the same
+// package that leads only to unknown code. What a later version shows in its place need not be new.
+func mayHideCosts(f *finding.Finding) bool {
+	a := f.Alloc
+	if a == nil || a.Certainty != finding.Unsure {
+		return false
+	}
+	if a.Kind == finding.UnknownCall {
+		return strings.Contains(a.Callee.Name, ".")
+	}
+	return a.Kind == finding.Call && a.Callee.Package == f.Func.Package
 }
 
 // isOtherCost reports whether f is a cost that is no allocation. The notes list each allocation

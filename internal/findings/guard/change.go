@@ -3,6 +3,7 @@ package guard
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -39,6 +40,7 @@ func worsening(before, now *item) Change {
 		return intoLoop
 	case before.Stage > 0 && before.Stage < now.Stage && before.payer == now.payer:
 		return intoLiteral
+	case joins(before, now):
 	case before.frequency() < now.frequency() && !before.Bypass.EndLoop: // as when a break becomes the loop's condition
 		return unskipped
 	case hasLostBypass(before, now):
@@ -66,11 +68,17 @@ func lessRoom(before, now *item) Change {
 	}
 	// A capacity may shrink by as much as is no longer written.
 	lessFixed := is.Room.Fixed < was.Room.Fixed && is.Room.Fixed-is.Filled < was.Room.Fixed-was.Filled
-	if lessFixed && is.Room.Scale == was.Room.Scale {
+	isRoundedUp := now.isMap() && was.Room.Fixed-is.Room.Fixed < mapGroup
+	if lessFixed && is.Room.Scale == was.Room.Scale && !isRoundedUp {
 		return Change(fmt.Sprintf("its capacity shrank from %s to %s", was.Room, is.Room))
 	}
 	return ""
 }
+
+// mapGroup is the number of entries for which a map makes room at a time, at the least.
+const mapGroup = 8
+
+func (c *Cost) isMap() bool { return strings.HasPrefix(c.product(), "map[") }
 
 // areComparable reports whether two amounts can be compared. Across functions they cannot, since a
 // parameter may stand for any amount.
@@ -111,11 +119,21 @@ func larger(before, now *item) Change {
 // Rewriting a condition leaves the tests as many, or adds a new one. Reordering branches leaves as
 // many apart from the site.
 func hasLostBypass(before, now *item) bool {
-	if now.Minor || now.payer != before.payer || now.Bypass.Apart >= before.Bypass.Apart {
+	switch {
+	case now.Minor, now.payer != before.payer, now.Bypass.Apart >= before.Bypass.Apart:
+		return false
+	case hasLeftLoop(before, now):
 		return false
 	}
 	was, is := before.tests(), now.tests()
 	return len(is) < len(was) && len(without(is, was)) == 0
+}
+
+// hasLeftLoop reports whether a cost has left a loop of its function, as when the body becomes a callback.
+// Its tests may have stayed with the loop.
+func hasLeftLoop(before, now *item) bool {
+	wasRepeated := before.Buffer.Owner == finding.NoBuffer // a buffer is given its room once, even in a loop
+	return wasRepeated && before.via == nil && now.Loops < before.Loops
 }
 
 // without returns words less one for each of others.

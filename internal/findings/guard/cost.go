@@ -29,6 +29,7 @@ type Cost struct {
 	Stage    int
 	Result   string // as in finding.Alloc
 	Firm     int64  // those of Sites that are not amortised; see Amortise
+	Either   bool   // where its branch is not taken, a like cost is paid; see MarkEither
 	Recycled bool   // its result goes back to a pool
 
 	// These only choose which of several like costs is the new one.
@@ -40,6 +41,7 @@ type Cost struct {
 	Odds      finding.Odds
 	Grows     string // what it makes room in
 	Reserves  bool   // it gives a builder its capacity
+	Opaque    bool   // it is a call that leads only to unknown code, and is listed for later versions alone
 	Measured  bool   // a measurement makes it hot, and has seen its callees too
 	HotCallee bool   // the callee is guarded itself
 }
@@ -48,10 +50,11 @@ type Cost struct {
 type Class string
 
 const (
-	call   Class = "call"
-	put    Class = "put" // into a pool; it is no cost, but its loss is one
-	box    Class = "box"
-	object Class = "object"
+	call    Class = "call"
+	unknown Class = "unknown-call"
+	put     Class = "put" // into a pool; it is no cost, but its loss is one
+	box     Class = "box"
+	object  Class = "object"
 )
 
 // CostOf returns the cost that a finding stands for.
@@ -67,6 +70,7 @@ func CostOf(f *finding.Finding) Cost {
 	}
 	c.Class, c.Target, c.Result = Class(strings.ReplaceAll(a.Kind.String(), " ", "-")), targetOf(f), oneWord(a.Result)
 	c.Size, c.Bypass, c.Buffer, c.Stage, c.Recycled = a.Size, a.Bypass, a.Buffer, a.Stage, a.Pool == finding.Recycled
+	c.Bypass.Nested = a.Bypass.Nested && (c.Branch || a.Bypass.Tests != "") // not if all other branches fail
 	c.Grows, c.Reserved, c.Reserves, c.Odds = a.Grows, a.Reserved, a.Reserves, a.Odds
 	switch {
 	case a.Certainty == finding.Unsure: // only its buffer or its pool is of interest
@@ -104,6 +108,13 @@ func (c *Cost) helper() (name string, ok bool) {
 // IsRemote reports whether c calls a function of the standard library that hardly ever allocates.
 func (c *Cost) IsRemote(pkgPath string) bool {
 	return c.Odds == finding.Remote && isStandard(c.Target, pkgPath)
+}
+
+// CallsColdNeighbour reports whether c calls into another package of its module, where a measurement has not found
+// the callee hot. Its sites cannot be judged one by one, as those of a helper are.
+func (c *Cost) CallsColdNeighbour(pkgPath string) bool {
+	_, isHelper := c.helper()
+	return c.Measured && !c.HotCallee && !isHelper && isNear(c.Target, pkgPath)
 }
 
 // isNear reports whether a callee may belong to the same module as a package.

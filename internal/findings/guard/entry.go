@@ -50,6 +50,7 @@ func (c *Cost) facts() string {
 	add(c.Bypass.Tests != "", "tests="+c.Bypass.Tests)
 	add(c.Bypass.Apart > 0, fmt.Sprintf("apart=%d", c.Bypass.Apart))
 	add(c.Branch && c.Bypass.EndLoop, "last")
+	add(c.Either, "either")
 	add(c.Stage > 0, fmt.Sprintf("stage=%d", c.Stage))
 	add(c.Recycled, "lent")
 	add(c.Result != "", "result="+c.Result)
@@ -110,6 +111,8 @@ func (c *Cost) read(fact string) {
 		c.Result = value
 	case "cold":
 		c.Cold = true
+	case "either":
+		c.Either = true
 	case "last":
 		c.Bypass.EndLoop = true
 	case "apart":

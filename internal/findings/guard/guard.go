@@ -5,7 +5,8 @@
 //
 //  1. It pairs each of today's costs with an earlier one that was no better (pair.go, change.go).
 //  2. It looks for the rest in the helpers that the function calls (helper.go), and in the other hot
-//     functions. So moving code, and extracting or inlining a helper, add nothing.
+//     functions. So moving code, and extracting or inlining a helper, add nothing. Nor does calling a
+//     method directly that was behind an interface (devirtualise.go).
 //  3. It pairs what is left with the costs that were rewritten to it (rewrite.go).
 //  4. Whatever has no partner then is new. It is reported if it is likely to be paid (report.go).
 //
@@ -22,6 +23,7 @@ import (
 func Compare(pkgPath string, before, now []Cost) (diffs []Diff) {
 	c := &comparison{pkgPath, newVersion(before), newVersion(now)}
 	c.before.other, c.now.other = c.now, c.before
+	c.now.isToday = true
 	var functions []*function
 	for _, name := range c.hotFunctions() {
 		if !c.before.expanded[name] && !c.now.expanded[name] {
@@ -32,6 +34,7 @@ func Compare(pkgPath string, before, now []Cost) (diffs []Diff) {
 	pairMoved(functions)
 	for _, f := range functions {
 		f.gone = slices.Clone(f.before)
+		f.pairDevirtualised(pkgPath)
 		c.pairThroughHelpers(f)
 		c.pairRewritten(f)
 		if diff := c.diff(f); !diff.IsEmpty() {
@@ -52,6 +55,7 @@ type version struct {
 	hot         map[string]bool
 	expanded    map[string]bool // the helpers whose costs count as their callers'
 	other       *version
+	isToday     bool
 }
 
 func newVersion(costs []Cost) *version {

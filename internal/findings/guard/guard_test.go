@@ -147,6 +147,8 @@ func testEdits(t *testing.T, code string, edits []edit) {
 var oneWay = map[string]bool{
 	"ignored": true, "renamed function": true, "gains a fast path": true, "gains a capacity": true, "gains a Grow": true,
 	"smaller": true, "fewer writes": true, "Sprintf spelled out": true, "repeated in a fast path": true, "repeated for another operand": true,
+	"called directly": true, "interface made concrete": true, "loop moved from a callee": true,
+	"both sides joined": true, "all cases joined": true, "loop body made a callback": true, "builder loop left to the library": true,
 }
 
 type module struct {

@@ -15,7 +15,7 @@ const (
 // expand returns the costs of the helper that a call leads to, as the call's payer pays them.
 func expand(call *item, costs []Cost) []*item {
 	for _, cost := range costs {
-		it := &item{Cost: cost, payer: call.payer, via: cmp.Or(call.via, call)}
+		it := &item{Cost: cost, payer: call.payer, caller: call, via: cmp.Or(call.via, call)}
 		it.runAsOftenAs(call)
 		// The note on a call describes any builder that is new, but only the first of its slices.
 		isOldBuilder := cost.Result == "string" && call.Buffer.Owner == finding.NoBuffer
@@ -48,11 +48,18 @@ func (it *item) runAsOftenAs(call *item) {
 	it.Bypass.Apart += call.Bypass.Apart
 }
 
+// helperOf returns the helper whose costs may stand for a call. An opaque call of today stands for none:
+// an earlier release's baseline lacks it, and its callee's costs would then seem new.
+func (v *version) helperOf(it *item) (name string, ok bool) {
+	name, ok = it.helper()
+	return name, ok && !(v.isToday && it.Opaque)
+}
+
 // expandNew appends items to result, with each call of a helper that only v has replaced by its costs.
 // So a helper that was extracted or inlined changes nothing.
 func (v *version) expandNew(items []*item, callers []string, result []*item) []*item {
 	for _, it := range items {
-		switch helper, isHelper := it.helper(); {
+		switch helper, isHelper := v.helperOf(it); {
 		case !isHelper, !v.isOnlyHere(helper), len(result) > maxItems:
 			result = append(result, it)
 		case slices.Contains(callers, helper): // its costs are counted already
@@ -88,7 +95,7 @@ func (it *item) isNew() bool {
 // expandOnce returns items with each call of a helper replaced by its costs, unless the other version makes that call too.
 func (v *version) expandOnce(items, others []*item) (result []*item) {
 	for _, it := range items {
-		helper, isHelper := it.helper()
+		helper, isHelper := v.helperOf(it)
 		costs := v.costs[helper]
 		if costs == nil { // a baseline lists only hot functions
 			costs = v.other.costs[helper]

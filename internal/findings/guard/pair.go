@@ -13,7 +13,9 @@ type item struct {
 	partner *item   // the same cost in the other version
 	inner   []*item // the costs of the helper that it calls, if that was expanded
 
-	via *item // the payer's call that leads to it, if it lies in a helper
+	// These are set if it lies in a helper.
+	caller *item // the call of that helper
+	via    *item // the payer's call that leads to it
 
 	// These are set if that helper is not hot itself.
 	skippable   bool // a path through the helper leaves it out

@@ -68,10 +68,12 @@ func replaces(before, now *item) bool {
 		return false
 	case before.Class == box && now.Class == box: // of different values
 		return false
-	case before.Minor, now.Sites > max(before.Sites, fewSites):
+	case before.Minor:
 		return false
-	case now.Loops < before.Loops:
+	case now.Loops < before.Loops: // the callee's sites count for less than the iterations
 		return true
+	case now.Sites > max(before.Sites, fewSites):
+		return false
 	case before.Buffer.Owner != finding.NoBuffer && now.Buffer.Owner == finding.NoBuffer:
 		return false // most writes to a buffer allocate nothing
 	}

@@ -105,6 +105,7 @@ var (
 	total int
 	text  string
 	keep  func() int
+	spare *[]byte
 )
 
 func Hot(d *decoder, b []byte, s string, n int) {
@@ -162,10 +163,16 @@ func TestChances(t *testing.T) {
 		{"branch in a helper", []string{plain, "sometimes(n)"}, `^new allocation: `},
 		{"helper in a branch that appends", []string{branch, "d.add()"}, `^new allocation: `},
 		{"local buffer made on demand", []string{branch, "var buf []byte; if cap(buf) < n { buf = make([]byte, n) }; d.buf = buf"}, `^new allocation: make`},
+		{"number", []string{plain, "text = strconv.Itoa(n)"}, `^new allocation: strconv.Itoa`},
+		{"twice another slice in a branch", []string{branch, "d.buf = make([]byte, 2*len(b))"}, `^new allocation: make`},
 		{"closure that is kept", []string{plain, "keep = counter(n)"}, `^new allocation: `},
 
 		{"long text in a branch", []string{branch, "total = size(string(b))"}, ""},
 		{"call in a branch that may have nothing to change", []string{branch, "text = path.Clean(s)"}, ""},
+		{"number in a branch", []string{branch, "text = strconv.Itoa(n)"}, ""},
+		{"number in a branch that a rule knows", []string{branch, `total = size("%" + strconv.Itoa(n))`}, ""},
+		{"slice doubled in a branch", []string{branch, "for len(b) < n { b = make([]byte, 2*len(b)) }; d.buf = b"}, ""},
+		{"header of a reused buffer made on demand", []string{plain, "if cap(*spare) < n { buf := make([]byte, n); spare = &buf }"}, ""},
 		{"call that makes no result", []string{plain, "time.Parse(time.Kitchen, s)"}, ""},
 		{"lookup", []string{plain, "text = reflect.StructTag(s).Get(s)"}, ""},
 		{"lookup in a helper that allocates", []string{"tail = new(node)", "tail = new(node); text = reflect.StructTag(text).Get(text)"}, ""},
@@ -247,5 +254,74 @@ func Hot(n int) {
 		{"like the default in a new branch of an old case", []string{"other = nil", "if kept != nil { other = new(int) }"}, `^new allocation: new\(int\)`},
 		{"unlike the default", []string{"default:", "case 2: kept = &make([]int, n)[0]; default:"}, `^new allocation: make`},
 		{"like the default", []string{"default:", "case 2: other = new(int); default:"}, ""},
+	})
+}
+
+func TestJoinedBranches(t *testing.T) {
+	const (
+		sides = "if n > 0 { kept = new(int) } else { kept = new(int) }"
+		cases = `switch n { case 1: raw = []byte(s + "a"); case 2: raw = []byte(s + "b"); default: panic(0) }`
+		twice = "if n > 5 { a = new(bool); b = new(bool) }"
+		loop  = `for _, name := range names { if name != "" && n > 7 { text = strconv.Quote(name) } }`
+	)
+	const code = `package m
+import "strconv"
+var (kept *int; a, b *bool; raw []byte; text string; visit func(string))
+func Hot(n int, s string, names []string) {
+` + sides + "\n" + cases + "\n" + twice + "\nif names != nil { " + loop + " }\n}\n"
+	testEdits(t, code, []edit{
+		{"two in one branch", []string{twice, "a = new(bool)"}, `^no longer skipped: new\(bool\)`},
+		{"both sides joined", []string{sides, "kept = new(int)"}, ""},
+		{"all cases joined", []string{cases, "raw = []byte(s + text)"}, ""},
+		{"loop body made a callback", []string{loop, "func(name string) { text = strconv.Quote(name) }(s)"}, ""},
+	})
+}
+
+func TestLibraryLoop(t *testing.T) {
+	const loop = "var b strings.Builder; for _, r := range s { b.WriteRune(next(r)) }; return b.String()"
+	const code = "package m\nimport \"strings\"\nfunc next(r rune) rune { return r + 1 }\nfunc Hot(s string) string { " + loop + " }\n"
+	testEdits(t, code, []edit{{"builder loop left to the library", []string{loop, "return strings.Map(next, s)"}, ""}})
+}
+
+func TestRoomOfMaps(t *testing.T) {
+	const code = `package m
+import "maps"
+var _, shared = maps.Clone(map[int]int{}), map[int]int{}
+func Reset(from map[int]int) { shared = make(map[int]int, len(from)) }
+func Hot(keys []int) map[int]bool {
+	shared[0] = 1
+	set := make(map[int]bool, len(keys)+20)
+	for _, k := range keys { set[k] = true }
+	return set
+}
+`
+	testEdits(t, code, []edit{
+		{"much less room", []string{"+20", "+4"}, `^its capacity shrank`},
+		{"room for one less", []string{"+20", "+19"}, ""},
+		{"room by cloning", []string{"make(map[int]int, len(from))", "maps.Clone(from)"}, ""},
+	})
+}
+
+// TestBranchToNeighbour wants a call in a branch reported only if its callee in another package is sure to allocate.
+func TestBranchToNeighbour(t *testing.T) {
+	const code = "package m\nimport \"example.com/m/lib\"\nfunc Hot(n int) { lib.Read(&n); if n > 1 { n-- } }\n"
+	m := newModule(t, code, "[heat]\nfile = 'heat'")
+	original := m.analyse(nil)
+	for want, replace := range [][]string{
+		{"n--", "lib.Make()", "func Make() { kept = new(int) }", "func Make() { if len(Bigs) > 3 { kept = new(int) } }"},
+		{"n--", "lib.Make()"},
+	} {
+		if got := m.added(original, m.analyse(replace)); len(got) != want {
+			t.Errorf("%q: got %q, want %d", replace, got, want)
+		}
+	}
+}
+
+// TestLastCase wants a case to count as a branch unless all the others fail.
+func TestLastCase(t *testing.T) {
+	const code = "package m\nimport \"path\"\nvar text = path.Clean(\"\")\nfunc Hot(s string, n int) { _ = s }\n"
+	testEdits(t, code, []edit{
+		{"only case", []string{"_ = s", "switch { case n > 5: text = path.Clean(s); default: panic(0) }"}, `^new allocation: path.Clean`},
+		{"last of two", []string{"_ = s", "switch { case n > 9: text = s; case n > 5: text = path.Clean(s); default: panic(0) }"}, ""},
 	})
 }
