@@ -189,7 +189,8 @@ func (c *checker) oncePerLoop(at inspector.Cursor, b binding, garbage check.Garb
 	}
 	isCertain := c.Paths.StartsLoop(stmt.Node(), loop.Node()) && !c.Values.CanPanic(e) && !c.setsOperands(loop, e)
 	_, isConversion := typed.Converted(c.TypesInfo, e)
-	mayCostNothing := isConversion && !c.Model.AlwaysEscapes(e) // it can share its operand's bytes
+	// A conversion can share its operand's bytes, and a result can be on the stack though an operand is not.
+	mayCostNothing := isConversion && !c.Model.AlwaysEscapes(e) || c.Model.Escapes(e) == model.No
 	if (garbage.OnStack || mayCostNothing) && !isCertain {
 		return nil, false // a variable that outlives the iteration would move it to the heap
 	}

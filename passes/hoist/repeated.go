@@ -105,7 +105,8 @@ func (c *checker) savesGarbage(first inspector.Cursor, again []inspector.Cursor)
 		garbage := c.GarbageOf(at.Node())
 		return garbage.Escapes || !garbage.OnStack
 	}
-	return !c.GarbageOf(first.Node()).OnStack || !slices.ContainsFunc(again, escapes)
+	mayBeOnStack := c.GarbageOf(first.Node()).OnStack || c.Model.Escapes(first.Node().(ast.Expr)) == model.No
+	return !mayBeOnStack || !slices.ContainsFunc(again, escapes)
 }
 
 // isRepeat reports whether at is e again, on a normal path, where a variable declared before stmt is in scope.
