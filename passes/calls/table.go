@@ -55,7 +55,7 @@ var table = idiom.NewTable(slices.Concat(
 		"re.FindSubmatch(x) != nil", "re.Match(x)",
 		"re.FindSubmatch(x) == nil", "!re.Match(x)",
 		"len(re.FindStringSubmatch(x)) > 0", "re.MatchString(x)"),
-	rows(idiom.Row{Rule: testRule, What: "Count reads on after the first match", Price: finding.Price{Nanos: 10}},
+	rows(idiom.Row{Rule: testRule, What: "Count reads on after the first match", Unless: "it mostly scans a long text for one byte in vain", Excluded: seeksSeveralBytes, Price: finding.Price{Nanos: 10}},
 		"strings.Count(x, y) > 0", "strings.Contains(x, y)",
 		"strings.Count(x, y) != 0", "strings.Contains(x, y)"),
 	rows(idiom.Row{Rule: testRule, What: "String copies the buffer only to be measured", Clarity: finding.AsClear, When: isNoPointer, Price: oneAlloc},
@@ -171,6 +171,12 @@ func isOnHeap(p *check.Pass, m *idiom.Match) bool { return idiom.OnHeap(p, m.Hol
 
 func hasNoStackStart(p *check.Pass, m *idiom.Match) bool {
 	return !idiom.MayStartOnStack(p, m.Holes["dst"].Expr)
+}
+
+// seeksSeveralBytes leaves out a single byte, which Count finds to be absent faster than Contains does.
+func seeksSeveralBytes(p *check.Pass, m *idiom.Match) bool {
+	text, _ := typed.String(p.TypesInfo, m.Holes["y"].Expr)
+	return len(text) > 1
 }
 
 // isNoPointer leaves out pointers, because String works on a nil buffer.

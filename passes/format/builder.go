@@ -57,6 +57,10 @@ func (k *checker) builderFix(g growth) *analysis.SuggestedFix {
 	if !ok || !k.Effects.CanRepeat(g.target) {
 		return nil
 	}
+	const fewIterations = 8 // up to here the helper saves less than it takes
+	if count, known := k.Paths.Iterations(k.Paths.At(g.stmt.Node().Pos()).Loop); known && count.Constant && count.N <= fewIterations {
+		return nil
+	}
 	fix := k.src.Fix(g.loop, "Build the string in a strings.Builder")
 	fix.SavesQuadraticCopying()
 	name, builder := fix.Fresh("b", "sb", "builder"), fix.Qualified("strings", "Builder")

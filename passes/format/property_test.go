@@ -53,7 +53,7 @@ var frames = []string{
 	"shared.Write([]byte(fmt.Sprint%s(%s)))\nshow(shared.String())\nshared.Reset()",
 	"var b []byte\nb = fmt.Append%s(b, %s)\nshow(b)",
 	"show(fmt.Append%s(nil, %s))",
-	"s := \"\"\nfor range 2 {\ns += \"<\" + s + \">\"\ns += fmt.Sprint%s(%s)\n}\nshow(s)",
+	"s := \"\"\nfor range min(ticks, 0) + 2 {\ns += \"<\" + s + \">\"\ns += fmt.Sprint%s(%s)\n}\nshow(s)",
 }
 
 const prelude = `package main

@@ -153,7 +153,7 @@ func (r *reservation) bound() {
 	if !r.isMap() {
 		limit = r.step()
 	}
-	switch isUseless := limit <= 1 || r.isMap() && limit <= smallMap; {
+	switch isUseless := limit <= 1 || r.isMap() && (r.mayFail || limit <= smallMap); {
 	case isUseless || !r.src.Allows(r.first.Node().Pos(), "go1.21"):
 		r.fix.Unless("the loop often stops early")
 	default:

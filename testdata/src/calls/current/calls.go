@@ -131,7 +131,7 @@ func tests(s string, a, b []string, buf *bytes.Buffer) {
 
 type flag bool
 
-func named(s string) flag { return strings.Count(s, "a") > 0 } // want `strings.Contains`
+func named(s string) flag { return strings.Count(s, "ab") > 0 } // want `strings.Contains`
 
 func parts(b []byte, s string) {
 	head := bytes.Split(b, []byte(","))[0] // want `use bytes.Cut, unless a part is appended to`
