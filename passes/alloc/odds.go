@@ -63,7 +63,8 @@ func (n *noter) doublesSlice(node ast.Node) bool {
 		return false
 	}
 	v := cmp.Or(n.measured(size.X), n.measured(size.Y))
-	return v != nil && slices.ContainsFunc(n.Effects.Uses(v), func(use effects.Use) bool { return assigned(use.Ident) == call })
+	isReplaced := func(use effects.Use) bool { return assigned(use.Ident) == call }
+	return v != nil && slices.ContainsFunc(n.Effects.UsesIn(v, n.Paths.Decl(call.Pos())), isReplaced)
 }
 
 // measured returns the variable whose len or cap e is, or nil.
