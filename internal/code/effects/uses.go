@@ -108,20 +108,15 @@ func (x *Index) Access(v *types.Var) Access {
 var changes = map[Access]string{Written: "written ", Addressed: "addressed "}
 
 func (x *Index) noteChanges(note survey.Noter) {
-	for _, decl := range x.decls() {
-		if !x.survey.Covers(decl.Node().Pos()) {
+	for id := range x.survey.Nodes(x.root, (*ast.Ident)(nil)) {
+		v, ok := x.info.Uses[id.Node().(*ast.Ident)].(*types.Var)
+		if !ok || !is.Global(v) {
 			continue
 		}
-		for id := range decl.Preorder((*ast.Ident)(nil)) {
-			v, ok := x.info.Uses[id.Node().(*ast.Ident)].(*types.Var)
-			if !ok || !is.Global(v) {
-				continue
-			}
-			access := x.classify(id, v, nil).Access
-			for way, name := range changes {
-				if access.Has(way) {
-					note(id.Node().Pos(), name+x.survey.Key(v), "")
-				}
+		access := x.classify(id, v, nil).Access
+		for way, name := range changes {
+			if access.Has(way) {
+				note(id.Node().Pos(), name+x.survey.Key(v), "")
 			}
 		}
 	}
