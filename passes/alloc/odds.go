@@ -82,7 +82,7 @@ func (n *noter) resultName(t types.Type) string {
 	if results, ok := t.(*types.Tuple); ok && results.Len() > 0 {
 		t = results.At(0).Type()
 	}
-	if t == nil || t == types.Universe.Lookup("error").Type() {
+	if t == nil || t == typed.Error {
 		return ""
 	}
 	switch core := t.Underlying().(type) {

@@ -23,7 +23,7 @@ type asTarget struct {
 	def, call inspector.Cursor
 }
 
-var errorType = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
+var errorType = typed.Error.Underlying().(*types.Interface)
 
 // errorTarget advises on a variable that errors.As fills.
 func (f *finder) errorTarget(v *types.Var) advice {

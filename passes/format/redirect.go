@@ -97,7 +97,7 @@ func isStandardSink(t types.Type) bool {
 
 var writeSignature = types.NewSignatureType(nil, nil, nil,
 	types.NewTuple(types.NewParam(token.NoPos, nil, "", types.NewSlice(types.Typ[types.Byte]))),
-	types.NewTuple(types.NewParam(token.NoPos, nil, "", types.Typ[types.Int]), types.NewParam(token.NoPos, nil, "", types.Universe.Lookup("error").Type())),
+	types.NewTuple(types.NewParam(token.NoPos, nil, "", types.Typ[types.Int]), types.NewParam(token.NoPos, nil, "", typed.Error)),
 	false)
 
 // isOnHeap reports whether the writer e escapes already, as it will when fmt gets it. One in an

@@ -108,7 +108,7 @@ func (c *checker) resultsAreOnlyRead(call inspector.Cursor) bool {
 		return isSingle && c.addsNothing(c.classify(call, true, false))
 	}
 	return !slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool {
-		if is.Blank(e) || is.Basic(c.Effects.Core(e), types.IsConstType) || c.TypesInfo.TypeOf(e) == errorType {
+		if is.Blank(e) || is.Basic(c.Effects.Core(e), types.IsConstType) || c.TypesInfo.TypeOf(e) == typed.Error {
 			return false
 		}
 		t, ok := c.targetOf(e)
@@ -118,8 +118,6 @@ func (c *checker) resultsAreOnlyRead(call inspector.Cursor) bool {
 		return slices.ContainsFunc(c.mentions(t), func(m mention) bool { return !c.addsNothing(m) })
 	})
 }
-
-var errorType = types.Universe.Lookup("error").Type()
 
 // mayBeDropped reports whether the slice is returned after the run, but not on every path that succeeds. The
 // compiler appends its first elements on the stack and moves them at the return, where make is on the heap at once.

@@ -356,7 +356,7 @@ func (t *tuner) mayHold(result, operand types.Type) bool {
 	return t.Model.Layout.Shape(result).Pointers
 }
 
-func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
+func isError(t types.Type) bool { return types.Identical(t, typed.Error) }
 
 // literalAround returns the composite literal of which c is an element.
 func literalAround(c inspector.Cursor) inspector.Cursor {

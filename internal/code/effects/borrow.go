@@ -127,7 +127,7 @@ func (x *Index) argumentBorrowed(c inspector.Cursor, i int, q borrowing) bool {
 // refers reports whether a result may point into an argument.
 func refers(results *types.Tuple) bool {
 	for result := range results.Variables() {
-		if !is.A[*types.Basic](result.Type().Underlying()) && result.Type() != types.Universe.Lookup("error").Type() {
+		if !is.A[*types.Basic](result.Type().Underlying()) && result.Type() != typed.Error {
 			return true
 		}
 	}

@@ -11,14 +11,11 @@ import (
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
-var (
-	errorType      = types.Universe.Lookup("error").Type()
-	errorInterface = errorType.Underlying().(*types.Interface)
-)
+var errorInterface = typed.Error.Underlying().(*types.Interface)
 
 // isError reports whether t is an error that can be nil.
 func isError(t types.Type) bool {
-	if t == nil || t == errorType {
+	if t == nil || t == typed.Error {
 		return t != nil
 	}
 	var methods iter.Seq[*types.Func]

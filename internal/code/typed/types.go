@@ -90,3 +90,6 @@ func Inputs(fn *types.Func) (vars []*types.Var) {
 	}
 	return slices.AppendSeq(vars, fn.Signature().Params().Variables())
 }
+
+// Error is the predeclared type error.
+var Error = types.Universe.Lookup("error").Type()

@@ -108,7 +108,7 @@ func (m *Map) workOfCall(call *ast.CallExpr) float64 {
 	onlyNumbers := sig.Results().Len() > 0
 	for _, list := range []*types.Tuple{sig.Params(), sig.Results()} {
 		for v := range list.Variables() {
-			if is.Named(v.Type(), "context", "Context") || v.Type() == types.Universe.Lookup("error").Type() {
+			if is.Named(v.Type(), "context", "Context") || v.Type() == typed.Error {
 				return waitingWork
 			}
 			onlyNumbers = onlyNumbers && is.Basic(v.Type(), types.IsNumeric|types.IsBoolean)
