@@ -36,19 +36,20 @@ type Driver struct {
 	records *memo[Hash, savedRecord] // of packages with unsaved text
 	huge    sync.Mutex               // is held while all of a huge package is in memory
 	workers chan struct{}            // one token for each package whose syntax is in memory
-	spare   chan struct{}            // one token for each core that may work ahead
+	spare   chan struct{}            // one token for each goroutine that works ahead
 }
 
 // New returns a driver for checks whose result is a []finding.Finding.
 // Its cache is in $PERFLINT_CACHE, or else under the user's cache directory.
 func New(checks []*analysis.Analyzer) *Driver {
+	tokens := 2 * runtime.GOMAXPROCS(0) // because a holder often waits for a dependency that another has open
 	return &Driver{
 		suite:   newSuite(checks),
 		store:   openStore(),
 		decoded: newMemo[string, *exports](maxDecodedBytes),
 		records: newMemo[Hash, savedRecord](maxRecordedBytes),
-		workers: make(chan struct{}, runtime.GOMAXPROCS(0)),
-		spare:   make(chan struct{}, max(1, runtime.GOMAXPROCS(0)-1)),
+		workers: make(chan struct{}, tokens),
+		spare:   make(chan struct{}, tokens),
 	}
 }
 
