@@ -92,7 +92,7 @@ func (c *command) run(args []string) error {
 			return err
 		}
 	}
-	driver.CommandPace.Keep()
+	driver.PaceCommand()
 	leftOut := c.findLeftOut()
 	c.driver = driver.New(analyzers.Suite.Recorders)
 	err := c.debug.record(func() error { return c.withProfiles(ctx, c.check) })

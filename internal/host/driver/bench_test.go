@@ -54,7 +54,7 @@ var hints = finding.Extras{Notes: true, Generated: true}
 // BenchmarkEdit times what an editor waits for: one file's findings after a change to unsaved text.
 // The change is a statement in one function after another, or a function at the end.
 func BenchmarkEdit(b *testing.B) {
-	ServerPace.Keep()
+	PaceServer()
 	d := New(analyzers.Suite.Recorders)
 	for _, tests := range []bool{false, true} {
 		for _, kind := range []string{"statement", "function"} {
@@ -78,7 +78,7 @@ func BenchmarkEdit(b *testing.B) {
 // BenchmarkHook times the git hook on one changed file: a new driver that has only the disk cache.
 // It gets the change as unsaved text, so as to leave the file alone.
 func BenchmarkHook(b *testing.B) {
-	CommandPace.Keep()
+	PaceCommand()
 	name, next := typist(b, "statement")
 	lintFile(b, New(analyzers.Suite.Recorders), Request{Patterns: []string{name}, Tests: true})
 	for b.Loop() {
@@ -89,7 +89,7 @@ func BenchmarkHook(b *testing.B) {
 // BenchmarkExplain times the analysis behind perflint explain on a warm package: a new driver that
 // has only the disk cache, and is asked for every cost of one file.
 func BenchmarkExplain(b *testing.B) {
-	CommandPace.Keep()
+	PaceCommand()
 	name, _ := typist(b, "statement")
 	request := Request{Patterns: []string{name}, Tests: true, Extras: hints}
 	lintFile(b, New(analyzers.Suite.Recorders), request)

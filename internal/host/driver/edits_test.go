@@ -109,7 +109,7 @@ func difference(got, want []Package) (report string) {
 func TestRandomEdits(t *testing.T) {
 	const unseen = "//go:build never\n\npackage p\n"
 	w := newWorld(t, "-- app/unseen.go --\n"+unseen+"-- lib/unseen.go --\n"+unseen)
-	ServerPace.Keep()
+	PaceServer()
 	var count census
 	var m *randomModule
 	var saved map[string]string

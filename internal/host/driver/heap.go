@@ -7,63 +7,106 @@ import (
 	"runtime/metrics"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
-// A Pace says when the process collects garbage. A run keeps little and discards much, so that the
-// usual pace would collect far too often at first, and let a huge package take twice what it needs.
-type Pace struct {
-	floor   int // the bytes up to which the heap grows without a collection
-	perByte int // likewise, for each byte of source in the largest package
-	growth  int // beyond those, the least percentage by which it may exceed what is live
-}
+// A run keeps little and discards much, so that the usual pace of the collector would be far too
+// quick at first, and let a huge package take twice what it needs.
 
-// The paces of a command, which has a peak to keep low, and of a server, which must answer quickly.
-var (
-	CommandPace = Pace{floor: 220 << 20, perByte: 100, growth: 30}
-	ServerPace  = Pace{floor: 128 << 20, growth: 100}
+const (
+	commandFloor = 210 << 20 // the bytes up to which the heap grows without a collection
+	serverFloor  = 128 << 20
 )
-
-// room returns the garbage that may gather beside a live heap. A collection takes time in proportion
-// to that heap, so the room grows quickly once a run is too large to stay near the floor.
-func (p Pace) room(live int) int {
-	const small, least, ample = 90 << 20, 64 << 20, 160 << 20
-	return max(least, min(live-small, ample), live/100*p.growth)
-}
 
 var (
 	pacing         sync.Once
-	unadvised      atomic.Int64 // the bytes of heap for expectLongRun
-	largestPackage atomic.Int64 // the bytes of its source; the heap will get that far anyway
+	isLong         = make(chan struct{}) // is closed once the run is known to be
+	expectLongRun  = sync.OnceFunc(func() { close(isLong) })
+	largestPackage atomic.Int64 // the bytes of its source
 )
 
-// Keep sets the pace for the rest of the process, unless the user has set GOGC or GOMEMLIMIT.
-func (p Pace) Keep() {
+// PaceCommand sets the collector for the least work, and a low peak.
+func PaceCommand() {
+	setPace(func() {
+		aim(0, 2*commandFloor)
+		go collectInBursts()
+	})
+}
+
+// PaceServer sets the collector for quick answers.
+func PaceServer() { setPace(func() { keepFloor(0) }) }
+
+// setPace leaves the last word to the user.
+func setPace(set func()) {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		pacing.Do(func() {
-			p.follow(0)
-			unadvised.Store(int64(p.floor * 7 / 8)) // more would start a collection
-		})
+		pacing.Do(set)
 	}
 }
 
-// expectLongRun asks for huge pages, once. A short run does better without: they save it little, and
-// cost it as much again in a virtual machine whose host has taken back the free ones.
-func expectLongRun() {
-	if bytes := unadvised.Swap(0); bytes > 0 {
-		preferHugePages(int(bytes))
-	}
-}
-
-// follow aims the next collection, and again after that one.
-func (p Pace) follow(live int) {
+// aim sets the size of heap by which the next collection is to end.
+func aim(live, goal int) {
 	const leastGoal = 4 << 20 // of the runtime, which scales it by the percentage too
-	goal := max(p.floor, p.perByte*int(largestPackage.Load()), live+p.room(live))
 	debug.SetGCPercent(min(goal/(leastGoal/100), goal/max(live/100, 1)-100))
-	// The percentage suits only this live heap, and on a busy machine the next call may come late.
-	debug.SetMemoryLimit(int64(goal/4*5 + 24<<20))
-	runtime.AddCleanup(new(*byte), func(p Pace) {
-		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(sample)
-		p.follow(int(sample[0].Value.Uint64()))
-	}, p)
+}
+
+// keepFloor aims each collection at serverFloor, or twice what is live.
+func keepFloor(live int) {
+	aim(live, max(serverFloor, 2*live))
+	runtime.AddCleanup(new(*byte), func(struct{}) { keepFloor(metric(liveBytes)) }, struct{}{})
+}
+
+// collectInBursts lets each collection start only when it is overdue, so that all goroutines have to
+// help with it. One that runs beside them takes three times as long, and keeps all that they allocate.
+func collectInBursts() {
+	long := isLong
+	for {
+		live, collected := metric(liveBytes), metric(collections)
+		freed := metric(allocatedBytes) - live
+		left := func() int { return commandGoal(live) - (metric(allocatedBytes) - freed) }
+		for left() > 0 {
+			aim(live, 2*commandGoal(live)) // in case this goroutine comes late
+			select {
+			case <-time.After(max(4*time.Millisecond, timeToAllocate(left()))):
+			case <-long:
+				// A short run does better without huge pages: they save it little, and cost it as much
+				// again in a virtual machine whose host has taken back the free ones.
+				long = nil
+				preferHugePages(left())
+			}
+		}
+		aim(live, (live+commandGoal(live))/2)
+		for ; metric(collections) == collected; time.Sleep(time.Millisecond) {
+			largeObject = make([]byte, 64<<10) // starts it, if nothing else allocates
+		}
+	}
+}
+
+var largeObject []byte
+
+// timeToAllocate is the least that all cores take for so many bytes.
+func timeToAllocate(bytes int) time.Duration {
+	return time.Duration(bytes/runtime.GOMAXPROCS(0)) * time.Nanosecond
+}
+
+// commandGoal returns the size of heap at which to collect. A collection takes time in proportion to
+// what is live, so the room for garbage grows quickly once a run is too large to stay near the floor.
+func commandGoal(live int) int {
+	const (
+		small, least, ample = 90 << 20, 64 << 20, 160 << 20
+		perSourceByte       = 100 // the heap will get that far anyway
+	)
+	room := max(least, min(live-small, ample), live/10*3)
+	return max(commandFloor, perSourceByte*int(largestPackage.Load()), live+room)
+}
+
+const (
+	liveBytes      = "/gc/heap/live:bytes"
+	allocatedBytes = "/gc/heap/allocs:bytes"
+	collections    = "/gc/cycles/total:gc-cycles"
+)
+
+func metric(name string) int {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return int(sample[0].Value.Uint64())
 }

@@ -44,7 +44,7 @@ type worker struct {
 
 // work serves jobs until its input closes.
 func work(in io.Reader, out io.Writer, base driver.Request) error {
-	driver.ServerPace.Keep()
+	driver.PaceServer()
 	base.Settings = cmp.Or(base.Settings, new(settings.Resolver))
 	w := &worker{
 		driver:   driver.New(analyzers.Suite.Recorders),

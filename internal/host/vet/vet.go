@@ -108,7 +108,7 @@ func (o *options) run(u *unit) error {
 	if err := u.prepare(u.keyLacksFlagFiles(o.given())); err != nil {
 		return err
 	}
-	driver.CommandPace.Keep()
+	driver.PaceCommand()
 	os.Args = []string{"perflint", "-json=" + strconv.FormatBool(o.json), "-c=" + strconv.Itoa(o.context), u.file}
 	unitchecker.Main(append(slices.Clip(roots), u.testMarker())...)
 	return nil
