@@ -18,6 +18,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/skeleton"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -36,6 +37,11 @@ const (
 type otherFiles []*otherFile
 
 type otherFile struct {
+	skeleton func() *otherText // enough to tell what it declares
+	whole    *otherText
+}
+
+type otherText struct {
 	text     []byte
 	outline  func() outline
 	searches atomic.Int64
@@ -44,9 +50,14 @@ type otherFile struct {
 // has reports whether the outline of any file has an entry.
 func (files otherFiles) has(entry string) bool {
 	name := []byte(entry[strings.LastIndexAny(entry, " .")+1:])
+	isMention := strings.HasPrefix(entry, mentioned) || strings.HasPrefix(entry, built)
 	return slices.ContainsFunc(files, func(f *otherFile) bool {
+		t := f.whole
+		if !isMention {
+			t = f.skeleton()
+		}
 		const searchesPerParse = 100 // take about as long
-		return (f.searches.Add(1) > searchesPerParse || bytes.Contains(f.text, name)) && f.outline()[entry]
+		return (t.searches.Add(1) > searchesPerParse || bytes.Contains(t.text, name)) && t.outline()[entry]
 	})
 }
 
@@ -78,17 +89,24 @@ func readOtherFiles(pass *analysis.Pass, withTests bool) (files otherFiles) {
 		if filepath.Ext(name) != ".go" || !wanted {
 			continue
 		}
+		// A test is read anew, because the host may have left out its bodies.
 		text := readOther(pass, filepath.Join(dir, name))
-		files = append(files, &otherFile{text: text, outline: sync.OnceValue(func() outline {
-			// A test is parsed anew, because the host may have left out its bodies. Any part that parses counts.
-			o := outline{}
-			if file, _ := parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution); file.Name.Name == pass.Pkg.Name() {
-				o.add(file, isTest)
-			}
-			return o
-		})})
+		files = append(files, &otherFile{
+			skeleton: sync.OnceValue(func() *otherText { return newOtherText(skeleton.Of(text), pass.Pkg.Name(), isTest) }),
+			whole:    newOtherText(text, pass.Pkg.Name(), isTest),
+		})
 	}
 	return files
+}
+
+func newOtherText(text []byte, pkg string, isTest bool) *otherText {
+	return &otherText{text: text, outline: sync.OnceValue(func() outline {
+		o := outline{} // any part that parses counts
+		if file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution); file.Name.Name == pkg {
+			o.add(file, isTest)
+		}
+		return o
+	})}
 }
 
 // readOther returns the text of a file, which is empty if it cannot be read.

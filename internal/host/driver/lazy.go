@@ -10,9 +10,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/perflint/perflint/internal/code/skeleton"
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
-	"github.com/perflint/perflint/internal/host/skeleton"
 	"github.com/perflint/perflint/internal/support/codec"
 )
 

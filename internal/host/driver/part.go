@@ -11,10 +11,10 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/perflint/perflint/internal/code/skeleton"
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/host/incremental"
-	"github.com/perflint/perflint/internal/host/skeleton"
 	"github.com/perflint/perflint/internal/support/typefile"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
-	"github.com/perflint/perflint/internal/host/skeleton"
+	"github.com/perflint/perflint/internal/code/skeleton"
 )
 
 // A package is type-checked and modelled on one core. Meanwhile the others derive the summaries that

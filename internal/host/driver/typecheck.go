@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/perflint/perflint/internal/host/skeleton"
+	"github.com/perflint/perflint/internal/code/skeleton"
 )
 
 func (r *run) typesConfig(n *node, u *unit) *types.Config {

@@ -14,11 +14,11 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/skeleton"
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/settings"
 	"github.com/perflint/perflint/internal/host/incremental"
-	"github.com/perflint/perflint/internal/host/skeleton"
 )
 
 // An input is what the analysis of a package starts from.

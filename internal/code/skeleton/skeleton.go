@@ -154,8 +154,7 @@ func (p *Package) Load(obj types.Object) *survey.Loaded {
 	}
 	loaded, tried := p.groups[decl]
 	if !tried {
-		text, _ := cut(f.alone(decl))
-		loaded = p.load(f, text, false)
+		loaded = p.load(f, Of(f.alone(decl)), false)
 		p.groups[decl] = loaded
 	}
 	return loaded

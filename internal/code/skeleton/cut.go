@@ -42,10 +42,14 @@ func (set *byteSet) next(source []byte, start int) int {
 	return len(source)
 }
 
-// cut returns a Go file without its function bodies, the elements of its composite literals and the
+// Of returns a Go file without its function bodies, the elements of its composite literals and the
 // comments after its package clause. What is left declares the same objects with the same types.
-//
-// It knows nothing of Go but its brackets, comments and quotes, so it is far faster than a parser.
+func Of(source []byte) []byte {
+	text, _ := cut(source)
+	return text
+}
+
+// cut knows nothing of Go but its brackets, comments and quotes, so it is far faster than a parser.
 func cut(source []byte) ([]byte, shifts) {
 	text, moved := make([]byte, 0, len(source)/6), shifts{{}}
 	copied := 0
