@@ -191,8 +191,13 @@ type TableLog struct {
 
 // Log fills every table and returns the log. Call it when all analyzers are done.
 func (s *Survey) Log() Log {
+	var filling sync.WaitGroup
+	for _, t := range maps.Clone(s.tables) {
+		filling.Go(func() { t.fresh() })
+	}
+	filling.Wait()
 	tables := map[string]TableLog{}
-	for name, t := range maps.Clone(s.tables) {
+	for name, t := range s.tables {
 		tables[name] = TableLog{t.fresh(), t.asked}
 	}
 	if s.part != nil && s.otherFiles != nil {
