@@ -16,16 +16,18 @@ import (
 // A speller turns the body of a less function into that of a comparison.
 type speller struct {
 	checker
-	fix    *rewrite.Fix
-	names  map[ast.Node]string // of the elements
-	isWord bool                // an element is a number or a pointer, which one register passes
+	fix   *rewrite.Fix
+	names map[ast.Node]string // of the elements
+
+	// cmp.Compare takes two branches where < takes none. On sorted input, only an unstable sort of pointers makes up for that.
+	affordsNumberKey bool
 }
 
 // comparison returns a func literal that is negative exactly where the less function of s is true.
 func (k checker) comparison(fix *rewrite.Fix, s sorting) string {
 	body := s.body.Node().(*ast.BlockStmt)
 	params := freePair(body, s.slice)
-	sp := speller{k, fix, map[ast.Node]string{}, s.size <= maxWithNumberKey && !is.Struct(s.element)}
+	sp := speller{k, fix, map[ast.Node]string{}, !s.isStable && is.A[*types.Pointer](s.element.Underlying())}
 	for i, elements := range s.elements {
 		for _, element := range elements {
 			sp.names[element.Node()] = params[i]
@@ -120,7 +122,7 @@ func (sp speller) compare(e *ast.BinaryExpr) string {
 		if !is.String(t) {
 			left, right = sp.fix.Builtin("string")+"("+left+")", "string("+right+")"
 		}
-	} else if !sp.isWord {
+	} else if !sp.affordsNumberKey {
 		sp.fix.Unless(isSortedAlready)
 	}
 	if e.Op == token.GTR {

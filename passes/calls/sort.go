@@ -22,7 +22,6 @@ import (
 const (
 	maxElement       = 32
 	maxWithStringKey = 24 // bytes up to which sorted input is no slower
-	maxWithNumberKey = 8
 	isSortedAlready  = "the slice is usually sorted already"
 )
 
@@ -34,7 +33,7 @@ type sorting struct {
 	inspector.Cursor
 	slice    ast.Expr
 	element  types.Type
-	size     int64                 // of an element
+	isStable bool
 	body     inspector.Cursor      // of the less function
 	elements [2][]inspector.Cursor // each s[i] there, and each s[j]
 }
@@ -51,7 +50,7 @@ func (k checker) checkSort(c inspector.Cursor, fn *types.Func) {
 	if !isCheapToCopy || is.Uncopyable(slice.Elem()) || !is.A[*ast.FuncLit](less.Node()) {
 		return
 	}
-	s := sorting{Cursor: c, slice: call.Args[0], element: slice.Elem(), size: size, body: effects.Body(less)}
+	s := sorting{Cursor: c, slice: call.Args[0], element: slice.Elem(), isStable: fn.Name() == "SliceStable", body: effects.Body(less)}
 	if !k.readLess(&s, less) {
 		return
 	}
@@ -66,7 +65,7 @@ func (k checker) checkSort(c inspector.Cursor, fn *types.Func) {
 		fix.Unless(isSortedAlready)
 	}
 	function := "SortFunc"
-	if fn.Name() == "SliceStable" {
+	if s.isStable {
 		function = "SortStableFunc"
 	}
 	if k.isAscending(s) {

@@ -1,10 +1,12 @@
 package format
 
 import (
+	"fmt"
 	"go/ast"
 	gofmt "go/format"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -17,61 +19,96 @@ import (
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
-// concatHelper equals + for any arguments, so the string stays valid wherever the program reads it. It
-// allocates only where + does. A plain builder would copy a lone part, and double for a third one.
-const concatHelper = `// %[1]s returns s followed by parts. It builds the result in b, where the next
-// call can add to it without copying s.
-func %[1]s(b *strings.Builder, s string, parts ...string) string {
-	size, last := len(s), ""
+// fewAdditions is how many additions it takes until a builder saves more time than it costs.
+const fewAdditions = 8
+
+// bufferHelper equals += for any arguments, so the string stays valid wherever the program reads it. It
+// allocates only where += does. A plain builder would copy a lone part, and double for a third one.
+const bufferHelper = `// A %[1]s keeps room after a string that a loop adds to.
+type %[1]s struct {
+	text      strings.Builder
+	additions int
+}
+
+// extend adds parts to *s, and copies *s only when the room runs out.
+func (b *%[1]s) extend(s *string, parts ...string) {
+	size, last := len(*s), ""
 	for _, part := range parts {
 		if part != "" {
 			size, last = size+len(part), part
 		}
 	}
-	if last == "" || len(last) == size {
-		return s + last // which copies nothing
+	if last == "" {
+		return
 	}
-	if size > b.Cap() || s != b.String() {
-		room := size // at first; then double while short, and later a tenth more
-		if b.Len() > 0 && size <= 128 {
-			room *= 2
-		} else if more := len(s) + len(s)/10; b.Len() > 0 && more > size {
-			room = more
-		}
-		b.Reset()
-		b.Grow(room)
-		b.WriteString(s)
+	if len(last) == size {
+		*s = *s + last // which copies nothing
+		return
+	}
+	if size > b.text.Cap() || *s != b.text.String() {
+		room := size + b.text.Len()/8 + 64
+		b.text.Reset()
+		b.text.Grow(room)
+		b.text.WriteString(*s)
 	}
 	for _, part := range parts {
-		b.WriteString(part)
+		b.text.WriteString(part)
 	}
-	return b.String()
+	*s = b.text.String()
+}`
+
+// concatHelper takes the type of the buffer, the parts as a list and as a sum, fewAdditions and an operator. Each number
+// of parts has its own, since only so can it use +. With one or two it costs just under what the compiler inlines.
+const concatHelper = `// %%[1]s does *s += %[3]s, but after the first few times without copying all of *s.
+func %%[1]s(b *%[1]s, s *string, %[2]s string) {
+	if b.additions < %[4]d {
+		b.additions++
+		*s %[5]s %[3]s
+	} else {
+		b.extend(s, %[2]s)
+	}
 }`
 
 // builderFix lets the additions of a loop share a strings.Builder.
 //
-//	                    var b strings.Builder
-//	for ... { s += w }  for ... { s = concat(&b, s, w) }
+//	                    var b concatBuffer
+//	for ... { s += w }  for ... { concat(&b, &s, w) }
 func (k *checker) builderFix(g growth) *analysis.SuggestedFix {
 	additions, ok := k.additionsIn(g)
 	if !ok || !k.Effects.CanRepeat(g.target) {
 		return nil
 	}
-	const fewIterations = 8 // up to here the helper saves less than it takes
-	if count, known := k.Paths.Iterations(k.Paths.At(g.stmt.Node().Pos()).Loop); known && count.Constant && count.N <= fewIterations {
+	if count, known := k.Paths.Iterations(k.Paths.At(g.stmt.Node().Pos()).Loop); known && count.Constant && count.N <= fewAdditions {
 		return nil
 	}
 	fix := k.src.Fix(g.loop, "Build the string in a strings.Builder")
-	fix.SavesQuadraticCopying()
-	name, builder := fix.Fresh("b", "sb", "builder"), fix.Qualified("strings", "Builder")
-	fix.InsertBefore(g.loop, "var "+name+" "+builder)
-	fix.Builtin("len")
-	fix.Builtin("string")
-	helper := fix.Helper("concat", func() string { return strings.Replace(concatHelper, "strings.Builder", builder, 1) })
+	name := fix.Fresh("b", "sb", "builder")
+	for _, builtin := range []string{"len", "int", "string"} {
+		fix.Builtin(builtin)
+	}
+	buffer := fix.Helper("concatBuffer", func() string {
+		return strings.Replace(bufferHelper, "strings.Builder", fix.Qualified("strings", "Builder"), 1)
+	})
+	fix.InsertBefore(g.loop, "var "+name+" "+buffer)
 	for _, c := range additions {
-		k.callHelper(fix.At(c), c.Node().(*ast.AssignStmt), helper+"(&"+name+", ")
+		assign := c.Node().(*ast.AssignStmt)
+		k.callHelper(fix, assign, concatFor(fix.At(c), buffer, len(k.added(assign)))+"(&"+name+", ")
 	}
 	return fix.Build()
+}
+
+// concatFor returns the name of the helper that adds n parts.
+func concatFor(fix *rewrite.Fix, buffer string, n int) string {
+	name, parts, operator := "concat", []string{"part"}, "= *s +" // += lets a lone operand escape
+	if n > 1 {
+		name, parts, operator = name+strconv.Itoa(n), nil, "+="
+		for i := range n {
+			parts = append(parts, "p"+strconv.Itoa(i+1))
+		}
+	}
+	return fix.Helper(name, func() string {
+		return fmt.Sprintf(concatHelper, buffer, strings.Join(parts, ", "), strings.Join(parts, " + "), fewAdditions, operator)
+	})
 }
 
 // additionsIn returns the statements of the loop that add to the string. It fails if other code may
@@ -115,12 +152,15 @@ func (k *checker) callHelper(fix *rewrite.Fix, assign *ast.AssignStmt, opening s
 	if k.Effects.Disturbs(assign.Rhs[0], target) {
 		fix.Refuse()
 	}
-	name, before, after, closing := k.src.Text(target), "", "", ")"
-	if t := k.TypesInfo.TypeOf(target); !is.String(t) {
-		opening, before, after, closing = fix.Type(t)+"("+opening, "string(", ")", "))"
+	address, before, after := "&"+k.src.Text(target), "", ""
+	if pointer, ok := target.(*ast.StarExpr); ok {
+		address = k.src.Text(pointer.X)
+	}
+	if !is.String(k.TypesInfo.TypeOf(target)) {
+		address, before, after = "(*string)("+address+")", "string(", ")"
 	}
 	// The terms stay where they are, so that other fixes can edit them too.
-	pos, text := assign.Pos(), name+" = "+opening+before+name+after
+	pos, text := assign.Pos(), opening+address
 	for _, term := range terms {
 		gap, open, shut := " ", before, after
 		if strings.Contains(k.src.Between(pos, term.Pos()), "\n") {
@@ -137,7 +177,7 @@ func (k *checker) callHelper(fix *rewrite.Fix, assign *ast.AssignStmt, opening s
 		fix.ReplaceRange(pos, term.Pos(), text)
 		pos, text = term.End(), shut
 	}
-	fix.ReplaceRange(pos, assign.End(), text+closing)
+	fix.ReplaceRange(pos, assign.End(), text+")")
 }
 
 // asArgument returns an expression as gofmt spaces it among other arguments.

@@ -29,8 +29,6 @@ type Fix struct {
 	redeclared []string
 	conditions []string // see Unless
 	refused    bool
-
-	savesCopying bool // see SavesQuadraticCopying
 }
 
 type edit struct {

@@ -12,7 +12,7 @@ import (
 	"github.com/perflint/perflint/internal/code/effects"
 )
 
-// A helper is a function that the fixes of one file share.
+// A helper is a function, or a type followed by its one method, that the fixes of one file share.
 type helper struct {
 	name        string
 	declaration edit // the zero edit if the package has it already
@@ -23,7 +23,7 @@ type helperKey struct {
 	base string
 }
 
-// Helper returns the name of a function that the fix calls, and declares it unless the package has it
+// Helper returns the name of a helper that the fix uses, and declares it unless the package has it
 // already. In its declaration, which spell returns, %[1]s stands for the name, which starts with base.
 //
 // All fixes of a file make the same edit, which hosts apply once. Those of another file declare
@@ -57,8 +57,8 @@ func (f *Fix) Helper(base string, spell func() string) string {
 // declaredHelper returns the name under which an earlier fix has declared the helper for the file, or "".
 func (f *Fix) declaredHelper(base, format string) string {
 	for name, n := base, 2; f.src.globals()[name] > 0; name, n = base+strconv.Itoa(n), n+1 {
-		fn, ok := f.src.pass.Pkg.Scope().Lookup(name).(*types.Func)
-		if !ok {
+		fn := functionOf(f.src.pass.Pkg.Scope().Lookup(name))
+		if fn == nil {
 			continue
 		}
 		f.src.survey.Depend(f.at.Node().Pos(), fn) // nothing here names it yet
@@ -71,4 +71,15 @@ func (f *Fix) declaredHelper(base, format string) string {
 		}
 	}
 	return ""
+}
+
+// functionOf returns obj if it is a function, its method if it is a type with just one, or else nil.
+func functionOf(obj types.Object) *types.Func {
+	if name, ok := obj.(*types.TypeName); ok {
+		if named, ok := name.Type().(*types.Named); ok && named.NumMethods() == 1 {
+			return named.Method(0)
+		}
+	}
+	fn, _ := obj.(*types.Func)
+	return fn
 }

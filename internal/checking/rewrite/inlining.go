@@ -11,6 +11,7 @@ import (
 
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
 	"github.com/perflint/perflint/internal/code/model/inline"
 	"github.com/perflint/perflint/internal/code/survey"
@@ -169,7 +170,7 @@ func (s *Source) mayHandOut(at inspector.Cursor) bool {
 }
 
 // gainsByInlining reports whether a caller that inlines fn may keep on its stack something that the
-// edits leave in place: what fn returns, or what it passes to a callee that only the caller knows.
+// edits leave in place: what fn returns, or passes to a callee that only the caller knows, or makes of a constant argument.
 func (f *Fix) gainsByInlining(fn *types.Func, decl *ast.FuncDecl) bool {
 	function := f.src.model.Function(fn)
 	if function == nil || function.Graph == nil {
@@ -184,19 +185,29 @@ func (f *Fix) gainsByInlining(fn *types.Func, decl *ast.FuncDecl) bool {
 		case a.Site == nil || isRemoved:
 		case a.Kind == flow.Growth && decl.Type.Results != nil:
 			return true // it may start in 32 bytes of the caller's stack
-		case !function.Graph.Returned(a.Site.Cell) || f.repeats(a.Node):
-		case a.Kind == flow.Text && f.savesCopying && !f.src.callers.For(fn.Pos()).Has(f.src.survey.Key(fn)):
-			// At stake are 32 bytes in another package, against a copy of all the text on every iteration.
-		default:
+		case function.Graph.Returned(a.Site.Cell) && !f.repeats(a.Node):
+			return true
+		case !isReplaced && f.src.isFreeForConstant(a):
 			return true
 		}
 	}
 	return false
 }
 
-// SavesQuadraticCopying lets the fix end the inlining of a function that its package does not call,
-// if all that depends on it is a short string that the function returns.
-func (f *Fix) SavesQuadraticCopying() { f.savesCopying = true }
+// isFreeForConstant reports whether a boxes a parameter, or makes a slice of that size. Neither takes an object
+// in a caller that inlines the function and passes a constant.
+func (s *Source) isFreeForConstant(a model.Allocation) bool {
+	e, _ := a.Node.(ast.Expr)
+	isParameter := func(e ast.Expr) bool {
+		v := s.effects.Var(e)
+		return v != nil && v.Kind() == types.ParamVar && is.Basic(v.Type(), types.IsConstType)
+	}
+	if a.Kind == flow.Box {
+		return isParameter(e)
+	}
+	call, ok := e.(*ast.CallExpr)
+	return ok && s.effects.Builtin(call) == "make" && isParameter(call.Args[len(call.Args)-1]) && s.model.Escapes(call) != model.Yes
+}
 
 // hasInlinedCaller reports whether a function of the package that can be inlined mentions fn.
 func (s *Source) hasInlinedCaller(fn *types.Func) bool {

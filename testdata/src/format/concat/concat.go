@@ -30,6 +30,43 @@ func inlined(words []string) string {
 	return s + "]"
 }
 
+// So may those of another package.
+func Exported(words []string) string {
+	s := "["
+	for _, w := range words {
+		s += w // want `unless the loop seldom adds more than three`
+	}
+	return s + "]"
+}
+
+// A caller that passes a constant boxes it for free.
+func Boxes(words []string, code int) (string, bool) {
+	s := ""
+	for _, w := range words {
+		s += w // want `unless the loop seldom adds more than three`
+	}
+	last = code
+	return s, true
+}
+
+// A caller that passes a constant has the slice on its stack.
+func Counts(words []string, limit int) (string, int) {
+	s, seen := "", make([]int, limit)
+	for _, w := range words {
+		s += w // want `unless the loop seldom adds more than three`
+		seen[len(w)]++
+	}
+	return s, seen[0]
+}
+
+var last any
+
+func pointer(s *html, words []html) {
+	for _, w := range words {
+		*s += w // want `all of \*s`
+	}
+}
+
 func read(words []string) string {
 	var s string
 	for _, w := range words {
@@ -242,9 +279,13 @@ func main() {
 	long := strings.Repeat("x", 1000)
 	for _, words := range [][]string{nil, {long}, {"", long, ""}, {"ab", long}, {"ab", "cd", long}, {long, long, long}} {
 		objects(words)
+		objects(append(make([]string, 8), words...)) // past the additions that are plain
 	}
 	show(padded("a", 2), inlined(nil))
-	words := []string{"a", "b", "/", "c", "d", "e", "f"}
+	words := []string{"a", "b", "/", "c", "d", "e", "f", "", "g", long, "h", "i"}
+	page := html("<")
+	pointer(&page, []html{9: "a", "b", "c"})
+	show(page)
 	show(bracketed(words), read(words), nested([][]string{words, nil}), namedType([]html{"a", "b"}), parameter("p", 3))
 	show(result(words), trimmed(words), bareReturn(words), recovers(words), captured(words), jumps("", words))
 	show(restarted(words), switched("ab"), endless(""), shadowing("s", words))

@@ -22,10 +22,10 @@ func Integers() int {
 
 func StableByField() int {
 	for i := range users {
-		users[i].age = i * 37 % 50
+		users[i].name = "abcdefghijklmnopqrstuvwxyz"[i*37%26:]
 	}
-	sort.SliceStable(users, func(i, j int) bool { return users[i].age < users[j].age })
-	return users[1].age
+	sort.SliceStable(users, func(i, j int) bool { return users[i].name < users[j].name })
+	return len(users[1].name)
 }
 
 func ByField() int {
