@@ -93,7 +93,7 @@ func timeToAllocate(bytes int) time.Duration {
 func commandGoal(live int) int {
 	const (
 		small, least, ample = 90 << 20, 64 << 20, 160 << 20
-		perSourceByte       = 100 // the heap will get that far anyway
+		perSourceByte       = 80 // the heap will get that far anyway
 	)
 	room := max(least, min(live-small, ample), live/10*3)
 	return max(commandFloor, perSourceByte*int(largestPackage.Load()), live+room)
