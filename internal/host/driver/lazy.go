@@ -29,12 +29,7 @@ func (r *run) isLazy(n *node) bool { return r.suite.lazy && !n.mutable && !n.run
 func (r *run) openSkeleton(n *node) *unit {
 	u := r.newUnit(n, &input{names: n.goFiles()})
 	u.visible = map[string]*exports{}
-	u.skeleton = skeleton.New(u.base.Fset, func(path string) string {
-		if imported := r.importOf(n, path); imported != nil {
-			return imported.Name
-		}
-		return path
-	})
+	u.skeleton = skeleton.New(u.base.Fset, r.packageNames(n))
 	for _, name := range u.names {
 		if source, err := readSource(r.tool.overlay, name); err != nil || u.skeleton.Add(name, source) != nil {
 			return nil
@@ -90,6 +85,16 @@ func (r *run) importOf(n *node, path string) *node {
 		return nil
 	}
 	return r.byID[cmp.Or(n.ImportMap[path], path)]
+}
+
+// packageNames returns the name of each package that n imports, by its path in the source.
+func (r *run) packageNames(n *node) func(path string) string {
+	return func(path string) string {
+		if imported := r.importOf(n, path); imported != nil {
+			return imported.Name
+		}
+		return path
+	}
 }
 
 // showImports makes visible to u what its files import, unless that is loaded already.

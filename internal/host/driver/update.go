@@ -201,9 +201,10 @@ func (r *run) hostFor(n *node) incremental.Host {
 			}
 			return ""
 		},
-		WantsAPI: n.lacksSummary(),
-		Wants:    func(name string) bool { return r.wantsFile(n, name) },
-		Extras:   finding.Extras{Tests: n.extras.Tests, Generated: n.extras.Generated, Notes: n.extras.RecordsNotes(), Rooms: n.extras.Rooms}, // Wants heeds OtherFiles
+		PackageName: r.packageNames(n),
+		WantsAPI:    n.lacksSummary(),
+		Wants:       func(name string) bool { return r.wantsFile(n, name) },
+		Extras:      finding.Extras{Tests: n.extras.Tests, Generated: n.extras.Generated, Notes: n.extras.RecordsNotes(), Rooms: n.extras.Rooms}, // Wants heeds OtherFiles
 	}
 	if n.skipsTests() {
 		// A fix in a file with a directive must see all uses of its imports.

@@ -110,6 +110,26 @@ func TestEditCostsItsFunctions(t *testing.T) {
 	}
 }
 
+func TestImportThatOthersHaveCostsItsFile(t *testing.T) {
+	w := newWorld(t, layers+"-- app/more.go --\npackage app\n\nfunc more() {}\n")
+	w.watch(Request{})
+	const plain = "func more() {}"
+	using := func(path, call string) string { return "import \"" + path + "\"\n\nfunc more() { " + call + " }" }
+	for _, step := range []struct {
+		old, new string
+		analysed []string
+	}{
+		{plain, using("m/low", "low.Other()"), []string{"more"}},
+		{using("m/low", "low.Other()"), plain, []string{"more"}},
+		{plain, using("errors", "_ = errors.ErrUnsupported"), []string{"Caller", "Apart", "more"}},
+	} {
+		w.edit("app/more.go", step.old, step.new+" // "+strings.Join(step.analysed, "")+"\n")
+		if _, analysed := w.watch(Request{}); !slices.Equal(analysed, step.analysed) {
+			t.Errorf("%q: analysed %q, want %q", step.new, analysed, step.analysed)
+		}
+	}
+}
+
 func TestExtrasAreMadeOnRequest(t *testing.T) {
 	w := newWorld(t, layers)
 	w.edit("low/low.go", "Other() {}", "Other() { Kept = new(1) }")

@@ -18,6 +18,12 @@ func (s set) add(members []string) {
 	}
 }
 
+func (s set) remove(members []string) {
+	for _, member := range members {
+		delete(s, member)
+	}
+}
+
 // A graph finds Decls by ID and by what they define.
 type graph struct {
 	decls    map[string]*Decl

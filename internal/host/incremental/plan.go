@@ -76,23 +76,6 @@ func (u *Update) settle(lacked []*Decl) bool {
 	return false
 }
 
-// leavesImportUnused reports whether the edits took away the last use of an import.
-func (u *Update) leavesImportUnused() bool {
-	for i, f := range u.files {
-		if old := u.old.Files[i]; old.Hash != f.Hash {
-			used := set{}
-			for _, d := range f.Decls {
-				used.add(d.Imports)
-			}
-			isUnused := func(name string) bool { return !used[name] }
-			if slices.ContainsFunc(old.Decls, func(d *Decl) bool { return slices.ContainsFunc(d.Imports, isUnused) }) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // weight adds up the Decls that count.
 func (u *Update) weight(counts func(*Decl) bool) (sum int) {
 	for _, f := range u.files {

@@ -14,8 +14,8 @@
 // again. The results in the focus then equal those of a whole analysis, provided that analyzers keep
 // to package survey.
 //
-// Any doubt puts the whole package in focus. So does an edit of anything but functions and the
-// comments before declarations.
+// Any doubt puts the whole package in focus. So does an edit of anything but functions, the comments
+// before declarations, and the imports that other files have too.
 package incremental
 
 import (
@@ -54,6 +54,7 @@ type File struct {
 	Hash  [sha256.Size]byte
 	Decls []*Decl
 
+	Imports        []Import
 	Preamble       int  // how many Decls it takes to hold the package clause and the imports
 	ImportsTesting bool // though it is no test file
 }
@@ -71,6 +72,7 @@ type Decl struct {
 	Head string
 
 	HasDirective bool // it may
+	OnlyImports  bool // and no comment that speaks to a tool
 
 	// These are set if the Decl is one function with a body.
 	Func        string // "f" or "T m"

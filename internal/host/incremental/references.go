@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"maps"
 	"slices"
 
 	"github.com/perflint/perflint/internal/code/is"
@@ -76,15 +75,6 @@ func declares(pkg *types.Package, info *types.Info, decl ast.Decl) (names []stri
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-// importNames returns the names that the imports of any file declare, sorted.
-func importNames(pkg *types.Package) []string {
-	names := set{}
-	for file := range pkg.Scope().Children() {
-		names.add(file.Names())
-	}
-	return slices.Sorted(maps.Keys(names))
 }
 
 // readReferences fills the Refs and Imports of d. Its file may have imports with a dot.

@@ -37,8 +37,8 @@ func Redirects(content []byte) bool {
 
 // split divides a file, which was parsed with its comments, into Decls without results.
 func split(source Source, syntax *ast.File) *File {
-	isTesting := func(spec *ast.ImportSpec) bool { return strings.Trim(spec.Path.Value, "\"`") == "testing" }
-	f := &File{Name: source.Name, Hash: source.Hash, ImportsTesting: !isTest(source) && slices.ContainsFunc(syntax.Imports, isTesting)}
+	f := &File{Name: source.Name, Hash: source.Hash, Imports: importsOf(syntax)}
+	f.ImportsTesting = !isTest(source) && slices.ContainsFunc(f.Imports, func(i Import) bool { return i.Path == "testing" })
 	content := source.Content()
 	offset := func(pos token.Pos) int { return int(pos - syntax.FileStart) }
 	// nextLine goes on past a comment that spans lines, so that each Decl can be parsed alone.
@@ -70,8 +70,12 @@ func split(source Source, syntax *ast.File) *File {
 			d.Head = hash(slices.Concat(pragmas(above), suppression.FindAll(above, -1), [][]byte{content[start:d.End]})...)
 		}
 		d.HasDirective = mayHaveDirective(content[d.Start:d.End])
-		d.ID = fmt.Sprintf("%s:%s#%d", filepath.Base(f.Name), d.Func, seen[d.Func])
-		seen[d.Func]++
+		name := d.Func
+		if len(decls) == 1 && d.Start > 0 && isImport(decls[0]) && !d.HasDirective && !pragma.Match(content[d.Start:d.End]) {
+			d.OnlyImports, name = true, "import" // so that one more leaves the other IDs alone
+		}
+		d.ID = fmt.Sprintf("%s:%s#%d", filepath.Base(f.Name), name, seen[name])
+		seen[name]++
 		if d.Text = hash(content[d.Start:d.End]); d.isFunc() {
 			d.Text = hash([]byte(d.Text), []byte(last.ID))
 		}

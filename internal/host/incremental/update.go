@@ -24,6 +24,9 @@ type Host struct {
 	// FactsHash identifies the facts about an imported function, which is named "f" or "T m".
 	FactsHash func(path, name string) string
 
+	// PackageName returns the name of an imported package.
+	PackageName func(path string) string
+
 	// OtherFiles identifies the tests of the package and its files for other builds.
 	OtherFiles [sha256.Size]byte
 
@@ -57,6 +60,7 @@ type Update struct {
 	removed    []*Decl
 	redeclared []string // the names of the functions whose signature is new, different or gone
 	renamed    []string // the names of the functions that are new or gone
+	unimported []string // the names of the imports that a file no longer has
 	words      []string // the identifiers in edited functions
 
 	changed set // what the users of these see has changed, or may have
@@ -100,6 +104,10 @@ func Start(old *Record, sources []Source, host Host) *Update {
 		}
 		u.files = append(u.files, f)
 	}
+	if u.freesImportName() {
+		u.Widen()
+		return u
+	}
 	for _, d := range u.removed {
 		u.now.remove(d)
 	}
@@ -142,7 +150,7 @@ func (u *Update) Idle() bool { return !u.Whole() && len(u.focus) == 0 }
 func (u *Update) Widen() { *u = Update{host: u.host, sources: u.sources} }
 
 // compare returns today's version of a file, with the old results. It fails unless only functions
-// were edited, added or removed, or the comments before a declaration.
+// or imports were edited, added or removed, or the comments before a declaration.
 func (u *Update) compare(old *File, source Source, syntax *ast.File) (*File, bool) {
 	if old.Name != source.Name {
 		return nil, false
@@ -153,6 +161,10 @@ func (u *Update) compare(old *File, source Source, syntax *ast.File) (*File, boo
 		return &f, true
 	}
 	f, kept, redeclared := split(source, syntax), set{}, len(u.redeclared)
+	reimported := !sameImports(old, f) // which counts as an edit of all the file
+	if reimported && (u.skipsIn(source) || !u.reimport(old, f)) {
+		return nil, false
+	}
 	end := 0 // in the old file, of the last Decl that is still there
 	for _, d := range f.Decls {
 		was := u.before.decls[d.ID]
@@ -162,22 +174,23 @@ func (u *Update) compare(old *File, source Source, syntax *ast.File) (*File, boo
 			}
 			d.Result, kept[d.ID], end = was.Result, true, was.End
 		}
-		if was != nil && was.Text == d.Text {
+		sameText := was != nil && was.Text == d.Text
+		if sameText && !reimported {
 			continue
 		}
 		if was != nil && was.Linked {
 			return nil, false
 		}
-		sameSignature := was != nil && d.Head != "" && was.Head == d.Head
+		sameSignature := sameText || d.OnlyImports || was != nil && d.Head != "" && was.Head == d.Head
 		if !sameSignature && !u.redeclare(d) {
 			return nil, false
 		}
-		if was == nil {
-			u.renamed = append(u.renamed, d.Func)
-		}
-		if !d.isFunc() { // only the comments before it are new
+		if !d.isFunc() {
 			u.edited[d.ID] = true
 			continue
+		}
+		if was == nil {
+			u.renamed = append(u.renamed, d.Func)
 		}
 		decl := declAt(syntax, d)
 		if u.skipsIn(source) {
@@ -190,10 +203,13 @@ func (u *Update) compare(old *File, source Source, syntax *ast.File) (*File, boo
 		u.edited[d.ID], u.words = true, append(u.words, words(decl)...)
 	}
 	for _, was := range old.Decls {
-		if !kept[was.ID] {
-			if !u.redeclare(was) || u.skipsIn(source) && !was.Skipped {
-				return nil, false
-			}
+		switch {
+		case kept[was.ID]:
+		case was.OnlyImports:
+			u.removed = append(u.removed, was)
+		case !u.redeclare(was), u.skipsIn(source) && !was.Skipped:
+			return nil, false
+		default:
 			u.removed, u.renamed = append(u.removed, was), append(u.renamed, was.Func)
 		}
 	}
