@@ -76,6 +76,9 @@ func (f *Function) knowAllocator() {
 		return
 	}
 	f.summary.First, f.summary.Sites = new(alloc), 1
+	if alloc.Sure {
+		f.summary.Usual = 1
+	}
 }
 
 // knowSetUp makes all of a function cold, if the standard library runs it only once, or once for each
@@ -85,7 +88,7 @@ func (f *Function) knowSetUp() {
 	if f.Object == nil || !slices.Contains(setUp[f.Object.Pkg().Path()], s.Name) {
 		return
 	}
-	if s.Sites, s.WarmCallbacks = 0, 0; s.First != nil {
+	if s.Sites, s.Usual, s.WarmCallbacks = 0, 0, 0; s.First != nil {
 		s.First.Cold, s.First.Always, s.First.Sure, s.First.Condition = true, false, false, flow.Branch
 	}
 }

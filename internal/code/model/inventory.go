@@ -14,6 +14,7 @@ type Allocation struct {
 	Node  ast.Node // in the function's own source: the site, or the call that leads to it
 	Later bool     // Node is in a func literal that the function only stores or returns
 	Sites int64    // how many it stands for, as in flow.Func
+	Usual int64    // likewise, but for its own Branches
 
 	Site *flow.Site // set if it is in the function or inlined into it
 	Call *flow.Call // the function's own call at Node, if it is not at an own site
@@ -105,7 +106,7 @@ func (f *Function) atSite(site *flow.Site) (Allocation, bool) {
 	a := f.in(site.Scope, site.When)
 	a.Site, a.Kind, a.Sure, a.Condition = site, site.Kind, g.Allocates(site) == Yes, g.Condition(site)
 	if !site.Cold && a.Condition != flow.TypeArgument {
-		a.Sites = 1
+		a.countOnce()
 	}
 	if a.Call == nil {
 		a.Node = site.Source.Node
@@ -114,6 +115,12 @@ func (f *Function) atSite(site *flow.Site) (Allocation, bool) {
 		return a, true
 	}
 	return a, a.instantiate(g.TypeParameter(site.Scope, site.Generic))
+}
+
+func (a *Allocation) countOnce() {
+	if a.Sites = 1; a.Sure {
+		a.Usual = 1
+	}
 }
 
 // visitCall visits what a call that is not inlined allocates, and reports whether to go on.
@@ -129,7 +136,7 @@ func (f *Function) visitCall(call *flow.Call, pick func(*flow.Func) *flow.Alloc,
 	}
 	for i, box := range call.Target.Boxes {
 		a := f.inCallee(f.atCall(call), call, call.Target, &call.Target.Boxes[i])
-		if a.Inner, a.Sites = nil, 0; a.instantiate(f.Graph.TypeArgument(call, box.Generic)) && !yield(a) {
+		if a.Inner, a.Sites, a.Usual = nil, 0, 0; a.instantiate(f.Graph.TypeArgument(call, box.Generic)) && !yield(a) {
 			return false
 		}
 	}
@@ -166,7 +173,7 @@ func (f *Function) inCallee(a Allocation, call *flow.Call, callee *flow.Func, in
 	a.Alloc, a.Inner, a.OnFailure = *inner, callee, call.OnFailure
 	a.When, a.Chain = inner.Within(call), chain
 	if !call.Cold {
-		a.Sites = callee.Sites
+		a.Sites, a.Usual = callee.Sites, callee.Usual
 	}
 	return a
 }
@@ -205,7 +212,7 @@ func (a *Allocation) instantiate(arg flow.TypeArg) bool {
 		a.Sure, a.Condition = true, flow.Unconditional
 	}
 	if !a.Cold {
-		a.Sites = 1
+		a.countOnce()
 	}
 	return true
 }

@@ -44,11 +44,11 @@ func doubt(a *flow.Alloc) int {
 func (m *Model) summarizeGroup(group []*Function) {
 	if len(group) == 1 {
 		f := group[0]
-		sites, changed := f.summarize()
+		n, changed := f.summarize()
 		for changed && f.callsItself() {
-			sites, changed = f.summarize()
+			n, changed = f.summarize()
 		}
-		f.summary.Sites = sites
+		f.summary.Sites, f.summary.Usual = n.sites, n.usual
 		return
 	}
 	callers := map[*flow.Func][]*Function{}
@@ -58,12 +58,12 @@ func (m *Model) summarizeGroup(group []*Function) {
 		}
 	}
 	// An allocation spreads from callee to caller. Meanwhile the members count for nothing in one another.
-	sites, settled := map[*Function]int64{}, map[*Function]bool{}
+	counts, settled := map[*Function]count{}, map[*Function]bool{}
 	for todo := slices.Clone(group); len(todo) > 0; todo = todo[1:] {
 		if f := todo[0]; !settled[f] {
 			var changed bool
 			settled[f] = true
-			if sites[f], changed = f.summarize(); changed {
+			if counts[f], changed = f.summarize(); changed {
 				for _, caller := range callers[&f.summary] {
 					settled[caller], todo = false, append(todo, caller)
 				}
@@ -71,12 +71,12 @@ func (m *Model) summarizeGroup(group []*Function) {
 		}
 	}
 	var total int64
-	for _, n := range sites {
-		total = AddSites(total, n)
+	for _, n := range counts {
+		total = AddSites(total, n.sites)
 	}
 	for _, f := range group {
 		if first := f.summary.First; first != nil && !first.Cold {
-			f.summary.Sites = total
+			f.summary.Sites, f.summary.Usual = total, counts[f].usual
 		}
 	}
 }
@@ -90,9 +90,12 @@ func (f *Function) callsItself() bool {
 	return false
 }
 
+// A count is Sites and Usual of a flow.Func.
+type count struct{ sites, usual int64 }
+
 // summarize sums up the inventory of f, as far as its callees are known. It returns the count of
 // sites, and whether callers have something new to learn.
-func (f *Function) summarize() (sites int64, changed bool) {
+func (f *Function) summarize() (n count, changed bool) {
 	defer f.loaded.Enter(f.model.pass.TypesInfo)()
 	s := &f.summary
 	f.Graph.NoteCallbacks()
@@ -105,7 +108,10 @@ func (f *Function) summarize() (sites int64, changed bool) {
 		case a.Generic != 0:
 			changed = f.noteBox(a) || changed
 		default:
-			if sites = AddSites(sites, a.Sites); first.Node == nil || MoreTelling(&a.Alloc, &first.Alloc) {
+			if a.Branches == 0 {
+				n.usual = AddSites(n.usual, a.Usual)
+			}
+			if n.sites = AddSites(n.sites, a.Sites); first.Node == nil || MoreTelling(&a.Alloc, &first.Alloc) {
 				first = a
 			}
 		}
@@ -122,7 +128,7 @@ func (f *Function) summarize() (sites int64, changed bool) {
 			}
 		}
 	}
-	return sites, changed
+	return n, changed
 }
 
 // noteCallback notes the call of a parameter, and reports whether that is news.
@@ -162,6 +168,6 @@ func (f *Function) export(a Allocation) *flow.Alloc {
 	if !alloc.Always && alloc.Sure {
 		alloc.Sure, alloc.Condition = false, flow.Branch
 	}
-	alloc.Chain, alloc.Optional = alloc.Chain[:min(len(alloc.Chain), chainLimit)], false
+	alloc.Chain, alloc.Optional, alloc.Branches = alloc.Chain[:min(len(alloc.Chain), chainLimit)], false, 0
 	return &alloc
 }

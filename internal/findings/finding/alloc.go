@@ -27,11 +27,13 @@ type Alloc struct {
 
 	// The rest describes a call.
 
-	Callee Func // without lines; empty for a func value
+	Callee    Func // without lines; empty for a func value
+	OwnCallee bool // it is in one of the user's modules
 	// Sites counts the allocations that the callee reaches outside its cold paths, once for each chain
 	// of calls, so that extracting a helper does not change it. Unknown callees do not count.
 	Sites int64
-	Cold  bool // the callee allocates only when it fails, or on another of its cold paths
+	Usual int64 // those of Sites that are sure to allocate, and in no branch of the callee or its own callees
+	Cold  bool  // the callee allocates only when it fails, or on another of its cold paths
 	Pool  PoolUse
 }
 

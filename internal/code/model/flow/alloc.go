@@ -63,6 +63,9 @@ type When struct {
 	Cold     bool
 	Always   bool // on every normal call of the function
 	Optional bool // it is in a callee, which does not always run it
+	// Branches counts the functions, itself and inlined ones, in which it lies in the body of an if or a case.
+	// The code after an early return does not.
+	Branches uint8
 }
 
 // Within returns when the code of a callee runs, in terms of the function that makes the call.
@@ -70,7 +73,7 @@ func (w When) Within(call *Call) When {
 	if w.Ending == Fails {
 		w.Ending = call.OnFailure
 	}
-	return When{max(w.Ending, call.Ending), w.Cold || call.Cold, w.Always && call.Always, !w.Always || call.Optional}
+	return When{max(w.Ending, call.Ending), w.Cold || call.Cold, w.Always && call.Always, !w.Always || call.Optional, w.Branches + call.Branches}
 }
 
 // An Alloc describes an allocation inside a function, without positions, so that moving code does

@@ -108,6 +108,7 @@ func (c *codec) function(f *Func, withBody bool) {
 	number(c, &f.Obstacle)
 	number(c, &f.LastResult)
 	number(c, &f.Sites)
+	number(c, &f.Usual)
 	number(c, &f.Callbacks)
 	number(c, &f.WarmCallbacks)
 	list(c, &f.Leaks, func(l *Leak) {
@@ -168,6 +169,7 @@ func (c *codec) body(b *Body) {
 		number(c, &call.Scope)
 		number(c, &call.Depth)
 		number(c, &call.Ending)
+		number(c, &call.Branches)
 		number(c, &call.OnFailure)
 		c.flags(&call.NoInline, &call.Unmade, &call.Cold, &call.Always)
 	})
@@ -181,6 +183,7 @@ func (c *codec) body(b *Body) {
 		c.value(&s.Boxed)
 		number(c, &s.Condition)
 		number(c, &s.Ending)
+		number(c, &s.Branches)
 		c.flags(&s.ZeroCopy, &s.Cold, &s.Always)
 		c.text(&s.Label)
 	})

@@ -30,6 +30,9 @@ type Func struct {
 	Boxes []Alloc
 	// Sites counts the allocations outside cold paths, once for each chain of calls that leads to one.
 	Sites int64
+	// Usual counts those of Sites that are sure, and in no branch on their chain. In a large program nearly
+	// any edit changes Sites, but few change this.
+	Usual int64
 	// Callbacks has a bit for each parameter that it calls. The caller knows best what that allocates.
 	Callbacks     uint64
 	WarmCallbacks uint64 // those that it calls outside cold paths

@@ -55,6 +55,8 @@ type lowerer struct {
 	looped  []loopedCall
 	removed []ast.Node // by the optimizer
 	callee  ast.Expr   // of the call being lowered
+
+	inBranch bool // the body of an if or a case is being lowered
 }
 
 // A frame is the function or literal being lowered.

@@ -31,6 +31,7 @@ func (l *lowerer) stmt(s ast.Stmt) { l.stmtAfter(s, nil) }
 
 // stmtAfter lowers s, which control reaches only from the statement previous, if that is not nil.
 func (l *lowerer) stmtAfter(s, previous ast.Stmt) {
+	inBranch := l.inBranch
 	switch s := s.(type) {
 	case *ast.BlockStmt:
 		l.block(s.List)
@@ -87,11 +88,13 @@ func (l *lowerer) stmtAfter(s, previous ast.Stmt) {
 	case *ast.TypeSwitchStmt:
 		l.typeSwitch(s)
 	case *ast.SelectStmt:
+		l.inBranch = true
 		for _, clause := range s.Body.List {
 			l.stmt(clause.(*ast.CommClause).Comm)
 			l.block(clause.(*ast.CommClause).Body)
 		}
 	}
+	l.inBranch = inBranch
 }
 
 func (l *lowerer) declaration(decl *ast.GenDecl) {
@@ -150,6 +153,7 @@ func (l *lowerer) ifStmt(s *ast.IfStmt, previous ast.Stmt) {
 	} else {
 		l.Discard(s.Cond.Pos(), s.Cond.End())
 	}
+	l.inBranch = true
 	for i, branch := range []ast.Stmt{s.Body, s.Else} {
 		if !decided || outcome == (i == 0) {
 			l.stmt(branch)
@@ -166,6 +170,7 @@ func (l *lowerer) switchStmt(s *ast.SwitchStmt) {
 	} else if s.Tag != nil {
 		l.expr(s.Tag)
 	}
+	l.inBranch = true
 	clauses, decided := live.Clauses(l.Info, s)
 	for _, clause := range s.Body.List {
 		if decided && (len(clauses) == 0 || clause != clauses[0]) {
@@ -200,6 +205,7 @@ func (l *lowerer) typeSwitch(s *ast.TypeSwitchStmt) {
 		guard = assign.X
 	}
 	operand := l.expr(ast.Unparen(guard).(*ast.TypeAssertExpr).X)
+	l.inBranch = true
 	for _, clause := range s.Body.List {
 		if obj, ok := l.Info.Implicits[clause].(*types.Var); ok {
 			v, value := l.declare(obj, flow.Storage), l.pointersOf(l.unbox(operand, obj.Type()), obj.Type())

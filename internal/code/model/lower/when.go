@@ -12,6 +12,9 @@ import (
 func (l *lowerer) when(pos token.Pos) flow.When {
 	at := l.Paths.At(pos)
 	w := flow.When{Cold: at.Cold, Always: at.Always, Ending: l.returns.created}
+	if l.inBranch && !at.Always { // not if all other branches fail
+		w.Branches = 1
+	}
 	if at.Exits {
 		w.Ending = flow.Exits
 	} else if at.Fails && l.canFail() {
