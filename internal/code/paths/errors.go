@@ -83,6 +83,9 @@ func (p *Paths) isFailure(e ast.Expr, to types.Type) bool {
 
 // makesFailure reports whether e is an error, and sure not to be nil.
 func (p *Paths) makesFailure(e ast.Expr) bool {
+	if t := p.info.TypeOf(e); t != nil && is.A[*ast.CompositeLit](e) {
+		return types.Implements(t, errorInterface)
+	}
 	return p.isErrorValue(e) && p.isFailure(e, p.info.TypeOf(e))
 }
 
