@@ -80,6 +80,9 @@ func (n *noter) notes(inventory iter.Seq[model.Allocation]) (notes []check.Cost)
 		if use := poolUse(a); use != finding.NoPool {
 			pools[a.Node] = use
 		}
+		if a.Call != nil && a.Branches > a.Call.Branches { // in a branch of an inlined callee
+			a.Usual = 0
+		}
 		switch first := byNode[a.Node]; {
 		case a.Call == nil && a.Kind == flow.Recovery: // what allocates is the panic
 		case a.Call == nil:
@@ -88,11 +91,11 @@ func (n *noter) notes(inventory iter.Seq[model.Allocation]) (notes []check.Cost)
 			byNode[a.Node] = new(a)
 			calls = append(calls, byNode[a.Node])
 		default:
-			sites := model.AddSites(first.Sites, a.Sites)
+			sites, usual := model.AddSites(first.Sites, a.Sites), model.AddSites(first.Usual, a.Usual)
 			if model.MoreTelling(&a.Alloc, &first.Alloc) {
 				*first = a
 			}
-			first.Sites = sites
+			first.Sites, first.Usual = sites, usual
 		}
 	}
 	byCall := map[ast.Node]check.Cost{}

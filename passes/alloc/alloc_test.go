@@ -40,11 +40,11 @@ func TestData(t *testing.T) {
 		"Closure":   {Kind: finding.Closure, Certainty: finding.Sure, Type: "func(int) int", Size: finding.Amount{Fixed: 16}, Stage: 1},
 		"FuncValue": {Kind: finding.UnknownCall, Condition: unknown, Type: "func(string) int"},
 		"Interface": {Kind: finding.UnknownCall, Condition: unknown, Callee: finding.Func{Package: "io", Name: "Writer.Write"}},
-		"Imported":  {Kind: finding.Call, Certainty: finding.Sure, Callee: finding.Func{Package: "example.com/lib", Name: "Grow"}, Sites: 1, Result: "[]byte"},
-		"Counted":   {Kind: finding.Call, Certainty: finding.Sure, Callee: own("twice"), Sites: 2},
-		"Recursive": {Kind: finding.Call, Certainty: finding.Sure, Callee: own("even"), Sites: 2},
+		"Imported":  {Kind: finding.Call, Certainty: finding.Sure, Callee: finding.Func{Package: "example.com/lib", Name: "Grow"}, Sites: 1, Usual: 1, Result: "[]byte"},
+		"Counted":   {Kind: finding.Call, Certainty: finding.Sure, Callee: own("twice"), Sites: 2, Usual: 2},
+		"Recursive": {Kind: finding.Call, Certainty: finding.Sure, Callee: own("even"), Sites: 2, Usual: 1},
 		"Pooled":    {Kind: finding.Call, Certainty: finding.Sometimes, Condition: cold, Callee: own("(*pool).put"), Cold: true, Pool: finding.Puts, Odds: finding.Remote},
-		"Boxed":     {Kind: finding.Call, Certainty: finding.Sure, Callee: own("(*pool).put"), Sites: 1, Pool: finding.Puts},
+		"Boxed":     {Kind: finding.Call, Certainty: finding.Sure, Callee: own("(*pool).put"), Sites: 1, Usual: 1, Pool: finding.Puts},
 		"Lazy":      {Kind: finding.Call, Certainty: finding.Sometimes, Condition: cold, Callee: finding.Func{Package: "sync", Name: "(*Once).Do"}, Cold: true, Odds: finding.Remote},
 		"Dropped":   {Kind: finding.Call, Certainty: finding.Sometimes, Condition: cold, Callee: own("check"), Cold: true},
 	}
@@ -60,6 +60,7 @@ func TestData(t *testing.T) {
 		if data.Grows = got[name].Grows; (data.Grows != "") != strings.Contains(data.Condition, "no room") {
 			t.Errorf("%s grows %q", name, data.Grows)
 		}
+		data.OwnCallee = got[name].OwnCallee // the guard's tests have modules, which tell that
 		if !reflect.DeepEqual(got[name], data) {
 			t.Errorf("%s:\n got %+v\nwant %+v", name, got[name], data)
 		}

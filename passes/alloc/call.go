@@ -19,7 +19,7 @@ func (n *noter) call(a model.Allocation) check.Cost {
 	if a.Optional && a.Condition == flow.Unconditional {
 		a.Condition = flow.Branch
 	}
-	alloc := &finding.Alloc{Kind: finding.Call, Certainty: certainty(a.Condition), Sites: a.Sites}
+	alloc := &finding.Alloc{Kind: finding.Call, Certainty: certainty(a.Condition), Sites: a.Sites, Usual: a.Usual}
 	cost := check.Cost{Rule: callRule, Node: n.Brief(a.Node), Cause: a.Node, Alloc: alloc}
 	alloc.Condition, cost.Why = wording(a.Kind, a.Condition)
 	if alloc.Cold = a.Cold && !a.Call.Cold; alloc.Cold {
@@ -27,7 +27,7 @@ func (n *noter) call(a model.Allocation) check.Cost {
 	}
 	callee := typed.Callee(n.TypesInfo, a.Node)
 	if a.Callee != nil {
-		callee = cmp.Or(a.Callee.Object, callee)
+		callee, alloc.OwnCallee = cmp.Or(a.Callee.Object, callee), a.Callee.Workspace
 	}
 	if callee != nil {
 		alloc.Callee = funcOf(callee)
@@ -37,6 +37,9 @@ func (n *noter) call(a model.Allocation) check.Cost {
 	if call, ok := a.Node.(*ast.CallExpr); ok {
 		alloc.Result = n.resultName(n.TypesInfo.TypeOf(call))
 		n.fills(alloc, call, a.Kind)
+		if n.Paths.OfCall(call).Reports { // of a failure, wherever it stands
+			alloc.Sites, alloc.Usual = 0, 0
+		}
 	}
 	alloc.Odds = oddsOf(alloc, a.Chain)
 	cost.Subject = cmp.Or(alloc.Type, alloc.Callee.Package+"."+alloc.Callee.Name)

@@ -20,6 +20,8 @@ func oddsOf(call *finding.Alloc, chain []string) finding.Odds {
 		return finding.Likely
 	case isKnown:
 		return odds
+	case call.Usual > 0:
+		return finding.Likely
 	case call.Result != "": // to make it is what the callee is for
 		return finding.Likely
 	case len(chain) == 1: // the callee's own code
@@ -79,10 +81,7 @@ func (n *noter) measured(e ast.Expr) *types.Var {
 
 // resultName names t, or the first of several results, if its values can refer to new memory.
 func (n *noter) resultName(t types.Type) string {
-	if results, ok := t.(*types.Tuple); ok && results.Len() > 0 {
-		t = results.At(0).Type()
-	}
-	if t == nil || t == typed.Error {
+	if t = firstResult(t); t == nil || t == typed.Error {
 		return ""
 	}
 	switch core := t.Underlying().(type) {
@@ -98,4 +97,11 @@ func (n *noter) resultName(t types.Type) string {
 		return ""
 	}
 	return n.Model.TypeName(withoutNames(t))
+}
+
+func firstResult(t types.Type) types.Type {
+	if results, ok := t.(*types.Tuple); ok && results.Len() > 0 {
+		return results.At(0).Type()
+	}
+	return t
 }

@@ -50,10 +50,16 @@ func (n *noter) fills(alloc *finding.Alloc, call *ast.CallExpr, kind flow.Kind) 
 		alloc.Reserves = alloc.Buffer.Owner == finding.Own && n.isGrow(call)
 		return
 	}
+	// The notes on a function of this package tell which of its sites only fill the builder that it is given.
+	isHelper := alloc.Callee.Package == n.Pkg.Path()
 	for _, arg := range call.Args {
-		if v := idiom.Holder(n.TypesInfo, arg); v != nil && isBuilder(v.Type()) && n.owner(v) == finding.Own {
+		switch v := idiom.Holder(n.TypesInfo, arg); {
+		case v == nil, !isBuilder(v.Type()):
+		case n.owner(v) == finding.Own:
 			alloc.Buffer = n.buffer(v)
 			return
+		case isHelper:
+			n.grows(alloc, arg)
 		}
 	}
 }
@@ -73,7 +79,7 @@ func (n *noter) grownBy(call *ast.CallExpr, kind flow.Kind) ast.Expr {
 		}
 		return method.X
 	}
-	if isGrowth && len(call.Args) > 0 { // as in strconv.AppendInt(buf, ...) and maps.Copy(m, ...)
+	if isGrowth = isGrowth || typed.CalleeIn(n.TypesInfo, call, "slices") == "Grow"; isGrowth && len(call.Args) > 0 { // as in strconv.AppendInt(buf, ...) and maps.Copy(m, ...)
 		if first := n.TypesInfo.TypeOf(call.Args[0]); isBuilder(first) || is.A[*types.Map](typed.Core(first)) {
 			return call.Args[0]
 		}
@@ -89,7 +95,7 @@ func (n *noter) grownBy(call *ast.CallExpr, kind flow.Kind) ast.Expr {
 
 // appendedTo returns the argument that a call may return with more elements, or nil.
 func (n *noter) appendedTo(call *ast.CallExpr) ast.Expr {
-	callee, result := typed.Callee(n.TypesInfo, call), n.TypesInfo.TypeOf(call)
+	callee, result := typed.Callee(n.TypesInfo, call), firstResult(n.TypesInfo.TypeOf(call))
 	switch {
 	case callee == nil, !is.A[*types.Slice](typed.Core(result)):
 		return nil

@@ -41,9 +41,6 @@ func (g *Gate) Costs(verdicts []Verdict) (costs []guard.Cost) {
 			_, recorded := g.profiles.recordedFor(f, f.Func)
 			c.Measured = profiled || recorded
 			_, c.HotCallee = g.profiles.inHeatFile(f.Alloc.Callee)
-			if f.Alloc.Certainty == finding.Sometimes && c.CallsColdNeighbour(f.Func.Package) {
-				c.Odds = max(c.Odds, finding.Unlikely)
-			}
 		}
 		costs = append(costs, c)
 	}

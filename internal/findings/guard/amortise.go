@@ -2,9 +2,8 @@ package guard
 
 import "github.com/perflint/perflint/internal/findings/finding"
 
-// Amortise sets Firm in all the costs of one version of a package, and marks those that have no firm
-// site as Minor. A site is amortised, and not firm, if it only makes room in a buffer that keeps it,
-// or lies in a call that is Minor already.
+// Amortise marks the calls as Minor whose sites are all amortised, given the costs of one version of a package.
+// A site is amortised if it only makes room in a buffer that keeps it, or lies in a call that is Minor already.
 func Amortise(costs []Cost) {
 	a := amortiser{costs: map[string][]*Cost{}, sums: map[string]amortised{}}
 	for i := range costs {
@@ -23,7 +22,7 @@ type amortiser struct {
 // amortised counts sites by the buffer that they grow.
 type amortised struct {
 	reserved int64
-	passed   int64 // these are firm for a caller that passes a new buffer
+	passed   int64 // these are not amortised for a caller that passes a new buffer
 }
 
 const maxSites = 1 << 53 // chains of calls multiply
@@ -39,8 +38,7 @@ func (a *amortiser) ofFunc(fn string) amortised {
 			continue
 		}
 		part := a.ofCost(c)
-		c.Firm = max(c.Sites-part.reserved-part.passed, 0)
-		c.Minor = c.Minor || c.Sites > 0 && c.Firm == 0
+		c.Minor = c.Minor || c.Sites > 0 && c.Sites <= part.reserved+part.passed
 		sum.reserved, sum.passed = min(sum.reserved+part.reserved, maxSites), min(sum.passed+part.passed, maxSites)
 	}
 	a.sums[fn] = sum

@@ -57,6 +57,8 @@ func lessRoom(before, now *item) Change {
 		return ""
 	case now.Class == call && was.Owner == finding.NoBuffer && is.Owner != finding.Own:
 		return "" // an earlier release's entry, which may be of another operand
+	case before.isMap() && was.Room.IsConstant() && was.Room.Fixed <= mapGroup:
+		return "" // any map starts with that much
 	case before.Reserved && !now.Reserved:
 		return lostCapacity
 	case was.Room == finding.Amount{}, is.Owner != finding.Own:

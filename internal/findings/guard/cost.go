@@ -28,7 +28,7 @@ type Cost struct {
 	Buffer   finding.Buffer
 	Stage    int
 	Result   string // as in finding.Alloc
-	Firm     int64  // those of Sites that are not amortised; see Amortise
+	Usual    int64  // as in finding.Alloc
 	Either   bool   // where its branch is not taken, a like cost is paid; see MarkEither
 	Recycled bool   // its result goes back to a pool
 
@@ -39,6 +39,8 @@ type Cost struct {
 	Index     int  // of its finding
 	Minor     bool // it is not worth a report, even if it is new
 	Odds      finding.Odds
+	Sure      bool   // it allocates whenever it runs
+	OwnCallee bool   // it calls into the user's modules
 	Grows     string // what it makes room in
 	Reserves  bool   // it gives a builder its capacity
 	Opaque    bool   // it is a call that leads only to unknown code, and is listed for later versions alone
@@ -72,11 +74,12 @@ func CostOf(f *finding.Finding) Cost {
 	c.Size, c.Bypass, c.Buffer, c.Stage, c.Recycled = a.Size, a.Bypass, a.Buffer, a.Stage, a.Pool == finding.Recycled
 	c.Bypass.Nested = a.Bypass.Nested && (c.Branch || a.Bypass.Tests != "") // not if all other branches fail
 	c.Grows, c.Reserved, c.Reserves, c.Odds = a.Grows, a.Reserved, a.Reserves, a.Odds
+	c.Sure, c.OwnCallee = a.Certainty == finding.Sure, a.OwnCallee
 	switch {
 	case a.Certainty == finding.Unsure: // only its buffer or its pool is of interest
 	case a.Inlined, c.Cold:
 	case a.Kind == finding.Call:
-		c.Sites = a.Sites
+		c.Sites, c.Usual = a.Sites, a.Usual
 	default:
 		c.Sites = 1
 	}
@@ -110,23 +113,12 @@ func (c *Cost) IsRemote(pkgPath string) bool {
 	return c.Odds == finding.Remote && isStandard(c.Target, pkgPath)
 }
 
-// CallsColdNeighbour reports whether c calls into another package of its module, where a measurement has not found
-// the callee hot. Its sites cannot be judged one by one, as those of a helper are.
-func (c *Cost) CallsColdNeighbour(pkgPath string) bool {
-	_, isHelper := c.helper()
-	return c.Measured && !c.HotCallee && !isHelper && isNear(c.Target, pkgPath)
-}
-
-// isNear reports whether a callee may belong to the same module as a package.
-func isNear(callee, pkgPath string) bool {
-	root, _, _ := strings.Cut(pkgPath, "/")
-	return strings.HasPrefix(callee, ".") || strings.HasPrefix(callee, root+"/") || strings.HasPrefix(callee, root+".")
-}
-
 // isStandard reports whether a callee of a package belongs to the standard library.
 func isStandard(callee, pkgPath string) bool {
+	root, _, _ := strings.Cut(pkgPath, "/") // the path of a module need not have a dot
+	isOwn := strings.HasPrefix(callee, ".") || strings.HasPrefix(callee, root+"/") || strings.HasPrefix(callee, root+".")
 	host, _, hasFolder := strings.Cut(callee, "/")
-	return !isNear(callee, pkgPath) && !(hasFolder && strings.Contains(host, "."))
+	return !isOwn && !(hasFolder && strings.Contains(host, "."))
 }
 
 // product returns the type of the value that c allocates for, or "" if that is unknown.

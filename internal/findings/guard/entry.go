@@ -41,7 +41,7 @@ func (c *Cost) facts() string {
 			facts += " " + fact
 		}
 	}
-	add(c.Class == call, fmt.Sprintf("firm=%d", c.Firm))
+	add(c.Class == call, fmt.Sprintf("firm=%d", c.Usual)) // an earlier release counted more
 	add(c.Branch, "branch")
 	add(c.Reserved, "reserved")
 	add(c.Size != finding.Amount{}, "size="+c.Size.String())
@@ -102,7 +102,7 @@ func (c *Cost) read(fact string) {
 	case "tests":
 		c.Bypass.Tests = value
 	case "firm":
-		c.Firm, _ = strconv.ParseInt(value, 10, 64)
+		c.Usual, _ = strconv.ParseInt(value, 10, 64)
 	case "stage":
 		c.Stage, _ = strconv.Atoi(value)
 	case "lent":

@@ -13,8 +13,9 @@ const (
 )
 
 // expand returns the costs of the helper that a call leads to, as the call's payer pays them.
-func expand(call *item, costs []Cost) []*item {
+func expand(call *item, costs []Cost, keepsHeat bool) []*item {
 	for _, cost := range costs {
+		cost.Hot = cost.Hot && keepsHeat
 		it := &item{Cost: cost, payer: call.payer, caller: call, via: cmp.Or(call.via, call)}
 		it.runAsOftenAs(call)
 		// The note on a call describes any builder that is new, but only the first of its slices.
@@ -65,7 +66,7 @@ func (v *version) expandNew(items []*item, callers []string, result []*item) []*
 		case slices.Contains(callers, helper): // its costs are counted already
 		default:
 			v.expanded[helper] = true
-			result = v.expandNew(expand(it, v.costs[helper]), append(callers, helper), result)
+			result = v.expandNew(expand(it, v.costs[helper], true), append(callers, helper), result)
 		}
 	}
 	return result
@@ -101,7 +102,8 @@ func (v *version) expandOnce(items, others []*item) (result []*item) {
 			costs = v.other.costs[helper]
 		}
 		if isHelper && costs != nil && len(result) < maxItems && !slices.ContainsFunc(others, it.isLike) {
-			result = append(result, expand(it, costs)...)
+			// A helper that was measured to be hot has been so for other calls, and perhaps on other paths.
+			result = append(result, expand(it, costs, !it.callsMeasuredCode())...)
 		} else {
 			result = append(result, it)
 		}

@@ -43,13 +43,14 @@ func (c *comparison) diff(f *function) Diff {
 // grownCallees returns the calls that both versions make, and that are to be reported for their callee's new sites.
 func (c *comparison) grownCallees(f *function) (grown []Addition) {
 	for _, it := range f.today {
+		isAlwaysPaid := it.Sure && it.Bypass.Tests == ""
 		switch helper, isHelper := it.helper(); {
 		case !it.Hot, it.Class != call, it.partner == nil, !it.isLike(it.partner):
-		case it.Sites <= it.partner.Sites:
-		case it.Firm <= it.partner.Firm: // its new sites only fill buffers
+		case it.Sites <= it.partner.Sites: // as when a branch becomes an early return
+		case it.Minor, it.Usual <= it.partner.Usual:
 		case it.HotCallee, isHelper && c.now.hot[helper]: // it reports the very site
 		case isHelper && c.leadsToHotGrowth(helper, map[string]bool{}): // likewise
-		case it.Branch && (isHelper || it.Measured && isNear(it.Target, c.pkgPath)): // it would be hot itself if this branch ran often
+		case it.callsMeasuredCode() && it.partner.Usual > 0 && !isAlwaysPaid: // it would be hot itself if that path ran often
 		case isStandard(it.Target, c.pkgPath): // which changes with the toolchain, and with no edit
 		default:
 			grown = append(grown, it.addition(Grown))
@@ -119,7 +120,7 @@ func (c *comparison) changeOf(f *function, it *item) Change {
 	switch {
 	case before != nil && lessRoom(before, it) != "":
 		return lessRoom(before, it)
-	case it.Minor, it.isImprobable(), f.addsToOldGrowth(it, before), c.beganInHotHelper(it):
+	case it.Minor, it.isImprobable(), f.addsToOldGrowth(it, before), before == nil && f.repeatsOldChance(it), c.beganInHotHelper(it):
 		return ""
 	case before != nil:
 		change := worsening(before, it)
@@ -171,15 +172,22 @@ func (f *function) betterVersion(it *item) *item {
 // the function runs, but not which of its branches do. So one chance is left to a branch, or to an
 // allocation that is unlikely, and a second is too many.
 func (it *item) isImprobable() bool {
-	isUnlikely := it.Odds != finding.Likely && it.inner == nil // what an expanded call leads to has been looked at
 	switch {
-	case isUnlikely:
+	case it.isUnlikely() && it.inner == nil: // what an expanded call leads to has been looked at
 		return it.branches() > 0 || it.skippable
 	case it.outlivesCall() && it.skippable: // such a buffer is seldom full
 		return true
 	}
 	return it.branches() > 1 && it.isInNewHelper()
 }
+
+// isUnlikely reports whether it takes a chance for it to allocate when it runs.
+func (it *item) isUnlikely() bool {
+	return it.Odds != finding.Likely || it.callsMeasuredCode() && it.Usual == 0
+}
+
+// callsMeasuredCode reports whether a measurement has seen its callee, and has made that hot if it matters.
+func (it *item) callsMeasuredCode() bool { return it.OwnCallee && cmp.Or(it.via, it).Measured }
 
 // branches counts the functions, from the last hot one on, in which it lies in a branch.
 func (it *item) branches() int {
@@ -191,6 +199,15 @@ func (it *item) branches() int {
 
 // isInNewHelper reports whether it lies in a helper to which none of the hot function's costs has moved.
 func (it *item) isInNewHelper() bool { return it.via != nil && !it.via.anyPaired() }
+
+// repeatsOldChance reports whether it comes of one more call of a function that makes no result and
+// seldom allocates, such as a parser's next. The first such call has told all that is known.
+func (f *function) repeatsOldChance(it *item) bool {
+	it = cmp.Or(it.via, it)
+	return it.Class == call && it.Result == "" && it.isUnlikely() && slices.ContainsFunc(f.today, func(other *item) bool {
+		return other.partner != nil && other.partner.isLike(it) && other.partner.Loops >= it.Loops
+	})
+}
 
 // addsToOldGrowth reports whether it fills a buffer that grew before too, and so allocates next to nothing.
 func (f *function) addsToOldGrowth(it, replaced *item) bool {

@@ -109,8 +109,7 @@ func (f *function) isAlternative(it *item) bool {
 		if old == nil || !it.sharesRuns(other) {
 			return false
 		}
-		_, wasHelper := old.helper() // whose sites may all lie in branches
-		isCheaperCall := it.Class == call && old.Class == call && !wasHelper && it.Sites <= old.Sites
+		isCheaperCall := it.Class == call && old.Usual > 0 && it.Usual <= old.Usual && it.Sites <= old.Sites
 		return noWorse(old, it) && (it.isLike(other) || isCheaperCall || replaces(old, it))
 	})
 }
@@ -138,18 +137,18 @@ func (it *item) leadsAwayFrom(other *item) bool {
 	return len(it.Bypass.Sides) > 0 && slices.Contains(other.Bypass.Sides, -it.Bypass.Sides[0])
 }
 
-// isSameThroughCalls reports whether what is left of a function is calls of the user's own functions
-// in one version, and as many sites in the other: a helper that cannot be expanded, because it is in
-// another package, or is gone and a baseline does not list it.
+// isSameThroughCalls reports whether what is left of a function is calls of helpers in one version, and as
+// many sites in the other. Such a helper cannot be expanded, because it is in another package, or is gone
+// and a baseline does not list it.
 func (c *comparison) isSameThroughCalls(f *function) bool {
-	sum := func(items []*item) (sites int64, onlyOwnCalls bool) {
-		onlyOwnCalls = true
+	sum := func(items []*item) (sites int64, onlyHelpers bool) {
+		onlyHelpers = true
 		for _, it := range items {
 			sites += it.Sites
-			isOwnCall := it.Class == call && it.inner == nil && isNear(it.Target, c.pkgPath)
-			onlyOwnCalls = onlyOwnCalls && (it.Sites == 0 || isOwnCall)
+			isHelper := it.Class == call && it.inner == nil && !isStandard(it.Target, c.pkgPath)
+			onlyHelpers = onlyHelpers && (it.Sites == 0 || isHelper)
 		}
-		return sites, onlyOwnCalls
+		return sites, onlyHelpers
 	}
 	was, wasCalls := sum(f.before)
 	is, isCalls := sum(f.now)
