@@ -6,13 +6,13 @@ import (
 	"go/token"
 	"reflect"
 	"slices"
-	"sort"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/passes/inspect"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/code/survey"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/directive"
 	"github.com/perflint/perflint/internal/findings/finding"
 	"github.com/perflint/perflint/internal/findings/heat"
@@ -64,13 +64,7 @@ func newScope(pass *analysis.Pass) *scope {
 }
 
 // declAt returns the declaration in scope that holds pos, or nil.
-func (s *scope) declAt(pos token.Pos) ast.Node {
-	i := sort.Search(len(s.byPosition), func(i int) bool { return s.byPosition[i].End() > pos })
-	if i == len(s.byPosition) || pos < s.byPosition[i].Pos() {
-		return nil
-	}
-	return s.byPosition[i]
-}
+func (s *scope) declAt(pos token.Pos) ast.Node { return typed.NodeAt(s.byPosition, pos) }
 
 func (s *scope) has(pos token.Pos) bool { return s.declAt(pos) != nil }
 

@@ -6,6 +6,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"sort"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -62,6 +63,14 @@ func FileAt(files []*ast.File, pos token.Pos) *ast.File {
 		}
 	}
 	return nil
+}
+
+// NodeAt returns the one of some nodes that holds pos, or nil. They are sorted, and do not overlap.
+func NodeAt[N ast.Node](nodes []N, pos token.Pos) (node N) {
+	if i := sort.Search(len(nodes), func(i int) bool { return nodes[i].End() > pos }); i < len(nodes) && nodes[i].Pos() <= pos {
+		return nodes[i]
+	}
+	return node
 }
 
 // CalleeIn returns the name of the function that e calls, if the package at path declares it at

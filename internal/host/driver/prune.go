@@ -1,11 +1,12 @@
 package driver
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"slices"
 	"strconv"
+
+	"github.com/perflint/perflint/internal/code/typed"
 )
 
 // fixLength makes the type of lit independent of its elements, if it can.
@@ -39,11 +40,7 @@ func dropDecls(files []*ast.File, positions []token.Pos) {
 
 func inBody(files []*ast.File, pos token.Pos) bool {
 	return slices.ContainsFunc(files, func(file *ast.File) bool {
-		i, _ := slices.BinarySearchFunc(file.Decls, pos, func(d ast.Decl, pos token.Pos) int { return cmp.Compare(d.End(), pos) })
-		if i == len(file.Decls) {
-			return false
-		}
-		decl, ok := file.Decls[i].(*ast.FuncDecl)
+		decl, ok := typed.NodeAt(file.Decls, pos).(*ast.FuncDecl)
 		return ok && decl.Body != nil && decl.Body.Pos() <= pos
 	})
 }

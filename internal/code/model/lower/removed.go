@@ -6,7 +6,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"sort"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -112,10 +111,7 @@ func (l *lowerer) markRemoved() {
 			outermost = append(outermost, n)
 		}
 	}
-	removed := func(n ast.Node) bool {
-		i := sort.Search(len(outermost), func(i int) bool { return outermost[i].End() > n.Pos() })
-		return i < len(outermost) && outermost[i].Pos() <= n.Pos()
-	}
+	removed := func(n ast.Node) bool { return typed.NodeAt(outermost, n.Pos()) != nil }
 	for i := range l.Sites {
 		if site := &l.Sites[i]; removed(site.Source.Node) {
 			site.OnHeap, site.OnStack = flow.No, flow.No
