@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -19,10 +20,11 @@ import (
 // global advises on a package-level variable that never changes. The compiler boxes a constant once:
 //
 //	var userKey = contextKey("user")  =>  const userKey = contextKey("user")
-func (s sharing) global(v *types.Var, boxed token.Pos) advice {
+func (s sharing) global(b box) advice {
+	v, boxed := b.v, b.operand.Pos()
 	value, _ := s.Effects.Initializer(v)
 	if !couldBeConstant(v) || s.TypesInfo.Types[value].Value == nil {
-		return advice{Remedy: finding.Proven("convert "+v.Name()+" once, in a package-level variable of the interface type", finding.Obscure)}
+		return s.boxOnce(b)
 	}
 	def, _ := s.Effects.Def(v)
 	spec, decl := def.Parent().Node().(*ast.ValueSpec), def.Parent().Parent().Node().(*ast.GenDecl)
@@ -46,6 +48,60 @@ func (s sharing) global(v *types.Var, boxed token.Pos) advice {
 		fix.Refuse() // go vet objects to such a constant in a call of Println
 	}
 	return advice{finding.Proven(text, finding.AsClear), fix.Build()}
+}
+
+// boxOnce gives a package-level variable a box that serves all its conversions in the file:
+//
+//	return zero                       =>  var zeroAsValue Value = zero
+//	                                      return zeroAsValue
+func (s sharing) boxOnce(b box) advice {
+	remedy := finding.Proven("convert "+b.v.Name()+" once, in a package-level variable of the interface type", finding.Obscure)
+	def, isOwn := s.Effects.Def(b.v)
+	at, _ := s.Inspector.Root().FindNode(b.operand)
+	if kind, i := at.ParentEdge(); kind == edge.ReturnStmt_Results {
+		b.as = s.signatureAround(at).Results().At(i).Type()
+	}
+	kind, isSpelled := s.interfaceName(b.as)
+	size, _ := s.Model.Sizeof(b.v.Type())
+	if fn := b.group.function.Object; !isOwn || !isSpelled || size > largestShared || fn == nil || s.Effects.ReachedByInitializer(fn) {
+		return advice{Remedy: remedy}
+	}
+	fix := s.source.Fix(at, "Convert "+b.v.Name()+" once")
+	if doc := def.Parent().Parent().Node().(*ast.GenDecl).Doc; doc != nil && slices.ContainsFunc(doc.List, isDirective) {
+		fix.Refuse() // with go:linkname, another package may change it
+	}
+	fix.DependsOn(b.group.owner)
+	fix.Replace(b.operand, fix.Helper(b.v.Name()+"As"+kind, func() string {
+		return "var %[1]s " + fix.Type(b.as) + " = " + b.v.Name()
+	}))
+	return advice{remedy, fix.Build()}
+}
+
+func (s sharing) signatureAround(at inspector.Cursor) *types.Signature {
+	function, _ := effects.Func(at)
+	if decl, ok := function.Node().(*ast.FuncDecl); ok {
+		return s.TypesInfo.TypeOf(decl.Name).(*types.Signature)
+	}
+	return s.TypesInfo.TypeOf(function.Node().(*ast.FuncLit)).(*types.Signature)
+}
+
+// largestShared bounds the memory that a box takes even if no one uses it.
+const largestShared = 256
+
+// interfaceName returns a word that tells t, which may be nil, from the other interfaces that a
+// package-level declaration can name.
+func (s sharing) interfaceName(t types.Type) (string, bool) {
+	switch t := types.Unalias(t).(type) {
+	case *types.Interface:
+		return "Any", t.Empty()
+	case *types.Named:
+		name := t.Obj()
+		if name.Pkg() == nil {
+			return "Error", true
+		}
+		return strings.ReplaceAll(s.Model.TypeName(t), ".", "_"), is.Interface(t) && is.Global(name) && t.TypeArgs() == nil
+	}
+	return "", false
 }
 
 func isDirective(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//go:") }

@@ -52,7 +52,7 @@ func (s sharing) find(groups []*group) map[*group]advice {
 			case v == nil, s.Paths.At(operand.Pos()).Cold, !s.Effects.Fixed(v):
 			case is.Global(v):
 				if len(g.sites) == 1 {
-					found[g] = s.global(v, operand.Pos())
+					found[g] = s.global(box{g, operand, v, g.interfaceOf(operand)})
 				}
 			case g.interfaceOf(operand) != nil:
 				if boxes[v] == nil {

@@ -51,6 +51,8 @@ var advisers = map[string]adviser{
 
 	"regexp.Compile":     {reuseRule, "go1.0", "compiles its pattern anew", site.cacheRegexp},
 	"regexp.MustCompile": {reuseRule, "go1.0", "compiles its pattern anew", site.cacheRegexp},
+	"regexp.Match":       {reuseRule, "go1.0", "compiles its pattern anew", site.cacheRegexp},
+	"regexp.MatchString": {reuseRule, "go1.0", "compiles its pattern anew", site.cacheRegexp},
 	"crypto/hmac.New":    {reuseRule, "go1.0", "allocates two hashes and their pads", site.poolHMAC},
 }
 
@@ -83,7 +85,11 @@ func (k checker) advise(c inspector.Cursor, fn *types.Func) {
 		if !k.src.Allows(s.call.Pos(), a.since) {
 			remedy += ", and the module may require " + a.since
 		}
-		k.Record(check.Cost{Rule: a.rule, Node: s.call, What: s.name + " " + a.what, Remedy: finding.Conditional(remedy), Price: oneAlloc})
+		cost := check.Cost{Rule: a.rule, Node: s.call, What: s.name + " " + a.what, Remedy: finding.Conditional(remedy), Price: oneAlloc}
+		if cost.Fix = s.testFirst(); cost.Fix != nil {
+			cost.Remedy = finding.Proven("let a helper test an addressable value with reflect.TypeAssert, which copies it only if that succeeds", finding.Obscure)
+		}
+		k.Record(cost)
 	}
 }
 

@@ -4,70 +4,87 @@ import (
 	"fmt"
 	"go/ast"
 
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
 	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
+	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // fewParts is the room that checkFewParts makes on the stack.
 const fewParts = 8
 
-// checkFewParts reports a variable of parts that does not outlive its function. The fix gives it
-// the same elements in a slice on the stack, unless there are too many.
-func (k checker) checkFewParts(s split) (reported bool) {
-	if s.pkg != "strings" || !s.isNamed() {
-		return false
+// checkFewParts reports parts that do not outlive their function or iteration. The fix gives the same
+// elements and capacity in a slice on the stack, unless there are too many.
+//
+//	strings.Split(s, sep)               splitInto(make([]string, 8), s, sep, -1)
+func (k checker) checkFewParts(s split) {
+	room, limit := int64(fewParts), ", -1"
+	if s.name == "SplitN" {
+		room, limit = k.limit(s), ""
+	} else if s.name != "Split" {
+		return
 	}
-	if k.limit(s) > fewParts || !k.fitsStack(s.Cursor) {
-		return false
+	sep, isConstant := typed.String(k.TypesInfo, s.call.Args[1])
+	if s.pkg != "strings" || room < 2 || room > fewParts || isConstant && sep == "" {
+		return
+	}
+	if call, ok := s.Parent().Node().(*ast.CallExpr); ok && k.Effects.Builtin(call) == "len" {
+		return // Count does it
+	}
+	if !k.allUses(s.Cursor, func(use inspector.Cursor) bool { return k.keepsNothing(use) || k.onlyReadsParts(use) }) {
+		return
 	}
 	fix := k.src.Fix(s.Cursor, "Collect the parts on the stack")
-	parts := k.src.Text(s.Parent().Node().(*ast.AssignStmt).Lhs[0])
-	for _, name := range []string{"append", "cap", "len", "make", "string"} {
-		fix.Builtin(name)
+	helper := fix.Helper("splitInto", func() string { return splitInto(fix) })
+	fix.ReplaceRange(s.call.Pos(), s.call.Lparen+1, fmt.Sprintf("%s(%s([]%s, %d), ", helper, fix.Builtin("make"), fix.Builtin("string"), room))
+	if limit != "" {
+		fix.Insert(s.call.Args[1].End(), limit)
 	}
-	var lines []string
-	if k.limit(s) > 0 {
-		lines = k.collectLimited(fix, s, parts)
-	} else {
-		lines = k.collectAll(fix, s, parts)
-	}
-	fix.ReplaceStmt(s.Parent(), lines...)
-	k.recordSplit(s, "that is not kept", fix, "collect the parts with strings.Cut in a slice on the stack", finding.Obscure)
-	return true
+	k.recordSplit(s, "that is not kept", fix, "let a helper collect the parts in a slice on the stack", finding.Obscure)
 }
 
-// collectLimited returns the lines that declare parts as SplitN does.
-func (k checker) collectLimited(fix *rewrite.Fix, s split, parts string) []string {
-	text, n := k.src.Text(s.call.Args[0]), k.limit(s)
-	before, after, found := fix.Fresh("before", "head"), fix.Fresh("after", "tail"), fix.Fresh("found", "ok")
-	results := before + ", " + after + ", " + found + " := "
-	if n == 2 {
-		return []string{
-			results + k.spellCut(fix, s, text),
-			fmt.Sprintf("%s := []string{%s, %s}", parts, before, after),
-			fmt.Sprintf("if !%s {\n\t%s = %[2]s[:1]\n}", found, parts),
+// onlyReadsParts reports whether the slice at use is measured, compared with nil, or spread where nothing keeps it.
+func (k checker) onlyReadsParts(use inspector.Cursor) bool {
+	call, ok := use.Parent().Node().(*ast.CallExpr)
+	if !ok || k.Effects.Builtin(call) == "cap" {
+		return ok || is.A[*ast.BinaryExpr](use.Parent().Node())
+	}
+	if kind, i := use.ParentEdge(); kind != edge.CallExpr_Args || i != len(call.Args)-1 || !call.Ellipsis.IsValid() || is.Postponed(use.Parent()) {
+		return false
+	}
+	if fn := typed.Callee(k.TypesInfo, call); fn != nil {
+		return k.Model.Retains(fn, len(typed.Inputs(fn))-1) == model.No
+	}
+	return k.Effects.Builtin(call) == "append"
+}
+
+func splitInto(fix *rewrite.Fix) string {
+	return `// %[1]s is strings.SplitN, but returns the parts in room if they fit.
+func %[1]s(room []string, s, sep string, n ` + fix.Builtin("int") + `) []string {
+	if sep == "" {
+		return ` + fix.Qualified("strings", "SplitN") + `(s, sep, n)
+	}
+	if n < 0 {
+		n = ` + fix.Qualified("strings", "Count") + `(s, sep) + 1
+	} else if n > ` + fix.Builtin("len") + `(s)+1 {
+		n = len(s) + 1
+	}
+	if n > len(room) {
+		room = make([]string, n)
+	}
+	i := 0
+	for ; i < n-1; i++ {
+		end := ` + fix.Qualified("strings", "Index") + `(s, sep)
+		if end < 0 {
+			break
 		}
+		room[i], s = s[:end], s[end+len(sep):]
 	}
-	last := "len(" + parts + ")-1"
-	return []string{
-		fmt.Sprintf("%s := append(make([]string, 0, %d), %s)", parts, n, text),
-		fmt.Sprintf("for len(%s) < %d {", parts, n),
-		"\t" + results + k.spellCut(fix, s, parts+"["+last+"]"),
-		fmt.Sprintf("\tif !%s {\n\t\tbreak\n\t}", found),
-		fmt.Sprintf("\t%s = append(%[1]s[:%s], %s, %s)\n}", parts, last, before, after),
-	}
-}
-
-// collectAll returns the lines that declare parts as Split does, with one allocation if there are many.
-func (k checker) collectAll(fix *rewrite.Fix, s split, parts string) []string {
-	n, part, rest := fix.Fresh("n", "count"), fix.Fresh("part", "piece"), fix.Fresh("rest")
-	return []string{
-		fmt.Sprintf("%s, %s := make([]string, 0, %d), %s", parts, rest, fewParts, k.src.Text(s.call.Args[0])),
-		fmt.Sprintf("%s := %s + 1", n, k.spellCount(fix, s, rest)),
-		fmt.Sprintf("if %s > cap(%s) {\n\t%[2]s = make([]string, 0, %[1]s)\n}", n, parts),
-		fmt.Sprintf("for len(%s) < %s-1 {\n\tvar %s string", parts, n, part),
-		fmt.Sprintf("\t%s, %s, _ = %s", part, rest, k.spellCut(fix, s, rest)),
-		fmt.Sprintf("\t%s = append(%[1]s, %s)\n}", parts, part),
-		fmt.Sprintf("%s = append(%[1]s, %s)", parts, rest),
-	}
+	room[i] = s
+	return room[: i+1 : n]
+}`
 }

@@ -2,8 +2,8 @@ package calls
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
-	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -22,18 +22,21 @@ func (k checker) fitsStack(c inspector.Cursor) bool {
 
 // isPassing reports whether the slice at c goes only to code that keeps no pointer to it.
 func (k checker) isPassing(c inspector.Cursor) bool {
-	return k.allUses(c, func(use inspector.Cursor) bool {
-		switch kind, i := use.ParentEdge(); kind {
-		case edge.SliceExpr_X, edge.RangeStmt_X:
-			return true
-		case edge.IndexExpr_X:
-			_, access := k.Effects.AccessAt(use.Parent())
-			return !access.Has(effects.Addressed)
-		case edge.CallExpr_Args:
-			return !is.Postponed(use.Parent()) && k.borrows(use.Parent().Node().(*ast.CallExpr), i)
-		}
-		return false
-	})
+	return k.allUses(c, k.keepsNothing)
+}
+
+// keepsNothing reports whether a use of a slice leaves no pointer to it, other than a piece that it cuts.
+func (k checker) keepsNothing(use inspector.Cursor) bool {
+	switch kind, i := use.ParentEdge(); kind {
+	case edge.SliceExpr_X, edge.RangeStmt_X:
+		return true
+	case edge.IndexExpr_X:
+		_, access := k.Effects.AccessAt(use.Parent())
+		return !access.Has(effects.Addressed)
+	case edge.CallExpr_Args:
+		return !is.Postponed(use.Parent()) && k.borrows(use.Parent().Node().(*ast.CallExpr), i)
+	}
+	return false
 }
 
 // ignoresCapacity reports whether a use neither slices beyond the length nor can append.
@@ -47,15 +50,55 @@ func (k checker) ignoresCapacity(use inspector.Cursor) bool {
 	return is.A[*ast.IndexExpr](use.Parent().Node()) || is.A[*ast.RangeStmt](use.Parent().Node())
 }
 
-// allUses reports whether test holds for each use of the slice at c, through temporaries and slicing.
+// allUses reports whether test holds for each use of the slice at c, through slicing and through the
+// variables that may hold it while it is on the stack.
 func (k checker) allUses(c inspector.Cursor, test func(inspector.Cursor) bool) bool {
-	if v := idiom.Temporary(k.Pass, c); v != nil {
-		return !slices.ContainsFunc(k.Effects.Uses(v), func(use effects.Use) bool { return !k.allUses(use.Ident, test) })
+	seen, work := map[*types.Var]bool{}, []inspector.Cursor{c}
+	for i := 0; i < len(work); i++ {
+		at := work[i]
+		switch v := k.Effects.Var(idiom.Target(at)); {
+		case at.ParentEdgeKind() == edge.AssignStmt_Lhs, seen[v]:
+		case v != nil && k.holdsOnStack(v, c):
+			seen[v] = true
+			for _, use := range k.Effects.Uses(v) {
+				work = append(work, use.Ident)
+			}
+		case at.ParentEdgeKind() == edge.ParenExpr_X:
+			work = append(work, at.Parent())
+		case !test(at), len(work) > 10*maxUses:
+			return false
+		case at.ParentEdgeKind() == edge.SliceExpr_X:
+			work = append(work, at.Parent())
+		}
 	}
-	if c.ParentEdgeKind() == edge.ParenExpr_X {
-		return k.allUses(c.Parent(), test)
+	return true
+}
+
+// holdsOnStack reports whether the compiler leaves a slice that is made at c on the stack, though v gets it.
+func (k checker) holdsOnStack(v *types.Var, c inspector.Cursor) bool {
+	isPlain := v.Kind() == types.LocalVar || v.Kind() == types.ParamVar
+	if !isPlain || !is.A[*types.Slice](v.Type().Underlying()) || k.Effects.Access(v).Has(effects.Addressed|effects.Captured) {
+		return false
 	}
-	return test(c) && (c.ParentEdgeKind() != edge.SliceExpr_X || k.allUses(c.Parent(), test))
+	if v == idiom.Temporary(k.Pass, c) {
+		return true
+	}
+	// To the compiler, v must not be outside a loop that c is in. All that follows the target of a goto may be one.
+	for loop := range effects.Loops(c) {
+		if !is.Inside(v.Pos(), effects.Body(loop).Node()) {
+			return false
+		}
+	}
+	function, _ := effects.Func(c)
+	if effects.TooLong(function.Node().Pos(), function.Node().End()) {
+		return false
+	}
+	for jump := range function.Preorder((*ast.BranchStmt)(nil)) {
+		if jump.Node().(*ast.BranchStmt).Tok == token.GOTO {
+			return false
+		}
+	}
+	return true
 }
 
 // borrows reports whether call is done with its argument i when it returns.

@@ -39,14 +39,9 @@ func (k checker) checkSplit(c inspector.Cursor, fn *types.Func) {
 		k.checkRangeSplit(s)
 		return
 	}
-	if !k.canCut(s) {
-		return
-	}
 	// The plainest remedy comes first.
-	for _, reports := range []func(split) bool{k.checkCut, k.checkLastPart, k.checkFewParts, k.checkSecondPart} {
-		if reports(s) {
-			return
-		}
+	if reported := k.canCut(s) && (k.checkCut(s) || k.checkLastPart(s)); !reported {
+		k.checkFewParts(s)
 	}
 }
 
@@ -123,16 +118,5 @@ func (k checker) checkLastPart(s split) (reported bool) {
 		fix.Replace(read, last)
 	}
 	k.recordSplit(s, "only for its last part", fix, "skip the other parts with strings.Cut", finding.Longer)
-	return true
-}
-
-// checkSecondPart reports strings.SplitN(s, sep, 2)[1].
-func (k checker) checkSecondPart(s split) (reported bool) {
-	if k.limit(s) != 2 || s.pkg != "strings" || k.partRead(s.Cursor) != 1 {
-		return false
-	}
-	fix := k.src.Fix(s.Cursor, "Use Cut")
-	fix.Unless("a missing separator must panic")
-	k.recordSplit(s, "only for its second part", fix, "use strings.Cut", finding.AsClear)
 	return true
 }

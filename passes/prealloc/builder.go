@@ -86,6 +86,7 @@ func (c *checker) grow(w writer) {
 	stmt := fmt.Sprintf("%s.Grow(%s)", w.Name(), t.count)
 	fix.InsertBefore(first, stmt)
 	cost.Remedy, cost.Fix = offer(fix, "first call "+stmt, clarity)
+	c.reserved[w.Var] = cost.Fix != nil
 	c.Record(cost)
 }
 

@@ -40,7 +40,7 @@ type checker struct {
 	src      *rewrite.Source
 	handedOn *survey.Table       // see noteHandedOn
 	probed   map[*types.Var]bool // see showsCapacity
-	reserved map[*types.Var]bool // slices that a fix gives their exact size
+	reserved map[*types.Var]bool // slices and buffers that a fix gives their exact size
 	reported map[subject]bool
 }
 
@@ -93,10 +93,9 @@ func (c *checker) checkDeclarations() {
 		if isSlice {
 			c.scratch(v, decl)
 		} else if w, ok := c.writerOf(v, decl); ok {
-			if isBuffer {
+			if c.grow(w); isBuffer {
 				c.bufferedString(w)
 			}
-			c.grow(w)
 		}
 	}
 }

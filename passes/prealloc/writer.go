@@ -8,11 +8,9 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
-	"github.com/perflint/perflint/internal/findings/finding"
 )
 
 // A writer is a strings.Builder or bytes.Buffer that a function declares empty.
@@ -89,26 +87,4 @@ func (w writer) nodes() (all []ast.Node) {
 		all = append(all, call.Node())
 	}
 	return all
-}
-
-// bufferedString reports a bytes.Buffer whose bytes are only ever copied to a string. It has no fix,
-// because without Grow a strings.Builder takes more steps to reach a small or a large size.
-func (c *checker) bufferedString(w writer) {
-	if !w.isOnlyString() || w.shared && !c.onlyPrintedTo(w) {
-		return
-	}
-	def, _ := c.Effects.Def(w.Var)
-	c.Record(check.Cost{
-		Rule: ruleBuffer, Node: def.Node(), Runs: w.writes[0].Node().Pos(), Also: w.nodes(), Subject: w.Name(), Price: finding.Price{Nanos: 35, Allocs: 1},
-		What:   w.Name() + " allocates bytes that String then copies",
-		Remedy: finding.Conditional("use a strings.Builder and call its Grow, if the length can be estimated"),
-	})
-}
-
-// onlyPrintedTo reports whether the address of w goes only to package fmt, to which any writer will do.
-func (c *checker) onlyPrintedTo(w writer) bool {
-	return !slices.ContainsFunc(w.writes, func(call inspector.Cursor) bool {
-		receiver, _ := typed.Method(call.Node())
-		return typed.CalleeIn(c.TypesInfo, call.Node(), "fmt") == "" && c.Effects.Var(receiver) != w.Var
-	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
@@ -120,7 +121,7 @@ func (t *tuner) pointerInMap(s site) advice {
 	if len(pointers) != 1 {
 		return advice{}
 	}
-	entry, ok := assignedTo(pointers[0].at).(*ast.IndexExpr)
+	entry, ok := idiom.Target(pointers[0].at).(*ast.IndexExpr)
 	if !ok {
 		return advice{}
 	}
@@ -208,7 +209,7 @@ func unsliced(e ast.Expr) ast.Expr {
 //
 //	f.Data = make([]byte, n); copy(f.Data, b)      f.Data = b[:n:n]
 func (t *tuner) copyOfInput(s site) advice {
-	target := assignedTo(s.at)
+	target := idiom.Target(s.at)
 	if target == nil || t.Effects.Builtin(asExpr(s.Node)) != "make" || t.Graph.Escapes(s.Site.Cell) != model.Yes {
 		return advice{}
 	}
@@ -245,7 +246,7 @@ func readsInput(t types.Type, depth int) bool {
 // isCollected reports whether the function puts the object in a slice or a map.
 func (t *tuner) isCollected(s site) bool {
 	return slices.ContainsFunc(t.uses(s.at), func(u use) bool {
-		return u.role == stored && (u.at.ParentEdgeKind() == edge.CallExpr_Args || is.A[*ast.IndexExpr](assignedTo(u.at)))
+		return u.role == stored && (u.at.ParentEdgeKind() == edge.CallExpr_Args || is.A[*ast.IndexExpr](idiom.Target(u.at)))
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
@@ -68,7 +69,7 @@ func (t *tuner) uses(c inspector.Cursor) (all []use) {
 		at := work[i]
 		if t.yieldsOperand(at) {
 			work = append(work, at.Parent())
-		} else if target := assignedTo(at); target != nil && !is.Blank(target) {
+		} else if target := idiom.Target(at); target != nil && !is.Blank(target) {
 			follow(t.Effects.Var(target), at)
 		} else if at.ParentEdgeKind() != edge.AssignStmt_Lhs && target == nil {
 			all = append(all, use{t.roleOf(at), at})
@@ -105,19 +106,6 @@ func (t *tuner) yieldsOperand(c inspector.Cursor) bool {
 func (t *tuner) isAddressed(c inspector.Cursor) bool {
 	_, access := t.Effects.AccessAt(c)
 	return access.Has(effects.Addressed) && c.ParentEdgeKind() != edge.CallExpr_Fun
-}
-
-// assignedTo returns the left side that gets the value at c, or the first result of the call there.
-func assignedTo(c inspector.Cursor) ast.Expr {
-	switch kind, i := c.ParentEdge(); kind {
-	case edge.AssignStmt_Rhs:
-		if assign := c.Parent().Node().(*ast.AssignStmt); is.PlainAssignment(assign) {
-			return assign.Lhs[i]
-		}
-	case edge.ValueSpec_Values:
-		return c.Parent().Node().(*ast.ValueSpec).Names[i]
-	}
-	return nil
 }
 
 func (t *tuner) roleOf(c inspector.Cursor) role {
@@ -368,7 +356,7 @@ func literalAround(c inspector.Cursor) inspector.Cursor {
 
 // fieldAt returns the field that the value at c is given to, and the struct that has it.
 func (t *tuner) fieldAt(c inspector.Cursor) (field *types.Var, of types.Type) {
-	if selector, ok := assignedTo(c).(*ast.SelectorExpr); ok {
+	if selector, ok := idiom.Target(c).(*ast.SelectorExpr); ok {
 		field, _ = t.TypesInfo.Uses[selector.Sel].(*types.Var)
 		of = t.TypesInfo.TypeOf(selector.X)
 	} else if kind, i := c.ParentEdge(); kind == edge.KeyValueExpr_Value {

@@ -30,7 +30,7 @@ func (t *tuner) grown(s site) ast.Expr {
 			break
 		}
 		// An append whose result goes straight into something else makes a copy, which needs no room.
-		if role := t.roleOf(s.at); t.Effects.Extends(node) && !t.copiesField(s.at) && (assignedTo(s.at) != nil || role == returned || t.yieldsOperand(s.at)) {
+		if role := t.roleOf(s.at); t.Effects.Extends(node) && !t.copiesField(s.at) && (idiom.Target(s.at) != nil || role == returned || t.yieldsOperand(s.at)) {
 			return node.Args[0]
 		}
 		if method, ok := typed.MethodOf(t.TypesInfo, node); ok && strings.HasPrefix(method.Sel.Name, "Write") && is.BuilderOrBuffer(t.TypesInfo.TypeOf(method.X)) {
@@ -43,7 +43,7 @@ func (t *tuner) grown(s site) ast.Expr {
 // copiesField reports whether the call at extends a field, and gives the result to a variable.
 func (t *tuner) copiesField(at inspector.Cursor) bool {
 	extended := at.Node().(*ast.CallExpr).Args[0]
-	return is.A[*ast.SelectorExpr](extended) && is.Local(t.Effects.Var(assignedTo(at)))
+	return is.A[*ast.SelectorExpr](extended) && is.Local(t.Effects.Var(idiom.Target(at)))
 }
 
 // growth advises once on each thing that grows.

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
@@ -23,7 +24,7 @@ func (t *tuner) lazyMap(s site) advice {
 	}
 	const remedy = "leave %s nil until the first store, if it often stays empty, nothing tells nil from empty, and no variable or field gets a copy of it before that store"
 	if field, _ := t.fieldAt(s.at); field != nil {
-		if field.Exported() || assignedTo(s.at) != nil && !t.isOfNewObject(assignedTo(s.at)) { // an assignment may be that first store
+		if field.Exported() || idiom.Target(s.at) != nil && !t.isOfNewObject(idiom.Target(s.at)) { // an assignment may be that first store
 			return advice{}
 		}
 		if t.storesInto(s, field) {
@@ -36,7 +37,7 @@ func (t *tuner) lazyMap(s site) advice {
 	if len(stores) == 0 || slices.ContainsFunc(stores, isUsual) || !t.Paths.At(s.Node.Pos()).Always {
 		return advice{}
 	}
-	return advice{rule: lazyRule, remedy: fmt.Sprintf(remedy, model.Text(assignedTo(s.at)))}
+	return advice{rule: lazyRule, remedy: fmt.Sprintf(remedy, model.Text(idiom.Target(s.at)))}
 }
 
 // storesInto reports whether the function around s goes on to fill the map in field, other than in a branch.

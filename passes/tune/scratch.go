@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
@@ -66,7 +67,7 @@ func (t *tuner) scratch(s site) advice {
 
 // fills lists the stores into a new map and the appends to a new slice, which reuse makes free too.
 func (t *tuner) fills(s site) (fills []ast.Node) {
-	v := t.Effects.Var(assignedTo(s.at))
+	v := t.Effects.Var(idiom.Target(s.at))
 	if !is.Local(v) {
 		return nil
 	}
@@ -106,7 +107,7 @@ func (t *tuner) replaced(s site) advice {
 	if !isStored || !t.Object.Exported() || t.Effects.Builtin(asExpr(s.Node)) != "make" || is.A[*types.Chan](typed.Core(t.typeAt(s.at))) {
 		return advice{}
 	}
-	field, ok := assignedTo(at).(*ast.SelectorExpr)
+	field, ok := idiom.Target(at).(*ast.SelectorExpr)
 	if !ok || !t.Paths.At(field.Pos()).Always || !slices.Contains(typed.Inputs(t.Object), t.Effects.Var(field.X)) || !t.TypesInfo.Selections[field].Indirect() {
 		return advice{}
 	}

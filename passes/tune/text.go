@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -104,7 +105,7 @@ func (t *tuner) keptText(s site) advice {
 	if !isBuilt || !is.String(t.typeAt(s.at)) || !t.isKeptByLoop(s) {
 		return advice{}
 	}
-	if v := t.Effects.Var(assignedTo(s.at)); is.Local(v) && t.Paths.At(s.Node.Pos()).RepeatsSince(v.Pos()) {
+	if v := t.Effects.Var(idiom.Target(s.at)); is.Local(v) && t.Paths.At(s.Node.Pos()).RepeatsSince(v.Pos()) {
 		return advice{} // the next iteration replaces it, and a builder would keep them all
 	}
 	a := advice{rule: chunkRule, remedy: "write it to one strings.Builder that has room for many, and slice its String" + ifLoopMakesMany}

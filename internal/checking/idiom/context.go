@@ -31,6 +31,19 @@ func Assignment(c inspector.Cursor) (*ast.AssignStmt, bool) {
 	return assign, isRightSide && is.PlainAssignment(assign)
 }
 
+// Target returns the left side that gets the value at c, or the first result of the call there.
+func Target(c inspector.Cursor) ast.Expr {
+	switch kind, i := c.ParentEdge(); kind {
+	case edge.AssignStmt_Rhs:
+		if assign := c.Parent().Node().(*ast.AssignStmt); is.PlainAssignment(assign) {
+			return assign.Lhs[i]
+		}
+	case edge.ValueSpec_Values:
+		return c.Parent().Node().(*ast.ValueSpec).Names[i]
+	}
+	return nil
+}
+
 // Temporary returns v, if c is the right side of "v := c" and v keeps that value. No closure sees
 // v, not even the body of a range over a function.
 func Temporary(p *check.Pass, c inspector.Cursor) *types.Var {

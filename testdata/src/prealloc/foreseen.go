@@ -151,7 +151,7 @@ func unforeseen(s string, next func() string) string {
 }
 
 func buffered(words []string, skip func(string) bool) string {
-	var buf bytes.Buffer // want `use a strings.Builder and call its Grow`
+	var buf bytes.Buffer // want `first 64 bytes are on the stack`
 	for _, w := range words {
 		if !skip(w) {
 			buf.WriteString(w)
@@ -209,7 +209,7 @@ func optional(name string, id int, loud bool) string {
 }
 
 func tagged(name, tag string) string {
-	var buf bytes.Buffer // want `use a strings.Builder and call its Grow`
+	var buf bytes.Buffer // want `first 64 bytes are on the stack`
 	buf.WriteString(name)
 	if tag != "" {
 		buf.WriteByte('-')

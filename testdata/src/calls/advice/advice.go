@@ -18,7 +18,7 @@ import (
 
 func assertions(v reflect.Value, t reflect.Type) any {
 	_ = v.Interface().(time.Time) // want `use reflect.TypeAssert\[time.Time\]\(v\), if v is often addressable`
-	_, _ = v.Interface().(error)  // want `and the assertion often fails`
+	_, _ = v.Interface().(*int)   // want `and the assertion often fails`
 	switch v.Interface().(type) { // want `try reflect.TypeAssert for each case`
 	case int:
 	}

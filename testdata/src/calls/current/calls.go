@@ -72,7 +72,8 @@ func splits(s, sep string, b []byte) {
 	if pair := strings.SplitN(s, ",", 2); len(pair) == 2 { // want `for two parts`
 		show(pair[0], pair[1])
 	}
-	show(strings.Split(s, sep)[0], len(strings.Split(s, "")), strings.Split(s, ",")[1], strings.SplitN(s, ",", 1)[0])
+	show(len(strings.Split(s, "")), strings.SplitN(s, ",", 1)[0])
+	show(strings.Split(s, sep)[0], strings.Split(s, ",")[1]) // want `not kept` `not kept`
 }
 
 func oneShot(data []byte) string {
@@ -136,7 +137,7 @@ func named(s string) flag { return strings.Count(s, "ab") > 0 } // want `strings
 func parts(b []byte, s string) {
 	head := bytes.Split(b, []byte(","))[0] // want `use bytes.Cut, unless a part is appended to`
 	show(append(head, '!'), b)
-	pair := strings.SplitN(s, "=", 2) // want `collect the parts with strings.Cut in a slice on the stack`
+	pair := strings.SplitN(s, "=", 2) // want `let a helper collect the parts in a slice on the stack`
 	show(pair[0], pair[1])
 }
 

@@ -68,7 +68,7 @@ func firstFour(b []byte) string        { return string(b[:4]) }
 
 // Short input panics in each of these, and would not with more capacity.
 func resliced(s string, b []byte, n int64) {
-	parts := strings.Split(s, ",")
+	parts := strings.Split(s, ",") // want `not kept`
 	show(firstThree(parts))
 	show(firstFour(bytes.Split(b, []byte(","))[0]))      // want `use bytes.Cut, unless`
 	show(string(bytes.Split(b, []byte("="))[0][1:][:3])) // want `use bytes.Cut, unless`

@@ -117,17 +117,40 @@ func pairs(s string, b []byte) string {
 	return kv[1]
 }
 
+func depth(path []string) int {
+	if len(path) == 0 {
+		return 0
+	}
+	return 1 + depth(path[1:])
+}
+
+func reassignedParts(s, sep string) {
+	var path, other = strings.Split(s, sep), []string{s} // want `that is not kept`
+	if path != nil && depth(path) > 1 {
+		path = strings.Split(s+sep+s, sep) // want `that is not kept`
+	}
+	show(cap(path), append(other, path...))
+	var previous []string
+	for range 2 {
+		parts := strings.Split(s, sep)
+		show(len(previous))
+		previous = parts
+	}
+	captured := strings.Split(s, sep)
+	defer func() { show(len(captured)) }()
+}
+
 func fewParts(s string) []string {
 	path := strings.Split(s, ".")                       // want `only for its last part`
 	trimmed := strings.Split(strings.TrimSpace(s), "=") // want `only for its last part`
 	show(path[len(path)-1], trimmed[len(trimmed)-1])
-	show(strings.SplitN(s+"=", "=", 2)[1]) // want `use strings.Cut, unless a missing separator must panic`
+	show(strings.SplitN(s+"=", "=", 2)[1]) // want `that is not kept`
 	version := strings.SplitN(s, ".", 3)   // want `that is not kept`
 	version[0] = "v" + version[0]
 	show(strings.Join(version, "-"))
 	labels := strings.Split(strings.TrimSpace(s), ".") // want `that is not kept`
 	show(len(labels), labels[len(labels)-1])
-	if short := strings.Split(s, "."); len(short) > 2 {
+	if short := strings.Split(s, "."); len(short) > 2 { // want `that is not kept`
 		show(strings.Join(short[:3], ""))
 	}
 	kept := strings.Split(s, ".")
@@ -227,6 +250,8 @@ func inIterator(s string, out chan int, slow func() int) {
 }
 
 func more() {
+	reassignedParts("a.b.c.d.e", ".")
+	reassignedParts("ab", "")
 	show(lines(bufio.NewReader(strings.NewReader("A b c")), map[string]int{"a": 1}))
 	inIterator("a,b", make(chan int, 3), func() int { return 1 })
 	headers(textproto.MIMEHeader{})

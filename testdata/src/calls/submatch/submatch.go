@@ -49,11 +49,11 @@ func captured(s string) func() string {
 
 func describe(v reflect.Value) string {
 	if v.IsValid() && v.CanInterface() {
-		if s, ok := v.Interface().(fmt.Stringer); ok { // want `use reflect.TypeAssert`
+		if s, ok := v.Interface().(fmt.Stringer); ok { // want `let a helper test an addressable value`
 			return s.String()
 		}
 		v = v.Elem()
-		if s, ok := v.Interface().(fmt.Stringer); ok { // want `use reflect.TypeAssert`
+		if s, ok := v.Interface().(fmt.Stringer); ok { // want `let a helper test an addressable value`
 			return s.String()
 		}
 	}

@@ -4,8 +4,3 @@ func Asserted() int {
 	name, _ := someAccount.Field(0).Interface().(string)
 	return len(name)
 }
-
-func NotAsserted() bool {
-	_, ok := someAccount.Interface().(error)
-	return ok
-}

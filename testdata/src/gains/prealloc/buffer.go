@@ -1,12 +1,15 @@
 package prealloc
 
-import "bytes"
+import (
+	"bytes"
+	"fmt"
+)
 
 func OnlyString() string {
 	var buf bytes.Buffer
 	buf.WriteString(sentence)
 	if len(words) > 3 {
-		buf.WriteString(name)
+		fmt.Fprint(&buf, name)
 	}
 	return buf.String()
 }

@@ -1,0 +1,6 @@
+package calls
+
+func NotAsserted() bool {
+	_, ok := someAccount.Interface().(error)
+	return ok
+}
