@@ -58,6 +58,9 @@ func Text(node ast.Node) string {
 	if _, literal := node.(*ast.FuncLit); !ok || literal {
 		return "a func literal"
 	}
+	if literal, ok := e.(*ast.CompositeLit); ok && literal.Type == nil { // an element of another literal
+		return "{...}"
+	}
 	return shorten(strings.ReplaceAll(types.ExprString(e), "…", "..."))
 }
 

@@ -22,6 +22,7 @@ type variable struct {
 	smallIn   ast.Node    // where it is known to be in 0..255
 	assigned  []token.Pos // other than by its declaration
 	reads     int
+	inBranch  bool // it is declared in one
 	addressed bool
 	captured  bool
 	changes   bool // it is assigned after a closure has captured it
@@ -29,7 +30,7 @@ type variable struct {
 }
 
 func (l *lowerer) declare(obj *types.Var, role flow.Role) *variable {
-	v := &variable{obj: obj, cell: l.cell(role), frame: l.frame}
+	v := &variable{obj: obj, cell: l.cell(role), frame: l.frame, inBranch: l.inBranch}
 	l.vars[obj] = v
 	l.ordered = append(l.ordered, v)
 	return v
@@ -154,7 +155,7 @@ func (l *lowerer) settle(v *variable) {
 	if v.clause != nil {
 		declaration = &ast.CaseClause{Case: v.clause.Case, Colon: v.clause.Colon}
 	}
-	l.frame = v.frame
+	l.frame, l.inBranch = v.frame, v.inBranch
 	site := l.site(flow.Variable, v.cell, declaration, v.obj.Type())
 	site.Source.Var, site.Source.Loop = v.obj, loop
 	if loop != nil {
