@@ -94,6 +94,7 @@ func TestMeasuredCallees(t *testing.T) {
 			{"new call in a branch", []string{branch, "p.lookUp()"}, "new allocation"},
 
 			{"more in a branch", []string{"p.raw = []byte(p.token)", "p.raw = []byte(p.token)" + more}, ""},
+			{"variable in a branch", []string{"p.raw = []byte(p.token)", "p.raw = []byte(p.token); var b bytes.Buffer; p.out = &b"}, ""},
 			{"more on a path that was not taken", []string{"p.text = string(p.raw)", "p.text = string(p.raw)" + more}, ""},
 			{"branch of a callee in a branch", []string{branch, "for range p.raw { p.next() }"}, ""},
 			{"one more call that seldom allocates", []string{"\tp.next()\n", "p.next(); p.next()\n"}, ""},
@@ -123,5 +124,24 @@ func TestReportOfFailure(t *testing.T) {
 	m := newModule(t, parserCode, "[heat]\nfile = 'heat'")
 	if got := m.added(m.analyse(nil), m.analyse([]string{"p.kind--", "if len(p.text) == 0 { return dst, nil }; p.fail(p.kind)"})); got != nil {
 		t.Errorf("got %q", got)
+	}
+}
+
+// TestLargeCallee wants one report on a new call, though a site deep in its callee is like one that is gone.
+func TestLargeCallee(t *testing.T) {
+	const code = `package m
+var kept any
+func Hot(n int) { kept = new(int) }
+//go:noinline
+func Choose(n int) any { if n > 0 { return new(bool) }; if n < 0 { return Number() }; return new(string) }
+//go:noinline
+func Number() any { return new(int) }
+`
+	m := newModule(t, code, "[heat]\nfile = 'heat'")
+	for _, call := range []string{"kept = Choose(n)", "if n != 7 { kept = Choose(n) }"} {
+		got := m.added(m.analyse(nil), m.analyse([]string{"kept = new(int)", call}))
+		if len(got) != 1 || !strings.HasPrefix(got[0], "new allocation: Choose") {
+			t.Errorf("%s: got %q, want the call alone", call, got)
+		}
 	}
 }

@@ -29,6 +29,8 @@ func itemsOf(costs []Cost) (items []*item) {
 	return items
 }
 
+func (it *item) isPaired() bool { return it.partner != nil }
+
 // anyPaired reports whether it, or a cost that it leads to, has a partner.
 func (it *item) anyPaired() bool {
 	return it.partner != nil || slices.ContainsFunc(it.inner, (*item).anyPaired)
@@ -142,6 +144,5 @@ func (u *unpaired) pair(keyOf func(*item) key, fits func(before, now *item) bool
 }
 
 func (u *unpaired) dropPaired() {
-	paired := func(it *item) bool { return it.partner != nil }
-	u.before, u.now = slices.DeleteFunc(u.before, paired), slices.DeleteFunc(u.now, paired)
+	u.before, u.now = slices.DeleteFunc(u.before, (*item).isPaired), slices.DeleteFunc(u.now, (*item).isPaired)
 }

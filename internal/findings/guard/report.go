@@ -95,8 +95,8 @@ func (c *comparison) additions(f *function) (added []Addition) {
 			continue
 		}
 		addition := it.addition(change)
-		if it.isInNewHelper() && !c.now.hot[it.Func] {
-			addition.Cost = it.via.Cost // so that the call says it once
+		if call := it.newCall(); call != nil && !c.now.hot[it.Func] {
+			addition.Cost = call.Cost // so that the call says it once
 		}
 		if !sites[addition.Index] && (it.Grows == "" || !buffers[it.Grows]) {
 			sites[addition.Index], buffers[it.Grows] = true, true
@@ -166,68 +166,6 @@ func (f *function) betterVersion(it *item) *item {
 		}
 	}
 	return nil
-}
-
-// isImprobable reports whether it takes two chances for a call of the hot function to pay it. Heat says that
-// the function runs, but not which of its branches do. So one chance is left to a branch, or to an
-// allocation that is unlikely, and a second is too many.
-func (it *item) isImprobable() bool {
-	switch {
-	case it.isUnlikely() && it.inner == nil: // what an expanded call leads to has been looked at
-		return it.branches() > 0 || it.skippable
-	case it.outlivesCall() && it.skippable: // such a buffer is seldom full
-		return true
-	}
-	return it.branches() > 1 && it.isInNewHelper()
-}
-
-// isUnlikely reports whether it takes a chance for it to allocate when it runs.
-func (it *item) isUnlikely() bool {
-	return it.Odds != finding.Likely || it.callsMeasuredCode() && it.Usual == 0
-}
-
-// callsMeasuredCode reports whether a measurement has seen its callee, and has made that hot if it matters.
-func (it *item) callsMeasuredCode() bool { return it.OwnCallee && cmp.Or(it.via, it).Measured }
-
-// branches counts the functions, from the last hot one on, in which it lies in a branch.
-func (it *item) branches() int {
-	if it.Bypass.Nested {
-		return it.nestedCalls + 1
-	}
-	return it.nestedCalls
-}
-
-// isInNewHelper reports whether it lies in a helper to which none of the hot function's costs has moved.
-func (it *item) isInNewHelper() bool { return it.via != nil && !it.via.anyPaired() }
-
-// repeatsOldChance reports whether it comes of one more call of a function that makes no result and
-// seldom allocates, such as a parser's next. The first such call has told all that is known.
-func (f *function) repeatsOldChance(it *item) bool {
-	it = cmp.Or(it.via, it)
-	return it.Class == call && it.Result == "" && it.isUnlikely() && slices.ContainsFunc(f.today, func(other *item) bool {
-		return other.partner != nil && other.partner.isLike(it) && other.partner.Loops >= it.Loops
-	})
-}
-
-// addsToOldGrowth reports whether it fills a buffer that grew before too, and so allocates next to nothing.
-func (f *function) addsToOldGrowth(it, replaced *item) bool {
-	switch {
-	case it.Grows == "", it.Reserves:
-		return false
-	case it.Buffer.Owner == finding.Own: // which starts empty each time
-	case it.HotCallee, replaced != nil && replaced.Loops == it.Loops:
-		return true
-	}
-	grewIt := func(old *item) bool {
-		if old == it || old.partner == nil || old.Grows != it.Grows {
-			return false
-		}
-		wasSkippedToo := replaced != nil && len(old.partner.tests()) > len(it.tests())
-		return old.partner.Loops >= it.Loops && !wasSkippedToo
-	}
-	// A buffer that outlives the call keeps its room, in whatever way the function used to fill it.
-	grewOther := func(old *item) bool { return old.outlivesCall() && it.outlivesCall() && old.Loops >= it.Loops }
-	return slices.ContainsFunc(f.today, grewIt) || slices.ContainsFunc(f.gone, grewOther)
 }
 
 // beganInHotHelper reports whether it calls a function that allocated nothing before, and that
