@@ -27,6 +27,7 @@ var Analyzer = check.New("calls", doc, run)
 var (
 	sortRule     = finding.Declare("calls/sort", "package sort does what package slices does without interfaces")
 	splitRule    = finding.Declare("calls/split", "a string is split into a slice that is not needed")
+	joinRule     = finding.Declare("calls/join", "the result of strings.Join is only copied into a longer string")
 	sumRule      = finding.Declare("calls/sum", "Sum(nil) allocates a digest that is not kept")
 	binaryRule   = finding.Declare("calls/binary", "package binary encodes or decodes one fixed-size integer")
 	appendRule   = finding.Declare("calls/append", "a value is formatted into a string only to be appended or written")
@@ -94,6 +95,7 @@ var rules = func() map[string]rule {
 		"encoding/binary.Write":               checker.checkBinaryWrite,
 		"io.ReadAll":                          checker.checkReadAll,
 		"io/ioutil.ReadAll":                   checker.checkReadAll,
+		"strings.Join":                        checker.checkJoin,
 		"strings.SplitSeq":                    checker.checkCollected,
 		"(*bufio.Reader).ReadBytes":           checker.checkReadLine,
 		"(*bufio.Reader).ReadString":          checker.checkReadLine,

@@ -112,13 +112,13 @@ func %[1]s(b []byte, n int) []byte {
 }
 
 func appendRune(fix *rewrite.Fix, grow string) string {
-	fix.Require("go1.18")
 	return `// %[1]s is the WriteRune of a bytes.Buffer, for a slice.
 func %[1]s(b []byte, r ` + fix.Builtin("rune") + `) []byte {
 	if 0 <= r && r < 0x80 {
 		return append(` + grow + `(b, 1), byte(r))
 	}
-	return ` + fix.Qualified("unicode/utf8", "AppendRune") + `(` + grow + `(b, 4), r)
+	b = ` + grow + `(b, 4)
+	return b[:len(b)+` + fix.Qualified("unicode/utf8", "EncodeRune") + `(b[len(b):cap(b)], r)]
 }`
 }
 

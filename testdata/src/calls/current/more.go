@@ -250,6 +250,8 @@ func inIterator(s string, out chan int, slow func() int) {
 }
 
 func more() {
+	joins("f", []string{"a", "b"}, []byte("c"))
+	joins("", []string{"a"}, nil)
 	reassignedParts("a.b.c.d.e", ".")
 	reassignedParts("ab", "")
 	show(lines(bufio.NewReader(strings.NewReader("A b c")), map[string]int{"a": 1}))
