@@ -113,15 +113,19 @@ func (n *noter) testsReusedCapacity(cond ast.Expr) bool {
 }
 
 func (n *noter) describeBypasses(bypasses paths.Bypasses) finding.Bypass {
+	return finding.Bypass{
+		Tests: n.tests(bypasses.Conditions), Failing: n.tests(bypasses.Failing), Apart: bypasses.Apart, EndLoop: bypasses.EndLoop,
+		Sides: bypasses.Sides[:min(len(bypasses.Sides), maxTests)],
+	}
+}
+
+func (n *noter) tests(conditions []ast.Expr) string {
 	var tests []string
-	for _, cond := range bypasses.Conditions {
+	for _, cond := range conditions {
 		tests = n.appendTests(tests, cond)
 	}
 	slices.Sort(tests)
-	return finding.Bypass{
-		Tests: strings.Join(tests[:min(len(tests), maxTests)], ","), Apart: bypasses.Apart, EndLoop: bypasses.EndLoop,
-		Sides: bypasses.Sides[:min(len(bypasses.Sides), maxTests)],
-	}
+	return strings.Join(tests[:min(len(tests), maxTests)], ",")
 }
 
 // appendTests adds a word for each operand of a condition. The words stay the same when variables are

@@ -18,6 +18,7 @@ const maxSearched = 2000
 //	switch { case a: ...; case b: pos } // b is one; a only chooses another case
 type Bypasses struct {
 	Conditions []ast.Expr // that choose them; nil for a case of a type switch or a select
+	Failing    []ast.Expr // that choose cold paths round it
 	Apart      int        // the branches that cannot follow the position
 	EndLoop    bool       // a loop repeats the position, and the bypasses in that loop all end it
 
@@ -62,6 +63,8 @@ func (b *block) addBypasses(all *Bypasses, first int32) {
 		isWarm := !test.rare[away] && test.succs[away].ends == normally
 		if isWarm && !otherCase[test.Index] {
 			all.Conditions = append(all.Conditions, test.cond)
+		} else if !isWarm {
+			all.Failing = append(all.Failing, test.cond)
 		}
 		if isWarm && b.loop.holds(test) && b.loop.holds(test.succs[away]) {
 			all.EndLoop = false

@@ -58,8 +58,9 @@ const (
 
 // A Bypass describes the paths that leave out a site.
 type Bypass struct {
-	Tests string // a word for each operand of the conditions that choose them, sorted, with commas between
-	Apart int    // the branches of the function that cannot follow the site
+	Tests   string // a word for each operand of the conditions that choose them, sorted, with commas between
+	Failing string // likewise for the cold paths round it, which are no bypasses
+	Apart   int    // the branches of the function that cannot follow the site
 
 	EndLoop bool    // in its loop, only the last iteration can leave it out
 	Nested  bool    // it is in the body of an if or a case, not just after an early return

@@ -40,7 +40,7 @@ func worsening(before, now *item) Change {
 		return intoLoop
 	case before.Stage > 0 && before.Stage < now.Stage && before.payer == now.payer:
 		return intoLiteral
-	case joins(before, now):
+	case joins(before, now), bypassFails(before, now):
 	case before.frequency() < now.frequency() && !before.Bypass.EndLoop: // as when a break becomes the loop's condition
 		return unskipped
 	case hasLostBypass(before, now):
@@ -129,6 +129,14 @@ func hasLostBypass(before, now *item) bool {
 	}
 	was, is := before.tests(), now.tests()
 	return len(is) < len(was) && len(without(is, was)) == 0
+}
+
+// bypassFails reports whether all tests round a cost are still there, though some may now lead to a failure.
+//
+//	if len(s) == 0 { return nil, nil }    if len(s) == 0 { return nil, errEmpty }
+func bypassFails(before, now *item) bool {
+	lost := without(before.tests(), now.tests())
+	return len(lost) > 0 && now.Bypass.Apart == before.Bypass.Apart && len(without(lost, splitTests(now.Bypass.Failing))) == 0
 }
 
 // hasLeftLoop reports whether a cost has left a loop of its function, as when the body becomes a callback.

@@ -54,6 +54,7 @@ func TestPaths(t *testing.T) {
 		{"lost both fast paths", []string{first + second, ""}, `^no longer skipped: new\(node\)`},
 
 		{"gains a fast path", []string{second, second + "if kind == 7 { return nil }\n"}, ""},
+		{"fast paths made failures", []string{"return nil", "panic(0)", "return head", "panic(1)"}, ""},
 		{"swapped", []string{first + second, second + first}, ""},
 		{"joined", []string{first + second, "if s == \"\" || n == 0 { return head }\n"}, ""},
 		{"joined in a variable", []string{first + second, "empty := s == \"\" || n == 0\nif empty { return head }\n"}, ""},

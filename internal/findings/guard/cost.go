@@ -148,8 +148,10 @@ func (c *Cost) frequency() int {
 }
 
 // tests returns a word for each test that can skip c.
-func (c *Cost) tests() []string {
-	return strings.FieldsFunc(c.Bypass.Tests, func(r rune) bool { return r == ',' })
+func (c *Cost) tests() []string { return splitTests(c.Bypass.Tests) }
+
+func splitTests(tests string) []string {
+	return strings.FieldsFunc(tests, func(r rune) bool { return r == ',' })
 }
 
 // String describes c for a summary.

@@ -91,9 +91,15 @@ func andMeasures(keyOf func(*item) key) func(*item) key {
 	}
 }
 
-func unchanged(it *item) key {
+func samePlace(it *item) key {
 	k := andMeasures(sameLine)(it)
-	k.apart, k.sites = it.Bypass.Apart, it.Sites
+	k.apart = it.Bypass.Apart
+	return k
+}
+
+func unchanged(it *item) key {
+	k := samePlace(it)
+	k.sites = it.Sites
 	return k
 }
 
@@ -106,6 +112,7 @@ func asOften(before, now *item) bool {
 // pairAlike pairs the items of one class and target, those that have most in common first.
 func (u *unpaired) pairAlike() {
 	u.pair(unchanged, asOften)
+	u.pair(samePlace, asOften)
 	u.pair(andMeasures(sameLine), asOften)
 	u.pair(sameLine, asOften)
 	u.pair(andMeasures(sameTarget), asOften)

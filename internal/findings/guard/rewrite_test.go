@@ -71,7 +71,7 @@ func TestRewrites(t *testing.T) {
 		{"a maker in a loop", []string{"addr = make(address, len(b)); copy(addr, b)", "for range line { addr = slices.Clone(b) }"}, `^new allocation: slices.Clone`},
 		{"a string for each write", []string{"all.WriteString(file)", "text += file"}, `^new allocation: .*text`},
 		{"like an old one in another case", []string{"line++", "head = &node{}"}, `^new allocation: .*node`},
-		{"beside an old one in a new branch", []string{"ok, _ := regexp.MatchString(file, text)", "var ok bool; if kind > 3 { ok, _ = regexp.MatchString(file, text); ok, _ = regexp.Match(file, b) }"}, `^new allocation: regexp.Match `},
+		{"beside an old one in a new branch", []string{"ok, _ := regexp.MatchString(file, text)", "var ok bool; if kind > 3 { ok, _ = regexp.MatchString(file, text); ok, _ = regexp.Match(file, b) }"}, `^new allocation: (regexp.)?Match `},
 		{"like one on a failure path", []string{"line = n\n", "line = n\n}\nif m != nil { head = new(node)\n"}, `^new allocation: .*node`},
 		{"out of a failure path", []string{"if err != nil {\n\t\thead = new(node)\n\t}", "_ = err; head = new(node)"}, `^new allocation: .*node`},
 
