@@ -110,7 +110,7 @@ func (f *Fix) resolve(unit inspector.Cursor, edits []edit) ([]binding, *ast.File
 	}
 	var text strings.Builder
 	var origin []token.Pos // of each byte
-	write := func(s string, from token.Pos) {
+	write := func(from token.Pos, s string) {
 		text.WriteString(s)
 		for range len(s) {
 			if origin = append(origin, from); from != inserted {
@@ -118,15 +118,11 @@ func (f *Fix) resolve(unit inspector.Cursor, edits []edit) ([]binding, *ast.File
 			}
 		}
 	}
-	write(opening, inserted)
-	pos := unit.Node().Pos()
-	for _, e := range edits {
-		write(f.file.between(pos, e.pos), pos)
-		write(e.text, inserted)
-		pos = e.end
+	write(inserted, opening)
+	for from, piece := range f.splice(unit.Node(), edits) {
+		write(from, piece)
 	}
-	write(f.file.between(pos, unit.Node().End()), pos)
-	write(closing, inserted)
+	write(inserted, closing)
 
 	file, err := parser.ParseFile(token.NewFileSet(), "", text.String(), 0)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"go/types"
+	"iter"
 	"slices"
 	"strings"
 
@@ -53,7 +54,7 @@ func (f *Fix) Build() *analysis.SuggestedFix {
 // isSound tests the conditions that every fix must meet.
 func (f *Fix) isSound(dropped []*ast.Ident) bool {
 	decl := topLevel(f.at)
-	inner := slices.DeleteFunc(slices.Clone(f.edits), func(e edit) bool { return e.end <= decl.Node().Pos() || e.pos >= decl.Node().End() })
+	inner := f.editsIn(decl.Node())
 	start := f.file.start(decl)
 	partsComment := func(e edit) bool { return start < e.end && e.end <= decl.Node().Pos() }
 	switch {
@@ -61,7 +62,7 @@ func (f *Fix) isSound(dropped []*ast.Ident) bool {
 		return false // a doc comment or directive would pass to the new text
 	case slices.ContainsFunc(dropped, f.orphans):
 		return false // a variable would be left unused
-	case slices.ContainsFunc(dropped, f.ordersInitializers):
+	case slices.ContainsFunc(dropped, f.ordersInitializers), slices.ContainsFunc(dropped, f.linksPackage):
 		return false
 	case len(inner) > 0 && !f.keepsMeaning(inner):
 		return false
@@ -106,6 +107,28 @@ func (f *Fix) sortEdits() bool {
 		}
 	}
 	return true
+}
+
+// splice visits the pieces of the text of n once edits, which lie in it, are made. Each comes with its
+// position in the old text, or with inserted.
+func (f *Fix) splice(n ast.Node, edits []edit) iter.Seq2[token.Pos, string] {
+	return func(yield func(token.Pos, string) bool) {
+		pos := n.Pos()
+		for _, e := range edits {
+			if !yield(pos, f.file.between(pos, e.pos)) || !yield(inserted, e.text) {
+				return
+			}
+			pos = e.end
+		}
+		yield(pos, f.file.between(pos, n.End()))
+	}
+}
+
+// editsIn returns the edits that lie in n. An insertion at one of its ends does not.
+func (f *Fix) editsIn(n ast.Node) []edit {
+	return slices.DeleteFunc(slices.Clone(f.edits), func(e edit) bool {
+		return e.pos < n.Pos() || e.end == n.Pos() || e.pos == n.End() || e.end > n.End()
+	})
 }
 
 // replaces reports whether an edit covers pos. The edits are sorted.

@@ -26,7 +26,11 @@ func (f *Fix) mostNodes() (n int) {
 // addedCost bounds what the edits add to the cost of inlining the function, literal or loop at.
 func (f *Fix) addedCost(at inspector.Cursor) int {
 	body := effects.Body(at).Node().(*ast.BlockStmt)
-	edited, err := parser.ParseExpr("func()" + f.edited(body))
+	text := "func()"
+	for _, piece := range f.splice(body, f.editsIn(body)) {
+		text += piece
+	}
+	edited, err := parser.ParseExpr(text)
 	literal, ok := edited.(*ast.FuncLit)
 	if err != nil || !ok {
 		return unlimited
@@ -42,17 +46,6 @@ func (f *Fix) addedCost(at inspector.Cursor) int {
 		}
 	}
 	return added
-}
-
-// edited returns the text of n with the edits inside it.
-func (f *Fix) edited(n ast.Node) string {
-	text, pos := "", n.Pos()
-	for _, e := range f.edits {
-		if n.Pos() < e.pos && e.end < n.End() {
-			text, pos = text+f.file.between(pos, e.pos)+e.text, e.end
-		}
-	}
-	return text + f.file.between(pos, n.End())
 }
 
 // A size is what the syntax of a body tells of its cost.

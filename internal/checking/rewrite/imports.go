@@ -103,6 +103,21 @@ func importOf(info *types.Info, file *ast.File, obj types.Object) *ast.ImportSpe
 	return nil
 }
 
+// linksPackage reports whether id may be what links a package outside the standard library, and so runs its
+// initialization. Between them, fixes can replace all its constants by their values.
+func (f *Fix) linksPackage(id *ast.Ident) bool {
+	info := f.src.pass.TypesInfo
+	spec := importOf(info, f.file.File, info.Uses[id])
+	if spec == nil {
+		return false
+	}
+	pkg := info.PkgNameOf(spec).Imported()
+	return !f.src.effects.IsStandard(pkg) && !slices.ContainsFunc(f.src.function(f.at).idents, func(other *ast.Ident) bool {
+		obj := info.Uses[other]
+		return is.Global(obj) && obj.Pkg() == pkg && !is.A[*types.Const](obj) && !f.replaces(other.Pos())
+	})
+}
+
 func (s *Source) importKey(spec *ast.ImportSpec) string {
 	return filepath.Base(s.pass.Fset.File(spec.Pos()).Name()) + " " + spec.Name.String() + spec.Path.Value
 }

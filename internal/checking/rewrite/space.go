@@ -23,14 +23,13 @@ func (f *Fix) respace() {
 		return
 	}
 	var raw strings.Builder
-	starts := make([]int, len(f.edits))
-	for i, e := range f.edits {
-		raw.WriteString(f.file.between(pos, e.pos))
-		starts[i] = raw.Len()
-		raw.WriteString(e.text)
-		pos = e.end
+	var starts []int // of the edits in raw
+	for from, piece := range f.splice(unit.Node(), f.edits) {
+		if from == inserted {
+			starts = append(starts, raw.Len())
+		}
+		raw.WriteString(piece)
 	}
-	raw.WriteString(f.file.between(pos, end))
 	changes := spaceChanges(raw.String())
 	// Text that the fix keeps is respaced only if its author cares for gofmt.
 	between := len(changes) > 0 && len(spaceChanges(f.src.Text(unit.Node()))) == 0

@@ -34,6 +34,8 @@ func refill() []byte { buffer[0]++; return buffer }
 func count() int { global++; return global }
 func share(s string) string { return s }
 
+func pair(s []int) (_, _ []int) { return s, s }
+
 func bump()         { global++ }
 func scratch() int  { s := make([]int, 1); s[0] = 1; return s[0] }
 func again(n int)   { again(n) }
@@ -151,6 +153,7 @@ func TestMayChange(t *testing.T) {
 		{"own := make([]int, 1)", "own[0] = 1", "s[0]", false},
 		{"own := make([]int, 1); s = own", "own[0] = 1", "s[0]", true},
 		{"own := make([]int, 1); own = s", "own[0] = 1", "s[0]", true},
+		{"", "copy(pair(t))", "s[0]", true},
 		{"", "delete(m2, 1)", "len(m)", true},
 		{"", "m2[1] = 1", "s[0]", false},
 	} {
@@ -159,6 +162,21 @@ func TestMayChange(t *testing.T) {
 		statement, _ := last.PrevSibling()
 		if got := x.MayChange(statement.Node(), lastValue(body)); got != c.want {
 			t.Errorf("after %q, MayChange(%s, %s) is %v", c.before, c.statement, c.value, got)
+		}
+	}
+}
+
+func TestUnshared(t *testing.T) {
+	for loop, want := range map[string]bool{
+		"for { own := make([]int, 1); own[0]++; s = own }":   true,
+		"own := make([]int, 1); for { own[0]++; s = own }":   false,
+		"for own := make([]int, 1); ; { own[0]++; s = own }": false,
+	} {
+		x, body := load(t, loop)
+		for c := range body.Preorder((*ast.IncDecStmt)(nil)) {
+			if got := x.Unshared(c.Node().(*ast.IncDecStmt).X.(*ast.IndexExpr).X, c.Node()); got != want {
+				t.Errorf("%s: Unshared is %v", loop, got)
+			}
 		}
 	}
 }

@@ -38,7 +38,7 @@ func (x *Index) callIgnoresFrames(call *ast.CallExpr, followed map[*types.Func]b
 	case fn.Signature().Recv() != nil && is.Interface(fn.Signature().Recv().Type()):
 		return false
 	case fn.Pkg() != x.pkg:
-		return x.isStandard(fn.Pkg()) && !seesFrames(fn)
+		return x.IsStandard(fn.Pkg()) && !seesFrames(fn)
 	case followed[fn.Origin()]:
 		return true
 	}
@@ -47,8 +47,8 @@ func (x *Index) callIgnoresFrames(call *ast.CallExpr, followed map[*types.Func]b
 	return visible && len(followed) <= maxFollowed && x.ignoresFrames(Body(decl).Node(), followed)
 }
 
-// isStandard tells the standard library from a module whose path has no dot either.
-func (x *Index) isStandard(pkg *types.Package) bool {
+// IsStandard tells the standard library from a module whose path has no dot either.
+func (x *Index) IsStandard(pkg *types.Package) bool {
 	module := x.builds.pass.Module
 	isOwn := module != nil && module.Path != "" && (pkg.Path() == module.Path || strings.HasPrefix(pkg.Path(), module.Path+"/"))
 	return is.Standard(pkg.Path()) && !isOwn

@@ -25,7 +25,7 @@ func (x *Index) libraryWrites(fn *types.Func, call *ast.CallExpr) summary {
 	var s summary
 	switch k {
 	case writesArgument:
-		s.locations = x.referent(call.Args[0])
+		s = x.argumentWrites(call)
 	case writesReceiver:
 		s = sinkWrites(fn.Signature().Recv().Type())
 	}
@@ -47,11 +47,9 @@ func canCallBack(parameter types.Type) bool {
 
 // callbackWrites returns what a standard function can write by calling arg, or its methods.
 func (x *Index) callbackWrites(arg ast.Expr) summary {
-	t := x.info.TypeOf(arg)
-	if list, ok := types.Unalias(t).(*types.Slice); ok {
-		t = list.Elem()
-	}
-	if is.A[*types.Basic](types.Unalias(t)) {
+	t := types.Unalias(x.info.TypeOf(arg))
+	list, isList := t.(*types.Slice)
+	if is.A[*types.Basic](t) || isList && is.A[*types.Basic](types.Unalias(list.Elem())) {
 		return summary{}
 	}
 	s, visible := x.methodWrites(t, arg.Pos())

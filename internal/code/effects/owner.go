@@ -53,7 +53,7 @@ func (x *Index) ownedUntil(v *types.Var) token.Pos {
 			}
 		}
 		for loop := range Loops(use.Ident) {
-			if loop.Node().Pos() > v.Pos() {
+			if Body(loop).Node().Pos() > v.Pos() { // a variable of the header carries its value on
 				from = loop.Node().Pos()
 			}
 		}

@@ -118,8 +118,13 @@ func (x *Index) usesUp(call *ast.CallExpr) bool {
 	}
 	fn := x.callee(call)
 	k, known := knowledge(fn)
-	if !known || k != onlyReads {
-		return known
+	switch {
+	case !known, fn.FullName() == "slices.Insert":
+		return false
+	case fn.FullName() == "fmt.Errorf" && len(call.Args) == 1:
+		return false // a format without verbs is the error's text
+	case k != onlyReads:
+		return true
 	}
 	for result := range fn.Signature().Results().Variables() {
 		// The errors of package strconv hold a copy, and those of fmt.Fprint are the writer's.

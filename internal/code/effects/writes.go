@@ -122,7 +122,7 @@ func (x *Index) callWrites(call *ast.CallExpr) summary {
 	if tv := x.info.Types[call.Fun]; tv.IsType() || tv.IsBuiltin() {
 		switch x.Builtin(call) {
 		case "append", "copy", "clear", "delete":
-			return summary{locations: x.Elements(call.Args[0])}
+			return x.argumentWrites(call)
 		case "close":
 			return summary{others: Unseen}
 		case "len":
@@ -158,6 +158,14 @@ func (x *Index) unknownWrites(call *ast.CallExpr) summary {
 		s.locations = append(s.locations, Pointees(receiver)...)
 	}
 	return s
+}
+
+// argumentWrites returns the summary of a call that writes to what its first argument refers to.
+func (x *Index) argumentWrites(call *ast.CallExpr) summary {
+	if is.A[*types.Tuple](x.info.TypeOf(call.Args[0])) {
+		return summary{others: Unseen} // as in copy(pair())
+	}
+	return summary{locations: x.referent(call.Args[0])}
 }
 
 // referent returns what e refers to, if it is a pointer, slice or map.
