@@ -11,7 +11,6 @@ import (
 	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -27,14 +26,19 @@ func (k checker) isPassing(c inspector.Cursor) bool {
 
 // keepsNothing reports whether a use of a slice leaves no pointer to it, other than a piece that it cuts.
 func (k checker) keepsNothing(use inspector.Cursor) bool {
-	switch kind, i := use.ParentEdge(); kind {
+	switch use.ParentEdgeKind() {
 	case edge.SliceExpr_X, edge.RangeStmt_X:
 		return true
 	case edge.IndexExpr_X:
 		_, access := k.Effects.AccessAt(use.Parent())
 		return !access.Has(effects.Addressed)
 	case edge.CallExpr_Args:
-		return !is.Postponed(use.Parent()) && k.borrows(use.Parent().Node().(*ast.CallExpr), i)
+		call := use.Parent().Node().(*ast.CallExpr)
+		if _, converts := typed.Converted(k.TypesInfo, call); converts {
+			return is.Basic(k.TypesInfo.TypeOf(call), types.IsString)
+		}
+		builtin := k.Effects.Builtin(call) // append has rows of its own
+		return (builtin == "copy" || builtin == "len") && !is.Postponed(use.Parent()) || idiom.Lent(k.Pass, use)
 	}
 	return false
 }
@@ -99,22 +103,4 @@ func (k checker) holdsOnStack(v *types.Var, c inspector.Cursor) bool {
 		}
 	}
 	return true
-}
-
-// borrows reports whether call is done with its argument i when it returns.
-func (k checker) borrows(call *ast.CallExpr, i int) bool {
-	if _, ok := typed.Converted(k.TypesInfo, call); ok {
-		return is.Basic(k.TypesInfo.TypeOf(call), types.IsString)
-	}
-	fn := typed.Callee(k.TypesInfo, call)
-	if fn == nil {
-		return k.Effects.Builtin(call) == "copy" || k.Effects.Builtin(call) == "len" // append has rows of its own
-	}
-	if fn.Signature().Variadic() || types.IsInterface(typed.Parameter(k.TypesInfo, call, i)) {
-		return false
-	}
-	if _, isMethod := typed.MethodOf(k.TypesInfo, call); isMethod {
-		i++
-	}
-	return k.Model.Retains(fn, i) == model.No
 }

@@ -56,15 +56,14 @@ func (c *checker) returnsCopies(fn *types.Func) bool {
 		return false
 	}
 	copies := false
-	for ret := range decl.Preorder((*ast.ReturnStmt)(nil)) {
-		results := ret.Node().(*ast.ReturnStmt).Results
-		if owner, _ := effects.Func(ret); owner != decl || len(results) > 0 && c.TypesInfo.Types[results[0]].IsNil() {
-			continue
-		}
-		if len(results) == 0 {
+	for _, ret := range effects.Returns(decl) {
+		if len(ret.Results) == 0 {
 			return false
 		}
-		text, ok := typed.Converted(c.TypesInfo, results[0])
+		if c.TypesInfo.Types[ret.Results[0]].IsNil() {
+			continue
+		}
+		text, ok := typed.Converted(c.TypesInfo, ret.Results[0])
 		if copies = ok && is.Basic(c.TypesInfo.TypeOf(text), types.IsString); !copies {
 			return false
 		}

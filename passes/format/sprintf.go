@@ -8,13 +8,11 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -124,24 +122,14 @@ func (k *checker) isTemporary(c inspector.Cursor) bool {
 			return idiom.Temporary(k.Pass, use.Ident) != nil || !k.isTemporary(use.Ident)
 		})
 	}
-	switch kind, i := c.ParentEdge(); kind {
+	switch c.ParentEdgeKind() {
 	case edge.BinaryExpr_X, edge.BinaryExpr_Y:
 		return !isSum(c.Parent().Node())
 	case edge.IndexExpr_Index:
 		_, access := k.Effects.AccessAt(c.Parent())
 		return !access.Has(effects.Written)
-	case edge.CallExpr_Args:
-		call := c.Parent().Node().(*ast.CallExpr)
-		fn := typeutil.StaticCallee(k.TypesInfo, call)
-		if fn == nil || is.Postponed(c.Parent()) || fn.Signature().Variadic() || !is.String(typed.Parameter(k.TypesInfo, call, i)) {
-			return false
-		}
-		if _, onValue := typed.MethodOf(k.TypesInfo, call); onValue {
-			i++
-		}
-		return k.Model.Retains(fn, i) == model.No
 	}
-	return false
+	return idiom.Lent(k.Pass, c)
 }
 
 // convertedOnStack is the most bytes that the compiler converts to a temporary string without the heap.

@@ -2,7 +2,6 @@ package prealloc
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -21,7 +20,7 @@ func (c *checker) showsCapacity(at inspector.Cursor) bool {
 	case *ast.ParenExpr:
 		return c.showsCapacity(at.Parent())
 	case *ast.SliceExpr:
-		return !c.withinLength(parent) || c.showsCapacity(at.Parent())
+		return !c.Effects.StaysWithinLength(parent) || c.showsCapacity(at.Parent())
 	case *ast.CallExpr:
 		if c.TypesInfo.Types[parent.Fun].IsType() {
 			return is.A[*types.Slice](c.Effects.Core(parent)) && c.showsCapacity(at.Parent())
@@ -60,14 +59,4 @@ func (c *checker) recipientOf(at inspector.Cursor) *types.Var {
 		}
 	}
 	return nil
-}
-
-// withinLength reports whether slicing visibly stays within the length: s[i:], s[:0] or s[:len(s)-n].
-func (c *checker) withinLength(slice *ast.SliceExpr) bool {
-	high := slice.High
-	if difference, ok := high.(*ast.BinaryExpr); ok && difference.Op == token.SUB {
-		high = difference.X
-	}
-	isLength := c.Effects.Builtin(high) == "len" && c.Effects.Same(ast.Unparen(high).(*ast.CallExpr).Args[0], slice.X)
-	return !slice.Slice3 && (high == nil || c.isZero(high) || isLength)
 }

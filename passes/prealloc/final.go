@@ -129,11 +129,9 @@ func (r *reservation) mayBeDropped() bool {
 		return true // the next iteration drops it
 	}
 	function, _ := effects.Func(r.first)
-	for at := range function.Preorder((*ast.ReturnStmt)(nil)) {
-		stmt := at.Node().(*ast.ReturnStmt)
-		own, _ := effects.Func(at)
+	for _, stmt := range effects.Returns(function) {
 		hasSlice := len(stmt.Results) == 0 && r.root.Kind() == types.ResultVar || has(between(r.all, stmt.Pos(), stmt.End()), returns)
-		if own == function && !hasSlice && !r.Paths.At(stmt.Pos()).Fails && r.Paths.Reaches(r.fill.pos(), stmt.Pos()) {
+		if !hasSlice && !r.Paths.At(stmt.Pos()).Fails && r.Paths.Reaches(r.fill.pos(), stmt.Pos()) {
 			return true
 		}
 	}

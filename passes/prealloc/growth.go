@@ -75,8 +75,7 @@ func (c *checker) grownBy(at inspector.Cursor) ast.Expr {
 
 func (c *checker) growingSlice(t target) {
 	all := c.mentions(t)
-	appends := slices.DeleteFunc(slices.Clone(all), func(m mention) bool { return m.role != fills })
-	appends = slices.CompactFunc(appends, sameStatement)
+	appends := fillStatements(all)
 	if len(appends) == 0 || has(all, probes) || c.entrySize(t.expr) == 0 {
 		return
 	}
@@ -107,11 +106,11 @@ func (c *checker) growingSlice(t target) {
 // growsTwice reports whether an append may follow one that has left the stack, and outgrow a small slice.
 func (c *checker) growsTwice(l *life) bool {
 	appends := fillsIn(l, l.block.Node())
-	appends = slices.CompactFunc(appends[:min(len(appends), maxFills)], sameStatement)
+	appends = fillStatements(appends[:min(len(appends), maxFills)])
 	var bytes int64
 	follows := false
 	for i, m := range appends {
-		follows = follows || bytes > firstRoom && c.Paths.Reaches(appends[i-1].pos(), m.pos())
+		follows = follows || bytes > stackBuffer && c.Paths.Reaches(appends[i-1].pos(), m.pos())
 		if n, known := c.added(m.Node().(*ast.AssignStmt)); known && n.isConstant() {
 			bytes += n.constant * c.entrySize(l.expr)
 		} else {
@@ -121,10 +120,11 @@ func (c *checker) growsTwice(l *life) bool {
 	return follows && bytes > smallSlice
 }
 
-// firstRoom is the bytes that the compiler has on the stack for the first appends to a slice.
-const firstRoom = 32
-
-func sameStatement(a, b mention) bool { return a.Cursor == b.Cursor }
+// fillStatements returns one of mentions for each statement that fills their target.
+func fillStatements(mentions []mention) []mention {
+	all := slices.DeleteFunc(slices.Clone(mentions), func(m mention) bool { return m.role != fills })
+	return slices.CompactFunc(all, func(a, b mention) bool { return a.Cursor == b.Cursor })
+}
 
 func (c *checker) growingBuilder(t target) {
 	var writes []ast.Node

@@ -37,8 +37,7 @@ func (c *checker) withRoom(cost check.Cost, t target) check.Cost {
 	if cost.Fix != nil || !is.A[*types.Slice](c.Effects.Core(t.expr)) {
 		return cost
 	}
-	appends := slices.DeleteFunc(c.mentions(t), func(m mention) bool { return m.role != fills })
-	appends = slices.CompactFunc(appends, sameStatement)
+	appends := fillStatements(c.mentions(t))
 	cost.Also = nil
 	for _, m := range appends {
 		if m.Node() != cost.Node {
@@ -134,12 +133,11 @@ func (c *checker) leaks(l *life, appends []mention) (leaks []inspector.Cursor, o
 		}
 	}
 	if l.root.Kind() == types.ResultVar {
-		for at := range l.block.Preorder((*ast.ReturnStmt)(nil), (*ast.DeferStmt)(nil)) {
-			stmt, returns := at.Node().(*ast.ReturnStmt)
-			if !returns {
-				return nil, false // after a recovered panic the caller gets the slice as it is
-			}
-			if function, _ := effects.Func(at); stmt.Results == nil && effects.Body(function) == l.block {
+		for range l.block.Preorder((*ast.DeferStmt)(nil)) {
+			return nil, false // after a recovered panic the caller gets the slice as it is
+		}
+		for at, stmt := range effects.Returns(l.block.Parent()) {
+			if stmt.Results == nil {
 				leaks = append(leaks, at)
 			}
 		}
@@ -219,9 +217,9 @@ func (c *checker) isAlwaysTaken(l *life, exit inspector.Cursor, appends []mentio
 	if l.block != effects.Body(function) {
 		return false // its block may end without it
 	}
-	for other := range l.block.Preorder((*ast.ReturnStmt)(nil)) {
+	for other := range effects.Returns(function) {
 		follows := func(m mention) bool { return c.Paths.Reaches(m.pos(), other.Node().Pos()) }
-		if own, _ := effects.Func(other); own == function && other != exit && slices.ContainsFunc(appends, follows) {
+		if other != exit && slices.ContainsFunc(appends, follows) {
 			return false
 		}
 	}

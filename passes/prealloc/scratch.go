@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
@@ -215,7 +214,7 @@ func (c *checker) inOpaqueBody(at inspector.Cursor, v *types.Var) bool {
 func (c *checker) operandOf(n ast.Node) ast.Expr {
 	switch n := n.(type) {
 	case *ast.SliceExpr:
-		if c.withinLength(n) {
+		if c.Effects.StaysWithinLength(n) {
 			return n.X
 		}
 	case *ast.CallExpr:
@@ -244,15 +243,9 @@ func (c *checker) addsUnknownAmount(at inspector.Cursor, v *types.Var) bool {
 
 // isBorrowedOnStack reports whether the slice at is used without being kept, even in the eyes of the compiler.
 func (c *checker) isBorrowedOnStack(at inspector.Cursor) bool {
-	if call, ok := at.Parent().Node().(*ast.CallExpr); ok && !c.TypesInfo.Types[call.Fun].IsType() && c.Effects.Builtin(call) == "" {
-		fn := typeutil.StaticCallee(c.TypesInfo, call)
-		i := slices.Index(call.Args, at.Node().(ast.Expr))
-		if _, onValue := typed.MethodOf(c.TypesInfo, call); onValue {
-			i++
-		}
-		if fn == nil || c.Model.Retains(fn, i) != model.No {
-			return false
-		}
+	call, isCall := at.Parent().Node().(*ast.CallExpr)
+	if isCall && !c.TypesInfo.Types[call.Fun].IsType() && c.Effects.Builtin(call) == "" && !idiom.Lent(c.Pass, at) {
+		return false
 	}
 	return at.ParentEdgeKind() != edge.SelectorExpr_X && c.roleOfValue(at, false) == peeks
 }

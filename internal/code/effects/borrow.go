@@ -26,7 +26,7 @@ func (x *Index) BorrowedWithinLength(c inspector.Cursor) bool {
 	return x.borrowed(c, borrowing{withinLength: true})
 }
 
-// StaysWithinLength reports whether e is s[i:], s[i:len(s)] or s[i:len(s)-constant].
+// StaysWithinLength reports whether e is s[i:], s[:0], s[i:len(s)] or s[i:len(s)-constant].
 func (x *Index) StaysWithinLength(e *ast.SliceExpr) bool {
 	high := e.High
 	if less, ok := high.(*ast.BinaryExpr); ok && less.Op == token.SUB {
@@ -34,7 +34,9 @@ func (x *Index) StaysWithinLength(e *ast.SliceExpr) bool {
 			high = less.X
 		}
 	}
-	return high == nil || !e.Slice3 && x.Builtin(high) == "len" && x.Pure(e.X) && x.Same(high.(*ast.CallExpr).Args[0], e.X)
+	n, isConstant := typed.Integer(x.info, high)
+	isLength := x.Builtin(high) == "len" && x.Pure(e.X) && x.Same(ast.Unparen(high).(*ast.CallExpr).Args[0], e.X)
+	return !e.Slice3 && (high == nil || isConstant && n == 0 || isLength)
 }
 
 // A borrowing is the state of one such question.

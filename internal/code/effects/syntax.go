@@ -23,6 +23,17 @@ func Func(c inspector.Cursor) (inspector.Cursor, bool) {
 	return c.Inspector().Root(), false
 }
 
+// Returns visits the return statements of a func literal or a function declaration, without those of the literals in it.
+func Returns(function inspector.Cursor) iter.Seq2[inspector.Cursor, *ast.ReturnStmt] {
+	return func(yield func(inspector.Cursor, *ast.ReturnStmt) bool) {
+		for c := range function.Preorder((*ast.ReturnStmt)(nil)) {
+			if own, _ := Func(c); own == function && !yield(c, c.Node().(*ast.ReturnStmt)) {
+				return
+			}
+		}
+	}
+}
+
 // Loops visits the for and range statements that repeat c within its function, innermost first.
 func Loops(c inspector.Cursor) iter.Seq[inspector.Cursor] {
 	return func(yield func(inspector.Cursor) bool) {
