@@ -80,6 +80,9 @@ func (c *checker) grow(w writer) {
 		return
 	}
 	fix := c.src.Fix(first, "Reserve room in "+w.Name())
+	if !c.hasFinalBytes(w) {
+		fix.Unless("its Bytes are appended to")
+	}
 	for _, name := range t.builtins {
 		fix.Builtin(name)
 	}
@@ -127,9 +130,6 @@ func (c *checker) textOf(stmt inspector.Cursor, calls []inspector.Cursor, w writ
 		return text{}, false
 	}
 	writesOwnRune := func(call inspector.Cursor) bool { return isRunes && c.writesRuneOf(stmt.Node().(*ast.RangeStmt), call) }
-	if isRunes && !slices.ContainsFunc(calls, writesOwnRune) {
-		return text{}, false // the bytes of the string would overstate its runes
-	}
 	loop, least, most := text{}, map[ast.Stmt]int64{}, int64(0)
 	for _, call := range calls {
 		own, isStmt := idiom.Statement(call)
@@ -139,7 +139,9 @@ func (c *checker) textOf(stmt inspector.Cursor, calls []inspector.Cursor, w writ
 		case writesOwnRune(call): // its bytes are among those counted, unless it replaces an invalid one
 			least[own.Node().(ast.Stmt)], most, loop.widens = 1, most+1, true
 		case t.isConstant():
-			least[own.Node().(ast.Stmt)], most = t.constant, most+t.constant+t.slack
+			if most += t.constant + t.slack; !isRunes { // the bytes of a string overstate its runes
+				least[own.Node().(ast.Stmt)] = t.constant
+			}
 		default:
 			loop.unknown = true
 		}

@@ -33,7 +33,21 @@ func (c *checker) isFinal(l *life, end token.Pos) bool {
 			return false
 		}
 	}
-	return !isReturned || c.callersOnlyRead(l)
+	return !isReturned || c.callersOnlyRead(l.start, l.expr)
+}
+
+// hasFinalBytes is like isFinal for the slices that Bytes returns of w.
+func (c *checker) hasFinalBytes(w writer) bool {
+	return !slices.ContainsFunc(c.Effects.Uses(w.Var), func(use effects.Use) bool {
+		call := use.Ident.Parent().Parent()
+		if _, method := typed.Method(call.Node()); method != "Bytes" || use.Ident.ParentEdgeKind() != edge.SelectorExpr_X {
+			return false
+		}
+		if call.ParentEdgeKind() == edge.ReturnStmt_Results {
+			return !c.callersOnlyRead(call, call.Node().(ast.Expr))
+		}
+		return !c.resultsAreOnlyRead(call)
+	})
 }
 
 // addsNothing reports whether m neither appends to a slice nor hands it to code that may.
@@ -61,14 +75,14 @@ func (c *checker) isConsumed(at inspector.Cursor) bool {
 	return true
 }
 
-// callersOnlyRead reports whether the package only reads the slices that the function of l returns.
-func (c *checker) callersOnlyRead(l *life) bool {
-	function, _ := effects.Func(l.start)
+// callersOnlyRead reports whether the package only reads the slices like e that the function around at returns.
+func (c *checker) callersOnlyRead(at inspector.Cursor, e ast.Expr) bool {
+	function, _ := effects.Func(at)
 	decl, ok := function.Node().(*ast.FuncDecl)
 	switch {
 	case !ok:
 		return false // the calls of a func literal have no name to be found by
-	case !slices.ContainsFunc(decl.Type.Results.List, func(f *ast.Field) bool { return c.isLike(f.Type, l.expr) }):
+	case !slices.ContainsFunc(decl.Type.Results.List, func(f *ast.Field) bool { return c.isLike(f.Type, e) }):
 		return false // it leaves in an interface
 	}
 	name := decl.Name.Name

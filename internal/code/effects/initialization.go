@@ -24,27 +24,19 @@ const (
 // If so, obj must refer to the same variables as before. Go orders the initializers by such
 // references, and does not see those behind an interface, where a new variable might still be unset.
 func (x *Index) ReachedByInitializer(obj types.Object) bool {
-	type step struct {
-		key     string
-		dynamic bool // a type, and with it any method, is on the way
-	}
-	users, seen := x.users.For(obj.Pos()), map[step]bool{}
-	for work := []step{{key: x.survey.Key(obj)}}; len(work) > 0; work = work[1:] {
-		s := work[0]
-		if seen[s] {
+	users, seen := x.users.For(obj.Pos()), map[string]bool{}
+	for work := []string{x.survey.Key(obj)}; len(work) > 0; work = work[1:] {
+		key := work[0]
+		if seen[key] {
 			continue
 		}
-		seen[s] = true
-		name := s.key[strings.LastIndexAny(s.key, ". ")+1:]
-		if s.key == initializer || !s.dynamic && x.builds.elsewhere(built+name) {
+		seen[key] = true
+		// What another build does with a name is not known.
+		if name := key[strings.LastIndexAny(key, ". ")+1:]; key == initializer || x.NameUsedInOtherBuild(name) {
 			return true
 		}
-		for _, user := range users.Values(s.key) {
-			work = append(work, step{user, s.dynamic})
-		}
-		for _, receiver := range users.Values(receiverOf + s.key) {
-			work = append(work, step{receiver, true})
-		}
+		// Whoever has a value of a type may call any of its methods.
+		work = append(append(work, users.Values(key)...), users.Values(receiverOf+key)...)
 	}
 	return false
 }
@@ -72,8 +64,8 @@ func (x *Index) noteUsers(note survey.Noter) {
 // stands for its type, whose methods it brings along.
 func (x *Index) leadsTo(id *ast.Ident) types.Object {
 	obj := x.info.Uses[id]
-	if is.A[*types.Const](obj) {
-		name := typed.Name(obj.Type())
+	if constant, ok := x.info.ObjectOf(id).(*types.Const); ok { // its own declaration need not name the type
+		name := typed.Name(constant.Type())
 		if name == nil {
 			return nil
 		}

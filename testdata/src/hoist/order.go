@@ -75,6 +75,25 @@ func (s suit) String() string {
 	return map[suit]string{1: "hearts", 2: "spades"}[s] // want `if it is set before any other variable's initializer`
 }
 
+// An initializer of another build reaches these, by the type or by a constant.
+type (
+	tone   int
+	volume int
+)
+
+const (
+	quiet volume = iota
+	loud
+)
+
+func (t tone) String() string {
+	return map[tone]string{1: "high", 2: "low"}[t] // want `if it is set before any other variable's initializer`
+}
+
+func (v volume) String() string {
+	return map[volume]string{0: "quiet", 1: "loud"}[v] // want `if it is set before any other variable's initializer`
+}
+
 func eat(s *string, prefix string) (found bool) {
 	*s, found = strings.CutPrefix(*s, prefix)
 	return found

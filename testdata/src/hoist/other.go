@@ -2,4 +2,8 @@
 
 package hoist
 
+import "fmt"
+
 const separator = "("
+
+var banner = fmt.Sprint(tone(1), loud)
