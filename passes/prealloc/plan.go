@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
@@ -103,16 +104,6 @@ func (c *checker) isScratch(l *life) bool {
 	return isNewLocal && l.length == 0 && len(c.growthsOnStack(l.root)) > 0
 }
 
-// storesAppend reports whether p fills a map as m[k] = append(m[k], v) does, where the slices are what grows.
-func (c *checker) storesAppend(p plan) bool {
-	assign, ok := p.fill.Node().(*ast.AssignStmt)
-	if !ok {
-		return false
-	}
-	call, ok := assign.Rhs[0].(*ast.CallExpr)
-	return ok && c.Effects.Extends(call) && c.Effects.Same(call.Args[0], assign.Lhs[0])
-}
-
 // estimate reports a slice or map that a loop fills by an amount that only its author can foresee.
 func (c *checker) estimate(p plan) {
 	// The caller of an append-style function brings the room.
@@ -122,7 +113,7 @@ func (c *checker) estimate(p plan) {
 	name := p.life.String()
 	cost := check.Cost{Rule: ruleEstimate, Node: p.fill.Node(), Subject: name, Why: "nothing makes room in it", Price: finding.Price{Nanos: 5, Allocs: 1}}
 	if is.A[*types.Map](c.Effects.Core(p.expr)) {
-		if p.inherited || p.length > 0 || c.storesAppend(p) {
+		if p.inherited || p.length > 0 || idiom.StoresExtended(c.Pass, p.fill.Node()) {
 			return
 		}
 		cost.What, cost.Remedy = "a store may rehash "+name, finding.Conditional("give make its usual size, if that can be estimated and is over 8")

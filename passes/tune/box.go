@@ -169,3 +169,44 @@ func (t *tuner) boxedResult(s site) advice {
 	return t.boxing(s, "keep one %s in %s and return its address, if the callers can take a *%[1]s instead and are done with it before the next call",
 		t.Model.TypeName(boxed), t.ownerName())
 }
+
+// boxedFromField advises on a field of a struct that outlives the call, as a node of a syntax tree does.
+//
+//	return n.text      return n.boxedText
+func (t *tuner) boxedFromField(s site) advice {
+	selector, ok := s.Node.(*ast.SelectorExpr)
+	if !ok || s.Generic > 0 || !t.isWarm(selector.Pos()) || !slices.Contains(typed.Inputs(t.Object), t.Effects.Var(selector.X)) {
+		return advice{}
+	}
+	field, _ := typed.Object(t.TypesInfo, selector).(*types.Var)
+	holder, isPointer := typed.Pointee(t.TypesInfo.TypeOf(selector.X))
+	if field == nil || !isPointer || typed.Name(holder) == nil || isShared(field.Type()) || field.Pkg() != t.Pkg && is.Standard(field.Pkg().Path()) {
+		return advice{}
+	}
+	if t.mutable.For(selector.Pos()).Has(t.Survey.Key(field.Origin())) {
+		return advice{} // it changes about as often as it is read
+	}
+	return t.boxing(s, "keep its box in a field of %s too, and set that wherever %s is set, if all such code is yours and each %[1]s is used many times",
+		t.Model.TypeName(holder), field.Name())
+}
+
+// boxedStruct advises on a struct of this package that is boxed for a callee to call its methods.
+//
+//	for ... { eval(scope{env, i}) }      var s scope
+//	                                     for ... { s = scope{env, i}; eval(&s) }
+func (t *tuner) boxedStruct(s site) advice {
+	boxed, call := s.Site.Source.Type, asExpr(s.Site.Source.Owner)
+	kind, i := s.at.ParentEdge()
+	if name := typed.Name(boxed); name == nil || name.Pkg() != t.Pkg || !is.Struct(boxed) || kind != edge.CallExpr_Args || t.roleOf(s.at) != passed {
+		return advice{}
+	}
+	if !isFamily(typed.Parameter(t.TypesInfo, call.(*ast.CallExpr), i)) || (&follower{tuner: t, trusts: true}).fate(s.at, 0) != dies {
+		return advice{}
+	}
+	name := t.Model.TypeName(boxed)
+	pointer := "a *" + name + " from a sync.Pool"
+	if t.Paths.At(s.Node.Pos()).OwnLoop() != nil {
+		pointer = "the address of one " + name + " from before the loop"
+	}
+	return t.boxing(s, "pass %s, if %s is done with it when it returns, and no code compares it or asserts its type", pointer, t.Model.CalleeName(call))
+}

@@ -19,6 +19,9 @@ import (
 // largestChunked is the size of an object at which clearing and scanning it outweigh allocating it.
 const largestChunked = 256
 
+// inChunks keeps what an owner of few objects leaves unused below what it uses.
+const inChunks = "in chunks of 2, 4 and so on up to 32"
+
 // findOwner returns the receiver, or else the first parameter, that points to a struct of this
 // package. One that holds a lock is shared by goroutines, which could not share a chunk.
 func (t *tuner) findOwner() *types.Var {
@@ -60,14 +63,18 @@ func (t *tuner) chunk(s site) advice {
 		return advice{}
 	}
 	chunk := "[]" + t.Model.TypeName(named)
-	switch hasOwner := t.owner != nil && typed.Name(t.owner.Type()) != named.Obj(); {
-	case hasOwner && (t.isOneOfMany(named) || t.isCollected(s)):
-		return advice{rule: chunkRule, remedy: fmt.Sprintf("take it from a %s that %s holds and refills in chunks", chunk, t.ownerName()) + t.ifOwnerMakesMany()}
+	switch {
+	case t.hasOwnerFor(named) && (t.isOneOfMany(named) || t.isCollected(s)):
+		return advice{rule: chunkRule, remedy: fmt.Sprintf("take it from a %s that %s holds and refills "+inChunks, chunk, t.ownerName()) + t.ifOwnerMakesMany()}
 	case isLinked(named) && !all(t.uses(s.at), inspected, passed):
-		return advice{rule: chunkRule, remedy: fmt.Sprintf("let the callers of %s pass a *%s to take it from, and refill that in chunks, "+
+		return advice{rule: chunkRule, remedy: fmt.Sprintf("let the callers of %s pass a *%s to take it from, and refill that "+inChunks+", "+
 			"if they make many together and one that lives on may keep its whole chunk alive", t.Object.Name(), chunk)}
 	}
 	return advice{}
+}
+
+func (t *tuner) hasOwnerFor(object *types.Named) bool {
+	return t.owner != nil && typed.Name(t.owner.Type()) != object.Obj()
 }
 
 const ifLoopMakesMany = ", if the loop makes many, and one that lives on may keep the memory of the others alive"
@@ -139,7 +146,7 @@ func (t *tuner) chunkSlice(s site, slice *types.Slice) advice {
 	if t.owner == nil || !t.isPartOfMany(s) && !t.holdsMany(slice.Elem()) {
 		return advice{}
 	}
-	return advice{rule: chunkRule, remedy: fmt.Sprintf("cut it with s[:n:n] from a %s that %s holds and refills in chunks",
+	return advice{rule: chunkRule, remedy: fmt.Sprintf("cut it with s[:n:n] from a %s that %s holds and refills in chunks that double from the first size",
 		t.Model.TypeName(slice), t.ownerName()) + t.ifOwnerMakesMany()}
 }
 
@@ -279,24 +286,34 @@ func (t *tuner) isProduct(object *types.Named) bool {
 
 // isLinked reports whether a struct can point to others of its kind, as the nodes of a tree do.
 func isLinked(object *types.Named) bool {
-	fields, ok := object.Underlying().(*types.Struct)
+	return !is.BuilderOrBuffer(object) && linksTo(object, object) // a Builder points to itself
+}
+
+// linksTo is isLinked for the fields of holder, which is object or a struct that it embeds.
+func linksTo(holder types.Type, object *types.Named) bool {
+	fields, ok := holder.Underlying().(*types.Struct)
 	if !ok {
 		return false
 	}
-	interfaces := 0 // a single one makes a wrapper, such as a reader around another
+	interfaces := 0
 	for field := range fields.Fields() {
 		slice, isList := field.Type().Underlying().(*types.Slice)
 		switch {
+		case field.Embedded() && linksTo(field.Type(), object):
+			return true
 		case isList && refersTo(slice.Elem(), object):
 			return true
 		case !refersTo(field.Type(), object):
 		case is.Interface(field.Type()):
-			interfaces++
+			if name := typed.Name(field.Type()); name != nil && name.Pkg() == object.Obj().Pkg() {
+				interfaces++
+			}
 		default:
 			return true
 		}
 	}
-	return interfaces > 1
+	// A single one makes a wrapper, such as a reader around another, unless it is in what all nodes embed.
+	return interfaces > 1 || interfaces == 1 && holder != object
 }
 
 // lists reports whether a value of type from leads to a slice or a map of such objects.

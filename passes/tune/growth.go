@@ -22,7 +22,8 @@ import (
 func (t *tuner) grown(s site) ast.Expr {
 	switch node := s.Node.(type) {
 	case *ast.IndexExpr:
-		if s.Kind == flow.Insertion {
+		// A constant key is added once at most.
+		if s.Kind == flow.Insertion && t.TypesInfo.Types[node.Index].Value == nil {
 			return node.X
 		}
 	case *ast.CallExpr:
@@ -55,7 +56,7 @@ func (t *tuner) growth(sites []site) {
 			t.growingElement(s, element) // room in what holds it would not help
 			continue
 		}
-		if t.storesExtended(s) {
+		if s.Kind == flow.Insertion && idiom.StoresExtended(t.Pass, s.at.Parent().Node()) {
 			continue // the list has the advice
 		}
 		if v := idiom.Holder(t.TypesInfo, t.grown(s)); v != nil && v.Pkg() == t.Pkg && !is.Global(v) {
@@ -80,16 +81,6 @@ func (t *tuner) growth(sites []site) {
 		}
 		t.record(lead, a)
 	}
-}
-
-// storesExtended reports whether s is the store of m[k] = append(m[k], v).
-func (t *tuner) storesExtended(s site) bool {
-	assign, ok := s.at.Parent().Node().(*ast.AssignStmt)
-	if !ok || s.Kind != flow.Insertion {
-		return false
-	}
-	call, ok := assign.Rhs[0].(*ast.CallExpr)
-	return ok && t.Effects.Extends(call) && model.Text(call.Args[0]) == model.Text(s.Node)
 }
 
 // growingElement advises on an append to one of the lists in a map.
@@ -163,6 +154,11 @@ func (t *tuner) readsElements(u effects.Use) bool {
 	return kind == edge.RangeStmt_X || kind == edge.IndexExpr_X && !access.Has(effects.Written)
 }
 
+func isReset(u effects.Use) bool {
+	_, method := typed.Method(u.Ident.Parent().Parent().Node())
+	return method == "Reset"
+}
+
 func (t *tuner) localRoom(v *types.Var, group []site) advice {
 	def, ok := t.Effects.Def(v)
 	value, _ := t.Effects.Initializer(v)
@@ -175,8 +171,11 @@ func (t *tuner) localRoom(v *types.Var, group []site) advice {
 		return advice{} // it gets its first element, and no more
 	case is.Named(v.Type(), "bytes", "Buffer") && t.isTemporary(def):
 		return advice{rule: regrowRule, remedy: "take " + v.Name() + " from a sync.Pool and call Reset" + t.ifNotKept(def)}
+	case is.Named(v.Type(), "strings", "Builder") && slices.ContainsFunc(t.Effects.Uses(v), isReset):
+		return advice{rule: regrowRule, remedy: "Reset drops the room of " + v.Name() + ", so in its place note where the next text starts, and slice String from there, " +
+			"if a text that lives on may keep the others alive"}
 	case is.BuilderOrBuffer(v.Type()):
-		return advice{rule: regrowRule, remedy: "call Grow on " + v.Name() + " once, with enough for all that is usually written, if that can be estimated"}
+		return presize("call Grow on "+v.Name()+" once, with enough for all that is usually written, if that can be estimated", "")
 	case !isNew:
 		return advice{}
 	case is.A[*types.Map](typed.Core(v.Type())):

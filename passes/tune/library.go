@@ -89,18 +89,21 @@ func (t *tuner) cheaper(c call) string {
 		return "get the program counter with runtime.Callers into an array, and keep what runtime.CallersFrames says of each in a map under a lock, if call sites recur"
 	case "io.Copy":
 		return "use io.CopyBuffer with a buffer from a sync.Pool, if the source has no WriteTo and the destination no ReadFrom"
-	case "strings.Split", "strings.SplitN", "strings.Fields", "bytes.Split", "bytes.SplitN", "bytes.Fields":
-		return t.splitByHand(c)
+	case "math/big.NewInt":
+		return "allocate the big.Int and a [1]big.Word as fields of one struct, and join them with SetBits and Neg, if the magnitude fits a Word and is seldom 0"
 	case "strings.ToLower", "strings.ToUpper":
 		return t.foldOnStack(c)
 	case "fmt.Sscanf", "fmt.Sscan":
 		return "cut " + model.Text(c.Args[0]) + " with package strings and parse the fields with strconv, if its format is fixed and may be read more strictly"
 	case "strings.Clone":
 		return t.cloneOfBuilder(c)
+	case "fmt.Sprintf":
+		return cmp.Or(t.printedAlone(c), t.appendForm(c, appendForms[name]))
 	case "fmt.Sprint", "fmt.Sprintln":
 		if c.Ellipsis.IsValid() {
 			return fmt.Sprintf("use %s[0] itself when it is the only operand and a string, if that is common and it is no view of a buffer that changes", model.Text(c.Args[0]))
 		}
+		return t.printedAlone(c)
 	case "(net/http.Header).Set":
 		return t.sharedHeader(c)
 	case "(*net/url.URL).Query", "net/url.ParseQuery":
@@ -129,7 +132,7 @@ func (t *tuner) cheaper(c call) string {
 		} else if slices.Contains(resettable, name) && strings.HasPrefix(name, "compress/") { // so large that it pays wherever its life ends
 			return "take one from a sync.Pool and call its Reset, and put it back where it is closed, if nothing uses it after that and the pool may hold its memory"
 		}
-		return cmp.Or(t.appendForm(c, appendForms[name]), t.reflection(c))
+		return cmp.Or(t.splitByHand(c), t.appendForm(c, appendForms[name]), t.reflection(c))
 	}
 	return ""
 }
@@ -151,10 +154,36 @@ func (t *tuner) matchByHand(c call) string {
 
 // splitByHand advises on pieces that are taken by index. A plain loop over them is left to calls/split.
 func (t *tuner) splitByHand(c call) string {
-	if c.at.ParentEdgeKind() == edge.RangeStmt_X || !all(t.uses(c.at), inspected) {
+	if !splits(c.callee) || c.at.ParentEdgeKind() == edge.RangeStmt_X {
+		return ""
+	}
+	// A failure can split the text again, for its message.
+	if uses := slices.DeleteFunc(t.uses(c.at), func(u use) bool { return !t.isWarm(u.at.Node().Pos()) }); !all(uses, inspected) {
 		return ""
 	}
 	return fmt.Sprintf("cut the pieces from %s one by one with %s.Index, if they can be used in order", model.Text(c.Args[0]), c.callee.Pkg().Name())
+}
+
+func splits(fn *types.Func) bool {
+	return (is.From("strings", fn) || is.From("bytes", fn)) && slices.Contains([]string{"Split", "SplitN", "Fields"}, fn.Name())
+}
+
+// printedAlone advises on an empty interface that is formatted by itself.
+func (t *tuner) printedAlone(c call) string {
+	operands := c.Args
+	if c.callee.Name() == "Sprintf" {
+		if format, _ := typed.String(t.TypesInfo, operands[0]); format != "%v" && format != "%s" {
+			return ""
+		}
+		operands = operands[1:]
+	}
+	if len(operands) != 1 || c.Ellipsis.IsValid() || c.callee.Name() == "Sprintln" {
+		return ""
+	}
+	if operand := t.TypesInfo.TypeOf(operands[0]); !is.Interface(operand) || isFamily(operand) || isError(operand) {
+		return ""
+	}
+	return fmt.Sprintf("first try %s.(string), and use that as it is, if it is often a string that is no view of a buffer that changes", model.Text(operands[0]))
 }
 
 // foldOnStack advises on text whose case is changed only to look it up.
@@ -275,6 +304,10 @@ func (t *tuner) reflection(c call) string {
 	switch c.callee.Name() {
 	case "MapKeys", "MapIndex":
 		return fmt.Sprintf("first try %s.Interface() as the usual map type, such as map[string]any, and use that map directly, if one type is common", model.Text(c.receiver))
+	case "Convert":
+		if _, getter := typed.Method(c.at.Parent().Parent().Node()); getter == "Int" || getter == "Uint" || getter == "Float" {
+			return fmt.Sprintf("call %s on %s itself when Can%[1]s is true, if that is usual and the conversion loses no bits", getter, model.Text(c.receiver))
+		}
 	case "Interface":
 		if list, method := typed.Method(t.Values.Origin(c.receiver)); method == "Index" && t.Paths.At(c.CallExpr.Pos()).Loop != nil {
 			return fmt.Sprintf("first try %s.Interface() as the usual slice type, and loop over that slice directly, if one type is common", model.Text(list))

@@ -35,7 +35,9 @@ func (t *tuner) result(s site) advice {
 	a := advice{rule: resultRule, what: name + " allocates its result", also: makers}
 	switch copier, isPart := t.longerText(s.at); {
 	case isPointer:
+		object, _ := typed.Pointee(result)
 		a.remedy = t.supplyObject(s, name, result)
+		a.bytes, _ = t.Model.Sizeof(object)
 	case isPart:
 		a.why, a.remedy = "it is only copied", t.appendInstead(name, copier)
 	case is.String(result) && t.isKeptByLoop(s):
@@ -85,6 +87,9 @@ func (t *tuner) supplyObject(s site, constructor string, pointer types.Type) str
 		return ""
 	}
 	fill := fmt.Sprintf("give %s a form that fills a %s", constructor, t.Model.TypeName(pointer))
+	if all(t.uses(s.at), inspected) && t.isTemporary(s.at) {
+		return fmt.Sprintf("give %s a form that returns a %s by value, if nothing in that points to it", constructor, t.Model.TypeName(named))
+	}
 	if t.isTemporary(s.at) {
 		return fill + ", and take that from a sync.Pool" + t.ifNotKept(s.at)
 	}
@@ -95,8 +100,12 @@ func (t *tuner) supplyObject(s site, constructor string, pointer types.Type) str
 			return fmt.Sprintf("%s, and hold that by value in %s beside %s, if each may keep the other alive and neither is copied", fill, typed.Name(holder).Name(), field.Name())
 		}
 	}
-	if size, _ := t.Model.Sizeof(named); size <= largestChunked && t.isKeptByLoop(s) {
+	switch size, _ := t.Model.Sizeof(named); {
+	case size > largestChunked:
+	case t.isKeptByLoop(s):
 		return fill + ", and point into a []" + t.Model.TypeName(named) + " that serves many iterations" + ifLoopMakesMany
+	case s.Site != nil && t.hasOwnerFor(named) && isLinked(named): // an inlined constructor has no owner of its own
+		return fmt.Sprintf("%s, and take that from a []%s that %s holds and refills "+inChunks, fill, t.Model.TypeName(named), t.ownerName()) + t.ifOwnerMakesMany()
 	}
 	return ""
 }
@@ -170,7 +179,7 @@ func (t *tuner) makersOfCall(call *ast.CallExpr, depth int) []ast.Node {
 	case builtin == "make", builtin == "new":
 		return []ast.Node{call}
 	case callee == nil:
-	case appendForms[callee.FullName()] != "", makesText(callee), callee.FullName() == "(hash.Hash).Sum" && t.TypesInfo.Types[call.Args[0]].IsNil():
+	case appendForms[callee.FullName()] != "", makesText(callee), splits(callee), callee.FullName() == "(hash.Hash).Sum" && t.TypesInfo.Types[call.Args[0]].IsNil():
 		return []ast.Node{call}
 	case callee.Pkg() == t.Pkg && callee.Signature().Results() != nil:
 		return t.makers(callee.Origin(), depth+2)

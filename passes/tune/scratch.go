@@ -9,7 +9,6 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
@@ -155,34 +154,4 @@ func (t *tuner) scratchText(s site) advice {
 func asExpr(n ast.Node) ast.Expr {
 	e, _ := n.(ast.Expr)
 	return e
-}
-
-// closure advises on a closure that is on the heap only because it is passed on.
-//
-//	walk(func(n *Node) { sum += n.size })      v := pool.Get().(*summer) // New sets v.visit = v.add
-//	                                           walk(v.visit)
-func (t *tuner) closure(s site) advice {
-	callee, isPassed := first(t.uses(s.at), passed)
-	if !isPassed || t.Graph.Escapes(s.Site.Cell) != model.Yes || !t.isTemporary(s.at) {
-		return advice{}
-	}
-	var state []string
-	var moved []ast.Node
-	for _, v := range s.Site.Source.Captures {
-		if def, ok := t.Effects.Def(v); ok {
-			state = append(state, v.Name())
-			if t.Effects.Access(v).Has(effects.Written | effects.Addressed) {
-				moved = append(moved, def.Node())
-			}
-		}
-	}
-	if method, ok := s.Node.(*ast.SelectorExpr); ok {
-		state = []string{model.Text(method.X)}
-	}
-	if len(state) == 0 {
-		return advice{}
-	}
-	call, _, _ := t.callOf(callee)
-	return advice{rule: closureRule, also: moved, remedy: fmt.Sprintf("keep %s in a struct from a sync.Pool, together with a func that is bound to that struct once, "+
-		"if %s is done with it when it returns", check.List(state), t.Model.CalleeName(call.Node()))}
 }

@@ -136,6 +136,10 @@ func (t *tuner) key(s site) advice {
 			table := model.Text(uses[i].at.Parent().Node().(*ast.IndexExpr).X)
 			a.remedy = "key " + table + " by a struct of the parts, if no code needs its keys as text and other parts never give the same key"
 		}
+	case callee != nil && callee.FullName() == "strings.Join":
+		if all(uses, inspected) {
+			a.remedy = "append the parts to a []byte on the stack, and write string(b) in the index itself, if there are usually several and their length has a usual bound"
+		}
 	case converts && is.Bytes(t.TypesInfo.TypeOf(operand)):
 		a.remedy = "first look " + model.Text(s.Node) + " up in a map of the usual keys to themselves, which copies nothing, if a few keys recur"
 	case callee != nil && changesCase(callee):

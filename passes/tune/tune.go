@@ -36,7 +36,7 @@ var (
 	regrowRule  = finding.Declare(finding.Regrown, "storage that could keep its room is measured to grow")
 	lazyRule    = finding.Declare("tune/lazy", "something is made that the usual call does not need")
 	boxRule     = finding.Declare("tune/box", "a value is boxed where it could keep its type, or has a box already")
-	closureRule = finding.Declare("tune/closure", "a closure is allocated for a callee that only calls it")
+	closureRule = finding.Declare("tune/closure", "a closure is allocated where a struct could hold what it captures")
 	memoRule    = finding.Declare("tune/memo", "a result is computed again from fields, keys or types that may not have changed")
 	libraryRule = finding.Declare("tune/library", "a library function allocates more than this use of it needs")
 )
@@ -94,6 +94,7 @@ type advice struct {
 	what, why, remedy string
 	node              ast.Node // if it is not the site's
 	also              []ast.Node
+	bytes             int64 // of the object that a callee makes, if that is known
 
 	presizes  bool // see finding.Remedy
 	otherwise string
@@ -220,11 +221,11 @@ func (t *tuner) advise(s site) advice {
 	case s.Kind == flow.Growth:
 		rules = append(rules, t.scratchCopy)
 	case s.Kind == flow.Box:
-		rules = append(rules, t.boxedAgain, t.boxedToSort, t.boxedToReflect, t.ofFields, t.boxedField, t.unusedOperands, t.boxedArgument, t.boxedResult)
+		rules = append(rules, t.boxedAgain, t.boxedToSort, t.boxedToReflect, t.ofFields, t.boxedField, t.unusedOperands, t.boxedArgument, t.boxedResult, t.boxedFromField, t.boxedStruct)
 	case s.Kind == flow.Variadic:
 		rules = append(rules, t.unusedOperands)
 	case s.Kind == flow.Closure, s.Kind == flow.MethodValue:
-		rules = append(rules, t.closure)
+		rules = append(rules, t.closure, t.nextState, t.closureInField)
 	}
 	return firstAdvice(s, rules...)
 }
@@ -246,7 +247,7 @@ func (t *tuner) record(s site, a advice) {
 		Rule: a.rule, Node: t.Brief(cmp.Or(a.node, s.Node)), Cause: model.Head(s.Node), Also: a.also,
 		What: a.what, Why: a.why, Subject: model.Text(s.Node),
 		Remedy: finding.Remedy{Text: a.remedy, Clarity: finding.Obscure, Presizes: a.presizes, Otherwise: a.otherwise},
-		Price:  check.Allocating(1, 0),
+		Price:  check.Allocating(1, a.bytes),
 	}
 	if s.Call == nil {
 		cost.Price = check.Allocating(1, t.Size(s.Site))

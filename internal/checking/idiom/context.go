@@ -44,6 +44,16 @@ func Target(c inspector.Cursor) ast.Expr {
 	return nil
 }
 
+// StoresExtended reports whether n is like m[k] = append(m[k], v), where the slices are what grows.
+func StoresExtended(p *check.Pass, n ast.Node) bool {
+	assign, ok := n.(*ast.AssignStmt)
+	if !ok {
+		return false
+	}
+	call, ok := assign.Rhs[0].(*ast.CallExpr)
+	return ok && p.Effects.Extends(call) && types.ExprString(call.Args[0]) == types.ExprString(assign.Lhs[0])
+}
+
 // Temporary returns v, if c is the right side of "v := c" and v keeps that value. No closure sees
 // v, not even the body of a range over a function.
 func Temporary(p *check.Pass, c inspector.Cursor) *types.Var {

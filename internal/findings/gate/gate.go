@@ -111,6 +111,7 @@ func (g *Gate) judge(all []finding.Finding, mode settings.Mode) []Verdict {
 	// bring out the same cost under another name.
 	keepOnePerCause(mode, verdicts)
 	keepOnePerType(verdicts)
+	coverGrowth(verdicts)
 	divideShares(verdicts)
 	for v := range shown(verdicts) {
 		if v.Ignored {

@@ -138,18 +138,37 @@ func reviseGrowth(f *finding.Finding, set *profile.Set) {
 	}
 }
 
+// coverGrowth hides the note on an append whose samples a finding of prealloc on that line has too.
+// That finding is about the slice and not the call, so their causes differ.
+func coverGrowth(verdicts []Verdict) {
+	advised := map[charge]bool{}
+	for v := range shown(verdicts) {
+		if v.Rule.Matches("prealloc") && v.Measure.Share > 0 {
+			advised[chargeOf(v)] = true
+		}
+	}
+	for v := range shown(verdicts) {
+		if v.Rule.IsNote() && v.Change == "" && v.Alloc != nil && v.Alloc.Kind == finding.SliceGrowth && advised[chargeOf(v)] {
+			v.Hidden = Covered
+		}
+	}
+}
+
+// A charge is the samples that a finding has on its line.
+type charge struct {
+	file    string
+	line    int
+	samples uint64
+}
+
+func chargeOf(v *Verdict) charge { return charge{v.Span.File, v.Span.Start.Line, v.Measure.Samples} }
+
 // divideShares splits a share among the findings on one line that were all charged with it.
 func divideShares(verdicts []Verdict) {
-	type charge struct {
-		file    string
-		line    int
-		samples uint64
-	}
 	sharing := map[charge][]*Verdict{}
 	for c := range shown(verdicts) {
-		if m := c.Measure; m.Share > 0 {
-			key := charge{c.Span.File, c.Span.Start.Line, m.Samples}
-			sharing[key] = append(sharing[key], c)
+		if c.Measure.Share > 0 {
+			sharing[chargeOf(c)] = append(sharing[chargeOf(c)], c)
 		}
 	}
 	for _, group := range sharing {
@@ -159,22 +178,48 @@ func divideShares(verdicts []Verdict) {
 	}
 }
 
-// shareRemedies gives a hot allocation that has no remedy that of the finding elsewhere which would
-// remove it, such as the one on a slice's first append, or on the call that drops a result.
+// shareRemedies leaves each hot allocation with one remedy. A finding that has none, or one with a
+// better rival, refers to the finding elsewhere that would remove its objects, such as the one on a
+// slice's first append, or on the call that drops a result.
 func (p *profiles) shareRemedies(verdicts []Verdict) {
 	if p.explicit == nil {
 		return
 	}
-	var costs, remedied []*finding.Finding
+	var standing []*finding.Finding
 	for v := range shown(verdicts) {
-		switch {
-		case !v.Measure.Hot || v.Measure.Objects == 0 || !aboutAllocation(v.Rule):
-		case v.Remedy.Text == "":
-			costs = append(costs, &v.Finding)
-		default:
-			remedied = append(remedied, &v.Finding)
+		if v.Measure.Hot && v.Measure.Objects > 0 && aboutAllocation(v.Rule) {
+			standing = append(standing, &v.Finding)
 		}
 	}
+	// The callers know more of an object than its maker. But if they speak for less than half of the
+	// objects, the chunk is still needed, and then serves them too.
+	standing = p.refer(standing, conditional("tune/chunk", "escape/result", "escape/variable"), conditional("tune/result"))
+	standing = p.refer(standing, conditional("tune/result"), conditional("tune/chunk"))
+	hasRemedy := func(f *finding.Finding) bool { return f.Remedy.Text != "" }
+	p.refer(standing, func(f *finding.Finding) bool { return !hasRemedy(f) }, hasRemedy)
+}
+
+// conditional returns a test for a conditional remedy of one of the rules.
+func conditional(rules ...finding.Rule) func(*finding.Finding) bool {
+	return func(f *finding.Finding) bool {
+		return f.Remedy.Text != "" && !f.Remedy.Proven && slices.Contains(rules, f.Rule)
+	}
+}
+
+// refer gives each cost the remedy that removes most of its objects, and returns the findings that keep their own.
+func (p *profiles) refer(all []*finding.Finding, isCost, isRemedy func(*finding.Finding) bool) []*finding.Finding {
+	var costs, remedied []*finding.Finding
+	for _, f := range all {
+		if isCost(f) {
+			costs = append(costs, f)
+		} else if isRemedy(f) {
+			remedied = append(remedied, f)
+		}
+	}
+	if len(costs) == 0 || len(remedied) == 0 {
+		return all
+	}
+	referred := map[*finding.Finding]bool{}
 	for i, reliever := range p.explicit.Relievers(costs, remedied) {
 		cost := costs[i]
 		if reliever == nil || reliever.Span.File == cost.Span.File && reliever.Span.Start.Line == cost.Span.Start.Line {
@@ -183,9 +228,10 @@ func (p *profiles) shareRemedies(verdicts []Verdict) {
 		if cost.Rule.IsNote() {
 			cost.Rule = reliever.Rule
 		}
-		cost.Remedy = reliever.Remedy
+		cost.Remedy, referred[cost] = reliever.Remedy, true
 		cost.Remedy.Text = fmt.Sprintf("see %s:%d: %s", filepath.Base(reliever.Span.File), reliever.Span.Start.Line, reliever.Remedy.Text)
 	}
+	return slices.DeleteFunc(all, func(f *finding.Finding) bool { return referred[f] })
 }
 
 // advise replaces the remedy for an indirect call by one that knows its targets.

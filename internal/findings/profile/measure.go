@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -99,6 +100,8 @@ func (s *Set) charged(f *finding.Finding) map[*trace]*line {
 	switch at := regionOf(f); f.Rule {
 	case "tune/result":
 		s.keepPassing(at, 1, charged)
+		// The line that makes an object may make its parts too, which the caller would not supply.
+		maps.DeleteFunc(charged, func(t *trace, _ *line) bool { return !fitsSize(f, t.size) })
 	case "tune/memo":
 		at.first, at.last = f.Func.Line, f.Func.EndLine
 		s.keepPassing(at, 0, charged)
@@ -107,12 +110,15 @@ func (s *Set) charged(f *finding.Finding) map[*trace]*line {
 }
 
 // wholeLines lists the rules whose remedy saves all the calls on the lines of Also.
-var wholeLines = []finding.Rule{"tune/lazy", "tune/memo", "tune/result", finding.Regrown}
+var wholeLines = []finding.Rule{"tune/lazy", "tune/memo", "tune/result"}
 
 // isCausedBy reports whether a library allocated for the call that f is about.
 func (t ownedTrace) isCausedBy(f *finding.Finding) bool {
 	if library := through[f.Rule]; library != nil {
-		return t.passes(library)
+		return t.passes(library) && !t.passes(sizedText)
+	}
+	if f.Rule == finding.Regrown && t.callee != nil {
+		return t.passes(buffers) && !t.passes(sizedText) || strings.Contains(strings.ToLower(t.callee.name), "append") || t.callee.pkg == "slices"
 	}
 	if t.callee != nil && slices.Contains(wholeLines, f.Rule) && len(f.Also) > 0 {
 		return true
@@ -165,7 +171,7 @@ func regionOf(f *finding.Finding) region {
 
 // For these rules and notes, Price.Bytes is the size of an object.
 var (
-	sizedRules = []string{"boxing", "escape/variable", "escape/literal", "escape/part", "escape/result", "tune/box"}
+	sizedRules = []string{"boxing", "escape/variable", "escape/literal", "escape/part", "escape/result", "tune/box", "tune/result"}
 	fixedSize  = []finding.AllocKind{finding.Object, finding.Variable, finding.Box}
 )
 

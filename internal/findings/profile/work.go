@@ -87,6 +87,9 @@ var through = map[finding.Rule][]symbol{
 
 var buffers = []symbol{{pkg: "strings", name: "(*Builder)."}, {pkg: "bytes", name: "(*Buffer)."}}
 
+// sizedText is how a library makes a string of its own, such as one that is then written to a buffer.
+var sizedText = []symbol{{pkg: "strings", name: "(*Builder).Grow"}}
+
 func (t *trace) passes(through []symbol) bool {
 	return slices.ContainsFunc(t.stack, func(l *line) bool {
 		return slices.ContainsFunc(through, func(s symbol) bool { return l.fn.pkg == s.pkg && strings.HasPrefix(l.fn.name, s.name) })

@@ -446,3 +446,28 @@ func printedTwice(to *state, u, other *url.URL) {
 	u, to.name = other, other.String()
 	to.name = u.String()
 }
+
+type links struct{ parent filler }
+
+type paragraph struct {
+	links
+	text string
+}
+
+func (*paragraph) Fill(*state) {}
+
+func (p *parser) paragraph(into *filler) {
+	*into = &paragraph{} // want `take it from a \[\]paragraph that parser holds`
+}
+
+// A Builder points only to itself.
+func (p *parser) builder(into *io.Writer) { *into = new(strings.Builder) }
+
+// Constant keys do not make a map grow.
+func constantKeys(list []int) map[string]int {
+	last := map[string]int{"index": 0}
+	for i := range list {
+		last["index"] = i
+	}
+	return last
+}
