@@ -67,7 +67,7 @@ var workOf = map[string]work{
 	"tune/box":       boxing | allocating,
 	"tune/closure":   allocating,
 	"tune/growth":    growing,
-	"tune/regrown":   growing | mapping | inLibrary,
+	"tune/regrown":   growing | mapping | outsideModules,
 	"tune/result":    anyAllocation | inInlined | outsideModules,
 	"layout":         allocating | growing,
 	"copies":         executing | copying,
