@@ -95,8 +95,6 @@ func (t *tuner) cheaper(c call) string {
 		return t.foldOnStack(c)
 	case "fmt.Sscanf", "fmt.Sscan":
 		return "cut " + model.Text(c.Args[0]) + " with package strings and parse the fields with strconv, if its format is fixed and may be read more strictly"
-	case "strings.Clone":
-		return t.cloneOfBuilder(c)
 	case "fmt.Sprintf":
 		return cmp.Or(t.printedAlone(c), t.appendForm(c, appendForms[name]))
 	case "fmt.Sprint", "fmt.Sprintln":
@@ -197,19 +195,6 @@ func (t *tuner) foldOnStack(c call) string {
 		return ""
 	}
 	return "change the case of each byte into a small array, and write string(array[:n]) in the index or switch itself, if the text is usually short ASCII that needs the change"
-}
-
-// cloneOfBuilder advises on text that is built in one allocation and then copied to another.
-func (t *tuner) cloneOfBuilder(c call) string {
-	source := c.Args[0]
-	if trim, ok := source.(*ast.CallExpr); ok && strings.HasPrefix(typed.CalleeIn(t.TypesInfo, trim, "strings"), "Trim") {
-		source = trim.Args[0]
-	}
-	builder, _ := typed.Method(source)
-	if builder == nil || !is.Named(t.TypesInfo.TypeOf(builder), "strings", "Builder") {
-		return ""
-	}
-	return "make " + model.Text(builder) + " a bytes.Buffer from a sync.Pool, so that this copy is the only allocation, if the pool may hold its memory"
 }
 
 func (t *tuner) sharedHeader(c call) string {

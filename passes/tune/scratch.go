@@ -133,8 +133,6 @@ func (t *tuner) scratchText(s site) advice {
 	}
 	to, text, uses := t.typeAt(s.at).Underlying(), model.Text(operand), t.uses(s.at)
 	switch {
-	case is.Runes(to) && t.Effects.Builtin(asExpr(s.at.Parent().Node())) == "append" && all(uses, copied):
-		return advice{rule: scratchRule, remedy: "make room with slices.Grow and utf8.RuneCountInString, then range over " + text + " and append each rune, if it often has over 32"}
 	case !t.isTemporary(s.at):
 	case is.Runes(to):
 		return advice{rule: scratchRule, remedy: "append the runes of " + text + " to a *[]rune from a sync.Pool" + t.ifNotKept(s.at)}
