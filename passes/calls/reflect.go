@@ -83,6 +83,7 @@ func (s site) testFirst() *analysis.SuggestedFix {
 	}
 	fix := s.src.Fix(s.at, "Copy the value only if it has the type")
 	fix.Require("go1.25")
+	fix.DependsOn(assert) // for another kind of type, the helper would return its zero value
 	fix.Insert(s.call.Pos(), fix.Helper("interfaceIf", func() string { return interfaceIf(fix) })+"["+s.src.Text(assert.Type)+"](")
 	fix.ReplaceRange(s.receiver.End(), s.call.End(), ")")
 	return fix.Build()
