@@ -36,6 +36,7 @@ func worsening(before, now *item) Change {
 		return ""
 	case before.Sites == 0 && now.Sites > 0:
 		return newAllocation
+	case now.isInCallback() && now.Func != before.Func: // the loops and tests around its calls are unknown
 	case before.Loops < now.Loops:
 		return intoLoop
 	case before.Stage > 0 && before.Stage < now.Stage && before.payer == now.payer:
@@ -76,6 +77,9 @@ func lessRoom(before, now *item) Change {
 	}
 	return ""
 }
+
+// isInCallback reports whether a func literal holds c that its function does not return.
+func (c *Cost) isInCallback() bool { return c.InLiteral && c.Stage < 2 }
 
 // mapGroup is the number of entries for which a map makes room at a time, at the least.
 const mapGroup = 8

@@ -39,6 +39,7 @@ type Cost struct {
 	Index     int  // of its finding
 	Minor     bool // it is not worth a report, even if it is new
 	Odds      finding.Odds
+	InLiteral bool
 	Sure      bool   // it allocates whenever it runs
 	OwnCallee bool   // it calls into the user's modules
 	Grows     string // what it makes room in
@@ -52,11 +53,12 @@ type Cost struct {
 type Class string
 
 const (
-	call    Class = "call"
-	unknown Class = "unknown-call"
-	put     Class = "put" // into a pool; it is no cost, but its loss is one
-	box     Class = "box"
-	object  Class = "object"
+	call     Class = "call"
+	unknown  Class = "unknown-call"
+	put      Class = "put" // into a pool; it is no cost, but its loss is one
+	box      Class = "box"
+	object   Class = "object"
+	variable Class = "variable"
 )
 
 // CostOf returns the cost that a finding stands for.
@@ -65,6 +67,7 @@ func CostOf(f *finding.Finding) Cost {
 	c := Cost{
 		Func: id.Func, Class: Class(f.Rule), Subject: id.Subject,
 		Loops: f.Heat.Depth, Branch: f.Heat.Branch, Hot: f.Heat.Level == finding.Hot, Cold: f.Heat.Cold == finding.RarePath,
+		InLiteral: f.Heat.InLiteral,
 	}
 	a := f.Alloc
 	if a == nil {
@@ -128,7 +131,7 @@ func (c *Cost) product() string {
 		return c.Result
 	case c.Class == box:
 		return "any"
-	case c.Class == object:
+	case c.Class == object, c.Class == variable:
 		return "*" + oneWord(c.Target)
 	}
 	return oneWord(c.Target)

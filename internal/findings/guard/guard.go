@@ -119,7 +119,7 @@ func (c *comparison) start(name string) *function {
 	f := &function{name: name, today: itemsOf(c.now.costs[name])}
 	f.unpaired = unpaired{itemsOf(c.before.costs[name]), slices.Clone(f.today)}
 	f.pairAlike()
-	f.unpaired = unpaired{c.before.expandNew(f.before, []string{name}, nil), c.now.expandNew(f.now, []string{name}, nil)}
+	f.unpaired = unpaired{c.before.expandNew(f.before, nil), c.now.expandNew(f.now, nil)}
 	for _, it := range f.now {
 		if it.via != nil {
 			f.today = append(f.today, it)

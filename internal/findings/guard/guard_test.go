@@ -148,6 +148,7 @@ var oneWay = map[string]bool{
 	"ignored": true, "renamed function": true, "gains a fast path": true, "gains a capacity": true, "gains a Grow": true,
 	"smaller": true, "fewer writes": true, "Sprintf spelled out": true, "repeated in a fast path": true, "repeated for another operand": true,
 	"called directly": true, "interface made concrete": true, "loop moved from a callee": true,
+	"costly path deleted": true, "helper made a literal": true,
 	"both sides joined": true, "all cases joined": true, "loop body made a callback": true, "builder loop left to the library": true,
 }
 

@@ -43,7 +43,7 @@ func (it *item) runAsOftenAs(call *item) {
 		it.Stage = call.Stage + max(it.Stage-1, 0)
 	}
 	if !it.Hot {
-		it.Hot, it.skippable, it.nestedCalls = call.Hot, it.Bypass.Tests != "", call.branches()
+		it.Hot, it.ownTests, it.nestedCalls = call.Hot, len(it.tests()), call.branches()
 	}
 	it.Bypass.Tests += "," + call.Bypass.Tests
 	it.Bypass.Apart += call.Bypass.Apart
@@ -56,17 +56,22 @@ func (v *version) helperOf(it *item) (name string, ok bool) {
 	return name, ok && !(v.isToday && it.Opaque)
 }
 
+// isWithin reports whether a function is on the way to it, so that a call of that is recursive.
+func (it *item) isWithin(fn string) bool {
+	return it != nil && (it.Func == fn || it.caller.isWithin(fn))
+}
+
 // expandNew appends items to result, with each call of a helper that only v has replaced by its costs.
 // So a helper that was extracted or inlined changes nothing.
-func (v *version) expandNew(items []*item, callers []string, result []*item) []*item {
+func (v *version) expandNew(items []*item, result []*item) []*item {
 	for _, it := range items {
 		switch helper, isHelper := v.helperOf(it); {
 		case !isHelper, !v.isOnlyHere(helper), len(result) > maxItems:
 			result = append(result, it)
-		case slices.Contains(callers, helper): // its costs are counted already
+		case it.isWithin(helper): // its costs are counted already
 		default:
 			v.expanded[helper] = true
-			result = v.expandNew(expand(it, v.costs[helper], true), append(callers, helper), result)
+			result = v.expandNew(expand(it, v.costs[helper], true), result)
 		}
 	}
 	return result
@@ -101,11 +106,14 @@ func (v *version) expandOnce(items, others []*item) (result []*item) {
 		if costs == nil { // a baseline lists only hot functions
 			costs = v.other.costs[helper]
 		}
-		if isHelper && costs != nil && len(result) < maxItems && !slices.ContainsFunc(others, it.isLike) {
+		switch {
+		case !isHelper, costs == nil, len(result) >= maxItems, slices.ContainsFunc(others, it.isLike):
+			result = append(result, it)
+		case it.via != nil && it.isWithin(helper):
+			it.Minor = true // its costs are counted already
+		default:
 			// A helper that was measured to be hot has been so for other calls, and perhaps on other paths.
 			result = append(result, expand(it, costs, !it.callsMeasuredCode())...)
-		} else {
-			result = append(result, it)
 		}
 	}
 	return result

@@ -13,8 +13,8 @@ import (
 func (it *item) isImprobable() bool {
 	switch {
 	case it.isUnlikely() && it.inner == nil: // what an expanded call leads to has been looked at
-		return it.branches() > 0 || it.skippable
-	case it.outlivesCall() && it.skippable: // such a buffer is seldom full
+		return it.branches() > 0 || it.ownTests > 0
+	case it.outlivesCall() && it.ownTests > 0: // such a buffer is seldom full
 		return true
 	}
 	call := it.newCall()
@@ -34,7 +34,8 @@ func (it *item) callsMeasuredCode() bool { return it.OwnCallee && cmp.Or(it.via,
 
 // branches counts the functions, from the last hot one on, in which it lies in a branch.
 func (it *item) branches() int {
-	if it.Bypass.Nested {
+	const manyExits = 3 // after which the rest of a function is for special input
+	if it.Bypass.Nested || it.ownTests >= manyExits {
 		return it.nestedCalls + 1
 	}
 	return it.nestedCalls

@@ -18,8 +18,8 @@ type item struct {
 	via    *item // the payer's call that leads to it
 
 	// These are set if that helper is not hot itself.
-	skippable   bool // a path through the helper leaves it out
-	nestedCalls int  // those on the way that are in a branch
+	ownTests    int // those in the helper that can skip it
+	nestedCalls int // those on the way that are in a branch
 }
 
 func itemsOf(costs []Cost) (items []*item) {

@@ -127,11 +127,23 @@ func (c *comparison) changeOf(f *function, it *item) Change {
 		if (change == unskipped || change == lostBypass) && c.isSkippedByCallers(f.name) {
 			return ""
 		}
+		if change == lostBypass && f.bypassAllocated(before, it) {
+			return ""
+		}
 		return change
 	case it.Sites == 0:
 		return newCost
 	}
 	return newAllocation
+}
+
+// bypassAllocated reports whether an allocation has gone with the tests that a cost has lost. Then these chose
+// another case, and no fast path.
+func (f *function) bypassAllocated(before, now *item) bool {
+	lost := without(before.tests(), now.tests())
+	return slices.ContainsFunc(f.withoutChanged().before, func(gone *item) bool {
+		return gone.Sites > 0 && !gone.Minor && len(without(lost, gone.tests())) == 0
+	})
 }
 
 // isSkippedByCallers reports whether the hot calls of a function have gained a test, as when its fast path has moved to them.

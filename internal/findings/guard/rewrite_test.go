@@ -78,6 +78,7 @@ func TestRewrites(t *testing.T) {
 		{"cloned by the library", []string{copyMap, "copied := maps.Clone(m)"}, ""},
 		{"cloned as its underlying type", []string{"addr = make(address, len(b)); copy(addr, b)", "addr = slices.Clone(b)"}, ""},
 		{"Sprintf spelled out", []string{sprintf, `file + ":" + strconv.Itoa(line)`}, ""},
+		{"object made a variable", []string{last, "made := node{head}; return &made, nil"}, ""},
 		{"repeated in a fast path", []string{last, "if kind > 5 { return &node{}, nil }\n" + last}, ""},
 		{"repeated for another operand", []string{"ok, _ := regexp.MatchString(file, text)", "var ok bool; if kind > 3 { ok, _ = regexp.Match(file, b) } else { ok, _ = regexp.MatchString(file, text) }"}, ""},
 		{"no longer a failure path", []string{"if err != nil {", "_ = err; if m != nil {"}, ""},
@@ -146,6 +147,17 @@ func always(n int) {
 }
 
 //go:noinline
+func seldom(n int) {
+	if n < 1 || n > 9 {
+		return
+	}
+	if total != n {
+		return
+	}
+	head = new(node)
+}
+
+//go:noinline
 func size(s string) int { return len(s) }
 
 func counter(n int) func() int { return func() int { return n } }
@@ -161,6 +173,7 @@ func TestChances(t *testing.T) {
 		{"call in a branch that returns new memory", []string{branch, "text = strconv.Quote(s)"}, `^new allocation: strconv.Quote`},
 		{"helper in a branch", []string{branch, "always(n)"}, `^new allocation: `},
 		{"branch in a helper", []string{plain, "sometimes(n)"}, `^new allocation: `},
+		{"helper with many exits", []string{plain, "seldom(n)"}, `^new allocation: `},
 		{"helper in a branch that appends", []string{branch, "d.add()"}, `^new allocation: `},
 		{"local buffer made on demand", []string{branch, "var buf []byte; if cap(buf) < n { buf = make([]byte, n) }; d.buf = buf"}, `^new allocation: make`},
 		{"number", []string{plain, "text = strconv.Itoa(n)"}, `^new allocation: strconv.Itoa`},
@@ -187,8 +200,10 @@ func TestChances(t *testing.T) {
 func TestBranchInBranch(t *testing.T) {
 	for toml, want := range map[string]int{"[heat]\nfile = 'heat'": 0, "[heat]\nfile = 'empty'\nhot = ['./.Hot']": 1} {
 		m := newModule(t, chanceCode, toml)
-		if got := m.added(m.analyse(nil), m.analyse([]string{"total--", "sometimes(n)"})); len(got) != want {
-			t.Errorf("under %q: got %q, want %d", toml, got, want)
+		for _, call := range []string{"sometimes(n)", "seldom(n)"} {
+			if got := m.added(m.analyse(nil), m.analyse([]string{"total--", call})); len(got) != want {
+				t.Errorf("%s under %q: got %q, want %d", call, toml, got, want)
+			}
 		}
 	}
 }
@@ -255,6 +270,32 @@ func Hot(n int) {
 		{"unlike the default", []string{"default:", "case 2: kept = &make([]int, n)[0]; default:"}, `^new allocation: make`},
 		{"like the default", []string{"default:", "case 2: other = new(int); default:"}, ""},
 	})
+}
+
+// TestLostCase wants a path round a case to count as a fast path only if it allocated nothing.
+func TestLostCase(t *testing.T) {
+	const costly, cheap = `if s != "" { kept = map[int]int{}; return }`, "if ok { return }"
+	const code = "package m\nvar kept any\nfunc Hot(s string, n int, ok bool) {\n" + costly + "\n" + cheap + "\nif n > 0 { kept = new(int) } }\n"
+	testEdits(t, code, []edit{
+		{"fast path deleted", []string{cheap, ""}, `^skipped less often: new\(int\)`},
+		{"costly path deleted", []string{costly, ""}, ""},
+	})
+}
+
+func TestHelperMadeLiteral(t *testing.T) {
+	const call = "if n > 0 { fill(n) }"
+	const code = "package m\nvar kept *int\nfunc Hot(n int) { " + call + " }\n//go:noinline\nfunc fill(n int) { for range n { kept = new(int) } }\n"
+	testEdits(t, code, []edit{{"helper made a literal", []string{"n > 0 { fill(n) }", "add := func() { for range n { kept = new(int) } }; n > 0 { add() }"}, ""}})
+}
+
+func TestRecursiveHelperRenamed(t *testing.T) {
+	const outer = "//go:noinline\nfunc Walk(n int) { walk(n) }\n"
+	const code = "package m\nvar kept *int\nfunc Hot(n int) { walk(n) }\n" + outer +
+		"//go:noinline\nfunc walk(n int) { kept = new(int); if n > 0 { walk(n-1) } }\n"
+	m := newModule(t, code, "[heat]\nfile = 'empty'\nhot = ['./.Hot', './.Walk']")
+	if got := m.added(m.analyse(nil), m.analyse([]string{outer, "", "walk", "Walk"})); got != nil {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestJoinedBranches(t *testing.T) {
