@@ -70,11 +70,33 @@ func (s sharing) boxOnce(b box) advice {
 	if doc := def.Parent().Parent().Node().(*ast.GenDecl).Doc; doc != nil && slices.ContainsFunc(doc.List, isDirective) {
 		fix.Refuse() // with go:linkname, another package may change it
 	}
+	if s.mayDevirtualize(b, at) {
+		return advice{Remedy: finding.Conditional(remedy.Text + ", unless the compiler sees which type a call of its methods is on")}
+	}
 	fix.DependsOn(b.group.owner)
 	fix.Replace(b.operand, fix.Helper(b.v.Name()+"As"+kind, func() string {
 		return "var %[1]s " + fix.Type(b.as) + " = " + b.v.Name()
 	}))
 	return advice{remedy, fix.Build()}
+}
+
+// mayDevirtualize reports whether the compiler may follow the box at to a call of a method, whose arguments
+// can then stay on the stack. It does not know the type in a package-level interface.
+func (s sharing) mayDevirtualize(b box, at inspector.Cursor) bool {
+	if b.as.Underlying().(*types.Interface).Empty() {
+		return false
+	}
+	switch kind, i := at.ParentEdge(); kind {
+	case edge.ReturnStmt_Results:
+		function, _ := effects.Func(at)
+		return is.A[*ast.FuncLit](function.Node()) || s.Model.Inlinable(b.group.function.Object)
+	case edge.AssignStmt_Rhs:
+		return is.Local(s.Effects.Var(at.Parent().Node().(*ast.AssignStmt).Lhs[i]))
+	case edge.CallExpr_Args:
+		callee := typed.Callee(s.TypesInfo, at.Parent().Node())
+		return callee == nil || s.Model.Inlinable(callee)
+	}
+	return true
 }
 
 func (s sharing) signatureAround(at inspector.Cursor) *types.Signature {

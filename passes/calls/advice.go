@@ -85,11 +85,7 @@ func (k checker) advise(c inspector.Cursor, fn *types.Func) {
 		if !k.src.Allows(s.call.Pos(), a.since) {
 			remedy += ", and the module may require " + a.since
 		}
-		cost := check.Cost{Rule: a.rule, Node: s.call, What: s.name + " " + a.what, Remedy: finding.Conditional(remedy), Price: oneAlloc}
-		if cost.Fix = s.testFirst(); cost.Fix != nil {
-			cost.Remedy = finding.Proven("let a helper test an addressable value with reflect.TypeAssert, which copies it only if that succeeds", finding.Obscure)
-		}
-		k.Record(cost)
+		k.Record(check.Cost{Rule: a.rule, Node: s.call, What: s.name + " " + a.what, Remedy: finding.Conditional(remedy), Price: oneAlloc})
 	}
 }
 

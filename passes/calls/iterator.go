@@ -2,6 +2,7 @@ package calls
 
 import (
 	"go/ast"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -20,23 +21,39 @@ func (k checker) changes(n ast.Node, e ast.Expr) bool {
 	return len(k.Effects.Writers(n, k.Effects.Elements(e))) > 0
 }
 
-// growsOuterSlice reports whether loop appends to a local slice that has no room reserved. The
-// compiler starts such a slice on the stack, but not from within a closure.
+// growsOuterSlice reports whether loop may append to a slice in a local variable that has no room reserved, itself
+// or in an inlined call. The compiler starts such a slice on the stack, but not from within a closure.
 func (k checker) growsOuterSlice(loop inspector.Cursor) bool {
 	for c := range effects.Body(loop).Preorder((*ast.CallExpr)(nil)) {
 		call := c.Node().(*ast.CallExpr)
-		if k.Effects.Builtin(call) != "append" {
+		operands, fn := call.Args, typed.Callee(k.TypesInfo, call)
+		if k.Effects.Builtin(call) == "append" {
+			operands = operands[:1]
+		} else if fn == nil || !k.Model.Inlinable(fn) {
 			continue
 		}
-		v := k.Effects.Var(call.Args[0])
-		if v == nil || is.Global(v) || v.Pos() > loop.Node().Pos() {
-			continue
-		}
-		if value, _ := k.Effects.Initializer(v); value == nil || k.Effects.Builtin(value) != "make" || len(ast.Unparen(value).(*ast.CallExpr).Args) < 3 {
-			return true
+		for _, e := range operands {
+			isReturned := is.A[*types.Slice](k.Effects.Core(e)) && types.Identical(k.TypesInfo.TypeOf(e), k.TypesInfo.TypeOf(call))
+			if v := k.holderOf(e); isReturned && is.Local(v) && v.Pos() < loop.Node().Pos() && !k.startsWithRoom(v) {
+				return true
+			}
 		}
 	}
 	return false
+}
+
+// holderOf returns the variable that e is, or is a field of, or nil.
+func (k checker) holderOf(e ast.Expr) *types.Var {
+	field, _ := e.(*ast.SelectorExpr)
+	if selection := k.TypesInfo.Selections[field]; selection != nil && !selection.Indirect() {
+		return k.holderOf(field.X)
+	}
+	return k.Effects.Var(e)
+}
+
+func (k checker) startsWithRoom(v *types.Var) bool {
+	value, _ := k.Effects.Initializer(v)
+	return k.Effects.Builtin(value) == "make" && len(ast.Unparen(value).(*ast.CallExpr).Args) == 3
 }
 
 // needsFrame reports whether the body of loop would work differently, or allocate, as a function.

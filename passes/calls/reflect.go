@@ -5,14 +5,11 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
-	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/idiom"
-	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
 )
@@ -67,39 +64,6 @@ func (s site) assertInPlace() string {
 		return advice + " and the assertion often fails"
 	}
 	return ""
-}
-
-// testFirst returns the fix for a call of Value.Interface that is tested for another interface, or nil.
-// TypeAssert itself has other panics, and is slower where Interface copies nothing.
-//
-//	m, ok := v.Interface().(Marshaler)      m, ok := interfaceIf[Marshaler](v).(Marshaler)
-func (s site) testFirst() *analysis.SuggestedFix {
-	assert, mayFail := s.assertion(s.at)
-	if s.reflectCall(s.call) != "Interface" || !mayFail || assert.Type == nil || !is.Interface(s.TypesInfo.TypeOf(assert.Type)) {
-		return nil
-	}
-	if _, isPointer := typed.Pointee(s.TypesInfo.TypeOf(s.receiver)); isPointer || !is.Named(s.TypesInfo.TypeOf(s.receiver), "reflect", "Value") {
-		return nil
-	}
-	fix := s.src.Fix(s.at, "Copy the value only if it has the type")
-	fix.Require("go1.25")
-	fix.DependsOn(assert) // for another kind of type, the helper would return its zero value
-	fix.Insert(s.call.Pos(), fix.Helper("interfaceIf", func() string { return interfaceIf(fix) })+"["+s.src.Text(assert.Type)+"](")
-	fix.ReplaceRange(s.receiver.End(), s.call.End(), ")")
-	return fix.Build()
-}
-
-func interfaceIf(fix *rewrite.Fix) string {
-	pkg := strings.TrimSuffix(fix.Qualified("reflect", "Value"), "Value")
-	return `// %[1]s is v.Interface() for a caller that wants the interface T. Instead of a copy of anything else, it returns nil.
-func %[1]s[T ` + fix.Builtin("any") + `](v ` + pkg + `Value) any {
-	isReference := ` + pkg + `Chan <= v.Kind() && v.Kind() <= ` + pkg + `Pointer
-	if v.CanAddr() && !isReference && v.CanInterface() {
-		t, _ := ` + pkg + `TypeAssert[T](v)
-		return t
-	}
-	return v.Interface()
-}`
 }
 
 const whileIterating = "if it may be addressable (CanAddr can lead to pointer methods), may be overwritten on each iteration, and the map is not from an unexported field"

@@ -226,7 +226,7 @@ func TestCanJoin(t *testing.T) {
 
 func TestCanRepeat(t *testing.T) {
 	for e, want := range map[string]bool{
-		"p.tags[n]": true, "len(s) + int(u)": true, "&point{}": false, "make([]int, 1)": false, "names[0] + names[1]": false, "v.sum()": false,
+		"p.tags[n]": true, "len(s) + int(u)": true, "&point{}": false, "make([]int, 1)": false, "names[0] + names[1]": false, "v.sum()": false, "m[n]": false,
 	} {
 		if x, body := load(t, "_ = "+e); x.CanRepeat(lastValue(body)) != want {
 			t.Errorf("CanRepeat(%s) is %v", e, !want)

@@ -23,9 +23,17 @@ func (x *Index) CanPanic(e ast.Expr) bool { return x.evaluates(e, x.panics) }
 // cannot panic. Whether its value stays the same is a question for MayChange.
 func (x *Index) Inert(e ast.Expr) bool { return x.Pure(e) && !x.CanPanic(e) }
 
-// CanRepeat reports whether evaluating e twice in a row is as good as once: it is pure, and creates
-// nothing whose identity or cost would tell.
+// CanRepeat reports whether evaluating e twice in a row is as good as once: it only reads, and not from a map,
+// which takes too long.
 func (x *Index) CanRepeat(e ast.Expr) bool {
+	return x.CreatesNothing(e) && !x.evaluates(e, func(e ast.Expr) bool {
+		index, ok := e.(*ast.IndexExpr)
+		return ok && is.A[*types.Map](x.Core(index.X))
+	})
+}
+
+// CreatesNothing reports whether e is pure, and makes nothing whose identity or cost would tell.
+func (x *Index) CreatesNothing(e ast.Expr) bool {
 	return x.Pure(e) && !x.evaluates(e, func(e ast.Expr) bool {
 		_, isCall := e.(*ast.CallExpr)
 		computes := isCall || is.A[*ast.BinaryExpr](e)

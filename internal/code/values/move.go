@@ -44,7 +44,7 @@ func (v *Values) reads(e ast.Expr) (region effects.Region, pure bool) {
 		}
 		return region, true
 	}
-	if v.effects.CanRepeat(e) && !is.A[*ast.FuncLit](ast.Unparen(e)) {
+	if v.effects.CreatesNothing(e) && !is.A[*ast.FuncLit](ast.Unparen(e)) {
 		return v.effects.Reads(e), true
 	}
 	inputs, pure := v.Inputs(e)

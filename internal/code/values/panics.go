@@ -45,6 +45,9 @@ func (v *Values) neverPanics(call *ast.CallExpr) bool {
 	fn := typed.Callee(v.info, call)
 	switch builtin := v.effects.Builtin(call); {
 	case builtin == "make":
+		if len(call.Args) == 3 && !v.fitsCapacity(call.Args[1], call.Args[2]) {
+			return false
+		}
 		return is.A[*types.Map](v.effects.Core(call)) || !slices.ContainsFunc(call.Args[1:], func(size ast.Expr) bool {
 			return v.info.Types[size].Value == nil && v.effects.Builtin(size) != "len"
 		})
@@ -65,6 +68,12 @@ func (v *Values) neverPanics(call *ast.CallExpr) bool {
 		return fn.Name() == "EncodeToString"
 	}
 	return fn.Name() != "NewReplacer" && slices.Contains(forgiving, fn.Pkg().Path())
+}
+
+// fitsCapacity reports whether length is visibly at most capacity. The compiler checks two constants.
+func (v *Values) fitsCapacity(length, capacity ast.Expr) bool {
+	n, isConstant := typed.Integer(v.info, length)
+	return isConstant && (n == 0 || v.info.Types[capacity].Value != nil) || v.effects.Same(length, capacity)
 }
 
 // forgiving holds the packages whose known functions accept any argument, but for those named above.

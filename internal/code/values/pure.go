@@ -46,7 +46,7 @@ func (v *Values) collect(e ast.Expr, inputs *[]ast.Expr) bool {
 		return false
 	}
 	*inputs = append(*inputs, e)
-	return v.effects.CanRepeat(e) && isShallow(v.info.TypeOf(e))
+	return v.effects.CreatesNothing(e) && isShallow(v.info.TypeOf(e))
 }
 
 // isOwnMethod collects the receiver of a method, unless that is promoted from memory further away.

@@ -1,10 +1,6 @@
 package submatch
 
-import (
-	"fmt"
-	"reflect"
-	"regexp"
-)
+import "regexp"
 
 var pair = regexp.MustCompile(`(\w+)=(\w+)`)
 
@@ -45,17 +41,4 @@ func addressed(s string) *string {
 func captured(s string) func() string {
 	m := pair.FindStringSubmatch(s)
 	return func() string { return m[2] }
-}
-
-func describe(v reflect.Value) string {
-	if v.IsValid() && v.CanInterface() {
-		if s, ok := v.Interface().(fmt.Stringer); ok { // want `let a helper test an addressable value`
-			return s.String()
-		}
-		v = v.Elem()
-		if s, ok := v.Interface().(fmt.Stringer); ok { // want `let a helper test an addressable value`
-			return s.String()
-		}
-	}
-	return ""
 }

@@ -1,0 +1,18 @@
+package main
+
+import "strings"
+
+func push(lengths []int, n int) []int { return append(lengths, n) }
+
+// In the body of a range over a function, these slices would not start on the stack.
+func grownIndirectly(s string) int {
+	var result struct{ lengths []int }
+	for range strings.Split(s, ",") {
+		result.lengths = append(result.lengths, len(s))
+	}
+	var lengths []int
+	for range strings.Split(s, ",") {
+		lengths = push(lengths, len(s))
+	}
+	return len(result.lengths) + len(lengths)
+}

@@ -1,6 +1,0 @@
-package calls
-
-func NotAsserted() bool {
-	_, ok := someAccount.Interface().(error)
-	return ok
-}
