@@ -34,7 +34,7 @@ func oddsOf(call *finding.Alloc, chain []string) finding.Odds {
 // find their argument in the wanted form already.
 var lookups = map[string]finding.Odds{
 	"reflect.StructTag.Get": finding.Remote, "reflect.StructTag.Lookup": finding.Remote,
-	"reflect.PointerTo": finding.Remote, "reflect.PtrTo": finding.Remote,
+	"reflect.PointerTo": finding.Remote, "reflect.PtrTo": finding.Remote, "reflect.Value.Addr": finding.Remote,
 	"reflect.Value.Interface": finding.Unlikely, // it copies an addressable value
 
 	"net/http.Header.Get": finding.Remote, "net/http.Header.Values": finding.Remote,

@@ -37,6 +37,7 @@ func worsening(before, now *item) Change {
 	case before.Sites == 0 && now.Sites > 0:
 		return newAllocation
 	case now.isInCallback() && now.Func != before.Func: // the loops and tests around its calls are unknown
+	case now.mayEndLoop && before.Branch && before.Loops+1 == now.Loops: // an exit of the loop was extracted
 	case before.Loops < now.Loops:
 		return intoLoop
 	case before.Stage > 0 && before.Stage < now.Stage && before.payer == now.payer:

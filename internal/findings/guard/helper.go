@@ -34,6 +34,7 @@ func expand(call *item, costs []Cost, keepsHeat bool) []*item {
 
 // runAsOftenAs adds the loops and the branches around a call to a cost in its callee.
 func (it *item) runAsOftenAs(call *item) {
+	it.mayEndLoop = call.mayEndLoop || call.Loops > 0 && it.Bypass.Tests != ""
 	if it.Loops == 0 {
 		it.Bypass.EndLoop = call.Bypass.EndLoop && !it.Branch
 		it.Branch = it.Branch || call.Branch

@@ -16,6 +16,9 @@ type item struct {
 	// These are set if it lies in a helper.
 	caller *item // the call of that helper
 	via    *item // the payer's call that leads to it
+	// mayEndLoop says that a loop repeats the call, but a test in the helper can skip the cost.
+	// The helper may tell the loop to end whenever it has paid.
+	mayEndLoop bool
 
 	// These are set if that helper is not hot itself.
 	ownTests    int // those in the helper that can skip it

@@ -366,3 +366,13 @@ func TestLastCase(t *testing.T) {
 		{"last of two", []string{"_ = s", "switch { case n > 9: text = s; case n > 5: text = path.Clean(s); default: panic(0) }"}, ""},
 	})
 }
+
+func TestExitOfLoop(t *testing.T) {
+	const exit = "if n > 7 { kept = new(int); return }"
+	const code = "package m\nvar kept *int\nfunc Hot(all []int) { for _, n := range all { " + exit + " } }\n" +
+		"//go:noinline\nfunc found(n int) bool { if n <= 7 { return false }; kept = new(int); return true }\n"
+	testEdits(t, code, []edit{
+		{"exit removed", []string{"; return }", " }"}, `^moved into a loop: `},
+		{"exit extracted", []string{exit, "if found(n) { return }"}, ""},
+	})
+}
