@@ -17,7 +17,7 @@ import (
 func (c *checker) assignment(stmt inspector.Cursor) {
 	assign := stmt.Node().(*ast.AssignStmt)
 	name, value := assign.Lhs[0], assign.Rhs[0]
-	if len(assign.Lhs) > 1 || !c.TypesInfo.Types[value].Addressable() {
+	if len(assign.Lhs) > 1 || !c.Effects.CanAddress(value) {
 		return
 	}
 	r, ok := c.replicaOf(name)

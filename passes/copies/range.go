@@ -46,7 +46,7 @@ func (c *checker) indexable(x ast.Expr) bool {
 	case *types.Slice, *types.Pointer:
 		return true
 	case *types.Array:
-		return c.TypesInfo.Types[x].Addressable()
+		return c.Effects.CanAddress(x)
 	}
 	return false
 }

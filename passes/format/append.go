@@ -37,6 +37,9 @@ func (k *checker) appends(c inspector.Cursor, dst ast.Expr, pieces []piece) *dra
 		if !slices.ContainsFunc(pieces, neverEmpty) {
 			d.unless("empty text must leave the result nil")
 		}
+		if k.Effects.NewCapacityProbe().ShowsCapacity(c) {
+			d.unless("the result needs spare capacity")
+		}
 		d.code = []string{"[]" + d.fix.Builtin("byte") + "(" + d.concatenation(c, pieces) + ")"}
 		d.fix.Replace(c.Node(), d.code[0])
 		return d

@@ -75,7 +75,7 @@ func %%[1]s(b *%[1]s, s *string, %[2]s string) {
 //	for ... { s += w }  for ... { concat(&b, &s, w) }
 func (k *checker) builderFix(g growth) *analysis.SuggestedFix {
 	additions, ok := k.additionsIn(g)
-	if !ok || !k.Effects.CanRepeat(g.target) {
+	if !ok || !k.Effects.CanRepeat(g.target) || !k.Effects.CanAddress(g.target) {
 		return nil
 	}
 	if count, known := k.Paths.Iterations(k.Paths.At(g.stmt.Node().Pos()).Loop); known && count.Constant && count.N <= fewAdditions {

@@ -90,11 +90,9 @@ func (d *draft) appended(slice string, p piece) string {
 	return d.expand(p.conversion.appended, p, slice)
 }
 
-// cannotSlice reports whether p is an array that is not in a variable.
+// cannotSlice reports whether p is an array whose address cannot be taken, or only at a cost.
 func (k *checker) cannotSlice(p piece) bool {
-	operand := k.TypesInfo.Types[p.operand]
-	inVariable := operand.Addressable() || p.variable != ""
-	return p.scratch > 0 && is.Array(operand.Type) && !inVariable
+	return p.scratch > 0 && is.Array(k.TypesInfo.Types[p.operand].Type) && p.variable == "" && !k.Effects.CanAddress(p.operand)
 }
 
 // onStack spells the text of p as a slice that is not on the heap.

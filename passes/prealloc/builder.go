@@ -53,9 +53,9 @@ func (c *checker) grow(w writer) {
 		first = first.Parent()
 	}
 	isRepeated := len(w.writes) > 1 || c.Paths.At(w.writes[0].Node().Pos()).RepeatsSince(w.Pos())
-	mayHaveRoom := len(c.Effects.UsesBetween(w.Var, w.Pos(), first.Node().Pos())) > 0
+	mayHaveRoom := len(w.grows) > 0 || len(c.Effects.UsesBetween(w.Var, w.Pos(), first.Node().Pos())) > 0
 	// Grow changes the capacity and ties a Builder to its address. Nothing else tells.
-	if !isRepeated || mayHaveRoom || !w.uses("String", "Len", "Bytes", "Grow") {
+	if !isRepeated || mayHaveRoom || !w.uses("String", "Len", "Bytes") {
 		return
 	}
 	t, clarity := c.textFrom(first, w), finding.Longer

@@ -12,6 +12,7 @@ import (
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/survey"
 	"github.com/perflint/perflint/internal/findings/finding"
@@ -38,14 +39,14 @@ var (
 type checker struct {
 	*check.Pass
 	src      *rewrite.Source
-	handedOn *survey.Table       // see noteHandedOn
-	probed   map[*types.Var]bool // see showsCapacity
+	handedOn *survey.Table // see noteHandedOn
+	probe    *effects.CapacityProbe
 	reserved map[*types.Var]bool // slices and buffers that a fix gives their exact size
 	reported map[subject]bool
 }
 
 func run(p *check.Pass) {
-	c := &checker{Pass: p, src: rewrite.New(p.Pass), probed: map[*types.Var]bool{}, reserved: map[*types.Var]bool{}, reported: map[subject]bool{}}
+	c := &checker{Pass: p, src: rewrite.New(p.Pass), probe: p.Effects.NewCapacityProbe(), reserved: map[*types.Var]bool{}, reported: map[subject]bool{}}
 	c.handedOn = p.Survey.Table("handedOn", c.noteHandedOn)
 	c.checkFills()
 	c.checkDeclarations()

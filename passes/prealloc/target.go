@@ -171,7 +171,7 @@ func (c *checker) roleOfValue(at inspector.Cursor, last bool) role {
 		}
 	}
 	switch {
-	case c.showsCapacity(at):
+	case c.probe.ShowsCapacity(at):
 		return probes
 	case c.Effects.BorrowedWithinLength(at):
 		return peeks

@@ -45,7 +45,7 @@ func (c *checker) writerOf(v *types.Var, decl inspector.Cursor) (w writer, ok bo
 		} else if !isPointer {
 			return w, false
 		}
-		if at.ParentEdgeKind() != edge.CallExpr_Args || c.isGrown(c.recipientOf(at)) {
+		if at.ParentEdgeKind() != edge.CallExpr_Args || c.isGrown(c.Effects.Recipient(at)) {
 			return w, false
 		}
 		w.shared, w.writes = true, append(w.writes, at.Parent())

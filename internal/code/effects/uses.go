@@ -146,6 +146,18 @@ func (x *Index) Private(v *types.Var) bool {
 	return !is.Global(v) && !access.Has(Addressed) && !(changes && access.Has(Detached))
 }
 
+// CanAddress reports whether a fix may take the address of e. A closure holds a copy of a small variable
+// that does not change, but would then have to share it, on the heap.
+func (x *Index) CanAddress(e ast.Expr) bool {
+	at, _ := x.locationOf(e)
+	if !x.info.Types[e].Addressable() || !is.Local(at.root) {
+		return x.info.Types[e].Addressable()
+	}
+	access := x.Access(at.root)
+	isShared := func(use Use) bool { return use.Access.Has(Captured) && use.Access.Has(Written) }
+	return !access.Has(Captured) || access.Has(Addressed) || slices.ContainsFunc(x.Uses(at.root), isShared)
+}
+
 // Fixed reports whether v keeps the value that its declaration gave it.
 func (x *Index) Fixed(v *types.Var) bool {
 	return v.Kind() != types.ResultVar && !x.Access(v).Has(Written|Addressed) && !x.sharedWithOthers(v)

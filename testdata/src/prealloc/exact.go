@@ -35,3 +35,12 @@ func flippedText(text []byte) []byte {
 }
 
 func appendsToResult(text []byte) []byte { return append(flippedText(text), '\n') }
+
+// An exact reservation would make the later one double it.
+func grownLater(dir, name string) string {
+	var b strings.Builder
+	b.WriteString(dir)
+	b.Grow(len(name) + 16)
+	b.WriteString(name)
+	return b.String()
+}
