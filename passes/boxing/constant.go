@@ -81,11 +81,9 @@ func (s sharing) boxOnce(b box) advice {
 }
 
 // mayDevirtualize reports whether the compiler may follow the box at to a call of a method, whose arguments
-// can then stay on the stack. It does not know the type in a package-level interface.
+// can then stay on the stack. It does not know the type in a package-level interface. It follows an empty
+// one too, through a type assertion.
 func (s sharing) mayDevirtualize(b box, at inspector.Cursor) bool {
-	if b.as.Underlying().(*types.Interface).Empty() {
-		return false
-	}
 	switch kind, i := at.ParentEdge(); kind {
 	case edge.ReturnStmt_Results:
 		function, _ := effects.Func(at)

@@ -19,3 +19,13 @@ func sumTwice() int {
 	lastSummer = s
 	return s.sum(first[:]) + s.sum(second[:])
 }
+
+var asserted = pair{7, 8}
+
+// The compiler follows an empty interface through h.(error) too.
+func throughAssertion(into *any) string {
+	var h any
+	h = asserted // want `unless the compiler sees which type`
+	*into = h
+	return h.(error).Error()
+}
