@@ -39,7 +39,7 @@ type Cost struct {
 	Index     int  // of its finding
 	Minor     bool // it is not worth a report, even if it is new
 	Odds      finding.Odds
-	InLiteral bool
+	InLiteral bool   // a func literal holds it
 	Sure      bool   // it allocates whenever it runs
 	OwnCallee bool   // it calls into the user's modules
 	Grows     string // what it makes room in

@@ -8,7 +8,7 @@
 //     functions. So moving code, and extracting or inlining a helper, add nothing. Nor does calling a
 //     method directly that was behind an interface (devirtualise.go).
 //  3. It pairs what is left with the costs that were rewritten to it (rewrite.go).
-//  4. Whatever has no partner then is new. It is reported if it is likely to be paid (report.go).
+//  4. Whatever has no partner then is new. It is reported if it is likely to be paid (report.go, odds.go).
 //
 // The earlier costs come from a revision, or from a baseline (entry.go).
 package guard

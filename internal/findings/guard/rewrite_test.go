@@ -91,6 +91,7 @@ import (
 	"path"
 	"reflect"
 	"strconv"
+	"sync"
 	"time"
 )
 
@@ -107,6 +108,7 @@ var (
 	text  string
 	keep  func() int
 	spare *[]byte
+	shared sync.Map
 )
 
 func Hot(d *decoder, b []byte, s string, n int) {
@@ -178,6 +180,7 @@ func TestChances(t *testing.T) {
 		{"local buffer made on demand", []string{branch, "var buf []byte; if cap(buf) < n { buf = make([]byte, n) }; d.buf = buf"}, `^new allocation: make`},
 		{"number", []string{plain, "text = strconv.Itoa(n)"}, `^new allocation: strconv.Itoa`},
 		{"twice another slice in a branch", []string{branch, "d.buf = make([]byte, 2*len(b))"}, `^new allocation: make`},
+		{"call that keeps what it makes", []string{plain, "shared.Store(nil, nil)"}, `^new allocation: sync.Map.Store`},
 		{"closure that is kept", []string{plain, "keep = counter(n)"}, `^new allocation: `},
 
 		{"long text in a branch", []string{branch, "total = size(string(b))"}, ""},
