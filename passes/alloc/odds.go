@@ -20,7 +20,7 @@ func oddsOf(call *finding.Alloc, chain []string) finding.Odds {
 		return finding.Likely
 	case isKnown:
 		return odds
-	case call.Usual > 0:
+	case call.OwnCallee && call.Usual > 0: // a library has such sites for its first call, as rand.Intn does
 		return finding.Likely
 	case call.Result != "": // to make it is what the callee is for
 		return finding.Likely

@@ -36,7 +36,7 @@ func (g *Gate) Costs(verdicts []Verdict) (costs []guard.Cost) {
 			if hasIdiom[f.Cause] && c.Odds == finding.Remote { // such a rule knows what the usual call does
 				c.Odds = finding.Likely
 			}
-			c.Minor = c.Minor || c.IsRemote(f.Func.Package)
+			c.Minor = c.Minor || c.IsRemote()
 			_, profiled := g.profiles.hot(f.Func, f.Span.File)
 			_, recorded := g.profiles.recordedFor(f, f.Func)
 			c.Measured = profiled || recorded

@@ -3,6 +3,9 @@ package guard_test
 import (
 	"strings"
 	"testing"
+
+	"github.com/perflint/perflint/internal/findings/finding"
+	"github.com/perflint/perflint/internal/findings/guard"
 )
 
 const parserCode = `package m
@@ -142,6 +145,33 @@ func Number() any { return new(int) }
 		got := m.added(m.analyse(nil), m.analyse([]string{"kept = new(int)", call}))
 		if len(got) != 1 || !strings.HasPrefix(got[0], "new allocation: Choose") {
 			t.Errorf("%s: got %q, want the call alone", call, got)
+		}
+	}
+}
+
+// TestDependency wants a dependency on the module's own host to be judged as one.
+func TestDependency(t *testing.T) {
+	call := func(certainty finding.Certainty, usual int64) []guard.Cost {
+		c := guard.CostOf(&finding.Finding{
+			Func: finding.Func{Package: "example.com/m", Name: "Hot"}, Heat: finding.Heat{Level: finding.Hot, Branch: true},
+			Alloc: &finding.Alloc{
+				Kind: finding.Call, Certainty: certainty, Callee: finding.Func{Package: "example.com/dep", Name: "Get"},
+				Sites: usual, Usual: usual, Bypass: finding.Bypass{Tests: "int", Nested: true},
+			},
+		})
+		c.Measured = true
+		return []guard.Cost{c}
+	}
+	for name, test := range map[string]struct {
+		before, now []guard.Cost
+		want        bool
+	}{
+		"upgraded":            {call(finding.Sometimes, 1), call(finding.Sometimes, 2), true},
+		"new, and sure":       {nil, call(finding.Sure, 1), true},
+		"new, perhaps cached": {nil, call(finding.Sometimes, 1), false},
+	} {
+		if got := guard.Compare("example.com/m", test.before, test.now); (got != nil) != test.want {
+			t.Errorf("%s: got %+v", name, got)
 		}
 	}
 }

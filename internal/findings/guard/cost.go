@@ -41,7 +41,7 @@ type Cost struct {
 	Odds      finding.Odds
 	InLiteral bool   // a func literal holds it
 	Sure      bool   // it allocates whenever it runs
-	OwnCallee bool   // it calls into the user's modules
+	Origin    Origin // of its callee
 	Grows     string // what it makes room in
 	Reserves  bool   // it gives a builder its capacity
 	Opaque    bool   // it is a call that leads only to unknown code, and is listed for later versions alone
@@ -77,7 +77,7 @@ func CostOf(f *finding.Finding) Cost {
 	c.Size, c.Bypass, c.Buffer, c.Stage, c.Recycled = a.Size, a.Bypass, a.Buffer, a.Stage, a.Pool == finding.Recycled
 	c.Bypass.Nested = a.Bypass.Nested && (c.Branch || a.Bypass.Tests != "") // not if all other branches fail
 	c.Grows, c.Reserved, c.Reserves, c.Odds = a.Grows, a.Reserved, a.Reserves, a.Odds
-	c.Sure, c.OwnCallee = a.Certainty == finding.Sure, a.OwnCallee
+	c.Sure, c.Origin = a.Certainty == finding.Sure, originOf(f)
 	switch {
 	case a.Certainty == finding.Unsure: // only its buffer or its pool is of interest
 	case a.Inlined, c.Cold:
@@ -112,8 +112,28 @@ func (c *Cost) helper() (name string, ok bool) {
 }
 
 // IsRemote reports whether c calls a function of the standard library that hardly ever allocates.
-func (c *Cost) IsRemote(pkgPath string) bool {
-	return c.Odds == finding.Remote && isStandard(c.Target, pkgPath)
+func (c *Cost) IsRemote() bool { return c.Odds == finding.Remote && c.Origin == standard }
+
+// An Origin says whose code a callee is.
+type Origin uint8
+
+const (
+	noCallee Origin = iota
+	own             // in the user's modules
+	dependency
+	standard
+)
+
+func originOf(f *finding.Finding) Origin {
+	switch {
+	case f.Alloc.Kind != finding.Call:
+		return noCallee
+	case f.Alloc.OwnCallee:
+		return own
+	case isStandard(targetOf(f), f.Func.Package):
+		return standard
+	}
+	return dependency
 }
 
 // isStandard reports whether a callee of a package belongs to the standard library.

@@ -7,12 +7,12 @@ import (
 
 // pairDevirtualised pairs each call through an interface that is gone with the direct call of the method that took
 // its place, and drops the costs that this leads to. They have come into view, but need not be new.
-func (u *unpaired) pairDevirtualised(pkgPath string) {
+func (u *unpaired) pairDevirtualised() {
 	var calls []*item
 	seen := map[*item]bool{}
 	for _, it := range u.now {
 		for ; it != nil && !seen[it]; it = it.caller {
-			if seen[it] = true; it.Class == call && !isStandard(it.Target, pkgPath) {
+			if seen[it] = true; it.Class == call && it.Origin != standard {
 				calls = append(calls, it)
 			}
 		}

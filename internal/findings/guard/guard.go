@@ -34,7 +34,7 @@ func Compare(pkgPath string, before, now []Cost) (diffs []Diff) {
 	pairMoved(functions)
 	for _, f := range functions {
 		f.gone = slices.Clone(f.before)
-		f.pairDevirtualised(pkgPath)
+		f.pairDevirtualised()
 		c.pairThroughHelpers(f)
 		c.pairRewritten(f)
 		if diff := c.diff(f); !diff.IsEmpty() {

@@ -26,11 +26,15 @@ func (it *item) isImprobable() bool {
 
 // isUnlikely reports whether it takes a chance for it to allocate when it runs.
 func (it *item) isUnlikely() bool {
-	return it.Odds != finding.Likely || it.callsMeasuredCode() && it.Usual == 0
+	mayBeCached := it.Origin == dependency && !it.Sure // behind an early return, where we cannot look
+	return it.Odds != finding.Likely || it.isMeasured() && (mayBeCached || it.Origin == own && it.Usual == 0)
 }
 
+// isMeasured reports whether a measurement has made its payer hot. A mark leaves more in doubt, and so hides less.
+func (it *item) isMeasured() bool { return cmp.Or(it.via, it).Measured }
+
 // callsMeasuredCode reports whether a measurement has seen its callee, and has made that hot if it matters.
-func (it *item) callsMeasuredCode() bool { return it.OwnCallee && cmp.Or(it.via, it).Measured }
+func (it *item) callsMeasuredCode() bool { return it.Origin == own && it.isMeasured() }
 
 // branches counts the functions, from the last hot one on, in which it lies in a branch.
 func (it *item) branches() int {

@@ -51,7 +51,7 @@ func (c *comparison) grownCallees(f *function) (grown []Addition) {
 		case it.HotCallee, isHelper && c.now.hot[helper]: // it reports the very site
 		case isHelper && c.leadsToHotGrowth(helper, map[string]bool{}): // likewise
 		case it.callsMeasuredCode() && it.partner.Usual > 0 && !isAlwaysPaid: // it would be hot itself if that path ran often
-		case isStandard(it.Target, c.pkgPath): // which changes with the toolchain, and with no edit
+		case it.Origin == standard: // which changes with the toolchain, and with no edit
 		default:
 			grown = append(grown, it.addition(Grown))
 		}

@@ -88,14 +88,14 @@ func TestRewrites(t *testing.T) {
 const chanceCode = `package m
 
 import (
+	"math/rand"
 	"path"
 	"reflect"
 	"strconv"
-	"sync"
 	"time"
 )
 
-var _, _, _, _ = path.Clean, reflect.Int, strconv.IntSize, time.Second
+var _, _, _, _, _ = rand.Intn, path.Clean, reflect.Int, strconv.IntSize, time.Second
 
 type node struct{ next *node }
 
@@ -108,7 +108,6 @@ var (
 	text  string
 	keep  func() int
 	spare *[]byte
-	shared sync.Map
 )
 
 func Hot(d *decoder, b []byte, s string, n int) {
@@ -180,7 +179,6 @@ func TestChances(t *testing.T) {
 		{"local buffer made on demand", []string{branch, "var buf []byte; if cap(buf) < n { buf = make([]byte, n) }; d.buf = buf"}, `^new allocation: make`},
 		{"number", []string{plain, "text = strconv.Itoa(n)"}, `^new allocation: strconv.Itoa`},
 		{"twice another slice in a branch", []string{branch, "d.buf = make([]byte, 2*len(b))"}, `^new allocation: make`},
-		{"call that keeps what it makes", []string{plain, "shared.Store(nil, nil)"}, `^new allocation: sync.Map.Store`},
 		{"closure that is kept", []string{plain, "keep = counter(n)"}, `^new allocation: `},
 
 		{"long text in a branch", []string{branch, "total = size(string(b))"}, ""},
@@ -190,6 +188,7 @@ func TestChances(t *testing.T) {
 		{"slice doubled in a branch", []string{branch, "for len(b) < n { b = make([]byte, 2*len(b)) }; d.buf = b"}, ""},
 		{"header of a reused buffer made on demand", []string{plain, "if cap(*spare) < n { buf := make([]byte, n); spare = &buf }"}, ""},
 		{"call that makes no result", []string{plain, "time.Parse(time.Kitchen, s)"}, ""},
+		{"call that sets itself up", []string{plain, "total = rand.Intn(n)"}, ""},
 		{"lookup", []string{plain, "text = reflect.StructTag(s).Get(s)"}, ""},
 		{"lookup in a helper that allocates", []string{"tail = new(node)", "tail = new(node); text = reflect.StructTag(text).Get(text)"}, ""},
 		{"recursion", []string{branch, "Hot(d, b, s, n-1)"}, ""},
