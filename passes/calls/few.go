@@ -17,6 +17,8 @@ import (
 // fewParts is the room that checkFewParts makes on the stack.
 const fewParts = 8
 
+const stringSize = 16
+
 // checkFewParts reports parts that do not outlive their function or iteration. The fix gives the same
 // elements and capacity in a slice on the stack, unless there are too many.
 //
@@ -39,6 +41,7 @@ func (k checker) checkFewParts(s split) {
 		return
 	}
 	fix := k.src.Fix(s.Cursor, "Collect the parts on the stack")
+	fix.TakesStack(room * stringSize)
 	helper := fix.Helper("splitInto", func() string { return splitInto(fix) })
 	fix.ReplaceRange(s.call.Pos(), s.call.Lparen+1, fmt.Sprintf("%s(%s([]%s, %d), ", helper, fix.Builtin("make"), fix.Builtin("string"), room))
 	if limit != "" {

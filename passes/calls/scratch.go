@@ -46,6 +46,7 @@ func (k checker) checkScratch(c inspector.Cursor, fn *types.Func) {
 		size = 64
 		fix.Unless("the result is usually longer, or nil must differ from empty")
 	}
+	fix.TakesStack(int64(size))
 	scratch := fmt.Sprintf("%s([]%s, 0, %d)", fix.Builtin("make"), fix.Builtin("byte"), size)
 	fix.Replace(call.Args[0], scratch)
 	cost := check.Cost{

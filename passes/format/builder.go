@@ -145,7 +145,8 @@ func (k *checker) mayBeInClosure(c inspector.Cursor, g growth) bool {
 // callHelper turns an addition into a call that starts with opening.
 func (k *checker) callHelper(fix *rewrite.Fix, assign *ast.AssignStmt, opening string) {
 	target, terms := assign.Lhs[0], k.added(assign)
-	if len(terms) > maxPieces || k.sparedCopies(terms) > 0 {
+	isNestedSum := func(term ast.Expr) bool { return isSum(ast.Unparen(term)) && !k.isConstant(term) } // as an argument it is a string of its own
+	if len(terms) > maxPieces || k.sparedCopies(terms) > 0 || slices.ContainsFunc(terms, isNestedSum) {
 		fix.Refuse()
 	}
 	// Go does not say whether either form reads the string before or after a call among the terms.

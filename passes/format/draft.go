@@ -102,6 +102,7 @@ func (d *draft) onStack(p piece) string {
 }
 
 func (d *draft) scratch(size int) string {
+	d.fix.TakesStack(int64(size))
 	return fmt.Sprintf("%s([]%s, 0, %d)", d.fix.Builtin("make"), d.fix.Builtin("byte"), size)
 }
 

@@ -20,19 +20,20 @@ import (
 
 // An appendForm is the function that appends what another returns as a string.
 type appendForm struct {
-	name    string
-	scratch int // bytes that the text fits
+	name      string
+	scratch   int // bytes that the text fits
+	isDecimal bool
 }
 
 // numberText returns the append form of a call of strconv that formats a number.
 func (k *checker) numberText(e ast.Node) (appendForm, bool) {
 	switch name := typed.CalleeIn(k.TypesInfo, e, "strconv"); name {
 	case "Itoa":
-		return appendForm{"AppendInt", 20}, true
+		return appendForm{"AppendInt", 20, true}, true
 	case "FormatInt", "FormatUint":
 		args := e.(*ast.CallExpr).Args
 		base, _ := typed.Integer(k.TypesInfo, args[len(args)-1])
-		return appendForm{"Append" + name[len("Format"):], 20}, base == 10 || base == 16
+		return appendForm{"Append" + name[len("Format"):], 20, base == 10}, base == 10 || base == 16
 	case "FormatFloat":
 		args := e.(*ast.CallExpr).Args
 		var constants []int // the letter, the precision and the bits
@@ -43,7 +44,7 @@ func (k *checker) numberText(e ast.Node) (appendForm, bool) {
 		}
 		if len(constants) == 3 {
 			room := floatRoom(byte(constants[0]), constants[1], constants[2])
-			return appendForm{"AppendFloat", room}, room > 0
+			return appendForm{"AppendFloat", room, false}, room > 0
 		}
 	}
 	return appendForm{}, false
@@ -75,6 +76,9 @@ func (k *checker) checkNumber(c inspector.Cursor) {
 		args = d.fix.Expand(widened, rewrite.Holes{"x": {Expr: call.Args[0]}}) + ", 10"
 	}
 	d.code = []string{fmt.Sprintf("%s(%s(%s, %s))", d.fix.Builtin("string"), d.fix.Qualified("strconv", form.name), d.scratch(form.scratch), args)}
+	if form.isDecimal {
+		d.unless("the number is usually below 100, whose text costs nothing")
+	}
 	d.reads(finding.Obscure)
 	d.fix.Replace(call, d.code[0])
 	d.record(check.Cost{

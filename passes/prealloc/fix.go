@@ -16,6 +16,7 @@ import (
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
+	machine "github.com/perflint/perflint/internal/code/model/target"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -78,6 +79,7 @@ func (r *reservation) findConditions() {
 	if r.startsEmpty() && r.entrySize(r.expr) <= stackBuffer && r.mayBeDropped() {
 		r.fix.Unless("it is often dropped with only a few elements")
 	}
+	r.mindStack()
 	if r.inherited {
 		r.fix.Unless("another slice uses its spare capacity")
 	}
@@ -89,6 +91,19 @@ func (r *reservation) findConditions() {
 	seenUnnamed := r.exposed(r.life) || r.root.Kind() == types.ResultVar && r.Paths.ReturnsUnnamed(run)
 	if r.keepsNil() && (seenByName || seenUnnamed || r.goesOn) {
 		r.fix.Unless("a failure must leave " + name + " nil")
+	}
+}
+
+// mindStack notes that a make of constant size may lie in the frame, which a call pays for on any path.
+func (r *reservation) mindStack() {
+	const large = 1024
+	bytes := r.constant * r.entrySize(r.expr)
+	if !r.isConstant() || bytes > machine.MaxStackObject || r.exposed(r.life) {
+		return
+	}
+	r.fix.TakesStack(bytes)
+	if bytes > large && !r.Paths.At(r.first.Node().Pos()).Always {
+		r.fix.Unless("most calls do not get here, since each would have that much stack")
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
-	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
@@ -50,20 +49,6 @@ func (c *checker) scratch(v *types.Var, decl inspector.Cursor) {
 	}
 }
 
-// mindRecursion withholds room on the stack from a function that names itself, since each frame would have it.
-func (c *checker) mindRecursion(fix *rewrite.Fix, l *life) {
-	decl, ok := c.Paths.Decl(l.root.Pos()).(*ast.FuncDecl)
-	if !ok {
-		return
-	}
-	for n := range ast.Preorder(decl.Body) {
-		id, _ := n.(*ast.Ident)
-		if fn, ok := c.TypesInfo.Uses[id].(*types.Func); ok && fn.Origin() == c.TypesInfo.Defs[decl.Name] {
-			fix.Unless("the recursion is deep")
-		}
-	}
-}
-
 func (c *checker) isEmptyStart(l *life) bool { return c.measureStart(l) && l.length == 0 }
 
 // grownScratch gives a slice that grows from nothing its first elements on the stack.
@@ -77,7 +62,7 @@ func (c *checker) grownScratch(l *life, room int64) {
 		return
 	}
 	fix := c.src.Fix(l.start, "Start "+l.String()+" on the stack")
-	c.mindRecursion(fix, l)
+	fix.TakesStack(grownRoom)
 	made := fmt.Sprintf("%s(%s, 0, %d)", fix.Builtin("make"), c.typeText(fix, l), room)
 	additions := c.additionsTo(l.root)
 	switch most, known := c.mostAdded(l.start, additions); {

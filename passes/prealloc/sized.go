@@ -30,7 +30,7 @@ func (c *checker) sizedScratch(l *life, room int64) {
 		return
 	}
 	fix := c.src.Fix(l.start, "Make "+l.String()+" on the stack if it is small")
-	c.mindRecursion(fix, l)
+	fix.TakesStack(sizedRoom)
 	if typed.Mentions(l.value, l.root.Name()) {
 		fix.Refuse() // the new declaration would capture it
 	}

@@ -198,7 +198,7 @@ func reusing(token func() string) string {
 	return s
 }
 
-func smallKey(n int) string { return "k" + strconv.Itoa(n) } // want `unless the function or its caller must stay small enough to be inlined`
+func smallKey(n int64) string { return "k" + strconv.FormatInt(n, 16) } // want `unless the function or its caller must stay small enough to be inlined`
 
 func collected(keys, values []string) string {
 	var pairs []string

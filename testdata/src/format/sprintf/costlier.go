@@ -2,7 +2,7 @@ package main
 
 import "fmt"
 
-// The fixes would take addresses, and the closures could then no longer hold copies.
+// These fixes would cost more. The first two take addresses, so that a closure could no longer hold a copy.
 
 func capturedString(parts []string) func() string {
 	s := ""
@@ -19,4 +19,18 @@ func capturedArray(sum [4]byte) (string, func() byte) {
 func pastItsLength(s string) int {
 	b := fmt.Appendf(nil, "k:%s", s) // want `unless the result needs spare capacity`
 	return len(b[:len(b)+1])
+}
+
+func nestedSum(words []string) (s string) {
+	for _, w := range words {
+		s += (w + " is a part") // want `all of s is copied`
+	}
+	return s
+}
+
+func recursive(x float64, n int) string {
+	if n > 0 {
+		return recursive(x, n-1)
+	}
+	return fmt.Sprintf("%.2f!", x) // want `unless the recursion is deep`
 }
