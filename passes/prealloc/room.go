@@ -50,8 +50,8 @@ func (c *checker) withRoom(cost check.Cost, t target) check.Cost {
 	return cost
 }
 
-// maxCuts is the most places at which a fix cuts a slice back.
-const maxCuts = 8
+// The most places at which a fix makes the reservation, and cuts a slice back. More would bury the function.
+const maxReservations, maxCuts = 4, 8
 
 func (c *checker) sliceRoom(t target, appends []mention) *check.Room {
 	lives := c.lives(t)
@@ -228,9 +228,13 @@ func (c *checker) isAlwaysTaken(l *life, exit inspector.Cursor, appends []mentio
 
 // reserveBefore puts the reservation before each append that may be the first.
 func (c *checker) reserveBefore(fix *rewrite.Fix, t target, appends []mention) {
+	reservations := 0
 	for i, m := range appends {
 		if slices.ContainsFunc(appends[:i], func(earlier mention) bool { return c.Paths.Dominates(earlier.pos(), m.pos()) }) {
 			continue
+		}
+		if reservations++; reservations > maxReservations {
+			fix.Refuse()
 		}
 		if len(c.Effects.UsesIn(t.root, appended(m.Node().(*ast.AssignStmt)).Args[1])) > 0 && has(c.mentions(t), testsNil) {
 			fix.Refuse() // the element could tell that the slice is no longer nil

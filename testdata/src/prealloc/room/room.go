@@ -138,3 +138,24 @@ func list(items []fmt.Stringer) string {
 	}
 	return b.String()
 }
+
+// A reservation before each append would bury the function.
+func manyAppends(next func() string) []string {
+	var words []string
+	for w := next(); w != ""; w = next() {
+		switch len(w) {
+		case 1:
+			words = append(words, "a") // want `reserve its usual length`
+		case 2:
+			words = append(words, "b")
+		case 3:
+			words = append(words, "c")
+		case 4:
+			words = append(words, "d")
+		default:
+			words = append(words, w)
+		}
+	}
+	defer next()
+	return words
+}
