@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
@@ -52,6 +53,9 @@ func (f *finder) longerLived(site *flow.Site, pos token.Pos, condition string) f
 // object that holds pointers is mostly a node of something larger.
 func (f *finder) mayBeScratch(t types.Type, reason model.Reason) bool {
 	call, ok := reason.Node.(*ast.CallExpr)
+	if ok && (idiom.CallsBack(f.Pass, call) || f.mayReturn(call, t)) {
+		return false
+	}
 	direct := ok && typeutil.StaticCallee(f.TypesInfo, call) == nil
 	switch container := t.Underlying().(type) {
 	case *types.Map:
@@ -61,6 +65,21 @@ func (f *finder) mayBeScratch(t types.Type, reason model.Reason) bool {
 	}
 	isPlainData := is.Named(t, "bytes", "Buffer") || !f.Model.Layout.Shape(t).Pointers
 	return isPlainData || direct && f.loopAt(call.Pos()) != nil
+}
+
+// mayReturn reports whether call may hand back a slice of type t, as one that appends does. The model
+// does not follow to a result what is on the heap anyway.
+func (f *finder) mayReturn(call *ast.CallExpr, t types.Type) bool {
+	signature, ok := f.Effects.Core(call.Fun).(*types.Signature)
+	if !ok || !is.A[*types.Slice](t.Underlying()) {
+		return false
+	}
+	for result := range signature.Results().Variables() {
+		if types.Identical(result.Type().Underlying(), t.Underlying()) {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *finder) loopAt(pos token.Pos) ast.Node { return f.Paths.At(pos).OwnLoop() }

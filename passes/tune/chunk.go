@@ -26,11 +26,17 @@ const inChunks = "in chunks of 2, 4 and so on up to 32"
 // package. One that holds a lock is shared by goroutines, which could not share a chunk.
 func (t *tuner) findOwner() *types.Var {
 	for _, v := range typed.Inputs(t.Object) {
-		if base, _ := typed.Pointee(v.Type()); t.ownStruct(v.Type()) != "" && !typed.Holds(base, isLock) {
+		if base, _ := typed.Pointee(v.Type()); t.ownStruct(v.Type()) != "" && !typed.Holds(base, isLock) && !t.isReadOnly(base) {
 			return v
 		}
 	}
 	return nil
+}
+
+// isReadOnly reports whether a struct is exported and has no mutable field, so that goroutines are likely to share one.
+func (t *tuner) isReadOnly(object types.Type) bool {
+	isSet := func(field *types.Var) bool { return t.mutable.For(t.Syntax.Pos()).Has(t.Survey.Key(field.Origin())) }
+	return typed.Name(object).Exported() && !slices.ContainsFunc(slices.Collect(object.Underlying().(*types.Struct).Fields()), isSet)
 }
 
 func isLock(t types.Type) bool { return is.Named(t, "sync", "Mutex") || is.Named(t, "sync", "RWMutex") }

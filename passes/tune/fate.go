@@ -94,6 +94,9 @@ func (t *tuner) yieldsOperand(c inspector.Cursor) bool {
 	case *ast.TypeAssertExpr:
 		return parent.Type != nil
 	case *ast.CallExpr:
+		if t.isUnsafe(parent) {
+			return false
+		}
 		if t.isConversion(parent) {
 			return is.Basic(t.typeAt(c), types.IsString) == is.Basic(t.typeAt(c.Parent()), types.IsString)
 		}
@@ -144,6 +147,9 @@ func (t *tuner) roleOf(c inspector.Cursor) role {
 }
 
 func (t *tuner) roleInCall(c inspector.Cursor, call *ast.CallExpr) role {
+	if t.isUnsafe(call) {
+		return stored
+	}
 	if t.isConversion(call) {
 		return copied
 	}
@@ -160,6 +166,12 @@ func (t *tuner) roleInCall(c inspector.Cursor, call *ast.CallExpr) role {
 		return copied
 	}
 	return passed
+}
+
+// isUnsafe reports whether call uses package unsafe, after which types no longer tell what refers to its operand.
+func (t *tuner) isUnsafe(call *ast.CallExpr) bool {
+	fn := typed.Object(t.TypesInfo, ast.Unparen(call.Fun))
+	return fn != nil && fn.Pkg() == types.Unsafe && t.TypesInfo.Types[call].Value == nil
 }
 
 // isTemporary reports whether the value at c seems to be done with when its function returns.
@@ -247,6 +259,9 @@ func (f *follower) fateOfClosure(u use, origin inspector.Cursor, depth int) fate
 
 func (f *follower) fateInCall(operand inspector.Cursor, depth int) fate {
 	call, callee, index := f.callOf(operand)
+	if idiom.CallsBack(f.Pass, call.Node().(*ast.CallExpr)) {
+		return isKept
+	}
 	inCallee := f.fateUnseen(callee, index, f.typeAt(call), f.typeAt(operand))
 	// Elements are not followed, and an escape summary speaks only of their slice.
 	if callee != nil && isPacked(call.Node().(*ast.CallExpr), callee, index) && !is.From("fmt", callee) {
@@ -281,6 +296,8 @@ func (f *follower) fateUnseen(callee *types.Func, index int, result, operand typ
 			f.encloseIn(result, operand)
 		}
 		return isReturned
+	case callee != nil && is.Bytes(operand.Underlying()) && f.Model.ReachesResult(callee, index) && f.mayHold(result, types.Typ[types.String]):
+		return isReturned // as a string, by way of package unsafe
 	}
 	return dies
 }

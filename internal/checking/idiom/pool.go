@@ -19,3 +19,10 @@ func KeepPooledPointer(p *check.Pass, fn *types.Func, put *ast.CallExpr, text st
 	}
 	return finding.Conditional(text + ", if that can be passed along")
 }
+
+// CallsBack reports whether call is of a func value that comes from outside its function. That may be
+// any importer's code, so the author cannot know whether it keeps its arguments.
+func CallsBack(p *check.Pass, call *ast.CallExpr) bool {
+	v, ok := typed.Object(p.TypesInfo, ast.Unparen(call.Fun)).(*types.Var)
+	return ok && (v.Kind() == types.ParamVar || v.Kind() == types.RecvVar || v.IsField() || v.Exported())
+}

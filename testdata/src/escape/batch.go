@@ -68,7 +68,7 @@ func Temporaries(ids []int) int {
 }
 
 func Variadic(call func(...string), name string) {
-	call(name, name) // want `^the argument slice of call .*; reuse one from a sync.Pool, if no callee keeps it`
+	call(name, name) // want `^the argument slice of call [^;]*$`
 }
 
 func Chunked(ids []int) (all []*key, chunks [][]key) {

@@ -96,7 +96,7 @@ func Locked(n int) error {
 // Nothing says that the callee drops the buffer.
 func Retained(keep func([]byte), xs []byte) {
 	for _, x := range xs {
-		var buf [8]byte // want `if no callee keeps it`
+		var buf [8]byte // want `passed to keep [^;]*$`
 		buf[0] = x
 		keep(buf[:])
 	}

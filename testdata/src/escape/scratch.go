@@ -155,3 +155,12 @@ func DeferredFirst(w io.Writer) {
 	sent = buf[:]
 	w.Write(sent)
 }
+
+// The callee may hand the slice back, and a callback may keep what it gets.
+func handedBack(a interface{ Append([]byte) []byte }) []byte {
+	return a.Append(make([]byte, 0, 64)) // want `passed to [^;]*$`
+}
+
+func calledBack(fn func([]byte)) {
+	fn(make([]byte, 64)) // want `passed to [^;]*$`
+}

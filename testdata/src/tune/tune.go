@@ -253,7 +253,7 @@ func folded(m map[string]int, s string) (int, string) {
 
 func paths(prefix []int, each func(func([]int))) {
 	saveList(append(prefix, 1))
-	each(func(path []int) { // want `tune/closure`
+	each(func(path []int) {
 		path = append(path, len(prefix))
 		saveList(path)
 	})
