@@ -99,6 +99,7 @@ func (c *checker) rangeByIndex(loop inspector.Cursor, r replica) (_ *analysis.Su
 		name, declaration := fix.NameOperand(stmt)
 		operand, advice = name, "put that in a variable, range over its index and point to the element"
 		fix.InsertBefore(loop, declaration)
+		fix.Redeclare(index) // the operand, which may name another, is now outside its scope
 		fix.ReplaceRange(stmt.Key.Pos(), stmt.X.End(), index+" := range "+operand)
 	}
 	first, _ := effects.Body(loop).FirstChild()

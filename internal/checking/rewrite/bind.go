@@ -18,6 +18,7 @@ import (
 type binding struct {
 	name     string
 	at, decl token.Pos
+	declares bool
 }
 
 const (
@@ -62,8 +63,9 @@ func (f *Fix) keepsMeaning(edits []edit) bool {
 		case now.at == inserted && slices.Contains(f.outer, now.name) && now.decl != outside:
 			return false
 		case now.decl == inserted:
-			// It may take over only from a declaration that goes.
-			if now.at != inserted && !f.replaces(meant[0]) {
+			// It may take over only from a declaration that goes. New text may be a copy of any that is replaced.
+			stays := func(decl token.Pos) bool { return !f.replaces(decl) }
+			if !now.declares && slices.ContainsFunc(meant, stays) {
 				return false
 			}
 		case meant != nil && !slices.Contains(meant, now.decl):
@@ -131,9 +133,9 @@ func (f *Fix) resolve(unit inspector.Cursor, edits []edit) ([]binding, *ast.File
 	var bindings []binding
 	ast.PreorderStack(file, nil, func(n ast.Node, stack []ast.Node) bool {
 		if id, ok := n.(*ast.Ident); ok && id.Name != "_" && !isSelected(id, stack[len(stack)-1]) {
-			b := binding{id.Name, origin[id.Pos()-file.FileStart], outside}
+			b := binding{name: id.Name, at: origin[id.Pos()-file.FileStart], decl: outside}
 			if id.Obj != nil && id.Obj.Pos().IsValid() {
-				b.decl = origin[id.Obj.Pos()-file.FileStart]
+				b.decl, b.declares = origin[id.Obj.Pos()-file.FileStart], id.Obj.Pos() == id.Pos()
 			}
 			bindings = append(bindings, b)
 		}

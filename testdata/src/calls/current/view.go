@@ -17,3 +17,12 @@ func overwrittenParts(b []byte) (n int) {
 	}
 	return n
 }
+
+// A loop of Cut would take each part for the separator.
+func shadowedSeparator(s string) (n int) {
+	const sep = ","
+	for i, sep := range strings.Split(s, sep) { // want `calls/split`
+		n += i * len(sep)
+	}
+	return n
+}
