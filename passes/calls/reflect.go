@@ -10,6 +10,8 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/checking/rewrite"
+	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
 )
@@ -40,9 +42,26 @@ func isPointerShaped(t types.Type) bool {
 	return false
 }
 
+// lastAssigned returns the value that every path to the call has just given the variable e, or else e.
+func (s site) lastAssigned(e ast.Expr) ast.Expr {
+	v := s.Effects.Var(e)
+	if !is.Local(v) {
+		return e
+	}
+	for stmt, ok := rewrite.StatementAround(s.at).PrevSibling(); ok; stmt, ok = stmt.PrevSibling() {
+		if assign, isAssign := stmt.Node().(*ast.AssignStmt); isAssign && len(assign.Lhs) == 1 && s.Effects.Var(assign.Lhs[0]) == v {
+			return assign.Rhs[0]
+		}
+		if s.Effects.AccessIn(v, stmt.Node()).Has(effects.Written) {
+			break
+		}
+	}
+	return e
+}
+
 func (s site) assertInPlace() string {
 	assert, mayFail := s.assertion(s.at)
-	isNeverAddressable := slices.Contains([]string{"Addr", "New", "ValueOf", "Zero", "MapIndex", "Key", "Value", "Convert"}, s.reflectCall(s.receiver))
+	isNeverAddressable := slices.Contains([]string{"Addr", "New", "ValueOf", "Zero", "MapIndex", "Key", "Value", "Convert"}, s.reflectCall(s.lastAssigned(s.receiver)))
 	if assert == nil || isNeverAddressable {
 		return ""
 	}

@@ -87,7 +87,11 @@ func (c *checker) reserve(l *life) {
 			cost.Also = append(cost.Also, m.Node())
 		}
 	}
-	c.Record(c.withRoom(cost, l.target))
+	// This remedy serves one loop, so only a first capacity may be charged with the other appends too.
+	if roomy := c.withRoom(cost, l.target); roomy.Room != nil {
+		cost = roomy
+	}
+	c.Record(cost)
 }
 
 // isUnsure reports whether the count of p is no guide to the room that may be reserved.

@@ -137,7 +137,7 @@ func (t *tuner) room(v *types.Var, e ast.Expr, group []site) advice {
 			break // it is an input that the callers have from elsewhere, and not only room for the output
 		}
 		if !isReusable {
-			return presize(fmt.Sprintf("let the callers of %s call Grow on %s first, if they can estimate the length", t.Object.Name(), v.Name()), "")
+			break // first allocations differ in size as the texts do, so a profile cannot tell them from growth
 		}
 		where := fmt.Sprintf("where %s comes from, before it reaches %s, ", model.Text(e), t.Object.Name())
 		reuse := "reuse one and empty it with " + empty + ifUnshared
@@ -175,7 +175,7 @@ func (t *tuner) localRoom(v *types.Var, group []site) advice {
 		return advice{rule: regrowRule, remedy: "Reset drops the room of " + v.Name() + ", so in its place note where the next text starts, and slice String from there, " +
 			"if a text that lives on may keep the others alive"}
 	case is.BuilderOrBuffer(v.Type()):
-		return presize("call Grow on "+v.Name()+" once, with enough for all that is usually written, if that can be estimated", "")
+		return presize("call Grow on "+v.Name()+" once, with enough for all that is usually written, if that can be estimated and takes several writes", "")
 	case !isNew:
 		return advice{}
 	case is.A[*types.Map](typed.Core(v.Type())):

@@ -41,6 +41,12 @@ var resettable = []string{
 	"hash/fnv.New32", "hash/fnv.New32a", "hash/fnv.New64", "hash/fnv.New64a", "time.NewTimer",
 }
 
+// guardable lists the functions for which the remedy is a test that skips the call.
+var guardable = []string{
+	"encoding/json.Unmarshal", "(*strings.Replacer).Replace", "bytes.Replace", "bytes.ReplaceAll",
+	"(*regexp.Regexp).ReplaceAllString", "(*regexp.Regexp).ReplaceAllLiteralString", "(*regexp.Regexp).ReplaceAllStringFunc",
+}
+
 // library advises on a call of a standard function.
 func (t *tuner) library(s site) advice {
 	node, ok := s.Node.(*ast.CallExpr)
@@ -68,7 +74,11 @@ func (t *tuner) library(s site) advice {
 
 // cheaper returns the remedy for a call, or "".
 func (t *tuner) cheaper(c call) string {
-	switch name := c.callee.Origin().FullName(); name {
+	name := c.callee.Origin().FullName()
+	if slices.Contains(guardable, name) && !t.Paths.At(c.Pos()).Unconditional() {
+		return "" // the test may be there already
+	}
+	switch name {
 	case "(*regexp.Regexp).FindStringSubmatch", "(*regexp.Regexp).FindSubmatch", "(*regexp.Regexp).FindAllStringSubmatch", "(*regexp.Regexp).FindAllSubmatch":
 		return cmp.Or(t.submatchIndex(c), t.matchByHand(c))
 	case "(*regexp.Regexp).FindAllString", "(*regexp.Regexp).FindAllStringIndex", "(*regexp.Regexp).FindStringSubmatchIndex", "(*regexp.Regexp).Split":

@@ -62,6 +62,7 @@ type Measure struct {
 	Faint bool // only by a few CPU samples of benchmarks, which the next run may not have
 
 	Outgrows bool // its objects are larger than StackRoom, so its fix would save nothing
+	Referred bool // its remedy is that of another finding, which is charged with its objects too
 
 	Objects, CPU float64 // shares of allocated objects and of CPU time
 	Samples      uint64  // the same for findings that were charged with the same samples

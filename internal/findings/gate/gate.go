@@ -107,6 +107,7 @@ func (g *Gate) judge(all []finding.Finding, mode settings.Mode) []Verdict {
 		v.Finding = all[i]
 		v.Hidden = g.admit(mode, &v.Finding)
 	}
+	doubtGrowth(verdicts)
 	// An ignored or accepted finding still stands for its cause. Otherwise silencing it would only
 	// bring out the same cost under another name.
 	keepOnePerCause(mode, verdicts)

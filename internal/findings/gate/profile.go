@@ -138,6 +138,23 @@ func reviseGrowth(f *finding.Finding, set *profile.Set) {
 	}
 }
 
+// doubtGrowth hides advice on growth whose objects may all be those of another allocation on its line.
+// A heap profile cannot tell them apart, but a CPU profile can.
+func doubtGrowth(verdicts []Verdict) {
+	causes := map[charge][]finding.Span{}
+	for i := range verdicts {
+		if v := &verdicts[i]; v.Alloc != nil && v.Measure.Objects > 0 && v.Alloc.Kind != finding.SliceGrowth && v.Alloc.Kind != finding.MapGrowth {
+			causes[chargeOf(v)] = append(causes[chargeOf(v)], v.Cause)
+		}
+	}
+	for v := range shown(verdicts) {
+		isOther := func(cause finding.Span) bool { return cause != v.Cause }
+		if v.Rule == finding.Regrown && v.Measure.CPU == 0 && slices.ContainsFunc(causes[chargeOf(v)], isOther) {
+			v.Hidden = Idle
+		}
+	}
+}
+
 // coverGrowth hides the note on an append whose samples a finding of prealloc on that line has too.
 // That finding is about the slice and not the call, so their causes differ.
 func coverGrowth(verdicts []Verdict) {
@@ -219,7 +236,6 @@ func (p *profiles) refer(all []*finding.Finding, isCost, isRemedy func(*finding.
 	if len(costs) == 0 || len(remedied) == 0 {
 		return all
 	}
-	referred := map[*finding.Finding]bool{}
 	for i, reliever := range p.explicit.Relievers(costs, remedied) {
 		cost := costs[i]
 		if reliever == nil || reliever.Span.File == cost.Span.File && reliever.Span.Start.Line == cost.Span.Start.Line {
@@ -228,10 +244,10 @@ func (p *profiles) refer(all []*finding.Finding, isCost, isRemedy func(*finding.
 		if cost.Rule.IsNote() {
 			cost.Rule = reliever.Rule
 		}
-		cost.Remedy, referred[cost] = reliever.Remedy, true
+		cost.Remedy, cost.Measure.Referred = reliever.Remedy, true
 		cost.Remedy.Text = fmt.Sprintf("see %s:%d: %s", filepath.Base(reliever.Span.File), reliever.Span.Start.Line, reliever.Remedy.Text)
 	}
-	return slices.DeleteFunc(all, func(f *finding.Finding) bool { return referred[f] })
+	return slices.DeleteFunc(all, func(f *finding.Finding) bool { return f.Measure.Referred })
 }
 
 // advise replaces the remedy for an indirect call by one that knows its targets.

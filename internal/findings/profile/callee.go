@@ -3,8 +3,10 @@ package profile
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -22,6 +24,8 @@ type Targets struct {
 	Count int    // 0 if the profiles do not say
 	Top   string // "shape.(*Circle).Area"
 	Share float64
+
+	private bool // the caller cannot name the type of Top
 }
 
 // Targets returns what the call of a dispatch finding reached.
@@ -49,7 +53,8 @@ func (s *Set) Targets(f *finding.Finding) Targets {
 	if total < enoughSamples*s.tick {
 		return Targets{}
 	}
-	return Targets{count, top.relativeTo(f.Func.Package), times[top] / total}
+	isForeign := top.pkg != f.Func.Package && top.pkg != "main"
+	return Targets{count, top.relativeTo(f.Func.Package), times[top] / total, isForeign && !token.IsExported(strings.TrimLeft(top.name, "(*"))}
 }
 
 // Single reports whether the call as good as always has one target.
@@ -63,6 +68,8 @@ func (t Targets) Advice(pgo bool) string {
 		return fmt.Sprintf("it has many targets (%d seen; %s), so a guarded direct call gains little: group the values by type, or add a method that takes a batch", t.Count, seen)
 	case pgo:
 		return fmt.Sprintf("it has one target (%s), which a build with default.pgo already handles", seen)
+	case t.private:
+		return fmt.Sprintf("it has one target (%s): build with this profile as default.pgo", seen)
 	}
 	return fmt.Sprintf("it has one target (%s): guard a direct call with a type assertion, or build with this profile as default.pgo", seen)
 }

@@ -91,6 +91,15 @@ func TestKindsOfWork(t *testing.T) {
 	}
 }
 
+func TestAssertionNeedsAName(t *testing.T) {
+	for target, want := range map[string]bool{"p.(*own).M": true, "q.(*Open).M": true, "q.(*closed).M": false, "q.closed.M": false} {
+		f := findingAt("dispatch/indirect", "/p/p.go", 102, "x.M")
+		if advice := setOf(t, "cpu\n50 p.F+2 "+target).Targets(&f).Advice(false); strings.Contains(advice, "type assertion") != want {
+			t.Errorf("%s: got %q", target, advice)
+		}
+	}
+}
+
 func TestCallersPayForParameters(t *testing.T) {
 	set := setOf(t, "cpu\n10 p.G+1 runtime.memmove\n5 p.G+1\n50 p.G+1 p.F+2\n35 p.G+2 runtime.memmove")
 	f := findingAt("copies/param", "/p/p.go", 100, "")
@@ -148,7 +157,7 @@ func TestTargets(t *testing.T) {
 		30 p.F+2 p.B[go.shape.int].Area
 		30 p.F+2 p.C.Area
 		1 p.F+3 p.A.Area`)
-	for line, want := range map[int]Targets{101: {2, "shape.(*Circle).Area", 0.95}, 102: {3, "A.Area", 0.4}, 103: {}} {
+	for line, want := range map[int]Targets{101: {2, "shape.(*Circle).Area", 0.95, false}, 102: {3, "A.Area", 0.4, false}, 103: {}} {
 		f := findingAt("dispatch/indirect", "/p/p.go", line, "s.Area()")
 		if got := set.Targets(&f); got != want || got.Single() != (line == 101) {
 			t.Errorf("line %d: got %+v, want %+v", line, got, want)

@@ -109,6 +109,16 @@ func TestHarm(t *testing.T) {
 	}
 }
 
+func TestIterationsThatDiffer(t *testing.T) {
+	for profiled, want := range map[float64]bool{100: true, 2900: false} {
+		runs, text := []Result{{Allocs: 3000}}, new(strings.Builder)
+		err := new(Suite).WriteTable(text, []Comparison{{Benchmark: &Benchmark{Profiled: profiled}, Before: runs, After: runs}})
+		if err != nil || strings.Contains(text.String(), "differ") != want {
+			t.Errorf("%v profiled: got %q, %v", profiled, text, err)
+		}
+	}
+}
+
 func TestSettled(t *testing.T) {
 	same, larger, slower := Result{Allocs: 10, Nanos: 100}, Result{Allocs: 11, Nanos: 100}, Result{Allocs: 10, Nanos: 200}
 	for _, c := range []struct {

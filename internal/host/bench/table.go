@@ -40,6 +40,11 @@ func (s *Suite) WriteTable(w io.Writer, comparisons []Comparison) error {
 	if allocating > 1 {
 		fmt.Fprintf(table, "geomean\t\t%+.1f%%\n", 100*math.Expm1(logs/allocating))
 	}
+	for _, c := range comparisons {
+		if before := c.Allocs().Before; c.Profiled > 0 && max(before, c.Profiled) > 2*min(before, c.Profiled)+1 {
+			fmt.Fprintf(table, "the iterations of %s differ: messages count the %s allocs/op of later ones\n", s.NameOf(c.Benchmark), formatCount(c.Profiled))
+		}
+	}
 	return table.Flush()
 }
 

@@ -67,7 +67,21 @@ type fixer struct {
 	first        map[fix.Site]gate.Verdict
 	hotFunctions map[fix.Site]bool // by file and function alone
 
+	// The findings of one site differ in their lines, and so in what is measured of them.
+	twins   map[packageSite][]gate.Verdict // in the code as it was, in source order
+	origins map[placedSite]gate.Verdict
+
 	idle map[fix.Site]bool // whose fixes were measured to save nothing
+}
+
+type packageSite struct {
+	id string
+	fix.Site
+}
+
+type placedSite struct {
+	packageSite
+	finding.Span
 }
 
 // plan applies fixes in memory, but for those that are withheld.
@@ -96,6 +110,7 @@ func (f *fixer) analyseSelected(ctx context.Context, overlay map[string][]byte) 
 	}
 	if len(overlay) == 0 {
 		f.first, f.hotFunctions = map[fix.Site]gate.Verdict{}, map[fix.Site]bool{}
+		f.twins, f.origins = map[packageSite][]gate.Verdict{}, map[placedSite]gate.Verdict{}
 	}
 	packages = slices.Clone(packages)
 	for i := range packages {
@@ -104,6 +119,7 @@ func (f *fixer) analyseSelected(ctx context.Context, overlay map[string][]byte) 
 			return nil, err
 		}
 		verdicts := g.Judge(packages[i].Findings)
+		f.trace(packages[i].ID, verdicts, len(overlay) == 0)
 		packages[i].Findings = nil
 		for _, v := range verdicts {
 			if v.Rule.IsNote() {
@@ -131,6 +147,33 @@ func (f *fixer) remember(v gate.Verdict) {
 	}
 	if v.Hidden == gate.Shown {
 		f.hotFunctions[fix.Site{File: site.File, Function: site.Function}] = true
+	}
+}
+
+// trace finds the origin of each finding by its order among those of its site.
+func (f *fixer) trace(id string, verdicts []gate.Verdict, isOriginal bool) {
+	now := map[packageSite][]gate.Verdict{}
+	for _, v := range verdicts {
+		if site := (packageSite{id, fix.SiteOf(&v.Finding)}); !v.Rule.IsNote() {
+			now[site] = append(now[site], v)
+		}
+	}
+	for site, left := range now {
+		slices.SortStableFunc(left, func(a, b gate.Verdict) int {
+			return cmp.Or(cmp.Compare(a.Span.Start.Line, b.Span.Start.Line), cmp.Compare(a.Span.Start.Column, b.Span.Start.Column))
+		})
+		if isOriginal {
+			f.twins[site] = left
+		}
+		were := f.twins[site]
+		if len(were) != len(left) {
+			were = slices.DeleteFunc(slices.Clone(were), func(v gate.Verdict) bool { return v.Fix != nil })
+		}
+		if len(were) == len(left) {
+			for i, v := range left {
+				f.origins[placedSite{site, v.Span}] = were[i]
+			}
+		}
 	}
 }
 

@@ -150,16 +150,16 @@ func (f *fixer) listRest(plan *fix.Plan) error {
 	if err != nil {
 		return err
 	}
-	report, listed := &output.Report{Dir: dir}, map[fix.Site]bool{}
+	report := &output.Report{Dir: dir}
 	for _, pkg := range plan.Packages {
 		for _, left := range pkg.Findings {
 			site := fix.SiteOf(&left)
-			first, known := f.first[site]
-			if wasShown := known && first.Hidden == gate.Shown; !wasShown || left.Remedy.Text == "" || listed[site] || f.idle[site] {
+			first, known := f.origins[placedSite{packageSite{pkg.ID, site}, left.Span}]
+			if wasShown := known && first.Hidden == gate.Shown; !wasShown || left.Remedy.Text == "" || first.Measure.Referred || f.idle[site] {
 				continue
 			}
 			if f.diff { // the files keep their old positions
-				left, listed[site] = first.Finding, true
+				left = first.Finding
 			}
 			left.Measure, left.Heat, left.Fix = first.Measure, first.Heat, nil
 			report.Entries = append(report.Entries, output.Entry{Package: pkg.ID, Finding: left})

@@ -289,7 +289,7 @@ func quoted(s string) string { return "<" + s + ">" }
 
 func destinations(b []byte, text *strings.Builder, w io.Writer, s string) []byte {
 	var buf bytes.Buffer
-	text.WriteString(quoted(s))    // want `writes to a \*strings.Builder, and pass it text,` `call Grow on text`
+	text.WriteString(quoted(s))    // want `writes to a \*strings.Builder, and pass it text,`
 	buf.WriteString(quoted(s))     // want `appends to buf.AvailableBuffer\(\)`
 	io.WriteString(w, quoted(s))   // want `if w usually holds a writer with an AvailableBuffer`
 	copy(b, quoted(s))             // want `a form that fills b,`
@@ -471,3 +471,14 @@ func constantKeys(list []int) map[string]int {
 	}
 	return last
 }
+
+// The advice has been followed.
+func tested(pattern *regexp.Regexp, s string) string {
+	if !pattern.MatchString(s) {
+		return s
+	}
+	return pattern.ReplaceAllString(s, "-")
+}
+
+// These may all be first allocations.
+func writeTo(b *strings.Builder, s string) { b.WriteString(s) }
