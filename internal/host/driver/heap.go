@@ -76,12 +76,10 @@ func collectInBursts() {
 		}
 		aim(live, (live+commandGoal(live))/2)
 		for ; metric(collections) == collected; time.Sleep(time.Millisecond) {
-			largeObject = make([]byte, 64<<10) // starts it, if nothing else allocates
+			runtime.KeepAlive(make([]byte, 128<<10)) // a large object starts it, if nothing else allocates
 		}
 	}
 }
-
-var largeObject []byte
 
 // timeToAllocate is the least that all cores take for so many bytes.
 func timeToAllocate(bytes int) time.Duration {
