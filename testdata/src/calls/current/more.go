@@ -250,8 +250,8 @@ func inIterator(s string, out chan int, slow func() int) {
 }
 
 func more() {
-	joins("f", []string{"a", "b"}, []byte("c"))
-	joins("", []string{"a"}, nil)
+	joins("f", []string{"a", "b"})
+	joins("", []string{"a"})
 	reassignedParts("a.b.c.d.e", ".")
 	reassignedParts("ab", "")
 	show(lines(bufio.NewReader(strings.NewReader("A b c")), map[string]int{"a": 1}))
