@@ -111,6 +111,9 @@ const largestShared = 256
 // interfaceName returns a word that tells t, which may be nil, from the other interfaces that a
 // package-level declaration can name.
 func (s sharing) interfaceName(t types.Type) (string, bool) {
+	if alias, ok := t.(*types.Alias); ok && alias.Obj().Pkg() != nil && !is.Global(alias.Obj()) {
+		return "", false
+	}
 	switch t := types.Unalias(t).(type) {
 	case *types.Interface:
 		return "Any", t.Empty()

@@ -25,3 +25,11 @@ func pairOf(n int) any {
 
 //go:noinline
 func failEarly() any { return earlyPair } // want `convert earlyPair once`
+
+// No package-level declaration can name the type.
+func localAlias(all []any) {
+	type value = any
+	values := make([]value, 1)
+	values[0] = emptyPair // want `convert emptyPair once`
+	all[0] = &values
+}
