@@ -20,8 +20,6 @@ const (
 
 var (
 	pacing         sync.Once
-	isLong         = make(chan struct{}) // is closed once the run is known to be
-	expectLongRun  = sync.OnceFunc(func() { close(isLong) })
 	largestPackage atomic.Int64 // the bytes of its source
 )
 
@@ -58,21 +56,13 @@ func keepFloor(live int) {
 // collectInBursts lets each collection start only when it is overdue, so that all goroutines have to
 // help with it. One that runs beside them takes three times as long, and keeps all that they allocate.
 func collectInBursts() {
-	long := isLong
 	for {
 		live, collected := metric(liveBytes), metric(collections)
 		freed := metric(allocatedBytes) - live
 		left := func() int { return commandGoal(live) - (metric(allocatedBytes) - freed) }
 		for left() > 0 {
 			aim(live, 2*commandGoal(live)) // in case this goroutine comes late
-			select {
-			case <-time.After(max(4*time.Millisecond, timeToAllocate(left()))):
-			case <-long:
-				// A short run does better without huge pages: they save it little, and cost it as much
-				// again in a virtual machine whose host has taken back the free ones.
-				long = nil
-				preferHugePages(left())
-			}
+			time.Sleep(max(4*time.Millisecond, timeToAllocate(left())))
 		}
 		aim(live, (live+commandGoal(live))/2)
 		for ; metric(collections) == collected; time.Sleep(time.Millisecond) {

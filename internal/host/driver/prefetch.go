@@ -86,7 +86,6 @@ func (r *run) inSpareTime(n *node, work func()) {
 // expectColdRun is called when a lazy package is missing from the cache. Others will be too, so it
 // starts on those that the roots import, and tells the collector how large the heap will get.
 func (r *run) expectColdRun() {
-	expectLongRun()
 	var imports []*node
 	for _, n := range r.nodes {
 		if !n.root {

@@ -91,7 +91,6 @@ func (r *recording) updatePart() (u *unit) {
 func (r *recording) updateWhole() *unit {
 	n, in := r.node, r.read(r.node)
 	if in.size() > hugeSource {
-		expectLongRun()
 		r.huge.Lock()
 		defer r.huge.Unlock()
 	}
