@@ -21,6 +21,9 @@ import (
 // largeBuffer is the size from which reusing a buffer clearly beats allocating it.
 const largeBuffer = 1024
 
+// largestCleared bounds what a fix clears. That touches every page, where make may get fresh ones and touch none.
+const largestCleared = 1 << 20
+
 // compressors are constructors whose results own large buffers and have a Reset method,
 // with about the bytes that they allocate.
 var compressors = map[member]int64{
@@ -79,7 +82,8 @@ func (c *checker) buffer(at inspector.Cursor) {
 	}
 	const guessedSize = 128
 	size, extent, onHeap := int64(guessedSize), "", c.Model.Escapes(call) == model.Yes
-	if n, isConstant := typed.Integer(c.TypesInfo, call.Args[len(call.Args)-1]); isConstant {
+	n, isConstant := typed.Integer(c.TypesInfo, call.Args[len(call.Args)-1])
+	if isConstant {
 		element, known := c.Model.Sizeof(slice.Elem())
 		if size = element * n; !known || size < largeBuffer || !onHeap {
 			return
@@ -107,7 +111,11 @@ func (c *checker) buffer(at inspector.Cursor) {
 	}
 	if c.invariant(at, call.Args[1:]...) {
 		cost.Remedy = finding.Proven("make it once for the loop, and clear it each time", finding.Longer)
-		if c.Model.AlwaysEscapes(call) && len(call.Args) == 2 {
+		switch isModest := isConstant && size <= largestCleared || c.Effects.Builtin(call.Args[1]) == "len"; {
+		case len(call.Args) > 2:
+		case !isModest:
+			cost.Remedy = finding.Conditional(cost.Remedy.Text + ", unless it is megabytes long and mostly unused")
+		case c.Model.AlwaysEscapes(call):
 			cost.Fix = c.sharedBuffer(at, b)
 		}
 	}

@@ -73,3 +73,14 @@ func keptByWrite(q *queue, n int) {
 		q.Write(buf)
 	}
 }
+
+func sparse(rows [][]int) (n int) {
+	for _, row := range rows {
+		seen := make([]bool, 64<<20) // want `clear it each time, unless it is megabytes long and mostly unused`
+		for _, x := range row {
+			seen[x] = true
+		}
+		n += len(seen)
+	}
+	return n
+}
