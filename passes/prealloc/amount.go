@@ -17,7 +17,7 @@ import (
 type amount struct {
 	count
 	mayFail   bool   // an error return or an exit can cut it short
-	mayPanic  bool   // so can a panic
+	mayPanic  bool   // so can a panic, and the count dwarfs its input
 	goesOn    bool   // the function may go on after a failure
 	condition string // under which the count is well off
 }
@@ -49,7 +49,9 @@ func (c *checker) amountOf(stmt inspector.Cursor, l *life) (amount, bool) {
 	each, ok := c.eachIteration(stmt, l, own)
 	// A plain number of iterations may be far larger than what a filter lets through.
 	isBounded := iterations.isSize() || each.isConstant() && each.condition != skipsMany
-	return iterations.with(iterations.times(each.count), each), ok && isBounded
+	all := iterations.with(iterations.times(each.count), each)
+	all.mayPanic = all.dwarfsInput(c.entrySize(l.expr)) && c.canPanic(effects.Body(stmt).Node())
+	return all, ok && isBounded
 }
 
 func fillsIn(l *life, n ast.Node) []mention {
@@ -97,7 +99,6 @@ func (c *checker) iterations(loop inspector.Cursor, l *life) (a amount, ok bool)
 		a.mayFail = a.mayFail || jump.Leaves
 		a.goesOn = a.goesOn || jump.Leaves && is.A[*ast.BranchStmt](jump.Stmt)
 	}
-	a.mayPanic = c.mayOutrunPanic(loop, of, a.count, l)
 	if of.Over != nil && is.Basic(c.Effects.Core(of.Over), types.IsString) {
 		a.condition = types.ExprString(of.Over) + " has much that is not ASCII"
 	}
@@ -119,39 +120,18 @@ func (c *checker) changesBound(loop inspector.Cursor, of paths.Count) bool {
 	return of.Bound != nil && slices.ContainsFunc(c.Effects.Writers(body, c.Effects.Reads(of.Bound)), isSeen)
 }
 
-// maxExpansion is how many times larger than what a loop ranges over a reservation may be that a
-// panic could leave unused.
-const maxExpansion = 4
-
-// mayOutrunPanic reports whether the loop can panic with far less memory in use than n would reserve.
-func (c *checker) mayOutrunPanic(loop inspector.Cursor, of paths.Count, n count, l *life) bool {
-	source := int64(1)
-	if of.Over != nil {
-		source = c.entrySize(of.Over)
-	} else if len(n.reads) > 0 {
-		source = c.measuredSize(of.To)
-	}
-	isLarge := n.claimed || c.entrySize(l.expr) > maxExpansion*source
-	return isLarge && c.canPanic(effects.Body(loop).Node())
-}
-
-func (c *checker) canPanic(stmt ast.Node) (panics bool) {
-	ast.Inspect(stmt, func(n ast.Node) bool {
+// canPanic reports whether n may panic, other than within the callees of the harmless calls.
+func (c *checker) canPanic(n ast.Node, harmless ...ast.Node) (panics bool) {
+	ast.Inspect(n, func(n ast.Node) bool {
 		e, isExpr := n.(ast.Expr)
-		panics = panics || isExpr && c.Effects.CanPanic(e)
+		if slices.Contains(harmless, n) {
+			panics = panics || slices.ContainsFunc(n.(*ast.CallExpr).Args, c.Effects.CanPanic)
+		} else if isExpr {
+			panics = panics || c.Effects.CanPanic(e)
+		}
 		return !isExpr
 	})
 	return panics
-}
-
-// measuredSize returns the size of an element of x, if e holds len(x), and else 1.
-func (c *checker) measuredSize(e ast.Expr) int64 {
-	for n := range ast.Preorder(e) {
-		if call, ok := n.(*ast.CallExpr); ok && c.Effects.Builtin(call) == "len" {
-			return c.entrySize(call.Args[0])
-		}
-	}
-	return 1
 }
 
 // entrySize returns the bytes of an element of e, with its key. It is 1 for a string, and a word or

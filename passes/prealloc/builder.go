@@ -11,6 +11,7 @@ import (
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
+	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/paths"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -83,6 +84,9 @@ func (c *checker) grow(w writer) {
 	if !c.hasFinalBytes(w) {
 		fix.Unless("its Bytes are appended to")
 	}
+	if t.dwarfsInput(1) && c.panicsAmongWrites(first, w) {
+		fix.Unless("a panic often cuts the writes short")
+	}
 	for _, name := range t.builtins {
 		fix.Builtin(name)
 	}
@@ -91,6 +95,12 @@ func (c *checker) grow(w writer) {
 	cost.Remedy, cost.Fix = offer(fix, "first call "+stmt, clarity)
 	c.reserved[w.Var] = cost.Fix != nil
 	c.Record(cost)
+}
+
+// panicsAmongWrites reports whether the statements from first to the last write to w may panic.
+func (c *checker) panicsAmongWrites(first inspector.Cursor, w writer) bool {
+	writes := w.nodes()
+	return c.canPanic(first.Node(), writes...) || c.canPanic(effects.Following(first, writes[len(writes)-1].Pos()), writes...)
 }
 
 // textFrom adds up what the statements from first on write to w, as far as that is known before them.

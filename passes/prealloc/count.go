@@ -22,6 +22,7 @@ type count struct {
 	guard    string     // if set, the count is zero unless this condition holds
 	reads    []ast.Expr // of the program, that the terms evaluate
 	builtins []string   // that the terms call
+	backing  float64    // the bytes of input that exist for each of them, at least
 	claimed  bool       // it is a plain number, and not the size of anything that exists
 	mayWrap  bool       // its arithmetic can overflow
 }
@@ -44,12 +45,25 @@ func (n count) isPositive() bool { return n.guard == "" && n.constant > 0 }
 // isSize reports whether n needs no guard and is bounded by memory that exists.
 func (n count) isSize() bool { return n.guard == "" && !n.claimed }
 
+// maxExpansion is how many times larger than its input a reservation may be that a panic could leave unused.
+const maxExpansion = 4
+
+// dwarfsInput reports whether n elements of a size may take far more memory than is in use already.
+func (n count) dwarfsInput(size int64) bool {
+	isSmall := n.isConstant() && n.constant*size <= maxUnused
+	return !isSmall && float64(size) > maxExpansion*n.backing
+}
+
 // plus and times are for counts without a guard, unless the other one is 0 or a constant respectively.
 func (n count) plus(m count) count {
+	backing := min(n.backing, m.backing)
+	if n.isConstant() != m.isConstant() {
+		backing = max(n.backing, m.backing)
+	}
 	return count{
 		terms: slices.Concat(n.terms, m.terms), constant: n.constant + m.constant, guard: cmp.Or(n.guard, m.guard),
 		reads: slices.Concat(n.reads, m.reads), builtins: slices.Concat(n.builtins, m.builtins),
-		claimed: n.claimed || m.claimed, mayWrap: n.mayWrap || m.mayWrap,
+		backing: backing, claimed: n.claimed || m.claimed, mayWrap: n.mayWrap || m.mayWrap,
 	}
 }
 
@@ -62,10 +76,13 @@ func (n count) times(m count) count {
 	case n.isConstant() && n.constant == 1:
 		return m
 	case m.isConstant():
-		product.constant = n.constant * m.constant
+		product.constant, product.backing = n.constant*m.constant, 0
 	default:
 		product.terms, product.constant = []string{n.factor() + "*" + m.factor()}, 0
-		product.mayWrap = product.claimed
+		product.mayWrap, product.backing = product.claimed, 0
+		if n.isConstant() && n.constant > 0 {
+			product.backing = m.backing / float64(n.constant)
+		}
 	}
 	return product
 }
@@ -102,7 +119,7 @@ func (c *checker) lengthOf(e ast.Expr) count {
 	if from, ok := typed.Converted(c.TypesInfo, e); ok && c.holdsBytes(e) && c.holdsBytes(from) {
 		e = from // the conversion would copy
 	}
-	return count{terms: []string{"len(" + c.src.Text(e) + ")"}, reads: []ast.Expr{e}, builtins: []string{"len"}}
+	return count{terms: []string{"len(" + c.src.Text(e) + ")"}, reads: []ast.Expr{e}, builtins: []string{"len"}, backing: float64(c.entrySize(e))}
 }
 
 func (c *checker) holdsBytes(e ast.Expr) bool {
@@ -130,6 +147,9 @@ func (c *checker) distance(of paths.Count) count {
 	n.constant += offset - low
 	n.terms, n.claimed = []string{c.asInt(&n, base)}, !c.isSize(base)
 	n.mayWrap = n.claimed && (n.mayWrap || n.constant != 0)
+	if !n.claimed {
+		n.backing = float64(c.measuredSize(base))
+	}
 	switch {
 	case n.claimed && n.constant == 0:
 		n.guard = c.src.Text(base) + " > 0"
@@ -137,6 +157,16 @@ func (c *checker) distance(of paths.Count) count {
 		n.guard = c.src.Text(of.To) + comparison + strconv.FormatInt(low, 10)
 	}
 	return n
+}
+
+// measuredSize returns the size of an element of x, if e holds len(x), and else 1.
+func (c *checker) measuredSize(e ast.Expr) int64 {
+	for n := range ast.Preorder(e) {
+		if call, ok := n.(*ast.CallExpr); ok && c.Effects.Builtin(call) == "len" {
+			return c.entrySize(call.Args[0])
+		}
+	}
+	return 1
 }
 
 // splitOffset takes base+offset apart, where the offset is a literal.

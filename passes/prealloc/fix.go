@@ -302,7 +302,8 @@ func (r *reservation) editable() bool {
 		past = append(past, stmt)
 	}
 	seenNil := r.isNil && has(between(r.all, start.End(), first.Pos()), testsNil, returns, shares)
-	return !seenNil && r.Paths.AlwaysFollows(start.Pos(), first.Pos()) && r.canMove(r.count, past...)
+	mayBeRejected := r.dwarfsInput(r.entrySize(r.expr)) && slices.ContainsFunc(past, func(n ast.Node) bool { return r.canPanic(n) })
+	return !seenNil && !mayBeRejected && r.Paths.AlwaysFollows(start.Pos(), first.Pos()) && r.canMove(r.count, past...)
 }
 
 // relocatable reports whether the declaration can move down to the run.
