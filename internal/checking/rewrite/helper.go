@@ -12,7 +12,7 @@ import (
 	"github.com/perflint/perflint/internal/code/effects"
 )
 
-// A helper is a function, or a type followed by its one method, that the fixes of one file share.
+// A helper is a function, a variable, or a type followed by its one method, that the fixes of one file share.
 type helper struct {
 	name        string
 	declaration edit // the zero edit if the package has it already

@@ -46,10 +46,11 @@ func nameClashes(files []*file) map[int]bool {
 				continue
 			}
 			declarers := f.edits.ownersAt(f.after.offset(id.Obj.Pos()))
-			if sharesHelper := (id.Obj.Kind == ast.Fun || id.Obj.Kind == ast.Typ) && slices.Contains(declarers, users[0]); !sharesHelper {
+			isGlobal := f.after.syntax.Scope.Lookup(id.Name) == id.Obj
+			if sharesHelper := isGlobal && slices.Contains(declarers, users[0]); !sharesHelper {
 				compare(declarers, users)
 			}
-			if id.Obj.Pos() == id.Pos() && f.after.syntax.Scope.Lookup(id.Name) == id.Obj {
+			if id.Obj.Pos() == id.Pos() && isGlobal {
 				name := packageName{filepath.Dir(f.name), id.Name}
 				if id.Obj.Kind == ast.Fun || id.Obj.Kind == ast.Typ { // a second copy of a helper waits, and then finds the first
 					text := packageName{name.dir, string(f.after.text[f.after.offset(id.End()):f.after.offset(id.Obj.Decl.(ast.Node).End())])}
