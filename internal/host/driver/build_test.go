@@ -43,6 +43,24 @@ var sized int8
 	w.wantAnalysed("m/low", "m/low_test", "m/mid") // the plain mid is not listed
 }
 
+func TestImportersIgnoreNamesThatTestsHide(t *testing.T) {
+	const embeds = "type T struct{ other; inner }\n\ntype inner struct{ deep }\n\ntype deep struct{ a int64 }\n\ntype other struct{}\n\nfunc (deep) m() { println() }\n\nfunc (t T) M() { t.m() }\n"
+	for name, c := range map[string]struct{ code, test string }{
+		"predeclared": {"type T struct{ a int64 }\n\nfunc (T) M() { println() }\n", "func println() {}"},
+		"promoted":    {embeds, "func (T) m() {}"},
+		"deeper":      {embeds, "func (other) m() {}"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, chain)
+			w.write("low/low.go", "package low\n\n"+c.code)
+			w.write("low/low_test.go", "package low\n\n"+c.test+"\n")
+			if got := w.lint(Request{Tests: true}); !strings.Contains(got, "top/top.go:5 M=1") {
+				t.Errorf("got %s", got)
+			}
+		})
+	}
+}
+
 func TestPackageWithTestsIsAnalysedOnce(t *testing.T) {
 	w := newWorld(t, chain+"-- low/low_test.go --\npackage low\n\nfunc (T) Hook() {}\n\nfunc Helper() {}\n")
 	w.want(Request{Tests: true}, chainFindings)

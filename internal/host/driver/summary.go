@@ -34,6 +34,8 @@ type summary struct {
 	Partial bool
 	learned learnedFacts
 
+	TestsHideNames bool // see api
+
 	digest Hash
 	size   int
 }
@@ -47,7 +49,12 @@ type exports struct {
 }
 
 // An api is the part of a summary that no function body can change.
-type api struct{ *typefile.File }
+type api struct {
+	*typefile.File
+
+	// TestsHideNames says that the test files, though left out, may change what the others mean.
+	TestsHideNames bool
+}
 
 // reaches reports whether importers can ask for the fact of that name.
 func (a *api) reaches(fact string) bool {
@@ -95,7 +102,7 @@ func (r *run) assemble(n *node, u *unit, facts []incremental.Fact) *summary {
 }
 
 func (r *run) newSummary(n *node, a *api) *summary {
-	s := &summary{Path: n.path(), Types: a.File}
+	s := &summary{Path: n.path(), Types: a.File, TestsHideNames: a.TestsHideNames}
 	for _, path := range s.Types.Mentions {
 		s.Digests = append(s.Digests, r.resolve(n, path).digest)
 	}
@@ -109,7 +116,7 @@ func (u *unit) exportTypes() (*api, error) {
 	if err != nil {
 		return nil, fmt.Errorf("internal error: exporting %s: %w", u.base.Pkg.Path(), err)
 	}
-	return &api{file}, nil
+	return &api{file, u.hidesTests && testsHideNames(u.base.Fset, u.base.Pkg)}, nil
 }
 
 func (r *run) readSummary(key Hash) *summary {

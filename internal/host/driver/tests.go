@@ -3,6 +3,8 @@ package driver
 import (
 	"bytes"
 	"go/ast"
+	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -65,7 +67,7 @@ func (r *run) wantsFile(n *node, name string) bool {
 }
 
 // shareSummaries spares the analysis of a package whose variant with test files is analysed anyway.
-// Tests change no fact about other files, so the variant's summary serves if it leaves them out.
+// Tests seldom change a fact about other files, so the variant's summary serves if it leaves them out.
 func (r *run) shareSummaries() {
 	for _, n := range r.nodes {
 		// External tests see the test files, and a request without them should share the same record.
@@ -90,7 +92,7 @@ func (n *node) awaits(other *node, seen map[*node]bool) bool {
 	return n == other || leadsThere(n.twin) || leadsThere(n.withTests) || slices.ContainsFunc(n.imports, leadsThere)
 }
 
-// borrowSummary gives n the summary of its variant, unless that has errors, which n need not have.
+// borrowSummary gives n the summary of its variant, unless that has errors or facts that n need not have.
 func (r *run) borrowSummary(n *node) {
 	if _, ok := await([]*node{n.withTests}); !ok {
 		return
@@ -99,8 +101,54 @@ func (r *run) borrowSummary(n *node) {
 	if !isSound {
 		return
 	}
-	if n.fresh = decodeSummary(data, digest); n.fresh != nil {
+	if s := decodeSummary(data, digest); s != nil && !s.TestsHideNames {
+		n.fresh = s
 		r.save(n, n.key, data)
 		n.offer(digest)
 	}
+}
+
+// testsHideNames reports whether a test file declares a name that means something else without it:
+// one that is predeclared, or that a struct would get from an embedded field.
+func testsHideNames(fset *token.FileSet, pkg *types.Package) bool {
+	inTest := func(obj types.Object) bool { return obj.Pkg() == pkg && is.TestFile(fset, obj.Pos()) }
+	var named []*types.Named
+	var added []*types.Func // to those types, by tests
+	for _, name := range pkg.Scope().Names() {
+		obj := pkg.Scope().Lookup(name)
+		if inTest(obj) {
+			if types.Universe.Lookup(name) != nil {
+				return true
+			}
+		} else if t, ok := obj.Type().(*types.Named); ok && t.Obj() == obj {
+			named = append(named, t)
+			for method := range t.Methods() {
+				if inTest(method) {
+					added = append(added, method)
+				}
+			}
+		}
+	}
+	return slices.ContainsFunc(added, func(method *types.Func) bool {
+		return slices.ContainsFunc(named, func(t *types.Named) bool { return hidesPromoted(method, t) })
+	})
+}
+
+// hidesPromoted reports whether t has method in place of a namesake in one of its embedded fields.
+func hidesPromoted(method *types.Func, t *types.Named) bool {
+	selected := func(from types.Type) types.Object {
+		obj, _, _ := types.LookupFieldOrMethod(from, true, method.Pkg(), method.Name())
+		return obj
+	}
+	isOther := func(obj types.Object) bool { return obj != nil && obj.Pos() != method.Pos() }
+	fields, ok := t.Underlying().(*types.Struct)
+	if !ok || isOther(selected(t)) {
+		return false
+	}
+	for field := range fields.Fields() {
+		if field.Embedded() && isOther(selected(field.Type())) {
+			return true
+		}
+	}
+	return false
 }
