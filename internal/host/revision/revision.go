@@ -69,9 +69,15 @@ func (r *Revision) Compare(ctx context.Context, c Comparison, packages []driver.
 		}
 	}
 	now = slices.DeleteFunc(now, func(s *side) bool { return !s.hasWork() && !past.touched[s.Dir] })
-	oldPackages, err := r.analyse(ctx, c, past, now)
+	oldFiles, err := r.oldFiles(past, now)
 	if err != nil {
 		return nil, err
+	}
+	oldPackages, err := c.analyse(ctx, past, oldFiles, now)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if err != nil { // a go.mod that was broken must not stop the run on the change that mends it
+		result.Faults = []driver.Error{{Message: err.Error()}}
 	}
 	before, err := judge(c, oldPackages, past.overlay)
 	if err != nil {
@@ -85,29 +91,26 @@ func (r *Revision) Compare(ctx context.Context, c Comparison, packages []driver.
 	return result, nil
 }
 
-// analyse returns the packages that some of today's were at the revision.
-func (r *Revision) analyse(ctx context.Context, c Comparison, past *snapshot, now []*side) (old []driver.Package, err error) {
+// analyse returns the packages that had these files at the revision.
+func (c Comparison) analyse(ctx context.Context, past *snapshot, files []string, now []*side) ([]driver.Package, error) {
+	if len(files) == 0 {
+		return nil, nil
+	}
 	request := c.Request
-	request.Overlay, request.Lasting, request.AnyFolder = past.overlay, true, true
+	request.Patterns, request.Overlay, request.Lasting, request.AnyFolder = files, past.overlay, true, true
 	if past.readsVendorAsModules {
 		request.Env = append(slices.Clip(request.Env), "GOFLAGS="+os.Getenv("GOFLAGS")+" -mod=readonly")
 	}
-	if request.Patterns, err = r.oldFiles(past, now); err != nil || len(request.Patterns) == 0 {
-		return nil, err
-	}
-	old, err = c.Run(ctx, request)
+	old, err := c.Run(ctx, request)
 	// The heat file does not tell which notes are needed of a package that had another import path.
 	hasMoved := func(s *side) bool {
 		return s.hasHotCost() && !slices.ContainsFunc(old, func(pkg driver.Package) bool { return pkg.Path == s.Path })
 	}
 	if err == nil && slices.ContainsFunc(now, hasMoved) {
 		request.Extras.Notes = true
-		old, err = c.Run(ctx, request)
+		return c.Run(ctx, request)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("analysing the revision: %w", err)
-	}
-	return old, nil
+	return old, err
 }
 
 // A side is one version of a package, as the gate sees it.
