@@ -7,7 +7,6 @@ import (
 	"go/types"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/perflint/perflint/internal/checking/check"
 	"github.com/perflint/perflint/internal/checking/idiom"
@@ -36,9 +35,9 @@ var table = idiom.NewTable(slices.Concat(
 	appendRows("strconv.Itoa(int(narrow))", "strconv.AppendInt(_, int64(narrow), 10)", 20, atOnce),
 	appendRows("strconv.Itoa(x)", "strconv.AppendInt(_, int64(x), 10)", 20, atOnce),
 	appendRows("strconv.FormatInt(x, 10)", "strconv.AppendInt(_, x, 10)", 20, atOnce),
-	appendRows("strconv.FormatInt(x, y)", "strconv.AppendInt(_, x, y)", widestInteger, atOnce),
+	appendRows("strconv.FormatInt(x, base)", "strconv.AppendInt(_, x, base)", widestInteger, atOnce),
 	appendRows("strconv.FormatUint(x, 10)", "strconv.AppendUint(_, x, 10)", 20, atOnce),
-	appendRows("strconv.FormatUint(x, y)", "strconv.AppendUint(_, x, y)", widestInteger, atOnce),
+	appendRows("strconv.FormatUint(x, base)", "strconv.AppendUint(_, x, base)", widestInteger, atOnce),
 	appendRows("strconv.QuoteRune(x)", "strconv.AppendQuoteRune(_, x)", 12, piecemeal),
 	appendRows("tm.Format(layout)", "tm.AppendFormat(_, layout)", 64, piecemeal),
 	rows(idiom.Row{Rule: appendRule, What: "strconv.Quote builds a string only to be copied", Unless: growsExactly, Price: oneAlloc},
@@ -99,8 +98,7 @@ const (
 // isASCII reports whether a match compares a variable text with a constant of ASCII characters.
 func isASCII(p *check.Pass, m *idiom.Match) bool {
 	text := constantOf(p, m)
-	isWide := func(r rune) bool { return r >= utf8.RuneSelf }
-	return text != "" && !strings.ContainsFunc(text, isWide) && p.TypesInfo.Types[m.Holes["x"].Expr].Value == nil
+	return text != "" && is.ASCII(text) && p.TypesInfo.Types[m.Holes["x"].Expr].Value == nil
 }
 
 // foldsPlainly reports whether only ASCII letters map to those of the constant, or fold with them.
@@ -145,7 +143,7 @@ func appendRows(format, appendForm string, scratch int, g growth) []idiom.Row {
 		appended.Unless, appended.Excluded = "the slice usually fits the 32 bytes of stack that it then loses", hasNoStackStart
 	}
 	if strings.HasSuffix(appendForm, ", 10)") {
-		row.Unless = "the number is usually below 100, whose text costs nothing"
+		row.Unless = idiom.SmallNumber
 		appended.Unless, appended.Excluded = row.Unless+", or "+appended.Unless, nil
 	}
 	buffered.Since, buffered.Unless = "go1.18", "the writer is often nearly full, when that allocates"

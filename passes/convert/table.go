@@ -19,19 +19,37 @@ import (
 // A row is reported only if one of the conversions that it spells out copies.
 var table = idiom.NewTable(slices.Concat(
 	// These return nothing that points into their arguments.
-	each("Compare Contains Count EqualFold HasPrefix HasSuffix Index LastIndex",
+	each("Compare Contains Count HasPrefix HasSuffix Index",
 		twin("strings.F(string(b), string(c))", "bytes.F(b, c)"),
-		twin("strings.F(string(b), lit)", "bytes.F(b, []byte(lit))")),
+		twin("strings.F(string(b), sep)", "bytes.F(b, []byte(sep))")),
 	// Compare is left out, because that of package strings lets its operands escape.
 	each("Contains Count EqualFold HasPrefix HasSuffix Index LastIndex",
 		twin("bytes.F([]byte(s), []byte(t))", "strings.F(string(s), string(t))")),
 	// The compiler can see that these write to no argument, so []byte(s) is free.
-	each("EqualFold HasPrefix HasSuffix",
+	each("HasPrefix HasSuffix",
 		twin("strings.F(string(b), s)", "bytes.F(b, []byte(s))"),
 		twin("strings.F(s, string(b))", "bytes.F([]byte(s), b)")),
-	each("ContainsAny ContainsRune IndexAny IndexByte IndexRune LastIndexAny LastIndexByte",
+	each("IndexByte LastIndexByte",
 		twin("strings.F(string(b), x)", "bytes.F(b, x)"),
 		twin("bytes.F([]byte(s), x)", "strings.F(string(s), x)")),
+	// Either twin can be the slower for a set that is not ASCII.
+	each("ContainsAny IndexAny LastIndexAny",
+		twin("strings.F(string(b), ascii)", "bytes.F(b, ascii)"),
+		twin("bytes.F([]byte(s), ascii)", "strings.F(string(s), ascii)")),
+	// Package bytes takes twice as long to look for U+FFFD.
+	each("ContainsRune IndexRune",
+		twin("strings.F(string(b), char)", "bytes.F(b, char)"),
+		twin("bytes.F([]byte(s), x)", "strings.F(string(s), x)")),
+	// These of package bytes take longer for each byte, which can outweigh the copy.
+	[]idiom.Row{
+		twin("strings.EqualFold(string(b), ascii)", "bytes.EqualFold(b, []byte(ascii))"),
+		twin("strings.EqualFold(ascii, string(b))", "bytes.EqualFold([]byte(ascii), b)"),
+		unless(notASCII, twin("strings.EqualFold(string(b), string(c))", "bytes.EqualFold(b, c)")),
+		unless(notASCII, twin("strings.EqualFold(string(b), s)", "bytes.EqualFold(b, []byte(s))")),
+		unless(notASCII, twin("strings.EqualFold(s, string(b))", "bytes.EqualFold([]byte(s), b)")),
+		unless(farFromEnd, twin("strings.LastIndex(string(b), string(c))", "bytes.LastIndex(b, c)")),
+		unless(farFromEnd, twin("strings.LastIndex(string(b), sep)", "bytes.LastIndex(b, []byte(sep))")),
+	},
 	// RuneCount is left out, because it copies text that is not ASCII.
 	each("DecodeRune DecodeLastRune FullRune",
 		twin("utf8.FInString(string(b))", "utf8.F(b)")),
@@ -79,9 +97,11 @@ var table = idiom.NewTable(slices.Concat(
 		idiom.Row{Rule: roundTripRule, From: "[]byte(strings.F(string(b)))", To: "bytes.F(b)", When: escapes, Unless: growsMore}),
 	[]idiom.Row{
 		allocating("[]byte(string(b))", "append([]byte{}, b...)"),
-		allocating("[]byte(strconv.Itoa(x))", "strconv.AppendInt(nil, int64(x), 10)"),
-		allocating("[]byte(strconv.FormatInt(x, y))", "strconv.AppendInt(nil, x, y)"),
-		allocating("[]byte(strconv.FormatUint(x, y))", "strconv.AppendUint(nil, x, y)"),
+		unless(idiom.SmallNumber, allocating("[]byte(strconv.Itoa(x))", "strconv.AppendInt(nil, int64(x), 10)")),
+		unless(idiom.SmallNumber, allocating("[]byte(strconv.FormatInt(x, 10))", "strconv.AppendInt(nil, x, 10)")),
+		unless(idiom.SmallNumber, allocating("[]byte(strconv.FormatUint(x, 10))", "strconv.AppendUint(nil, x, 10)")),
+		allocating("[]byte(strconv.FormatInt(x, base))", "strconv.AppendInt(nil, x, base)"),
+		allocating("[]byte(strconv.FormatUint(x, base))", "strconv.AppendUint(nil, x, base)"),
 		since("go1.22", allocating("[]byte(hex.EncodeToString(x))", "hex.AppendEncode([]byte{}, x)")),
 		since("go1.22", allocating("[]byte(enc.EncodeToString(x))", "enc.AppendEncode([]byte{}, x)")),
 		roundTrip("strings.TrimSpace(string(b)) == lit", "string(bytes.TrimSpace(b)) == lit"),
@@ -98,6 +118,8 @@ var table = idiom.NewTable(slices.Concat(
 
 const (
 	changes       = "the bytes change while it is read or " + typeMatters
+	farFromEnd    = "the text is long and the match often far from its end"
+	notASCII      = "the texts are often not ASCII"
 	growsMore     = "the result is appended to or the text is often not UTF-8"
 	onCallerStack = "the text is often on a stack, from where it would escape"
 	sharesBuffer  = "the string shares a buffer that is reused or " + typeMatters
@@ -143,6 +165,11 @@ func sharing(from, to string) idiom.Row {
 func allocating(from, to string) idiom.Row {
 	row := roundTrip(from, to)
 	row.When = escapes
+	return row
+}
+
+func unless(condition string, row idiom.Row) idiom.Row {
+	row.Unless = condition
 	return row
 }
 

@@ -94,9 +94,21 @@ func (k *checker) checkJoinedWrite(c inspector.Cursor) {
 	if spared := k.sparedCopies(k.terms(call.Args[0])); spared > 1 || spared == 1 && w.kind == builder {
 		d.unless("the text is long")
 	}
+	if w.kind == buffer && !paysWhenEmpty(pieces) {
+		d.unless("all parts but one are often empty")
+	}
 	if d.code != nil {
 		d.record(check.Cost{Node: call.Args[0], What: "a temporary string is joined only to be written", Price: finding.Price{Nanos: 15}})
 	}
+}
+
+// paysWhenEmpty reports whether a write for each piece keeps up with their concatenation if the strings
+// among them are empty. A concatenation of one part with empty ones copies nothing.
+func paysWhenEmpty(pieces []piece) bool {
+	const few = 3
+	mayBeEmpty := func(p piece) bool { return p.conversion == verbatim }
+	filled := slices.DeleteFunc(slices.Clone(pieces), mayBeEmpty)
+	return len(filled) > 1 || len(filled) == 1 && filled[0].isText() && len(pieces) <= few
 }
 
 // decimalIn returns the integer of which the string e is the decimal text, with its conversion, or nil.

@@ -2,9 +2,11 @@ package idiom
 
 import (
 	"go/constant"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -21,10 +23,13 @@ var holes = map[string]func(types.TypeAndValue) bool{
 	"lit":   text(func(string) bool { return true }),
 	"sep":   text(func(s string) bool { return s != "" }),
 	"lower": text(func(s string) bool { return s != "" && s == strings.ToLower(s) }),
+	"ascii": text(is.ASCII),
 	"upper": text(func(s string) bool { return s != "" && s == strings.ToUpper(s) }),
 
 	"layout": text(func(s string) bool { return s != "" && len(s) <= 40 }),
 
+	"base":   func(e types.TypeAndValue) bool { return e.Value != nil },
+	"char":   func(e types.TypeAndValue) bool { return e.Value != nil && !isRuneError(e.Value) },
 	"narrow": narrow,
 	"list":   list,
 
@@ -43,6 +48,10 @@ var holes = map[string]func(types.TypeAndValue) bool{
 func anything(types.TypeAndValue) bool     { return true }
 func stringKind(e types.TypeAndValue) bool { return is.Basic(e.Type, types.IsString) }
 func bytesKind(e types.TypeAndValue) bool  { return is.Bytes(e.Type.Underlying()) }
+
+func isRuneError(value constant.Value) bool {
+	return constant.Compare(value, token.EQL, constant.MakeInt64(utf8.RuneError))
+}
 
 func text(holds func(string) bool) func(types.TypeAndValue) bool {
 	return func(e types.TypeAndValue) bool {

@@ -39,6 +39,9 @@ type Row struct {
 	Excluded func(*check.Pass, *Match) bool
 }
 
+// SmallNumber is the Unless of a row that replaces a decimal text from package strconv, which has those of small numbers ready.
+const SmallNumber = "the number is usually below 100, whose text costs nothing"
+
 type compiledRow struct {
 	*Row
 	from, to *rewrite.Template

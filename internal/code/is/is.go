@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"go/version"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -102,3 +103,8 @@ func RangeOverFunc(info *types.Info, n ast.Node) bool {
 
 // TestFileName reports whether the go command takes a file of that name for a test.
 func TestFileName(name string) bool { return strings.HasSuffix(name, "_test.go") }
+
+// ASCII reports whether s has no other characters.
+func ASCII(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf })
+}
