@@ -34,12 +34,30 @@ func (f *finder) batch(site *flow.Site) {
 	reason := f.Explain(site.Cell)
 	// A callee that is given a slice or a string often lets it escape only into an error.
 	isKept := reason.Move.Keeps() || site.Source.Pointer && reason.Move != flow.TooLarge
-	if text := f.batching(site); text != "" && isKept {
-		f.Record(check.Cost{
-			Rule: batchRule, Node: node, What: f.Model.Label(site) + " is allocated", Why: reason.Text, Related: reason.Path,
-			Remedy: joined(text), Price: check.Allocating(1, f.Size(site)),
-		})
+	text := f.batching(site)
+	if text == "" || !isKept {
+		return
 	}
+	remedy := joined(text)
+	if v := f.replacedSlice(site); v != nil && reason.Move == flow.OutlivesLoop {
+		remedy.Text = "append its elements to " + v.Name() + "[:0] instead, if nothing else refers to the memory of " + v.Name() + " by then"
+	}
+	f.Record(check.Cost{
+		Rule: batchRule, Node: node, What: f.Model.Label(site) + " is allocated", Why: reason.Text, Related: reason.Path,
+		Remedy: remedy, Price: check.Allocating(1, f.Size(site)),
+	})
+}
+
+// replacedSlice returns the local variable from outside the loop that a slice literal is assigned to, or nil.
+func (f *finder) replacedSlice(site *flow.Site) *types.Var {
+	literal, ok := site.Source.Node.(*ast.CompositeLit)
+	if !ok || !is.A[*types.Slice](f.Effects.Core(literal)) {
+		return nil
+	}
+	if v := f.Effects.Var(idiom.Target(f.cursor(literal))); is.Local(v) && !is.Inside(v.Pos(), f.loopAt(literal.Pos())) {
+		return v
+	}
+	return nil
 }
 
 func (f *finder) batching(site *flow.Site) string {

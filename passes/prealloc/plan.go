@@ -129,7 +129,7 @@ func (c *checker) estimate(p plan) {
 			return
 		}
 		cost.What = "append may reallocate " + name
-		cost.Remedy = finding.Conditional("reserve its usual length before the first append, if that can be estimated and no other slice shares its memory")
+		cost.Remedy = finding.Conditional("reserve its usual length before the first append, if that can be estimated, it seldom stays empty, and no other slice shares its memory")
 	}
 	c.Record(c.withRoom(cost, p.target))
 }

@@ -79,6 +79,25 @@ func (t *tuner) boxedToReflect(s site) advice {
 	return t.boxing(s, "call SetString on one reflect.New(reflect.TypeFor[string]()).Elem() from before the loop, if nothing keeps that Value to the next iteration or asks whether it is addressable")
 }
 
+// boxedKey advises on a key that is stored in a local map whose keys are empty interfaces.
+func (t *tuner) boxedKey(s site) advice {
+	store, ok := s.at.Parent().Node().(*ast.IndexExpr)
+	if !ok || s.at.ParentEdgeKind() != edge.IndexExpr_Index || s.Generic > 0 {
+		return advice{}
+	}
+	v := t.Effects.Var(store.X)
+	table, isMap := t.Effects.Core(store.X).(*types.Map)
+	if !isMap || v == nil || v.Kind() != types.LocalVar || isFamily(table.Key()) || isError(table.Key()) {
+		return advice{}
+	}
+	def, _ := t.Effects.Def(v)
+	value, _ := t.Effects.Initializer(v)
+	if isNew := is.A[*ast.CompositeLit](value) || t.Effects.Builtin(value) == "make"; !isNew || !all(t.uses(def), inspected) {
+		return advice{} // other code knows its type
+	}
+	return t.boxing(s, "give %s the key type %s, if it has no keys of other types", v.Name(), t.Model.TypeName(s.Site.Source.Type))
+}
+
 // boxedField advises on a value that goes into an empty interface in a struct of this package.
 func (t *tuner) boxedField(s site) advice {
 	field, holder := t.fieldAt(s.at)

@@ -116,6 +116,34 @@ func (t *tuner) addressedInBranch(s site) advice {
 		"if the branch is rare and the two need not stay the same afterwards", v.Name())}
 }
 
+// returnedAtTimes advises on a new struct that a function fills, and then drops on some of its normal paths.
+//
+//	n := new(node)                            var n node
+//	if n.right == nil { return n.left }       if n.right == nil { return n.left }
+//	return n                                  return new(n)
+func (t *tuner) returnedAtTimes(s site) advice {
+	v := t.Effects.Var(idiom.Target(s.at))
+	object := s.Site.Source.Type
+	if s.Kind != flow.Literal || !is.Local(v) || !t.Effects.Fixed(v) || !is.Struct(object) || is.Uncopyable(object) {
+		return advice{}
+	}
+	uses := t.uses(s.at)
+	if _, isReturned := first(uses, returned); !isReturned || !all(uses, inspected, returned) || t.Effects.Access(v).Has(effects.Captured) {
+		return advice{}
+	}
+	fn, _ := effects.Func(s.at)
+	for at := range fn.Preorder((*ast.ReturnStmt)(nil)) {
+		stmt := at.Node().(*ast.ReturnStmt)
+		within, _ := effects.Func(at)
+		follows := within == fn && stmt.Pos() > v.Pos() && v.Parent().Contains(stmt.Pos())
+		returnsOther := len(stmt.Results) > 0 && !slices.ContainsFunc(uses, func(u use) bool { return u.role == returned && at.Contains(u.at) })
+		if follows && returnsOther && t.isWarm(stmt.Pos()) {
+			return advice{rule: lazyRule, remedy: fmt.Sprintf("fill a plain %s, and copy it to the heap only where %s is returned, if it often is not", t.Model.TypeName(object), v.Name())}
+		}
+	}
+	return advice{}
+}
+
 func isEmptyMap(made ast.Node) bool {
 	if literal, ok := made.(*ast.CompositeLit); ok {
 		return len(literal.Elts) == 0

@@ -65,11 +65,15 @@ func (t *tuner) library(s site) advice {
 	if callee.FullName() == "fmt.Errorf" {
 		return t.lazyError(c)
 	}
-	verb := " may allocate"
+	return advice{rule: libraryRule, what: t.allocates(s), remedy: t.cheaper(c)}
+}
+
+// allocates says that the callee at s does, or may.
+func (t *tuner) allocates(s site) string {
 	if s.Sure && !s.Optional {
-		verb = " allocates"
+		return t.Model.CalleeName(s.Node) + " allocates"
 	}
-	return advice{rule: libraryRule, what: t.Model.CalleeName(node) + verb, remedy: t.cheaper(c)}
+	return t.Model.CalleeName(s.Node) + " may allocate"
 }
 
 // cheaper returns the remedy for a call, or "".
@@ -92,7 +96,9 @@ func (t *tuner) cheaper(c call) string {
 	case "(*regexp.Regexp).ReplaceAllString", "(*regexp.Regexp).ReplaceAllLiteralString", "(*regexp.Regexp).ReplaceAllStringFunc":
 		return "call it only when MatchString finds a match in " + model.Text(c.Args[0]) + ", if there is usually none"
 	case "(*strings.Replacer).Replace":
-		return "call it only when strings.ContainsAny finds the start of an old string in " + model.Text(c.Args[0]) + ", if there is usually none"
+		if t.alwaysCopies(c.receiver) {
+			return "call it only when strings.ContainsAny finds the start of an old string in " + model.Text(c.Args[0]) + ", if there is usually none"
+		}
 	case "bytes.Replace", "bytes.ReplaceAll":
 		return fmt.Sprintf("use %s itself when bytes.Contains finds no %s in it, if that is usual and the result need not be a copy", model.Text(c.Args[0]), model.Text(c.Args[1]))
 	case "runtime.Caller":
@@ -100,7 +106,7 @@ func (t *tuner) cheaper(c call) string {
 	case "io.Copy":
 		return "use io.CopyBuffer with a buffer from a sync.Pool, if the source has no WriteTo and the destination no ReadFrom"
 	case "math/big.NewInt":
-		return "allocate the big.Int and a [1]big.Word as fields of one struct, and join them with SetBits and Neg, if the magnitude fits a Word and is seldom 0"
+		return "allocate the big.Int and a [1]big.Word as fields of one struct, and join them with SetBits and Neg, if the magnitude fits a Word and is seldom 0, and one object less is worth 8 bytes more"
 	case "strings.ToLower", "strings.ToUpper":
 		return t.foldOnStack(c)
 	case "fmt.Sscanf", "fmt.Sscan":
@@ -143,6 +149,24 @@ func (t *tuner) cheaper(c call) string {
 		return cmp.Or(t.splitByHand(c), t.appendForm(c, appendForms[name]), t.reflection(c))
 	}
 	return ""
+}
+
+// alwaysCopies reports whether a Replacer is seen to have several old strings, not all of one byte.
+// Any other returns a text without a match as it is.
+func (t *tuner) alwaysCopies(replacer ast.Expr) bool {
+	if v := t.Effects.Var(replacer); v != nil {
+		replacer, _ = t.Effects.Initializer(v)
+	}
+	made, ok := replacer.(*ast.CallExpr)
+	if !ok || typed.CalleeIn(t.TypesInfo, made, "strings") != "NewReplacer" || len(made.Args) <= 2 {
+		return false
+	}
+	for pair := range slices.Chunk(made.Args, 2) {
+		if old, known := typed.String(t.TypesInfo, pair[0]); known && len(old) != 1 {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *tuner) submatchIndex(c call) string {
@@ -305,7 +329,7 @@ func (t *tuner) reflection(c call) string {
 		}
 	case "Interface":
 		if list, method := typed.Method(t.Values.Origin(c.receiver)); method == "Index" && t.Paths.At(c.CallExpr.Pos()).Loop != nil {
-			return fmt.Sprintf("first try %s.Interface() as the usual slice type, and loop over that slice directly, if one type is common", model.Text(list))
+			return fmt.Sprintf("first try %s.Interface() as the usual slice type, and loop over that slice directly, if one type is common and its elements then need no interface", model.Text(list))
 		}
 		uses := t.uses(c.at)
 		if len(uses) != 1 || uses[0].role != passed {

@@ -32,7 +32,7 @@ func (t *tuner) result(s site) advice {
 	if len(makers) == 1 && isFamily(result) && t.TypesInfo.Types[asExpr(makers[0])].IsType() {
 		result, isPointer = types.NewPointer(t.TypesInfo.TypeOf(asExpr(makers[0]))), true // the one type in the interface
 	}
-	a := advice{rule: resultRule, what: name + " allocates its result", also: makers}
+	a := advice{rule: resultRule, what: t.allocates(s) + " its result", also: makers}
 	switch copier, isPart := t.longerText(s.at); {
 	case isPointer:
 		object, _ := typed.Pointee(result)

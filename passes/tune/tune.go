@@ -169,7 +169,7 @@ func (t *tuner) tune() {
 		case t.isClaimed(s.Node, allWithin), idiom.IsRefill(t.Pass, s.at):
 		case t.isClaimed(s.Node, unlessKept):
 			if s.Call == nil && (s.Kind == flow.Literal || s.Kind == flow.Variable) && t.Paths.At(s.Node.Pos()).OwnLoop() == nil {
-				t.record(s, firstAdvice(s, t.pointerInMap, t.options, t.addressedInBranch, t.chunk))
+				t.record(s, firstAdvice(s, t.pointerInMap, t.options, t.addressedInBranch, t.returnedAtTimes, t.chunk))
 			}
 		default:
 			t.record(s, t.advise(s))
@@ -215,13 +215,13 @@ func (t *tuner) advise(s site) advice {
 	case s.Call != nil:
 		rules = append(rules, t.perType, t.stringAgain, t.ofFields, t.library, t.key, t.intermediate, t.keptText, t.result, t.part, t.foreign)
 	case s.Kind == flow.Literal, s.Kind == flow.Variable:
-		rules = append(rules, t.lazyMap, t.pointerInMap, t.options, t.addressedInBranch, t.scratch, t.copyOfInput, t.part, t.chunk, t.chunkInLoop, t.replaced)
+		rules = append(rules, t.lazyMap, t.pointerInMap, t.options, t.addressedInBranch, t.returnedAtTimes, t.scratch, t.copyOfInput, t.part, t.chunk, t.chunkInLoop, t.replaced)
 	case s.Kind == flow.Text:
 		rules = append(rules, t.extendedField, t.ofFields, t.key, t.intermediate, t.scratchText, t.chunkText, t.keptText)
 	case s.Kind == flow.Growth:
 		rules = append(rules, t.scratchCopy)
 	case s.Kind == flow.Box:
-		rules = append(rules, t.boxedAgain, t.boxedToSort, t.boxedToReflect, t.ofFields, t.boxedField, t.unusedOperands, t.boxedArgument, t.boxedResult, t.boxedFromField, t.boxedStruct)
+		rules = append(rules, t.boxedAgain, t.boxedToSort, t.boxedToReflect, t.boxedKey, t.ofFields, t.boxedField, t.unusedOperands, t.boxedArgument, t.boxedResult, t.boxedFromField, t.boxedStruct)
 	case s.Kind == flow.Variadic:
 		rules = append(rules, t.unusedOperands)
 	case s.Kind == flow.Closure, s.Kind == flow.MethodValue:

@@ -101,3 +101,12 @@ func TakesRoom(n int, room []byte) (b []byte) {
 	}
 	return b
 }
+
+func LongestRun(ids []int) (longest int) {
+	var run []int
+	for _, id := range ids {
+		longest = max(longest, len(run))
+		run = []int{id, id} // want `append its elements to run\[:0\] instead`
+	}
+	return longest
+}
