@@ -108,9 +108,29 @@ func (c Comparison) analyse(ctx context.Context, past *snapshot, files []string,
 	}
 	if err == nil && slices.ContainsFunc(now, hasMoved) {
 		request.Extras.Notes = true
-		return c.Run(ctx, request)
+		old, err = c.Run(ctx, request)
 	}
-	return old, err
+	if err != nil {
+		return nil, err
+	}
+	return old, c.retryWithoutTests(ctx, request, old)
+}
+
+// retryWithoutTests replaces the packages of which only the tests do not build. Or else the change
+// that mends a test would be blamed for every old cost of its package.
+func (c Comparison) retryWithoutTests(ctx context.Context, request driver.Request, old []driver.Package) error {
+	if !request.Tests || !slices.ContainsFunc(old, func(pkg driver.Package) bool { return pkg.Incomplete }) {
+		return nil
+	}
+	request.Tests = false
+	retried, err := c.Run(ctx, request)
+	for _, pkg := range retried {
+		i := slices.IndexFunc(old, func(first driver.Package) bool { return first.Incomplete && first.Path == pkg.Path })
+		if i >= 0 && !pkg.Incomplete {
+			old[i] = pkg
+		}
+	}
+	return err
 }
 
 // A side is one version of a package, as the gate sees it.
