@@ -36,7 +36,7 @@ func (n *noter) call(a model.Allocation) check.Cost {
 	}
 	if call, ok := a.Node.(*ast.CallExpr); ok {
 		alloc.Result = n.resultName(n.TypesInfo.TypeOf(call))
-		n.fills(alloc, call, a.Kind)
+		n.fills(alloc, call, &a.Alloc)
 		if n.Paths.OfCall(call).Reports { // of a failure, wherever it stands
 			alloc.Sites, alloc.Usual = 0, 0
 		}

@@ -39,8 +39,8 @@ func (n *noter) extended(e ast.Expr) ast.Expr {
 }
 
 // fills says of alloc which buffer its call grows, or may write to as io.Copy does.
-func (n *noter) fills(alloc *finding.Alloc, call *ast.CallExpr, kind flow.Kind) {
-	if grown := n.grownBy(call, kind); grown != nil {
+func (n *noter) fills(alloc *finding.Alloc, call *ast.CallExpr, a *flow.Alloc) {
+	if grown := n.grownBy(call, a); grown != nil {
 		n.grows(alloc, grown)
 		if t := n.TypesInfo.TypeOf(grown); isBuilder(t) {
 			alloc.Result = "string"
@@ -70,16 +70,17 @@ func (n *noter) isGrow(call *ast.CallExpr) bool {
 }
 
 // grownBy returns the operand that a call makes room in, or nil.
-func (n *noter) grownBy(call *ast.CallExpr, kind flow.Kind) ast.Expr {
+func (n *noter) grownBy(call *ast.CallExpr, a *flow.Alloc) ast.Expr {
 	method, isMethod := typed.MethodOf(n.TypesInfo, call)
-	isGrowth := kind == flow.Growth || kind == flow.Insertion || typed.CalleeIn(n.TypesInfo, call, "strconv") != "" // AppendQuote grows by make
+	growsByMake := slices.Contains(a.Chain, "slices.Grow") || typed.CalleeIn(n.TypesInfo, call, "strconv") != "" // as AppendQuote does
+	isGrowth := a.Kind == flow.Growth || a.Kind == flow.Insertion || growsByMake
 	if isMethod && isBuilder(n.TypesInfo.TypeOf(method.X)) {
 		if method.Sel.Name == "String" {
 			return nil // a Buffer's makes a copy
 		}
 		return method.X
 	}
-	if isGrowth = isGrowth || typed.CalleeIn(n.TypesInfo, call, "slices") == "Grow"; isGrowth && len(call.Args) > 0 { // as in strconv.AppendInt(buf, ...) and maps.Copy(m, ...)
+	if isGrowth && len(call.Args) > 0 { // as in strconv.AppendInt(buf, ...) and maps.Copy(m, ...)
 		if first := n.TypesInfo.TypeOf(call.Args[0]); isBuilder(first) || is.A[*types.Map](typed.Core(first)) {
 			return call.Args[0]
 		}

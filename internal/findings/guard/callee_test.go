@@ -114,11 +114,13 @@ func TestParser(t *testing.T) {
 	const branch, write = "p.kind--", "b.WriteByte(' ')"
 	testEdits(t, parserCode, []edit{
 		{"beside a write in a new branch", []string{write, "if p.kind > 3 { p.out = hex.NewEncoder(nil) } else { " + write + " }"}, `^new allocation: hex.NewEncoder`},
+		{"callee makes room in a new slice", []string{"return dst, nil", "return hex.AppendEncode(nil, p.raw), nil"}, `^new allocation: `},
 
 		{"error of a struct type", []string{branch, "p.raw = []byte(p.text); p.keep(syntaxError{})"}, ""},
 		{"helper fills the caller's builder", []string{write, write + "; pad(b)"}, ""},
 		{"helper appends and may fail", []string{"return dst, nil", "return end(dst)"}, ""},
 		{"room in the caller's slice", []string{"return dst, nil", "return slices.Grow(dst, p.kind), nil"}, ""},
+		{"callee makes room in the caller's slice", []string{"return dst, nil", "return hex.AppendEncode(dst, p.raw), nil"}, ""},
 		{"map loses room for one", []string{"bool, 1)", "bool)"}, ""},
 	})
 }
