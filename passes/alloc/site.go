@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
@@ -73,7 +74,10 @@ func (n *noter) describe(site *flow.Site, certainty finding.Certainty) check.Cos
 			cost.Node, cost.Runs = model.Span{From: owner, To: cost.Node.End()}, node.Pos()
 		}
 	case flow.Growth:
-		n.grows(alloc, node.(*ast.CallExpr).Args[0])
+		// As in append([]T(nil), s...), a new slice with no room is no buffer: that makes a copy.
+		if slice := node.(*ast.CallExpr).Args[0]; !n.isFresh(slice) || idiom.HasRoom(n.TypesInfo, slice) {
+			n.grows(alloc, slice)
+		}
 	case flow.Insertion:
 		n.grows(alloc, node.(*ast.IndexExpr).X)
 	}

@@ -85,6 +85,14 @@ func TestRewrites(t *testing.T) {
 	})
 }
 
+func TestCopyByAppend(t *testing.T) {
+	const copied = "append(address(nil), b...)"
+	testEdits(t, strings.Replace(rewriteCode, "make(address, len(b)); copy(addr, b)", copied, 1), []edit{
+		{"a second copy", []string{copied, copied + "; bytes = append([]byte{}, b...)"}, `^new allocation: `},
+		{"left to the library", []string{copied, "slices.Clone(b)"}, ""},
+	})
+}
+
 const chanceCode = `package m
 
 import (
