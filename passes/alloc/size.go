@@ -10,7 +10,9 @@ import (
 
 	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model"
 	"github.com/perflint/perflint/internal/code/model/flow"
+	"github.com/perflint/perflint/internal/code/model/target"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -32,6 +34,17 @@ func (n *noter) size(site *flow.Site) finding.Amount {
 	}
 	element, _ := n.Model.Sizeof(slice.Elem())
 	return n.amount(call.Args[len(call.Args)-1], 0).Times(element)
+}
+
+// fitsStack reports whether a make that the model takes to be of any size is always small enough for the stack.
+//
+//	n := 10; buf := make([]byte, 0, n)
+func (n *noter) fitsStack(a model.Allocation) bool {
+	if a.Kind != flow.Literal || a.Condition != flow.TooLong {
+		return false
+	}
+	size := n.size(a.Site)
+	return size.IsConstant() && size.Fixed > 0 && size.Fixed <= target.StackBuffer
 }
 
 // amount evaluates an integer expression. It has looked through so many variables already.

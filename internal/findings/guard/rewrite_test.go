@@ -93,6 +93,14 @@ func TestCopyByAppend(t *testing.T) {
 	})
 }
 
+func TestSizeInVariable(t *testing.T) {
+	const scratch = "; s := make([]byte, size); line += copy(s, b)"
+	testEdits(t, rewriteCode, []edit{
+		{"too large for the stack's buffer", []string{"line++", "size := len(b)" + scratch}, `^new allocation: `},
+		{"fits the stack's buffer", []string{"line++", "size := 10" + scratch}, ""},
+	})
+}
+
 const chanceCode = `package m
 
 import (
