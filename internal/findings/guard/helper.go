@@ -99,16 +99,13 @@ func (it *item) isNew() bool {
 	return it.partner == nil && !it.Minor && !it.isImprobable()
 }
 
-// expandOnce returns items with each call of a helper replaced by its costs, unless the other version makes that call too.
+// expandOnce returns items with each call of a helper replaced by its costs, unless the other version makes
+// that call too, or will once its own calls are expanded. Out of step, the two would never meet.
 func (v *version) expandOnce(items, others []*item) (result []*item) {
 	for _, it := range items {
 		helper, isHelper := v.helperOf(it)
-		costs := v.costs[helper]
-		if costs == nil { // a baseline lists only hot functions
-			costs = v.other.costs[helper]
-		}
-		switch {
-		case !isHelper, costs == nil, len(result) >= maxItems, slices.ContainsFunc(others, it.isLike):
+		switch costs := v.helperCosts(helper); {
+		case !isHelper, costs == nil, len(result) >= maxItems, v.other.leadsTo(others, it):
 			result = append(result, it)
 		case it.via != nil && it.isWithin(helper):
 			it.Minor = true // its costs are counted already
@@ -118,4 +115,20 @@ func (v *version) expandOnce(items, others []*item) (result []*item) {
 		}
 	}
 	return result
+}
+
+func (v *version) helperCosts(helper string) []Cost {
+	if costs := v.costs[helper]; costs != nil {
+		return costs
+	}
+	return v.other.costs[helper] // a baseline lists only hot functions
+}
+
+// leadsTo reports whether items, or the helpers that they call, have a cost like the wanted one.
+func (v *version) leadsTo(items []*item, wanted *item) bool {
+	isWanted := func(c Cost) bool { return c.Class == wanted.Class && c.Target == wanted.Target }
+	return slices.ContainsFunc(items, func(it *item) bool {
+		helper, isHelper := v.helperOf(it)
+		return it.isLike(wanted) || isHelper && slices.ContainsFunc(v.helperCosts(helper), isWanted)
+	})
 }

@@ -101,6 +101,31 @@ func TestSizeInVariable(t *testing.T) {
 	})
 }
 
+// TestSharedHelper wants the costs of a helper to stay old when fewer calls lead to it.
+func TestSharedHelper(t *testing.T) {
+	const code = `package m
+var kept any
+func Hot(n int) { outer(n) }
+func Other(n int) { outer(n); direct(n) }
+//go:noinline
+func outer(n int) { middle(n) }
+//go:noinline
+func middle(n int) { kept = new(string); shared(n) }
+//go:noinline
+func direct(n int) { shared(n) }
+//go:noinline
+func shared(n int) { kept = new(bool); first(n) }
+//go:noinline
+func first(n int) { kept = new(int); second(n) }
+//go:noinline
+func second(n int) { kept = make([]int, n) }
+`
+	m := newModule(t, code, "[heat]\nfile = 'empty'\nhot = ['./.Hot', './.Other']")
+	if got := m.added(m.analyse(nil), m.analyse([]string{"{ outer(n) }", "{ direct(n) }"})); got != nil {
+		t.Errorf("got %q", got)
+	}
+}
+
 const chanceCode = `package m
 
 import (
