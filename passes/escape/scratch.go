@@ -125,13 +125,22 @@ func (f *finder) newScratch(def inspector.Cursor, size int64) (s scratch, ok boo
 		return s, false // the pointer would hide it
 	case f.Object != nil && f.Model.Inlinable(f.Object):
 		return s, false // a caller that inlines the function may know the reader or writer
-	case slices.ContainsFunc(f.Effects.Uses(s.v), f.calleeVaries):
+	case slices.ContainsFunc(f.Effects.Uses(s.v), f.mayBeKeptInOtherBuild):
 		return s, false // the model saw only one build
 	case f.Paths.HasGoto(s.v.Pos()):
 		return s, false // it could repeat the declaration
 	}
 	s.Fix = f.source.Fix(s.loop, "Reuse "+s.v.Name())
 	return s, true
+}
+
+func (f *finder) mayBeKeptInOtherBuild(use effects.Use) bool {
+	for call := range use.Ident.Enclosing((*ast.CallExpr)(nil)) {
+		if f.Effects.CalleesVary(call.Node()) {
+			return true
+		}
+	}
+	return false
 }
 
 // acquire makes the pointer point to storage that earlier iterations have used. A loop that never

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/perflint/perflint/internal/checking/check"
+	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/effects"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/model"
@@ -98,7 +99,8 @@ func (c *checker) buffer(at inspector.Cursor) {
 	if !ok || b.captured {
 		return
 	}
-	if c.Model.Outlives(call) != model.No && !all(b.uses, c.isBorrowed) {
+	isBorrowed := all(b.uses, c.isBorrowed)
+	if c.Model.Outlives(call) != model.No && !isBorrowed {
 		return // it may be kept
 	}
 	name := "a buffer"
@@ -115,6 +117,8 @@ func (c *checker) buffer(at inspector.Cursor) {
 		case len(call.Args) > 2:
 		case !isModest:
 			cost.Remedy = finding.Conditional(cost.Remedy.Text + ", unless it is megabytes long and mostly unused")
+		case !isBorrowed && c.Effects.CalleesVary(rewrite.StatementAround(at).Parent().Node()):
+			cost.Remedy = finding.Conditional(cost.Remedy.Text + ", unless a callee keeps it in another build")
 		case c.Model.AlwaysEscapes(call):
 			cost.Fix = c.sharedBuffer(at, b)
 		}

@@ -147,6 +147,8 @@ func (f *Fix) spellable(t types.Type) bool {
 		TypeArgs() *types.TypeList
 	}:
 		return f.nameable(t.Obj()) && all(t.TypeArgs().Types(), f.spellable)
+	case *types.Array:
+		return f.src.effects.HasPortableLength(t, f.at) && f.spellable(t.Elem())
 	case *types.Map:
 		return f.spellable(t.Key()) && f.spellable(t.Elem())
 	case interface{ Elem() types.Type }:

@@ -102,7 +102,10 @@ func (s *Source) HasComment(pos, end token.Pos) bool { return len(s.file(pos).co
 
 // Allows reports whether the file that holds pos may use what came with a release, such as "go1.21".
 func (s *Source) Allows(pos token.Pos, release string) bool {
-	return is.AtLeast(s.pass.TypesInfo.FileVersions[s.file(pos).File], release)
+	file := s.file(pos).File
+	// The version of a file with a constraint counts as at least go1.21, though an older toolchain builds it too.
+	isRequired := is.AtLeast(s.pass.Pkg.GoVersion(), release) || file.GoVersion != "" && is.AtLeast(file.GoVersion, release)
+	return isRequired && is.AtLeast(s.pass.TypesInfo.FileVersions[file], release)
 }
 
 func (f *file) between(pos, end token.Pos) string {

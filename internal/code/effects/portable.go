@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/ast/inspector"
+
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
 )
@@ -73,6 +75,19 @@ func (x *Index) TypeVaries(t types.Type, pos token.Pos) bool {
 	return false
 }
 
+// HasPortableLength reports whether the declaration around at writes out t, with a length that is the
+// same in every build. The type alone does not tell where its length comes from.
+func (x *Index) HasPortableLength(t *types.Array, at inspector.Cursor) bool {
+	for decl := range at.Enclosing((*ast.FuncDecl)(nil)) {
+		for c := range decl.Preorder((*ast.ArrayType)(nil)) {
+			if array := c.Node().(*ast.ArrayType); x.info.TypeOf(array) == t {
+				return !x.Varies(array.Len)
+			}
+		}
+	}
+	return false
+}
+
 func (x *Index) objectVaries(obj types.Object, pos token.Pos) bool {
 	b := x.builds
 	switch {
@@ -90,7 +105,7 @@ func (x *Index) objectVaries(obj types.Object, pos token.Pos) bool {
 	})
 }
 
-// definition returns the expression that decides the type of a local object, or nil if that is written out.
+// definition returns the expression that decides the type of a local object or a field, or nil.
 func (x *Index) definition(obj types.Object) ast.Expr {
 	def, ok := x.Def(obj)
 	if !ok {
@@ -102,6 +117,8 @@ func (x *Index) definition(obj types.Object) ast.Expr {
 		return decl.Rhs[min(i, len(decl.Rhs)-1)]
 	case *ast.RangeStmt:
 		return decl.X
+	case *ast.Field:
+		return decl.Type
 	case ast.Spec:
 		for name, e := range definitions(def.Parent().Parent().Node().(*ast.GenDecl)) {
 			if name == def.Node() {
