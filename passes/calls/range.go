@@ -108,6 +108,11 @@ func (k checker) cutAsLoopGoes(fix *rewrite.Fix, s split, at inspector.Cursor) b
 	if k.Effects.Access(k.Effects.Var(loop.Value)).Has(effects.Addressed | effects.Captured) {
 		return false // it would be allocated once more
 	}
+	// The text may be named as the part is. It stays outside that scope, and must pass no other declaration.
+	next, _ := s.Parent().NextSibling()
+	if is.A[*ast.BasicLit](s.call.Args[1]) && (!s.isNamed() || next == at) {
+		fix.Redeclare(part)
+	}
 	fix.ReplaceRange(loop.Key.Pos(), loop.Body.Lbrace, names+" := "+values+"; "+more+"; "+post)
 	fix.InsertBefore(first, part+", "+rest+", "+more+" = "+k.spellCut(fix, s, rest))
 	return true

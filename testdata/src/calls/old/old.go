@@ -11,3 +11,10 @@ func count(s string) (n int) {
 	}
 	return n
 }
+
+func countAgain(s string) (n int) {
+	for _, s := range strings.Split(s, ",") { // want `take one part at a time with strings.Cut`
+		n += len(s)
+	}
+	return n
+}
