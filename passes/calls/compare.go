@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ast/inspector"
+
 	"github.com/perflint/perflint/internal/checking/rewrite"
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -16,18 +18,26 @@ import (
 // A speller turns the body of a less function into that of a comparison.
 type speller struct {
 	checker
-	fix   *rewrite.Fix
-	names map[ast.Node]string // of the elements
+	sorting sorting
+	fix     *rewrite.Fix
+	names   map[ast.Node]string // of the elements
+}
 
-	// cmp.Compare takes two branches where < takes none. On sorted input, only an unstable sort of pointers makes up for that.
-	affordsNumberKey bool
+func (s sorting) isOfPointers() bool { return is.A[*types.Pointer](s.element.Underlying()) }
+
+// affordsNumberKey reports whether the sort makes up, on sorted input, for the two branches that cmp.Compare takes and < does not.
+func (s sorting) affordsNumberKey() bool { return !s.isStable && s.isOfPointers() }
+
+// swapsRegisters reports whether a method is called on the second element, so that the two must change places first.
+func (s sorting) swapsRegisters(receiver ast.Expr) bool {
+	return !s.isOfPointers() && slices.ContainsFunc(s.elements[1], func(element inspector.Cursor) bool { return is.Within(element.Node(), receiver) })
 }
 
 // comparison returns a func literal that is negative exactly where the less function of s is true.
 func (k checker) comparison(fix *rewrite.Fix, s sorting) string {
 	body := s.body.Node().(*ast.BlockStmt)
 	params := freePair(body, s.slice)
-	sp := speller{k, fix, map[ast.Node]string{}, !s.isStable && is.A[*types.Pointer](s.element.Underlying())}
+	sp := speller{k, s, fix, map[ast.Node]string{}}
 	for i, elements := range s.elements {
 		for _, element := range elements {
 			sp.names[element.Node()] = params[i]
@@ -91,6 +101,9 @@ func (sp speller) threeWay(ret *ast.ReturnStmt) string {
 		case *ast.CallExpr:
 			if fn := typed.Callee(sp.TypesInfo, e); fn != nil && timeOrders[fn.FullName()] != "" {
 				if receiver, ok := typed.MethodOf(sp.TypesInfo, e); ok && is.Named(sp.TypesInfo.TypeOf(receiver.X), "time", "Time") {
+					if sp.sorting.swapsRegisters(receiver.X) {
+						sp.fix.Unless(isSortedAlready)
+					}
 					return fmt.Sprintf(timeOrders[fn.FullName()], sp.spell(receiver.X), sp.spell(e.Args[0]))
 				}
 			}
@@ -122,7 +135,7 @@ func (sp speller) compare(e *ast.BinaryExpr) string {
 		if !is.String(t) {
 			left, right = sp.fix.Builtin("string")+"("+left+")", "string("+right+")"
 		}
-	} else if !sp.affordsNumberKey {
+	} else if !sp.sorting.affordsNumberKey() {
 		sp.fix.Unless(isSortedAlready)
 	}
 	if e.Op == token.GTR {

@@ -60,7 +60,7 @@ func (k checker) onlyReadsParts(use inspector.Cursor) bool {
 		return false
 	}
 	if fn := typed.Callee(k.TypesInfo, call); fn != nil {
-		return k.Model.Retains(fn, len(typed.Inputs(fn))-1) == model.No
+		return k.Model.Retains(fn, len(typed.Inputs(fn))-1) == model.No && !k.Effects.CalleesVary(call)
 	}
 	return k.Effects.Builtin(call) == "append"
 }

@@ -20,9 +20,9 @@ import (
 // Package slices passes elements to the comparison by value, which is cheap only for what the compiler
 // keeps in registers: a few words, and no array. Input that is sorted already needs no swaps to make up for it.
 const (
-	maxElement       = 32
-	maxWithStringKey = 24 // bytes up to which sorted input is no slower
-	isSortedAlready  = "the slice is usually sorted already"
+	maxElement      = 32
+	maxRegisters    = 3 // up to which sorted input is no slower
+	isSortedAlready = "the slice is usually sorted already"
 )
 
 // A sorting is a call of package sort whose order depends on two elements at a time.
@@ -61,7 +61,7 @@ func (k checker) checkSort(c inspector.Cursor, fn *types.Func) {
 	cost := check.Cost{Rule: sortRule, Node: call, What: "sort." + fn.Name() + " boxes the slice and swaps by reflection", Price: sortPrice}
 	fix := k.src.Fix(c, "Sort with package slices")
 	fix.DependsOn(s.body.Node())
-	if size > maxWithStringKey {
+	if k.registers(s.element) > maxRegisters {
 		fix.Unless(isSortedAlready)
 	}
 	function := "SortFunc"
@@ -77,6 +77,20 @@ func (k checker) checkSort(c inspector.Cursor, fn *types.Func) {
 		cost.Remedy, cost.Fix = fix.Offer("use slices."+function, finding.Longer)
 	}
 	k.Record(cost)
+}
+
+// registers returns how many it takes to pass a value of type t, which holds no array. Small fields share none.
+func (k checker) registers(t types.Type) (n int64) {
+	fields, ok := t.Underlying().(*types.Struct)
+	if !ok {
+		const word = 8
+		size, _ := k.Model.Sizeof(t)
+		return (size + word - 1) / word
+	}
+	for field := range fields.Fields() {
+		n += k.registers(field.Type())
+	}
+	return n
 }
 
 // readLess fails unless the parameters of less serve only to read elements of the sorted slice.

@@ -136,7 +136,7 @@ func (f *finder) newScratch(def inspector.Cursor, size int64) (s scratch, ok boo
 
 func (f *finder) mayBeKeptInOtherBuild(use effects.Use) bool {
 	for call := range use.Ident.Enclosing((*ast.CallExpr)(nil)) {
-		if f.Effects.CalleesVary(call.Node()) {
+		if f.Effects.CalleesMayVary(call.Node()) {
 			return true
 		}
 	}

@@ -117,7 +117,7 @@ func (c *checker) buffer(at inspector.Cursor) {
 		case len(call.Args) > 2:
 		case !isModest:
 			cost.Remedy = finding.Conditional(cost.Remedy.Text + ", unless it is megabytes long and mostly unused")
-		case !isBorrowed && c.Effects.CalleesVary(rewrite.StatementAround(at).Parent().Node()):
+		case !isBorrowed && c.Effects.CalleesMayVary(rewrite.StatementAround(at).Parent().Node()):
 			cost.Remedy = finding.Conditional(cost.Remedy.Text + ", unless a callee keeps it in another build")
 		case c.Model.AlwaysEscapes(call):
 			cost.Fix = c.sharedBuffer(at, b)

@@ -31,6 +31,9 @@ func (c *checker) sizedScratch(l *life, room int64) {
 	}
 	fix := c.src.Fix(l.start, "Make "+l.String()+" on the stack if it is small")
 	fix.TakesStack(sizedRoom)
+	if c.Effects.CalleesVary(l.start.Parent().Node()) {
+		fix.Unless("a callee keeps it in another build")
+	}
 	if typed.Mentions(l.value, l.root.Name()) {
 		fix.Refuse() // the new declaration would capture it
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // Lent reports whether the expression at c is passed as it is to a function that the compiler knows to be
-// done with it before the statement ends. What it refers to can then stay on the stack.
+// done with it before the statement ends, in every build. What it refers to can then stay on the stack.
 func Lent(p *check.Pass, c inspector.Cursor) bool {
 	kind, i := c.ParentEdge()
 	if kind != edge.CallExpr_Args || is.Postponed(c.Parent()) {
@@ -31,5 +31,5 @@ func Lent(p *check.Pass, c inspector.Cursor) bool {
 	if _, onValue := typed.MethodOf(p.TypesInfo, call); onValue {
 		i++
 	}
-	return p.Model.Retains(fn, i) == model.No
+	return p.Model.Retains(fn, i) == model.No && !p.Effects.CalleesVary(call)
 }

@@ -20,9 +20,16 @@ func (x *Index) IgnoresFrames(n ast.Node) bool {
 	return x.leadsOnlyTo(n, ignoresFrames, map[*types.Func]bool{})
 }
 
-// CalleesVary reports whether a static call in n may lead to other code in another build, which may keep
-// an argument that the model takes to be lent. Of packages outside the standard library that is not known.
+// CalleesVary reports whether a static call in n is seen to lead to other code in another build. That may
+// keep an argument which the model takes to be lent, so that room on the stack would be on the heap.
 func (x *Index) CalleesVary(n ast.Node) bool {
+	isSame := func(fn *types.Func) bool { return !isStatic(fn) || !x.builds.mayVary(fn) }
+	return !x.leadsOnlyTo(n, isSame, map[*types.Func]bool{})
+}
+
+// CalleesMayVary is CalleesVary for a fix whose behaviour depends on it. What a function of another
+// package calls is not seen, so it trusts only the standard library.
+func (x *Index) CalleesMayVary(n ast.Node) bool {
 	isSame := func(fn *types.Func) bool { return !isStatic(fn) || x.IsStandard(fn.Pkg()) }
 	return !x.leadsOnlyTo(n, isSame, map[*types.Func]bool{})
 }
