@@ -85,7 +85,7 @@ func (n *noter) notes(inventory iter.Seq[model.Allocation]) (notes []check.Cost)
 		}
 		switch first := byNode[a.Node]; {
 		case a.Call == nil && a.Kind == flow.Recovery: // what allocates is the panic
-		case a.Call == nil && n.fitsStack(a):
+		case a.Call == nil && n.FitsStack(n.Function, a.Site):
 		case a.Call == nil:
 			notes = append(notes, n.site(a, boxes))
 		case first == nil:

@@ -135,7 +135,7 @@ func (n *noter) appendTests(tests []string, cond ast.Expr) []string {
 	case nil:
 		return append(tests, "case")
 	case *ast.Ident:
-		if value := n.valueOf(e); value != nil && len(tests) < maxTests {
+		if value := n.ValueOf(e); value != nil && len(tests) < maxTests {
 			return n.appendTests(tests, value)
 		}
 	case *ast.UnaryExpr:

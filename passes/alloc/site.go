@@ -49,7 +49,7 @@ var containers = []finding.AllocKind{finding.Slice, finding.Map, finding.SliceGr
 // describe says all of a site but when and why it allocates.
 func (n *noter) describe(site *flow.Site, certainty finding.Certainty) check.Cost {
 	node, t := site.Source.Node, n.typeOf(site)
-	alloc := &finding.Alloc{Kind: kindOf(site), Certainty: certainty, Size: n.size(site)}
+	alloc := &finding.Alloc{Kind: kindOf(site), Certainty: certainty, Size: n.Bytes(n.Function, site)}
 	cost := check.Cost{Rule: siteRule, Node: n.Brief(node), Cause: model.Head(node), Alloc: alloc, Price: check.Allocating(1, n.Size(site))}
 	if t != nil {
 		alloc.Type = n.Model.TypeName(withoutNames(t))

@@ -10,9 +10,6 @@ import (
 
 	"github.com/perflint/perflint/internal/checking/idiom"
 	"github.com/perflint/perflint/internal/code/is"
-	"github.com/perflint/perflint/internal/code/model"
-	"github.com/perflint/perflint/internal/code/model/flow"
-	"github.com/perflint/perflint/internal/code/model/target"
 	"github.com/perflint/perflint/internal/code/typed"
 	"github.com/perflint/perflint/internal/findings/finding"
 )
@@ -21,82 +18,6 @@ import (
 // become too small.
 
 var opaque = finding.Amount{Opaque: true}
-
-// size returns the bytes that a site allocates.
-func (n *noter) size(site *flow.Site) finding.Amount {
-	call, ok := site.Source.Node.(*ast.CallExpr)
-	if !ok || site.Kind != flow.Literal || typed.Builtin(n.TypesInfo, call) != "make" {
-		return finding.Amount{Fixed: max(n.Size(site), 0)}
-	}
-	slice, ok := typed.Core(n.TypesInfo.TypeOf(call)).(*types.Slice)
-	if !ok {
-		return finding.Amount{}
-	}
-	element, _ := n.Model.Sizeof(slice.Elem())
-	return n.amount(call.Args[len(call.Args)-1], 0).Times(element)
-}
-
-// fitsStack reports whether a make that the model takes to be of any size is always small enough for the stack.
-//
-//	n := 10; buf := make([]byte, 0, n)
-func (n *noter) fitsStack(a model.Allocation) bool {
-	if a.Kind != flow.Literal || a.Condition != flow.TooLong {
-		return false
-	}
-	size := n.size(a.Site)
-	return size.IsConstant() && size.Fixed > 0 && size.Fixed <= target.StackBuffer
-}
-
-// amount evaluates an integer expression. It has looked through so many variables already.
-func (n *noter) amount(e ast.Expr, variables int) finding.Amount {
-	const maxVariables = 4
-	if k, ok := typed.Integer(n.TypesInfo, e); ok {
-		return finding.Amount{Fixed: k}
-	}
-	if operand, ok := typed.Converted(n.TypesInfo, ast.Unparen(e)); ok {
-		return n.amount(operand, variables)
-	}
-	switch e := ast.Unparen(e).(type) {
-	case *ast.BinaryExpr:
-		return combine(n.amount(e.X, variables), e.Op, n.amount(e.Y, variables))
-	case *ast.CallExpr:
-		if name := typed.Builtin(n.TypesInfo, e); name == "len" || name == "cap" {
-			return finding.Amount{Scale: 1}
-		}
-	case *ast.SelectorExpr:
-		return finding.Amount{Scale: 1}
-	case *ast.Ident:
-		if value := n.valueOf(e); value != nil && variables < maxVariables {
-			return n.amount(value, variables+1)
-		}
-		if v := n.Effects.Var(e); is.Local(v) && n.Effects.Fixed(v) {
-			return finding.Amount{Scale: 1}
-		}
-	}
-	return opaque
-}
-
-// valueOf returns the expression that a local variable only gives a name to, or nil.
-func (n *noter) valueOf(id *ast.Ident) (value ast.Expr) {
-	if v := n.Effects.Var(id); is.Local(v) && n.Effects.Fixed(v) {
-		value, _ = n.Effects.Initializer(v)
-	}
-	return value
-}
-
-func combine(x finding.Amount, op token.Token, y finding.Amount) finding.Amount {
-	switch {
-	case op == token.ADD:
-		return x.Plus(y)
-	case op == token.SUB && y.IsConstant():
-		return x.Plus(y.Times(-1))
-	case op == token.MUL && x.IsConstant():
-		return y.Times(x.Fixed)
-	case op == token.MUL && y.IsConstant():
-		return x.Times(y.Fixed)
-	}
-	return opaque
-}
 
 // owner says where the buffer in v comes from.
 func (n *noter) owner(v *types.Var) finding.Owner {
@@ -166,7 +87,7 @@ func (n *noter) measure(v *types.Var, b *finding.Buffer) {
 			continue
 		}
 		if n.isGrow(call) {
-			reserve(n.amount(call.Args[0], 0))
+			reserve(n.Amount(call.Args[0]))
 			continue
 		}
 		count, constant := n.written(call)
@@ -187,9 +108,9 @@ func (n *noter) room(e ast.Expr) finding.Amount {
 	case typed.Builtin(n.TypesInfo, call) != "make":
 		return opaque
 	case len(call.Args) == 2:
-		return n.amount(call.Args[1], 0)
+		return n.Amount(call.Args[1])
 	}
-	return n.amount(call.Args[2], 0).Plus(n.amount(call.Args[1], 0).Times(-1))
+	return n.Amount(call.Args[2]).Plus(n.Amount(call.Args[1]).Times(-1))
 }
 
 // written returns how many elements a call adds to its first operand, if that is constant.

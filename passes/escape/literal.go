@@ -36,7 +36,7 @@ func (f *finder) temporaries() {
 			continue
 		}
 		room, sized := roomOnStack[site.Condition]
-		if !sized || site.OnStack != model.Unknown {
+		if !sized || site.OnStack != model.Unknown || f.FitsStack(f.Function, site) {
 			continue
 		}
 		remedy := f.longerLived(site, site.Source.Node.Pos(), ", if it is usually larger")

@@ -67,6 +67,13 @@ func Temporaries(ids []int) int {
 	return len(seen)
 }
 
+func SizedByVariable(i int) byte {
+	fitting, larger := 32, 33
+	a := make([]byte, fitting)
+	b := make([]byte, larger) // want `unless it fits 32 B`
+	return a[i] + b[i]
+}
+
 func Variadic(call func(...string), name string) {
 	call(name, name) // want `^the argument slice of call [^;]*$`
 }
