@@ -2,7 +2,7 @@
 // their code.
 //
 // Every benchmark, down to its sub-benchmarks, runs in a process of its own. One that fails or hangs
-// is named and left out, and takes no other with it.
+// is named and left out, and takes no other with it. Only sub-benchmarks that depend on each other run together.
 package bench
 
 import (
@@ -52,12 +52,22 @@ type Suite struct {
 	files    int // in Scratch
 }
 
-// A Benchmark is one that has no sub-benchmarks.
+// A Benchmark is one that has no sub-benchmarks, or a function whose sub-benchmarks cannot run apart.
 type Benchmark struct {
 	Package  Package
 	Name     string
 	Result   Result  // as go test -benchmem gives it
 	Profiled float64 // the allocations of one operation, by the profile
+
+	parts []string // those sub-benchmarks; one operation is one of each
+}
+
+// leaves names the benchmarks that run for b, and give a result.
+func (b *Benchmark) leaves() []string {
+	if b.parts != nil {
+		return b.parts
+	}
+	return []string{b.Name}
 }
 
 // ID names b in a profile.
@@ -69,6 +79,12 @@ func (b *Benchmark) ID() profile.Benchmark {
 type Result struct {
 	Iterations           int
 	Nanos, Bytes, Allocs float64
+}
+
+// plus returns the cost of one operation of each.
+func (r Result) plus(other Result) Result {
+	fewest := min(cmp.Or(r.Iterations, other.Iterations), other.Iterations)
+	return Result{fewest, r.Nanos + other.Nanos, r.Bytes + other.Bytes, r.Allocs + other.Allocs}
 }
 
 // A Failure is a benchmark that gave no result, or a package whose benchmarks cannot run.
@@ -110,6 +126,12 @@ func exactly(name string) string {
 // isWithin reports whether a benchmark is parent, or lies below it.
 func isWithin(name, parent string) bool { return name == parent || strings.HasPrefix(name, parent+"/") }
 
+// functionOf returns the top-level benchmark of a name.
+func functionOf(name string) string {
+	function, _, _ := strings.Cut(name, "/")
+	return function
+}
+
 // scratchFile returns a new name in the scratch folder.
 func (s *Suite) scratchFile(suffix string) string {
 	s.files++
@@ -119,7 +141,7 @@ func (s *Suite) scratchFile(suffix string) string {
 // Has reports whether a benchmark exists. It is sure only if it found that one, or ran all the
 // sub-benchmarks of its function.
 func (s *Suite) Has(id profile.Benchmark) (found, sure bool) {
-	function, _, _ := strings.Cut(id.Name, "/")
+	function := functionOf(id.Name)
 	for _, b := range s.Benchmarks {
 		if b.ID() == id {
 			return true, true

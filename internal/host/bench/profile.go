@@ -43,23 +43,31 @@ type profiler struct {
 	time      string // as for -benchtime
 	timers    timerMap
 	counting  map[Package]string // the binaries for heap profiles
-	cpu, heap []*pprof.Profile
+	cpu, heap map[*Benchmark][]*pprof.Profile
 }
 
 // Profile measures each benchmark, and returns the files of a CPU profile and, if any allocates, of
 // a heap profile. Samples are labelled with their benchmark, and hold only what it times.
 func (s *Suite) Profile(ctx context.Context) (files []string, err error) {
 	p := &profiler{Suite: s, time: s.benchTime(), timers: timerMap{}, counting: map[Package]string{}}
+	p.cpu, p.heap = map[*Benchmark][]*pprof.Profile{}, map[*Benchmark][]*pprof.Profile{}
 	found := slices.Clone(s.Benchmarks)
 	for i, b := range found {
+		if !slices.Contains(s.Benchmarks, b) { // it has run with its siblings
+			continue
+		}
 		s.Progress(fmt.Sprintf("measuring %s (%d of %d)", b.Name, i+1, len(found)))
-		if err := p.measure(ctx, b); err != nil {
+		if err := p.measure(ctx, b); err != nil && !p.measureWithSiblings(ctx, b) {
 			if err := s.drop(ctx, b, err); err != nil {
 				return nil, err
 			}
 		}
 	}
-	for _, profiles := range [][]*pprof.Profile{p.cpu, p.heap} {
+	for _, byBenchmark := range []map[*Benchmark][]*pprof.Profile{p.cpu, p.heap} {
+		var profiles []*pprof.Profile
+		for _, b := range s.Benchmarks {
+			profiles = append(profiles, byBenchmark[b]...)
+		}
 		if len(profiles) > 0 {
 			files = append(files, s.scratchFile(".pprof"))
 			if err := save(profiles, files[len(files)-1]); err != nil {
@@ -88,10 +96,36 @@ func (p *profiler) measure(ctx context.Context, b *Benchmark) error {
 		if err != nil {
 			return err
 		}
-		p.heap = append(p.heap, heap)
+		p.heap[b] = []*pprof.Profile{heap}
 	}
-	p.cpu = append(p.cpu, cpu...)
+	p.cpu[b] = cpu
 	return nil
+}
+
+// measureWithSiblings puts the function of b in place of its sub-benchmarks if b needs an earlier one, and
+// reports whether it has. A profile cannot tell them apart, and those that did not fail alone may have had no input.
+func (p *profiler) measureWithSiblings(ctx context.Context, b *Benchmark) bool {
+	whole := &Benchmark{Package: b.Package, Name: functionOf(b.Name)}
+	isPart := func(other *Benchmark) bool { return other.Package == b.Package && isWithin(other.Name, whole.Name) }
+	first := slices.IndexFunc(p.Benchmarks, isPart)
+	if p.Benchmarks[first] == b {
+		return false
+	}
+	// Find has run it once, after its siblings. If it can do that alone too, they are not what it lacks.
+	if _, err := p.run(ctx, b, p.binaries[b.Package], "1x"); err == nil {
+		return false
+	}
+	for _, other := range p.Benchmarks {
+		if isPart(other) {
+			whole.parts = append(whole.parts, other.Name)
+		}
+	}
+	p.Progress("measuring " + whole.Name + " as a whole, since " + b.Name + " cannot run alone")
+	if p.measure(ctx, whole) != nil {
+		return false
+	}
+	p.Benchmarks = slices.Insert(slices.DeleteFunc(p.Benchmarks, isPart), first, whole)
+	return true
 }
 
 // countAllocations first records every object of a few iterations. If that disagrees with -benchmem,

@@ -16,8 +16,12 @@ import (
 
 // run runs one benchmark in a binary, for a time as in -benchtime. Its error may be a Failure.
 func (s *Suite) run(ctx context.Context, b *Benchmark, binary, benchTime string, flags ...string) (Result, error) {
-	only := exactly(b.Name)
-	out, err := s.execute(ctx, b.Package, binary, append(flags, "-test.bench="+only, "-test.skip="+only+"/^", "-test.benchtime="+benchTime)...)
+	var only, below []string
+	for _, name := range b.leaves() {
+		only, below = append(only, exactly(name)), append(below, exactly(name)+"/^")
+	}
+	flags = append(flags, "-test.bench="+strings.Join(only, "|"), "-test.skip="+strings.Join(below, "|"), "-test.benchtime="+benchTime)
+	out, err := s.execute(ctx, b.Package, binary, flags...)
 	if err != nil {
 		return Result{}, err
 	}
@@ -25,11 +29,15 @@ func (s *Suite) run(ctx context.Context, b *Benchmark, binary, benchTime string,
 		failures[0].Name = b.Name
 		return Result{}, failures[0]
 	}
-	result, ok := out.results[b.Name]
-	if !ok {
-		return result, Failure{b.Package, b.Name, "gives no result when it runs alone", ""}
+	var sum Result
+	for _, name := range b.leaves() {
+		result, ok := out.results[name]
+		if !ok {
+			return result, Failure{b.Package, b.Name, "gives no result when it runs alone", ""}
+		}
+		sum = sum.plus(result)
 	}
-	return result, nil
+	return sum, nil
 }
 
 // execute runs a test binary, and stops it if one benchmark takes too long.
@@ -185,7 +193,7 @@ func (t *transcript) crashed(reason string) {
 	if len(t.started) > 0 && !t.ended {
 		t.crash.Name = t.started[len(t.started)-1]
 		if _, finished := t.results[t.crash.Name]; finished {
-			t.crash.Name, _, _ = strings.Cut(t.crash.Name, "/")
+			t.crash.Name = functionOf(t.crash.Name)
 		}
 	}
 }
