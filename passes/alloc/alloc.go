@@ -26,10 +26,11 @@ var doc string
 var Analyzer = check.New("alloc", doc, run)
 
 var (
-	siteRule    = finding.Declare("alloc/site", "an expression or a variable allocates")
-	callRule    = finding.Declare("alloc/call", "a callee allocates")
-	unknownRule = finding.Declare("alloc/unknown", "a callee is unknown, or has no Go source, and may allocate")
-	inlineRule  = finding.Declare(finding.NotInlined, "a call is not inlined")
+	siteRule      = finding.Declare("alloc/site", "an expression or a variable allocates")
+	callRule      = finding.Declare("alloc/call", "a callee allocates")
+	unknownRule   = finding.Declare("alloc/unknown", "a callee is unknown, or has no Go source, and may allocate")
+	inlineRule    = finding.Declare(finding.NotInlined, "a call is not inlined")
+	parameterRule = finding.Declare(finding.Parameter, "a parameter or a receiver escapes, so that callers allocate")
 )
 
 // A noter writes the notes on one function.
@@ -59,6 +60,7 @@ func run(p *check.Pass) {
 		n.movedSlices()
 		n.onceInlined()
 		n.notInlined()
+		n.parameters()
 	}
 }
 

@@ -50,9 +50,9 @@ func TestData(t *testing.T) {
 	}
 	got, notInlined := map[string]finding.Alloc{}, map[string]string{}
 	for _, f := range record(t, alloc.Analyzer, "allocdata") {
-		if f.Rule != finding.NotInlined {
+		if f.Alloc != nil {
 			got[f.Func.Name] = *f.Alloc
-		} else if f.Func.Name == "notInlined" {
+		} else if f.Rule == finding.NotInlined && f.Func.Name == "notInlined" {
 			notInlined[f.Subject] = f.Why
 		}
 	}

@@ -29,7 +29,7 @@ func checkUse(p *check.Pass, ignores []*directive.Directive) {
 	}
 	var sites []site
 	for _, f := range p.Others() {
-		if f.Ignored {
+		if f.Ignored && !f.IsAllClear() {
 			at := f.Written()
 			sites = append(sites, site{string(f.Rule), at.File, at.Start.Line}, site{f.Rule.Check(), at.File, at.Start.Line})
 		}

@@ -122,6 +122,16 @@ func (m *Model) Retains(fn *types.Func, param int) Answer {
 	return m.summary(fn).Retains(param)
 }
 
+// Keeps reports whether f lets the pointer in a parameter reach the heap, and why. The receiver, if any, is
+// parameter 0.
+func (f *Function) Keeps(param int) (Answer, Reason) {
+	answer := f.summary.Keeps(param)
+	if answer != Yes {
+		return answer, Reason{}
+	}
+	return Yes, f.Explain(f.Graph.Scopes[0].Params[param])
+}
+
 // OnlyReturns reports whether fn lets the pointer in an argument reach a result, and nothing else.
 func (m *Model) OnlyReturns(fn *types.Func, param int) bool {
 	m.mu.Lock()

@@ -146,13 +146,16 @@ func (f *Finding) Evidence() string {
 // IsNote reports whether f only accounts for a cost. A new allocation in hot code is a finding.
 func (f *Finding) IsNote() bool { return f.Rule.IsNote() && f.Change == "" }
 
+// IsAllClear reports whether f only records that a parameter does not escape.
+func (f *Finding) IsAllClear() bool { return f.Rule == Parameter && f.Why == "" }
+
 // Written returns where the text of the finding is, whatever //line directives say.
 func (f *Finding) Written() Span { return cmp.Or(f.Origin, f.Span) }
 
 func (f *Finding) frequency() string {
 	sometimes := f.Heat.Branch || f.Alloc != nil && f.Alloc.Certainty != Sure
 	switch {
-	case f.Rule.IsBreach(), f.Rule == NotInlined:
+	case f.Rule.IsBreach(), f.Rule == NotInlined, f.Rule == Parameter:
 		return ""
 	case f.Heat.InLoop() && sometimes:
 		return "in a loop"

@@ -33,6 +33,9 @@ func (r Rule) IsNote() bool { return r.Matches("alloc") }
 // NotInlined is the rule of the notes that say why a call is not inlined. Only explain shows them.
 const NotInlined Rule = "alloc/inline"
 
+// Parameter is the rule of the notes that say whether a parameter escapes. Only the guard shows them.
+const Parameter Rule = "alloc/parameter"
+
 // IsTuning reports whether r asks for a change of design, which only evidence of heat can justify.
 func (r Rule) IsTuning() bool { return r.Matches("tune") }
 

@@ -64,7 +64,7 @@ func Explained(verdicts []Verdict) []Verdict {
 	}
 	var costs []Verdict
 	for v := range every {
-		if dropped[v] {
+		if dropped[v] || v.Rule == finding.Parameter && v.Change == "" {
 			continue
 		}
 		cost := *v
@@ -81,7 +81,7 @@ func Explained(verdicts []Verdict) []Verdict {
 // standsFor reports whether f says more of the cost that other, with the same cause, is about.
 func standsFor(f, other *finding.Finding) bool {
 	switch {
-	case insightOf(f.Rule) <= insightOf(other.Rule):
+	case insightOf(f.Rule) <= insightOf(other.Rule), other.Rule == finding.Parameter:
 		return false
 	case other.Alloc == nil || !other.Rule.IsNote():
 		return aboutAllocation(f.Rule)

@@ -137,6 +137,9 @@ func (g *Gate) admit(mode settings.Mode, f *finding.Finding) Reason {
 	if evidence, ok := g.profiles.recordedFor(f, f.Func); ok && f.Heat.YieldsToEvidence() {
 		f.Heat.Level, f.Heat.Cold, f.Heat.Evidence = finding.Hot, finding.NotCold, evidence
 	}
+	if f.Rule == finding.Parameter && f.Change == "" {
+		return Note // whatever a profile says of its line
+	}
 	if hotLine := g.profiles.measure(f); hotLine {
 		f.Heat.Level, f.Heat.Cold = finding.Hot, finding.NotCold
 		if f.Rule.IsNote() && g.settings.HostChecksProfiles {

@@ -55,7 +55,7 @@ func isCost(f *finding.Finding, causeIsNoted bool) bool {
 		// Only a test sets such a path apart, and an edit nearby can make it look like any other.
 		return f.Heat.Cold == finding.RarePath && !f.Heat.InLiteral && f.Alloc != nil && f.Alloc.Bypass.Tests != ""
 	}
-	return isAllocation(f) || mayLoseRoom(f) || mayHideCosts(f) || isOtherCost(f, causeIsNoted)
+	return f.Rule == finding.Parameter || isAllocation(f) || mayLoseRoom(f) || mayHideCosts(f) || isOtherCost(f, causeIsNoted)
 }
 
 // isAllocation reports whether f is the note of an allocation that is known to happen on a normal path.

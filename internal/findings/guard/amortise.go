@@ -7,7 +7,9 @@ import "github.com/perflint/perflint/internal/findings/finding"
 func Amortise(costs []Cost) {
 	a := amortiser{costs: map[string][]*Cost{}, sums: map[string]amortised{}}
 	for i := range costs {
-		a.costs[costs[i].Func] = append(a.costs[costs[i].Func], &costs[i])
+		if c := &costs[i]; c.Class != parameter {
+			a.costs[c.Func] = append(a.costs[c.Func], c)
+		}
 	}
 	for i := range costs {
 		a.ofFunc(costs[i].Func)

@@ -14,6 +14,7 @@ type Change string
 const (
 	newAllocation Change = "new allocation"
 	newCost       Change = "new cost"
+	newEscape     Change = "new escape"
 	lostCapacity  Change = "lost its capacity"
 	intoLoop      Change = "moved into a loop"
 	intoLiteral   Change = "moved into the returned func"

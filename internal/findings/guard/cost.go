@@ -31,6 +31,7 @@ type Cost struct {
 	Usual    int64  // as in finding.Alloc
 	Either   bool   // where its branch is not taken, a like cost is paid; see MarkEither
 	Recycled bool   // its result goes back to a pool
+	Escapes  bool   // it is a parameter that reaches the heap
 
 	// These only choose which of several like costs is the new one.
 	Subject, Context string
@@ -59,6 +60,8 @@ const (
 	box      Class = "box"
 	object   Class = "object"
 	variable Class = "variable"
+
+	parameter Class = "parameter" // it is no cost, but callers pay if it begins to escape
 )
 
 // CostOf returns the cost that a finding stands for.
@@ -68,6 +71,10 @@ func CostOf(f *finding.Finding) Cost {
 		Func: id.Func, Class: Class(f.Rule), Subject: id.Subject,
 		Loops: f.Heat.Depth, Branch: f.Heat.Branch, Hot: f.Heat.Level == finding.Hot, Cold: f.Heat.Cold == finding.RarePath,
 		InLiteral: f.Heat.InLiteral,
+	}
+	if f.Rule == finding.Parameter {
+		c.Class, c.Escapes = parameter, !f.IsAllClear()
+		c.Subject, c.Target, _ = strings.Cut(strings.ReplaceAll(id.Subject, "|", "/"), " ")
 	}
 	a := f.Alloc
 	if a == nil {

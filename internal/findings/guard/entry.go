@@ -55,6 +55,7 @@ func (c *Cost) facts() string {
 	add(c.Recycled, "lent")
 	add(c.Result != "", "result="+c.Result)
 	add(c.Cold, "cold")
+	add(c.Escapes, "escapes")
 	return facts
 }
 
@@ -111,6 +112,8 @@ func (c *Cost) read(fact string) {
 		c.Result = value
 	case "cold":
 		c.Cold = true
+	case "escapes":
+		c.Escapes = true
 	case "either":
 		c.Either = true
 	case "last":

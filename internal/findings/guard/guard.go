@@ -10,6 +10,8 @@
 //  3. It pairs what is left with the costs that were rewritten to it (rewrite.go).
 //  4. Whatever has no partner then is new. It is reported if it is likely to be paid (report.go, odds.go).
 //
+// Parameters are compared by themselves (parameter.go).
+//
 // The earlier costs come from a revision, or from a baseline (entry.go).
 package guard
 
@@ -41,7 +43,7 @@ func Compare(pkgPath string, before, now []Cost) (diffs []Diff) {
 			diffs = append(diffs, diff)
 		}
 	}
-	return diffs
+	return c.withEscapes(diffs)
 }
 
 type comparison struct {
@@ -52,6 +54,7 @@ type comparison struct {
 // A version is the costs of a package, by function.
 type version struct {
 	costs, cold map[string][]Cost
+	parameters  map[string][]Cost
 	hot         map[string]bool
 	expanded    map[string]bool // the helpers whose costs count as their callers'
 	other       *version
@@ -59,8 +62,15 @@ type version struct {
 }
 
 func newVersion(costs []Cost) *version {
-	v := &version{costs: map[string][]Cost{}, cold: map[string][]Cost{}, hot: map[string]bool{}, expanded: map[string]bool{}}
+	v := &version{
+		costs: map[string][]Cost{}, cold: map[string][]Cost{}, parameters: map[string][]Cost{},
+		hot: map[string]bool{}, expanded: map[string]bool{},
+	}
 	for _, c := range costs {
+		if c.Class == parameter {
+			v.parameters[c.Func] = append(v.parameters[c.Func], c)
+			continue
+		}
 		if c.Cold {
 			v.cold[c.Func] = append(v.cold[c.Func], c)
 		} else {

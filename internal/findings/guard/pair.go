@@ -106,6 +106,8 @@ func unchanged(it *item) key {
 	return k
 }
 
+func always(_, _ *item) bool { return true }
+
 func noWorse(before, now *item) bool { return worsening(before, now) == "" }
 
 func asOften(before, now *item) bool {

@@ -89,7 +89,7 @@ func isAsRare(before, now *item) bool {
 // looks like the handling of a failure.
 func (c *comparison) pairFormerlyCold(f *function) {
 	u := unpaired{itemsOf(c.before.cold[f.name]), itemsOf(c.now.cold[f.name])}
-	u.pair(alike, func(_, _ *item) bool { return true }) // those that are cold still
+	u.pair(alike, always) // those that are cold still
 	u.now = f.now
 	u.pair(alike, isAsRare)
 	f.now = u.now

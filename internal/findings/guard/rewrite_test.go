@@ -34,7 +34,7 @@ var (
 func Hot(m map[string]int, b []byte, file string, line, kind int) (*node, error) {
 	copied := make(map[string]int, len(m))
 	for k, v := range m { copied[k] = v }
-	table = copied
+	table, bytes = copied, b
 
 	addr = make(address, len(b)); copy(addr, b)
 
@@ -140,7 +140,7 @@ var _, _, _, _, _ = rand.Intn, path.Clean, reflect.Int, strconv.IntSize, time.Se
 
 type node struct{ next *node }
 
-type decoder struct{ buf []byte }
+type decoder struct{ buf, last []byte }
 
 var (
 	head  *node
@@ -152,6 +152,7 @@ var (
 )
 
 func Hot(d *decoder, b []byte, s string, n int) {
+	d.last = b
 	link()
 	if n == 0 {
 		return

@@ -63,7 +63,12 @@ type Leak struct {
 func (l Leak) IsResult() bool { return l.To >= firstCell }
 
 // Retains reports whether the pointer in a parameter can reach the heap or a result.
-func (f *Func) Retains(param int) Answer {
+func (f *Func) Retains(param int) Answer { return f.leaks(param, true) }
+
+// Keeps reports whether the pointer in a parameter can reach the heap, whatever becomes of the results.
+func (f *Func) Keeps(param int) Answer { return f.leaks(param, false) }
+
+func (f *Func) leaks(param int, orToResult bool) Answer {
 	answer := No
 	if f.Vague {
 		answer = Unknown
@@ -71,7 +76,7 @@ func (f *Func) Retains(param int) Answer {
 	for _, leak := range f.Leaks {
 		switch {
 		case leak.Param != param || leak.Derefs > 0:
-		case leak.To == Heap || leak.To >= firstCell:
+		case leak.To == Heap || orToResult && leak.IsResult():
 			return Yes
 		case leak.To == Unsure:
 			answer = Unknown
