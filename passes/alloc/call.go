@@ -28,6 +28,7 @@ func (n *noter) call(a model.Allocation) check.Cost {
 	callee := typed.Callee(n.TypesInfo, a.Node)
 	if a.Callee != nil {
 		callee, alloc.OwnCallee = cmp.Or(a.Callee.Object, callee), a.Callee.Workspace
+		alloc.Temporary = a.Callee.Temporary
 	}
 	if callee != nil {
 		alloc.Callee = funcOf(callee)
@@ -67,6 +68,8 @@ func (n *noter) word(cost *check.Cost, a model.Allocation) {
 	case a.Kind.Unseen():
 		cost.What, cost.Why = name+" may allocate", "it calls "+label+where+", whose code is unknown"
 		return
+	case cost.Alloc.Temporary && a.Kind == flow.Growth:
+		cost.What, cost.Why = name+" may allocate a temporary, besides "+label+where, "it makes one before it appends, even to a slice with room"
 	case cost.Alloc.Certainty == finding.Sure:
 		cost.What = name + " allocates " + label + where
 	default:

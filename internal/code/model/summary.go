@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"go/token"
 	"slices"
 
 	"github.com/perflint/perflint/internal/code/model/flow"
@@ -48,7 +49,7 @@ func (m *Model) summarizeGroup(group []*Function) {
 		for changed && f.callsItself() {
 			n, changed = f.summarize()
 		}
-		f.summary.Sites, f.summary.Usual = n.sites, n.usual
+		f.summary.Sites, f.summary.Usual, f.summary.Temporary = n.sites, n.usual, n.hasTemporary()
 		return
 	}
 	callers := map[*flow.Func][]*Function{}
@@ -76,7 +77,7 @@ func (m *Model) summarizeGroup(group []*Function) {
 	}
 	for _, f := range group {
 		if first := f.summary.First; first != nil && !first.Cold {
-			f.summary.Sites, f.summary.Usual = total, counts[f].usual
+			f.summary.Sites, f.summary.Usual, f.summary.Temporary = total, counts[f].usual, counts[f].hasTemporary()
 		}
 	}
 }
@@ -90,8 +91,35 @@ func (f *Function) callsItself() bool {
 	return false
 }
 
-// A count is Sites and Usual of a flow.Func.
-type count struct{ sites, usual int64 }
+// A count gathers Sites, Usual and Temporary of a flow.Func.
+type count struct {
+	sites, usual int64
+
+	firstMade, lastGrown token.Pos // the ends of a usual site and of an append
+	calleeHasTemporary   bool
+}
+
+// addUnbranched counts an allocation that is in no branch.
+func (n *count) addUnbranched(a *Allocation) {
+	n.usual = AddSites(n.usual, a.Usual)
+	telling := &a.Alloc
+	if a.Callee != nil && a.Callee.First != nil {
+		telling = a.Callee.First
+	}
+	// The usual sites of a callee that appends may run in place of that, as in strconv, so it speaks for itself.
+	switch end := a.Node.End(); {
+	case a.Sites == 0:
+	case telling.Kind == flow.Growth:
+		n.lastGrown = max(n.lastGrown, end)
+		n.calleeHasTemporary = n.calleeHasTemporary || a.Callee != nil && a.Callee.Temporary
+	case a.Usual > 0:
+		n.firstMade = min(cmp.Or(n.firstMade, end), end)
+	}
+}
+
+func (n count) hasTemporary() bool {
+	return n.calleeHasTemporary || n.firstMade.IsValid() && n.firstMade < n.lastGrown
+}
 
 // summarize sums up the inventory of f, as far as its callees are known. It returns the count of
 // sites, and whether callers have something new to learn.
@@ -109,7 +137,7 @@ func (f *Function) summarize() (n count, changed bool) {
 			changed = f.noteBox(a) || changed
 		default:
 			if a.Branches == 0 {
-				n.usual = AddSites(n.usual, a.Usual)
+				n.addUnbranched(&a)
 			}
 			if n.sites = AddSites(n.sites, a.Sites); first.Node == nil || MoreTelling(&a.Alloc, &first.Alloc) {
 				first = a

@@ -35,6 +35,8 @@ type Alloc struct {
 	Usual int64 // those of Sites that are sure to allocate, and in no branch of the callee or its own callees
 	Cold  bool  // the callee allocates only when it fails, or on another of its cold paths
 	Pool  PoolUse
+	// Temporary says that the callee allocates before it appends, as big.Int.Append does for its digits.
+	Temporary bool
 }
 
 // Odds say whether code allocates in the usual case, where the model only knows that it may.

@@ -48,7 +48,7 @@ func (a *amortiser) ofFunc(fn string) amortised {
 }
 
 func (a *amortiser) ofCost(c *Cost) amortised {
-	inner := amortised{passed: c.Sites} // if it is growth at all, which its buffer shows
+	inner := amortised{passed: c.Sites - c.temporaries()} // if it is growth at all, which its buffer shows
 	if helper, ok := c.helper(); ok && a.costs[helper] != nil {
 		inner = a.ofFunc(helper)
 	}

@@ -45,6 +45,7 @@ type Cost struct {
 	Origin    Origin // of its callee
 	Grows     string // what it makes room in
 	Reserves  bool   // it gives a builder its capacity
+	Temporary bool   // as in finding.Alloc
 	Opaque    bool   // it is a call that leads only to unknown code, and is listed for later versions alone
 	Measured  bool   // a measurement makes it hot, and has seen its callees too
 	HotCallee bool   // the callee is guarded itself
@@ -84,7 +85,7 @@ func CostOf(f *finding.Finding) Cost {
 	c.Size, c.Bypass, c.Buffer, c.Stage, c.Recycled = a.Size, a.Bypass, a.Buffer, a.Stage, a.Pool == finding.Recycled
 	c.Bypass.Nested = a.Bypass.Nested && (c.Branch || a.Bypass.Tests != "") // not if all other branches fail
 	c.Grows, c.Reserved, c.Reserves, c.Odds = a.Grows, a.Reserved, a.Reserves, a.Odds
-	c.Sure, c.Origin = a.Certainty == finding.Sure, originOf(f)
+	c.Sure, c.Origin, c.Temporary = a.Certainty == finding.Sure, originOf(f), a.Temporary
 	switch {
 	case a.Certainty == finding.Unsure: // only its buffer or its pool is of interest
 	case a.Inlined, c.Cold:
@@ -167,6 +168,15 @@ func (c *Cost) product() string {
 // outlivesCall reports whether c grows a buffer that outlives the call of its function.
 func (c *Cost) outlivesCall() bool {
 	return c.Buffer.Owner == finding.Passed || c.Buffer.Owner == finding.Shared
+}
+
+// temporaries counts the sites that a call which appends to a slice reaches however much room that has.
+// Those of a helper are listed by themselves.
+func (c *Cost) temporaries() int64 {
+	if _, isHelper := c.helper(); isHelper || !c.Temporary || !strings.HasPrefix(c.Result, "[]") {
+		return 0
+	}
+	return c.Usual
 }
 
 // frequency orders costs by how often a call of their function pays them.

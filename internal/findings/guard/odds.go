@@ -68,7 +68,7 @@ func (f *function) repeatsOldChance(it *item) bool {
 // addsToOldGrowth reports whether it fills a buffer that grew before too, and so allocates next to nothing.
 func (f *function) addsToOldGrowth(it, replaced *item) bool {
 	switch {
-	case it.Grows == "", it.Reserves:
+	case it.Grows == "", it.Reserves, it.temporaries() > 0:
 		return false
 	case it.Buffer.Owner == finding.Own: // which starts empty each time
 	case it.HotCallee, replaced != nil && replaced.Loops == it.Loops:

@@ -93,6 +93,37 @@ func TestCopyByAppend(t *testing.T) {
 	})
 }
 
+func TestAppenderWithTemporary(t *testing.T) {
+	const code = `package m
+
+import (
+	"math/big"
+	"strconv"
+	"time"
+)
+
+var (
+	large big.Int
+	when  time.Time
+)
+
+func Hot(buf []byte, n int64) []byte {
+	buf = strconv.AppendBool(buf, n > 0)
+	return buf
+}
+`
+	then := func(call string) []string { return []string{"return buf", "return " + call} }
+	testEdits(t, code, []edit{
+		{"digits made apart", then("large.Append(buf, 10)"), `^new allocation: big.Int.Append may allocate a temporary`},
+		{"integer", then("strconv.AppendInt(buf, n, 10)"), ""},
+		{"integer, behind a wrapper", append(then("lib.List(buf, n)"), "func Keep", "func List(b []byte, n int64) []byte { return append(strconv.AppendInt(b, n, 10), ',') }\nfunc Keep",
+			"package lib", "package lib; import \"strconv\"", "package m", "package m; import \"example.com/m/lib\""), ""},
+		{"float", then("strconv.AppendFloat(buf, float64(n), 'g', -1, 64)"), ""},
+		{"quoted", then(`strconv.AppendQuote(buf, "a")`), ""},
+		{"time", then("when.AppendFormat(buf, time.Kitchen)"), ""},
+	})
+}
+
 func TestSizeInVariable(t *testing.T) {
 	const scratch = "; s := make([]byte, size); line += copy(s, b)"
 	testEdits(t, rewriteCode, []edit{

@@ -102,7 +102,7 @@ func (c *codec) function(f *Func, withBody bool) {
 		}
 	}
 	c.text(&f.Name)
-	c.flags(&f.Workspace, &f.Holds, vague)
+	c.flags(&f.Workspace, &f.Holds, &f.Temporary, vague)
 	number(c, &f.UintptrTo)
 	number(c, &f.Cost)
 	number(c, &f.Obstacle)

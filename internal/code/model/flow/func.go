@@ -33,6 +33,8 @@ type Func struct {
 	// Usual counts those of Sites that are sure, and in no branch on their chain. In a large program nearly
 	// any edit changes Sites, but few change this.
 	Usual int64
+	// Temporary says that it makes something at a usual site and then appends, so room in the slice does not save that.
+	Temporary bool
 	// Callbacks has a bit for each parameter that it calls. The caller knows best what that allocates.
 	Callbacks     uint64
 	WarmCallbacks uint64 // those that it calls outside cold paths
