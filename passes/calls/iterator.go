@@ -21,10 +21,20 @@ func (k checker) changes(n ast.Node, e ast.Expr) bool {
 	return len(k.Effects.Writers(n, k.Effects.Elements(e))) > 0
 }
 
-// growsOuterSlice reports whether loop may append to a slice in a local variable that has no room reserved, itself
-// or in an inlined call. The compiler starts such a slice on the stack, but not from within a closure.
-func (k checker) growsOuterSlice(loop inspector.Cursor) bool {
-	for c := range effects.Body(loop).Preorder((*ast.CallExpr)(nil)) {
+// capturesGrownSlice reports whether loop, as a closure, would capture a local slice that has no room reserved,
+// and that its function may append to, itself or in an inlined call. The compiler would no longer start that on the stack.
+func (k checker) capturesGrownSlice(loop inspector.Cursor) bool {
+	function, _ := effects.Func(loop)
+	if exceeds(function.Node(), bigFunction) {
+		return true // too long to search, and no iterator is inlined there anyway
+	}
+	body := effects.Body(loop)
+	returns := slices.Collect(body.Preorder((*ast.ReturnStmt)(nil))) != nil
+	isCaptured := func(v *types.Var) bool {
+		isOuter := is.Local(v) && v.Pos() < loop.Node().Pos()
+		return isOuter && (returns && v.Kind() == types.ResultVar || len(k.Effects.UsesIn(v, body.Node())) > 0)
+	}
+	for c := range function.Preorder((*ast.CallExpr)(nil)) {
 		call := c.Node().(*ast.CallExpr)
 		operands, fn := call.Args, typed.Callee(k.TypesInfo, call)
 		if k.Effects.Builtin(call) == "append" {
@@ -34,7 +44,7 @@ func (k checker) growsOuterSlice(loop inspector.Cursor) bool {
 		}
 		for _, e := range operands {
 			isReturned := is.A[*types.Slice](k.Effects.Core(e)) && types.Identical(k.TypesInfo.TypeOf(e), k.TypesInfo.TypeOf(call))
-			if v := k.holderOf(e); isReturned && is.Local(v) && v.Pos() < loop.Node().Pos() && !k.startsWithRoom(v) {
+			if v := k.holderOf(e); isReturned && isCaptured(v) && !k.startsWithRoom(v) {
 				return true
 			}
 		}

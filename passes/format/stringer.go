@@ -41,7 +41,20 @@ func (k *checker) hasSafeString(operand ast.Expr) bool {
 	}
 	k.Survey.Depend(operand.Pos(), method)
 	decl := k.Survey.Body(method)
-	return decl != nil && k.onlyChoosesText(decl.Body)
+	if decl == nil || !k.onlyChoosesText(decl.Body) {
+		return false
+	}
+	// Go orders initializers by the variables that they lead to, and does not see a call that fmt makes.
+	return !k.namesGlobal(decl.Body) || !k.Effects.ReachedByInitializer(method)
+}
+
+func (k *checker) namesGlobal(code ast.Node) bool {
+	for n := range ast.Preorder(code) {
+		if id, ok := n.(*ast.Ident); ok && k.Effects.Var(id) != nil && is.Global(k.Effects.Var(id)) {
+			return true
+		}
+	}
+	return false
 }
 
 // onlyChoosesText reports whether n does no more than branch and return, by expressions that cannot panic.

@@ -24,6 +24,9 @@ func (f *Fix) Build() *analysis.SuggestedFix {
 	if slices.ContainsFunc(slices.Concat(f.premises, f.replacedCode()), f.src.effects.Varies) {
 		f.Unless("its types or constants differ in another build")
 	}
+	if f.hasFixedStack() {
+		f.Unless("its stack must stay within the limit of go:nosplit")
+	}
 	if f.refused || f.file.text == nil || len(f.edits) == 0 || !disjoint {
 		return nil
 	}

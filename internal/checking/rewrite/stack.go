@@ -3,6 +3,7 @@ package rewrite
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"github.com/perflint/perflint/internal/code/is"
 	"github.com/perflint/perflint/internal/code/typed"
@@ -14,6 +15,13 @@ func (f *Fix) TakesStack(bytes int64) {
 	if bytes > negligible && f.seemsRecursive() {
 		f.Unless("the recursion is deep")
 	}
+}
+
+// hasFixedStack reports whether the function around the fix is marked go:nosplit. The linker refuses
+// one whose frame, with those of its callees, outgrows a few hundred bytes.
+func (f *Fix) hasFixedStack() bool {
+	decl, ok := topLevel(f.at).Node().(*ast.FuncDecl)
+	return ok && decl.Doc != nil && slices.ContainsFunc(decl.Doc.List, func(c *ast.Comment) bool { return c.Text == "//go:nosplit" })
 }
 
 // seemsRecursive reports whether the function around the fix names itself, calls an interface method

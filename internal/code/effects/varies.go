@@ -169,12 +169,21 @@ func (b *builds) redeclared(obj types.Object) bool {
 // It reads no other file.
 func (b *builds) mayVary(obj types.Object) bool {
 	switch {
+	case obj != nil && obj.Pkg() != nil && obj.Pkg() != b.pass.Pkg:
+		return b.importMayVary(obj)
 	case !is.Global(obj):
 		return false
-	case obj.Pkg() != b.pass.Pkg:
-		return b.imported(obj).Declaration
 	}
 	return b.constrained(obj) && !is.TestFile(b.pass.Fset, obj.Pos()) || b.inheritsVariation(obj)
+}
+
+// importMayVary is mayVary for an object of another package, which may be a method.
+func (b *builds) importMayVary(obj types.Object) bool {
+	if fn, ok := obj.(*types.Func); ok && fn.Signature().Recv() != nil {
+		receiver := typed.Name(fn.Signature().Recv().Type())
+		return receiver != nil && b.imported(receiver) != Variation{}
+	}
+	return b.imported(obj).Declaration
 }
 
 func (b *builds) inheritsVariation(obj types.Object) bool {

@@ -16,3 +16,16 @@ func grownIndirectly(s string) int {
 	}
 	return len(result.lengths) + len(lengths)
 }
+
+// A return statement in the body would assign the result from a closure.
+func grownAfterwards(s string, xs []int) (out []int) {
+	for range strings.Split(s, ",") {
+		if len(xs) == 0 {
+			return nil
+		}
+	}
+	for _, x := range xs {
+		out = append(out, x)
+	}
+	return out
+}

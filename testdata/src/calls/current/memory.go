@@ -10,7 +10,7 @@ func lastPartKept(b []byte) []byte {
 	for _, part := range bytes.Split(b, []byte(",")) { // want `unless the last part is appended to`
 		last = part
 	}
-	return append(last, '!')
+	return last
 }
 
 func localKeys(s []string) {

@@ -31,11 +31,12 @@ func _(w width, s single, o op, l list, info dep.Info, st *syscall.Stat_t) {
 	ask(l)
 	ask(info.Name)
 
-	ask(dep.Op(1))        // want "varies"
-	ask(dep.Handle(1))    // want "varies"
-	ask(dep.Limit)        // want "varies"
-	ask(math.MaxInt)      // want "varies"
-	ask(os.PathSeparator) // want "varies"
+	ask(dep.Op(1))         // want "varies"
+	ask(dep.Handle(1))     // want "varies"
+	ask(dep.Limit)         // want "varies"
+	ask(math.MaxInt)       // want "varies"
+	ask(os.PathSeparator)  // want "varies"
+	ask(dep.Device{}.Fd()) // want "varies"
 	ask(dep.Plain(dep.Two))
 	ask(math.MaxInt32 * time.Second)
 

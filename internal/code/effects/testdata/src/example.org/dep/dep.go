@@ -3,6 +3,7 @@ package dep
 type (
 	Op     int // another build gives it a method
 	Plain  int
+	Device struct{}
 	Handle Word
 	Info   struct {
 		Size Word

@@ -7,3 +7,5 @@ type Word = uint32
 const bits = 32
 
 func (Op) String() string { return "" }
+
+func (Device) Fd() uintptr { return 0 }

@@ -5,3 +5,5 @@ package dep
 type Word = uint64
 
 const bits = 64
+
+func (Device) Fd() int { return 0 }
