@@ -26,7 +26,7 @@ func (k checker) changes(n ast.Node, e ast.Expr) bool {
 func (k checker) capturesGrownSlice(loop inspector.Cursor) bool {
 	function, _ := effects.Func(loop)
 	if exceeds(function.Node(), bigFunction) {
-		return true // too long to search, and no iterator is inlined there anyway
+		return false // too long to search, and staysInlined rules it out
 	}
 	body := effects.Body(loop)
 	returns := slices.Collect(body.Preorder((*ast.ReturnStmt)(nil))) != nil
@@ -48,6 +48,29 @@ func (k checker) capturesGrownSlice(loop inspector.Cursor) bool {
 				return true
 			}
 		}
+	}
+	return false
+}
+
+// writesCapturedInLoop reports whether an inner loop of loop assigns a local variable from outside. In a
+// closure that is not inlined, each iteration would load and store what is now in a register.
+func (k checker) writesCapturedInLoop(loop inspector.Cursor) bool {
+	for c := range effects.Body(loop).Preorder((*ast.Ident)(nil)) {
+		v := k.Effects.Var(c.Node().(*ast.Ident))
+		if !is.Local(v) || v.Pos() > loop.Node().Pos() || !k.isInTightLoop(c, loop) {
+			continue
+		}
+		if _, access := k.Effects.AccessAt(c); access.Has(effects.Written) {
+			return true
+		}
+	}
+	return false
+}
+
+// isInTightLoop reports whether c is in a loop within outer that does not split a text in its turn.
+func (k checker) isInTightLoop(c, outer inspector.Cursor) bool {
+	for inner := range effects.Loops(c) {
+		return inner != outer && outer.Contains(inner) && !k.rangesOverSplit(effects.Body(inner))
 	}
 	return false
 }

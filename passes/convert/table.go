@@ -35,7 +35,7 @@ var table = idiom.NewTable(slices.Concat(
 	// Either twin can be the slower for a set that is not ASCII.
 	each("ContainsAny IndexAny LastIndexAny",
 		twin("strings.F(string(b), ascii)", "bytes.F(b, ascii)"),
-		twin("bytes.F([]byte(s), ascii)", "strings.F(string(s), ascii)")),
+		unless(fewBytes, twin("bytes.F([]byte(s), ascii)", "strings.F(string(s), ascii)"))),
 	// Package bytes takes twice as long to look for U+FFFD.
 	each("ContainsRune IndexRune",
 		twin("strings.F(string(b), char)", "bytes.F(b, char)"),
@@ -119,6 +119,7 @@ var table = idiom.NewTable(slices.Concat(
 const (
 	changes       = "the bytes change while it is read or " + typeMatters
 	farFromEnd    = "the text is long and the match often far from its end"
+	fewBytes      = "the text usually has at most 8 bytes"
 	notASCII      = "the texts are often not ASCII"
 	growsMore     = "the result is appended to or the text is often not UTF-8"
 	onCallerStack = "the text is often on a stack, from where it would escape"

@@ -80,6 +80,7 @@ func (r *reservation) findConditions() {
 		r.fix.Unless("it is often dropped with only a few elements")
 	}
 	r.mindStack()
+	r.mindClearing()
 	if r.inherited {
 		r.fix.Unless("another slice uses its spare capacity")
 	}
@@ -104,6 +105,15 @@ func (r *reservation) mindStack() {
 	r.fix.TakesStack(bytes)
 	if bytes > large && !r.Paths.At(r.first.Node().Pos()).Always {
 		r.fix.Unless("most calls do not get here, since each would have that much stack")
+	}
+}
+
+// mindClearing notes that make clears elements without pointers, which append does not. A loop takes longer than
+// that anyway, and a few more elements spare a copy of the rest. Appends of whole slices may not win it back.
+func (r *reservation) mindClearing() {
+	element := r.Effects.Core(r.expr).(*types.Slice).Elem()
+	if !r.loop.Valid() && !r.isConstant() && !r.Model.Layout.Shape(element).Pointers {
+		r.fix.Unless("it often has hundreds of kilobytes, which make clears and append does not")
 	}
 }
 

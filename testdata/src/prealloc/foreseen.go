@@ -277,3 +277,10 @@ func drained(set map[int]bool) []int {
 	}
 	return out
 }
+
+func extendedNames(a, b []string) []string {
+	all := make([]string, len(a))
+	copy(all, a)
+	all = append(all, b...) // want `give make the capacity len\(a\)\+len\(b\) \(`
+	return all
+}

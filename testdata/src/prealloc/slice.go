@@ -86,7 +86,7 @@ func several(as, bs []int) []int {
 
 func joined(a, b []byte) []byte {
 	key := []byte{}
-	key = append(key, a...) // want `len\(a\)\+len\(b\)`
+	key = append(key, a...) // want `len\(a\)\+len\(b\).*unless it often has hundreds of kilobytes`
 	key = append(key, b...)
 	return key
 }

@@ -29,3 +29,13 @@ func grownAfterwards(s string, xs []int) (out []int) {
 	}
 	return out
 }
+
+// In a closure, h would be in memory for each byte.
+func hashLines(text string) (h uint32) {
+	for _, line := range strings.Split(text, "\n") { // want `take one part at a time with strings.Cut`
+		for i := range len(line) {
+			h = h*33 + uint32(line[i])
+		}
+	}
+	return h
+}
