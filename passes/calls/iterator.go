@@ -52,15 +52,17 @@ func (k checker) capturesGrownSlice(loop inspector.Cursor) bool {
 	return false
 }
 
-// writesCapturedInLoop reports whether an inner loop of loop assigns a local variable from outside. In a
-// closure that is not inlined, each iteration would load and store what is now in a register.
-func (k checker) writesCapturedInLoop(loop inspector.Cursor) bool {
+// movesVariable reports whether loop, as a closure that is not inlined, would assign a local variable that
+// loses by it. An inner loop would keep it in memory and not in a register. Another closure, which now
+// may hold a copy, would share it on the heap.
+func (k checker) movesVariable(loop inspector.Cursor) bool {
 	for c := range effects.Body(loop).Preorder((*ast.Ident)(nil)) {
 		v := k.Effects.Var(c.Node().(*ast.Ident))
-		if !is.Local(v) || v.Pos() > loop.Node().Pos() || !k.isInTightLoop(c, loop) {
+		if !is.Local(v) || v.Pos() > loop.Node().Pos() {
 			continue
 		}
-		if _, access := k.Effects.AccessAt(c); access.Has(effects.Written) {
+		_, access := k.Effects.AccessAt(c)
+		if access.Has(effects.Written) && (k.isInTightLoop(c, loop) || k.Effects.Access(v).Has(effects.Captured)) {
 			return true
 		}
 	}

@@ -31,7 +31,7 @@ func (k checker) checkRangeSplit(s split) {
 		fix.Unless("the loop overwrites the bytes of the string")
 	}
 	const purpose = "only to be ranged over"
-	capturesCheaply := !k.capturesGrownSlice(at) && !k.writesCapturedInLoop(at)
+	capturesCheaply := !k.capturesGrownSlice(at) && !k.movesVariable(at)
 	canIterate := is.Blank(loop.Key) && k.src.Allows(loop.Pos(), "go1.24") && capturesCheaply
 	if canIterate && (k.needsFrame(at) || !k.staysInlined(at)) {
 		return

@@ -84,6 +84,9 @@ func (c *checker) rangeByIndex(loop inspector.Cursor, r replica) (_ *analysis.Su
 	}
 	fix := c.src.Fix(loop, "Range over the index")
 	fix.DependsOn(stmt)
+	if slices.ContainsFunc(r.reads, c.indexesInLoop) {
+		return nil, "" // each iteration would compute the address of the array anew
+	}
 	operand, index := c.indexed(stmt.X), c.src.Text(stmt.Key)
 	if is.Blank(stmt.Key) {
 		index = fix.Fresh("i", "j", "k")
@@ -106,6 +109,12 @@ func (c *checker) rangeByIndex(loop inspector.Cursor, r replica) (_ *analysis.Su
 	fix.InsertBefore(first, r.Name()+" := &"+operand+"["+index+"]")
 	c.throughPointer(fix, r)
 	return fix.Build(), advice
+}
+
+// indexesInLoop reports whether a loop within the variable's scope reads an element of an array in it.
+func (c *checker) indexesInLoop(read effects.Use) bool {
+	declared := c.TypesInfo.Uses[read.Ident.Node().(*ast.Ident)].Pos()
+	return is.A[*ast.IndexExpr](read.Part.Node()) && c.Paths.At(read.Part.Node().Pos()).RepeatsSince(declared)
 }
 
 // repeatable reports whether the operand of the loop, evaluated again in the body, gives the same elements.

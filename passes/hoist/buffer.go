@@ -119,11 +119,28 @@ func (c *checker) buffer(at inspector.Cursor) {
 			cost.Remedy = finding.Conditional(cost.Remedy.Text + ", unless it is megabytes long and mostly unused")
 		case !isBorrowed && c.Effects.CalleesMayVary(rewrite.StatementAround(at).Parent().Node()):
 			cost.Remedy = finding.Conditional(cost.Remedy.Text + ", unless a callee keeps it in another build")
+		case slices.ContainsFunc(b.uses, func(use inspector.Cursor) bool { return c.isFilledByLoop(use, call) }):
+			cost.Remedy = finding.Conditional(cost.Remedy.Text + ", unless the loop that fills it is long and gains a bounds check")
 		case c.Model.AlwaysEscapes(call):
 			cost.Fix = c.sharedBuffer(at, b)
 		}
 	}
 	c.Record(cost)
+}
+
+// isFilledByLoop reports whether a loop after made indexes the buffer by its counter. Only a new buffer has a
+// length that the compiler knows there.
+func (c *checker) isFilledByLoop(use inspector.Cursor, made ast.Node) bool {
+	element, indexes := use.Parent().Node().(*ast.IndexExpr)
+	place := c.Paths.At(use.Node().Pos())
+	if !indexes || !place.RepeatsSince(made.Pos()) {
+		return false
+	}
+	index := c.Effects.Var(element.Index)
+	if loop, ok := place.Loop.(*ast.RangeStmt); ok {
+		return index != nil && index == c.Effects.Var(loop.Key)
+	}
+	return index != nil && is.Inside(index.Pos(), place.Loop)
 }
 
 // isBorrowed reports whether a use of a buffer gives it away for no longer than a call.

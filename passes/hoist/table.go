@@ -64,7 +64,9 @@ func (c *checker) table(at inspector.Cursor) {
 	cost.What, cost.Why = fmt.Sprintf("%s (%s) is built", name, extent), "it is a literal inside the function"
 	// Visiting every entry takes longer than copying a slice, and about as long as building a map.
 	visited := all(b.uses, func(use inspector.Cursor) bool { return use.ParentEdgeKind() == edge.RangeStmt_X })
-	if visited && !is.A[*types.Map](c.Effects.Core(literal)) {
+	// And a lookup at package level takes a few instructions more, which a loop soon adds up to the copy.
+	isInLoop := func(use inspector.Cursor) bool { return c.Paths.At(use.Node().Pos()).RepeatsSince(literal.Pos()) }
+	if (visited || slices.ContainsFunc(b.uses, isInLoop)) && !is.A[*types.Map](c.Effects.Core(literal)) {
 		return
 	}
 	if visited {

@@ -39,3 +39,12 @@ func hashLines(text string) (h uint32) {
 	}
 	return h
 }
+
+// The closure that is returned could no longer hold a copy of last.
+func lastOf(text string) func() string {
+	var last string
+	for _, part := range strings.Split(text, ",") { // want `take one part at a time with strings.Cut`
+		last = part
+	}
+	return func() string { return last }
+}
