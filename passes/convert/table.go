@@ -19,7 +19,10 @@ import (
 // A row is reported only if one of the conversions that it spells out copies.
 var table = idiom.NewTable(slices.Concat(
 	// These return nothing that points into their arguments.
-	each("Compare Contains Count HasPrefix HasSuffix Index",
+	each("Compare Contains Count Index",
+		opaque("strings.F(string(b), string(c))", "bytes.F(b, c)"),
+		opaque("strings.F(string(b), sep)", "bytes.F(b, []byte(sep))")),
+	each("HasPrefix HasSuffix",
 		twin("strings.F(string(b), string(c))", "bytes.F(b, c)"),
 		twin("strings.F(string(b), sep)", "bytes.F(b, []byte(sep))")),
 	// Compare is left out, because that of package strings lets its operands escape.
@@ -30,15 +33,15 @@ var table = idiom.NewTable(slices.Concat(
 		twin("strings.F(string(b), s)", "bytes.F(b, []byte(s))"),
 		twin("strings.F(s, string(b))", "bytes.F([]byte(s), b)")),
 	each("IndexByte LastIndexByte",
-		twin("strings.F(string(b), x)", "bytes.F(b, x)"),
+		opaque("strings.F(string(b), x)", "bytes.F(b, x)"),
 		twin("bytes.F([]byte(s), x)", "strings.F(string(s), x)")),
 	// Either twin can be the slower for a set that is not ASCII.
 	each("ContainsAny IndexAny LastIndexAny",
-		twin("strings.F(string(b), ascii)", "bytes.F(b, ascii)"),
+		opaque("strings.F(string(b), ascii)", "bytes.F(b, ascii)"),
 		unless(fewBytes, twin("bytes.F([]byte(s), ascii)", "strings.F(string(s), ascii)"))),
 	// Package bytes takes twice as long to look for U+FFFD.
 	each("ContainsRune IndexRune",
-		twin("strings.F(string(b), char)", "bytes.F(b, char)"),
+		opaque("strings.F(string(b), char)", "bytes.F(b, char)"),
 		twin("bytes.F([]byte(s), x)", "strings.F(string(s), x)")),
 	// These of package bytes take longer for each byte, which can outweigh the copy.
 	[]idiom.Row{
@@ -68,7 +71,7 @@ var table = idiom.NewTable(slices.Concat(
 		twin("string(b)[x]", "b[x]"),
 
 		twin("sb.WriteString(string(b))", "sb.Write(b)"),
-		twin("file.WriteString(string(b))", "file.Write(b)"),
+		opaque("file.WriteString(string(b))", "file.Write(b)"),
 		twin("file.Write([]byte(s))", "file.WriteString(string(s))"),
 		{Rule: twinRule, From: "buf.WriteString(string(b))", To: "buf.Write(b)", Clarity: finding.AsClear, Unless: ownBytes, Excluded: isForeign},
 		{Rule: twinRule, From: "sw.Write([]byte(s))", To: "sw.WriteString(string(s))", Unless: twinsDiffer},
@@ -133,6 +136,31 @@ const (
 
 func twin(from, to string) idiom.Row {
 	return idiom.Row{Rule: twinRule, From: from, To: to, Clarity: finding.AsClear}
+}
+
+// opaque returns the row of a twin that the compiler cannot see to leave its bytes alone. A []byte(s) that
+// reaches it is then a copy, which pays only if it takes the place of the one that goes.
+func opaque(from, to string) idiom.Row {
+	row := twin(from, to)
+	row.Unless, row.Excluded = "the bytes are converted from a string and seldom get here", func(p *check.Pass, m *idiom.Match) bool {
+		isShared := func(hole string) bool { return mayShareString(p, m.Holes[hole].Expr) }
+		return p.Paths.At(m.At.Node().Pos()).Always || !isShared("b") && !isShared("c")
+	}
+	return row
+}
+
+// mayShareString reports whether e, which may be nil, is part of a parameter or of a conversion from a string.
+func mayShareString(p *check.Pass, e ast.Expr) bool {
+	if e == nil {
+		return false
+	}
+	e = p.Values.Origin(e)
+	if piece, ok := e.(*ast.SliceExpr); ok {
+		return mayShareString(p, piece.X)
+	}
+	operand, converts := typed.Converted(p.TypesInfo, e)
+	v := p.Effects.Var(e)
+	return converts && is.Basic(p.TypesInfo.TypeOf(operand), types.IsString) || v != nil && v.Kind() == types.ParamVar
 }
 
 // kept returns the row of a twin that lets its text escape.

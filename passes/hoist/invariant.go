@@ -1,6 +1,7 @@
 package hoist
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -169,13 +170,13 @@ func (c *checker) mentionsParameter(e ast.Expr) bool {
 }
 
 // oncePerLoop lets the first iteration compute a value for all, so that a loop that does not run
-// pays nothing. A result that is empty is computed again, which does no harm. If an iteration is
-// certain, the fix is plain: it computes the value before the loop.
+// pays nothing. If an iteration is certain, the fix is plain: it computes the value before the loop.
 //
 //	                                var dir string
+//	                                var dirKnown bool
 //	for _, name := range names {    for _, name := range names {
-//		dir := path.Join(a, b)  =>      if dir == "" {
-//		...                                 dir = path.Join(a, b)
+//		dir := path.Join(a, b)  =>      if !dirKnown {
+//		...                                 dir, dirKnown = path.Join(a, b), true
 //	}                                   }
 func (c *checker) oncePerLoop(at inspector.Cursor, b binding, garbage check.Garbage) (fix *rewrite.Fix, isPlain bool) {
 	e := at.Node().(ast.Expr)
@@ -211,17 +212,15 @@ func (c *checker) oncePerLoop(at inspector.Cursor, b binding, garbage check.Garb
 		}
 		return fix, true
 	}
-	zero := `""`
-	if !is.Basic(c.TypesInfo.TypeOf(e), types.IsString) {
-		zero = fix.Builtin("nil")
-	}
-	first := "if " + name + " == " + zero + " {\n\t" + name + " = " + strings.ReplaceAll(fix.AtMargin(e), "\n", "\n\t") + "\n}"
+	known := fix.Fresh(name + "Known") // the value itself may be empty
+	value := strings.ReplaceAll(fix.AtMargin(e), "\n", "\n\t")
+	first := fmt.Sprintf("if !%s {\n\t%s, %[1]s = %[3]s, %[4]s\n}", known, name, value, fix.Builtin("true"))
 	if keepsName {
 		fix.ReplaceStmt(stmt, first)
 	} else {
 		fix.InsertBefore(stmt, first)
 	}
-	fix.InsertBefore(loop, "var "+name+" "+fix.At(loop).Type(c.TypesInfo.TypeOf(e)))
+	fix.InsertBefore(loop, "var "+name+" "+fix.At(loop).Type(c.TypesInfo.TypeOf(e)), "var "+known+" "+fix.Builtin("bool"))
 	return fix, false
 }
 

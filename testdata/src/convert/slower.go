@@ -25,3 +25,11 @@ func slowerDigits(n int64, base int) {
 	numeral = []byte(strconv.FormatInt(n, base))
 	numeral = []byte(strconv.FormatInt(n, 16)) // want `a copy`
 }
+
+// With bytes.Contains here, a caller's []byte(text) would be a copy even for the first return.
+func isErrorPage(status int, body []byte) bool {
+	if status < 400 {
+		return false
+	}
+	return strings.Contains(string(body), "<html") // want `unless the bytes are converted from a string`
+}
