@@ -31,8 +31,8 @@ func (k checker) checkRangeSplit(s split) {
 		fix.Unless("the loop overwrites the bytes of the string")
 	}
 	const purpose = "only to be ranged over"
-	capturesCheaply := !k.capturesGrownSlice(at) && !k.movesVariable(at)
-	canIterate := is.Blank(loop.Key) && k.src.Allows(loop.Pos(), "go1.24") && capturesCheaply
+	hasIterator := is.Blank(loop.Key) && k.src.Allows(loop.Pos(), "go1.24")
+	canIterate := hasIterator && !k.capturesGrownSlice(at) && !k.movesVariable(at)
 	if canIterate && (k.needsFrame(at) || !k.staysInlined(at)) {
 		return
 	}

@@ -3,9 +3,9 @@ package rewrite
 import (
 	"go/ast"
 	"go/types"
-	"slices"
 
 	"github.com/perflint/perflint/internal/code/is"
+	"github.com/perflint/perflint/internal/code/model/inline"
 	"github.com/perflint/perflint/internal/code/typed"
 )
 
@@ -21,7 +21,7 @@ func (f *Fix) TakesStack(bytes int64) {
 // one whose frame, with those of its callees, outgrows a few hundred bytes.
 func (f *Fix) hasFixedStack() bool {
 	decl, ok := topLevel(f.at).Node().(*ast.FuncDecl)
-	return ok && decl.Doc != nil && slices.ContainsFunc(decl.Doc.List, func(c *ast.Comment) bool { return c.Text == "//go:nosplit" })
+	return ok && inline.HasPragma(decl, "nosplit")
 }
 
 // seemsRecursive reports whether the function around the fix names itself, calls an interface method
